@@ -1,0 +1,1 @@
+//! Class files: parsing, bytecode, verification and reference maps.

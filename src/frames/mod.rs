@@ -1,0 +1,1 @@
+//! The virtual stack and its conventions.

@@ -1,0 +1,1 @@
+//! What the VM needs from the world outside.

@@ -1,0 +1,23 @@
+//! Siphon: a JVM made of glass.
+//!
+//! The modules are listed from the bottom up, and each uses only those before it.
+
+mod classfile;
+
+pub mod events;
+
+pub mod host;
+
+mod heap;
+
+mod frames;
+
+mod runtime;
+
+mod compiler;
+
+mod engine;
+
+mod natives;
+
+pub mod vm;

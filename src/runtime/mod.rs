@@ -1,0 +1,1 @@
+//! Loaders, linking and threads.
