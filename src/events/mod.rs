@@ -1,1 +1,57 @@
 //! The typed events that a run records.
+//!
+//! Every decision that the VM takes is an [`Event`] that carries its reason and its numbers. The workbench, the
+//! `-XX:+Print...` logs, the tests and the grader all read this one stream, so none of them can show something that
+//! did not happen. An event owns plain text and numbers, never an index into the VM, and so outlives its run.
+//!
+//! In JSON an event is one flat object: `step`, `kind`, and the fields of that kind. The wasm build derives a
+//! TypeScript declaration from each type here, and wasm-bindgen writes them beside the module.
+
+mod log;
+mod runtime;
+
+pub use log::*;
+pub use runtime::*;
+
+use serde::Serialize;
+
+/// The version in the header line of a trace. It rises only if a field changes its meaning.
+pub const TRACE_VERSION: u32 = 1;
+
+/// Something that happened, and when.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Event {
+    /// The cost of the run so far.
+    pub step: u64,
+    #[serde(flatten)]
+    pub body: EventBody,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EventBody {
+    Loader(LoaderEvent),
+    ClassLoad(ClassLoadEvent),
+    Collection(CollectionEvent),
+    Violation(ViolationEvent),
+    Warning(WarningEvent),
+    /// The log is full: this is its last event, although the run goes on.
+    Truncated {
+        limit: u32,
+    },
+}
+
+/// A point in a method.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Site {
+    /// Spelt `pkg.Class::name`.
+    pub method: String,
+    pub bci: u32,
+    /// The source line, if the class has a line table.
+    pub line: Option<u32>,
+}

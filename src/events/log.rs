@@ -1,0 +1,95 @@
+//! The record of a run's events, bounded so that a runaway program cannot fill the host's memory with it.
+
+use super::{Event, EventBody};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// How many events a log keeps unless it is told otherwise.
+pub const DEFAULT_EVENT_LIMIT: u32 = 500_000;
+
+/// The events of one run, in order. The default log is off, as it is while a VM boots.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct EventLog {
+    /// Shared, because every checkpoint of a run holds a copy of its log. A saved VM starts with none.
+    #[serde(skip)]
+    events: Vec<Arc<Event>>,
+    limit: u32,
+}
+
+impl EventLog {
+    /// A log that keeps `limit` events, and then one more that says so. A limit of 0 turns it off.
+    pub fn with_limit(limit: u32) -> Self {
+        Self { events: Vec::new(), limit }
+    }
+
+    /// Whether the next event would be kept, and so is worth the work of describing.
+    pub fn is_recording(&self) -> bool {
+        self.limit > 0 && !self.is_truncated()
+    }
+
+    pub fn is_truncated(&self) -> bool {
+        self.events.len() > self.limit as usize
+    }
+
+    /// Appends the event that `describe` makes. It is not called when the log is off or full.
+    pub fn record(&mut self, step: u64, describe: impl FnOnce() -> EventBody) {
+        if !self.is_recording() {
+            return;
+        }
+        let full = self.events.len() == self.limit as usize;
+        let body = if full { EventBody::Truncated { limit: self.limit } } else { describe() };
+        self.events.push(Arc::new(Event { step, body }));
+    }
+
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&Event> {
+        self.events.get(index).map(Arc::as_ref)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Event> + ExactSizeIterator {
+        self.since(0)
+    }
+
+    /// The events from position `start` on, for a reader that has seen the earlier ones.
+    pub fn since(&self, start: usize) -> impl DoubleEndedIterator<Item = &Event> + ExactSizeIterator {
+        self.events.get(start..).unwrap_or_default().iter().map(Arc::as_ref)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::events::WarningEvent;
+
+    fn warning() -> EventBody {
+        EventBody::Warning(WarningEvent { subject: "A::f".into(), message: "odd".into() })
+    }
+
+    #[test]
+    fn a_full_log_says_so_once() {
+        let mut log = EventLog::with_limit(1);
+        (7..12).for_each(|step| log.record(step, warning));
+        let lines: Vec<_> = log.iter().map(|event| serde_json::to_string(event).unwrap()).collect();
+        assert_eq!(
+            lines,
+            [
+                r#"{"step":7,"kind":"warning","subject":"A::f","message":"odd"}"#,
+                r#"{"step":8,"kind":"truncated","limit":1}"#
+            ]
+        );
+    }
+
+    #[test]
+    fn a_log_that_is_off_describes_nothing() {
+        let mut log = EventLog::default();
+        log.record(0, || unreachable!("the log is off"));
+        assert!(log.is_empty());
+    }
+}

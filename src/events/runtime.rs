@@ -1,0 +1,73 @@
+//! Events of the runtime: loaders, classes, collections and broken rules.
+
+use super::Site;
+use serde::Serialize;
+
+/// The VM has met a class loader for the first time. The boot, platform and app loaders exist before any run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LoaderEvent {
+    pub id: u32,
+    /// How other events spell this loader: `boot`, the name that it was given, or else the name of its class.
+    pub name: String,
+    /// The loader that it delegates to.
+    pub parent: Option<u32>,
+}
+
+/// A loader has defined a class.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ClassLoadEvent {
+    /// Spelt `pkg.Class`.
+    pub class: String,
+    pub loader: String,
+    pub loader_id: u32,
+    /// Whether the class belongs to the class library rather than to the program.
+    pub jdk: bool,
+    /// The `SourceFile` attribute, such as `Shapes.java`.
+    pub source_file: Option<String>,
+    /// The superclass, then the interfaces that the class names.
+    pub supertypes: Vec<String>,
+}
+
+/// The collector has run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct CollectionEvent {
+    /// Whether it moved the whole heap, not only the nursery.
+    pub major: bool,
+    pub bytes_before: u64,
+    pub bytes_after: u64,
+}
+
+/// A rule that the VM relies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    /// Nothing may allocate or load a class while collection is disabled.
+    NoGc,
+    /// No stack word belongs to two frames.
+    FrameOverlap,
+    /// An uninterruptible method does nothing that could yield.
+    Uninterruptible,
+}
+
+/// A rule has been broken.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ViolationEvent {
+    pub rule: Rule,
+    pub message: String,
+    /// The Java stack at that moment, innermost frame first.
+    pub stack: Vec<Site>,
+}
+
+/// Something that is allowed, but probably not what the author meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct WarningEvent {
+    /// The method or class that it concerns.
+    pub subject: String,
+    pub message: String,
+}
