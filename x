@@ -1,0 +1,167 @@
+#!/usr/bin/env bash
+# Siphon's one developer command. It needs micromamba, mamba or conda, and gets everything else itself.
+set -euo pipefail
+caller_folder=$PWD
+root=$(cd "$(dirname "$0")" && pwd)
+cd "$root"
+. tools/setup.sh
+
+usage() {
+    cat <<'END'
+Usage: ./x COMMAND
+
+  serve [--port N]   Build, then serve the workbench on localhost
+  test [STAGE...]    Run every check, or some of: format lint types native wasm page package
+  build              Build pkg/: the wasm, the class-library packs and the site
+  bench [ARGS...]    Run the benchmarks (./x bench --help)
+  siphon ARGS...     Build if stale, then run the command line
+  exec COMMAND...    Run a command with the pinned tools on its path
+  packs, wasm        Build one part of pkg/
+
+SIPHON_PROFILE=quick builds a slower wasm, much sooner. SIPHON_CACHE is the folder for the tools.
+END
+}
+
+profile=${SIPHON_PROFILE:-release}
+wasm_target=wasm32-unknown-unknown
+target_folder=${CARGO_TARGET_DIR:-target}
+export SIPHON_PACKS=$root/pkg/packs
+
+# step NAME DESCRIPTION OUTPUT INPUT...: runs make_NAME, unless OUTPUT was made from these same inputs.
+step() {
+    local name=$1 description=$2 output=$3 stamp=$target_folder/stamps/$1 inputs
+    shift 3
+    inputs=$(find "$@" -type f -exec cksum {} + | sort | cksum)
+    if [ -e "$output" ] && [ -e "$stamp" ] && [ "$(cat "$stamp")" = "$inputs" ]; then return; fi
+    progress "$description"
+    rm -f "$stamp"
+    "make_$name" >&2
+    mkdir -p "$target_folder/stamps"
+    echo "$inputs" >"$stamp"
+}
+
+make_packs() { java java/tools/BuildPacks.java pkg/packs; }
+
+packs() { step packs "Packing the class library" pkg/packs java environment.yml; }
+
+make_bindings() {
+    wasm-bindgen --target web --out-dir pkg/wasm "$linked_wasm"
+    if [ "$profile" = release ]; then
+        wasm-opt -O2 --enable-bulk-memory --enable-nontrapping-float-to-int \
+            pkg/wasm/siphon_bg.wasm -o pkg/wasm/siphon_bg.wasm
+    fi
+}
+
+wasm() {
+    use_wasm_bindgen
+    cargo build --lib --locked --target $wasm_target --profile "$profile" ${quiet:+--quiet}
+    linked_wasm=$target_folder/$wasm_target/$profile/siphon.wasm
+    step bindings "Binding and optimising the wasm" pkg/wasm/siphon_bg.wasm "$linked_wasm"
+}
+
+# All that the command line needs.
+vm() {
+    packs
+    wasm
+}
+
+make_site() { npm run --silent build:site; }
+
+build() {
+    vm
+    use_node_modules
+    step site "Building the workbench" pkg/site index.html www lessons package-lock.json pkg/wasm pkg/packs
+}
+
+siphon() {
+    local program
+    program=$root/$(node -p 'require("./package.json").bin.siphon')
+    cd "$caller_folder"
+    exec node "$program" "$@"
+}
+
+test_format() { cargo fmt --check; }
+
+test_lint() {
+    cargo clippy --locked --all-targets -- --deny warnings
+    cargo clippy --locked --all-targets --target $wasm_target -- --deny warnings
+    use_node_modules
+    npm run --silent lint
+}
+
+test_types() {
+    wasm
+    use_node_modules
+    npm run --silent check
+}
+
+test_native() {
+    packs
+    cargo test --locked
+}
+
+wasm_tests() {
+    env WASM_BINDGEN_TEST_TIMEOUT=600 "$@" cargo test --locked --target $wasm_target --profile "$profile" --test browser
+}
+
+test_wasm() {
+    vm
+    use_browsers
+    if has chromedriver; then
+        progress "In Chromium"
+        wasm_tests CHROMEDRIVER="$(command -v chromedriver)"
+    else
+        progress "Skipping Chromium: chromedriver is not on the path"
+    fi
+    progress "In Firefox"
+    wasm_tests GECKODRIVER="$(command -v geckodriver)"
+}
+
+test_page() {
+    build
+    use_browsers
+    npm run --silent test:page
+}
+
+test_package() {
+    build
+    npm run --silent --if-present test:package
+}
+
+run_tests() {
+    [ $# -gt 0 ] || set -- format lint types native wasm page package
+    for stage; do has "test_$stage" || fail "there is no test stage '$stage'. See ./x help"; done
+    for stage; do
+        local started=$SECONDS
+        progress "Testing: $stage"
+        "test_$stage"
+        progress "Passed: $stage, in $((SECONDS - started)) s"
+    done
+}
+
+command=${1:-help}
+[ $# = 0 ] || shift
+case $command in
+    help | --help | -h) usage && exit ;;
+    serve | test | build | bench | siphon | exec | packs | wasm) use_pinned_tools ;;
+    *) usage >&2 && exit 2 ;;
+esac
+
+case $command in
+    serve) build; siphon serve "$@" ;;
+    test) run_tests "$@" ;;
+    build | packs | wasm) "$command" ;;
+    bench) vm; exec node benches/run.mjs "$@" ;;
+    siphon)
+        # A first build shows its progress; after that, standard error is the program's.
+        [ ! -e pkg/wasm ] || quiet=yes
+        if [ "${1:-}" = serve ]; then build; else vm; fi
+        siphon "$@"
+        ;;
+    exec)
+        [ $# -gt 0 ] || fail "exec needs a command to run"
+        use_wasm_bindgen
+        cd "$caller_folder"
+        exec "$@"
+        ;;
+esac
