@@ -1,0 +1,215 @@
+//! The class library, as packs that arrive when they are first needed.
+//!
+//! `java/tools/BuildPacks.java` cuts the pinned JDK into packs: `boot` has what nearly every program loads, `compiler`
+//! what javac loads besides, and the rest is grouped by package. A pack is a header line followed by files, end to
+//! end. The `index` pack says where each file is, so a class that does not exist is refused without fetching anything.
+//!
+//! The library also holds the VM's own read-only files, under `/siphon/`: the JDK's data files and the program's
+//! classes. Java code reads them as it reads any file, which keeps `getResource` and its kin working unchanged.
+
+mod index;
+
+use crate::classfile::Blob;
+use index::Index;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// The pack that must arrive before any other.
+pub const INDEX_PACK: &str = "index";
+/// The value of `java.home`.
+pub const JAVA_HOME: &str = "/siphon/jdk";
+/// The folder on the class path that holds the program's classes and resources.
+pub const APP_FOLDER: &str = "/siphon/app";
+
+const ROOT: &str = "/siphon";
+/// How every pack starts. The build's identity follows, so that packs of different builds are never mixed.
+const HEADER: &[u8] = b"siphon-pack 1 ";
+
+/// The answer lies in a pack that has not arrived.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NeedPack(pub String);
+
+/// Bytes that were offered as a pack and are not the right ones.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the class library's pack `{0}` is damaged, or belongs to another build of Siphon")]
+pub struct BadPack(pub String);
+
+/// The packs that have arrived. They are a cache outside any VM's state, and so every VM can share them.
+#[derive(Default)]
+struct Shelf {
+    index: OnceLock<Index>,
+    packs: Mutex<BTreeMap<String, Blob>>,
+}
+
+/// One VM's view of the class library and of its read-only files.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Library {
+    #[serde(skip)]
+    shelf: Arc<Shelf>,
+    /// Files besides the JDK's, by absolute path.
+    mounted: Arc<BTreeMap<String, Blob>>,
+}
+
+impl Library {
+    /// Takes delivery of a pack.
+    pub fn add_pack(&self, name: &str, bytes: Vec<u8>) -> Result<(), BadPack> {
+        let pack = Blob::pack(name, bytes);
+        let mut packs = self.packs();
+        let expected = header(packs.get(INDEX_PACK).unwrap_or(&pack));
+        if !pack.starts_with(HEADER) || header(&pack) != expected {
+            return Err(BadPack(name.to_owned()));
+        }
+        if name == INDEX_PACK {
+            self.shelf.index.get_or_init(|| Index::new(pack.clone()));
+        }
+        packs.entry(name.to_owned()).or_insert(pack);
+        Ok(())
+    }
+
+    /// The whole of a pack, header included.
+    pub fn pack(&self, name: &str) -> Result<Blob, NeedPack> {
+        self.packs().get(name).cloned().ok_or_else(|| NeedPack(name.to_owned()))
+    }
+
+    /// The names of the packs that have arrived.
+    pub fn pack_names(&self) -> Vec<String> {
+        self.packs().keys().cloned().collect()
+    }
+
+    /// Makes a restored library use the packs that `other` has, and will have.
+    pub fn share_packs_of(&mut self, other: &Library) {
+        self.shelf = other.shelf.clone();
+    }
+
+    /// The class file of a class of the boot loader, by internal name.
+    pub fn class(&self, name: &str) -> Result<Option<Blob>, NeedPack> {
+        self.resource(&format!("{name}.class"))
+    }
+
+    /// A class file or resource of the JDK, such as `java/lang/Object.class`.
+    pub fn resource(&self, path: &str) -> Result<Option<Blob>, NeedPack> {
+        match self.index()?.get(path) {
+            Some(entry) if !entry.pack.is_empty() => Ok(self.pack(entry.pack)?.slice(entry.range)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The module that a resource belongs to, without fetching it. Siphon's own classes have the empty name.
+    pub fn module_of(&self, path: &str) -> Option<&str> {
+        self.index().ok()?.get(path).filter(|entry| !entry.pack.is_empty()).map(|entry| entry.module)
+    }
+
+    /// The paths of a module's resources that start with `prefix`.
+    pub fn resources<'a>(&'a self, module: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        self.entries(prefix).filter(move |entry| entry.module == module).map(|entry| entry.path)
+    }
+
+    /// The JDK module that would hold a class (by internal name), if that module is outside the subset.
+    pub fn missing_module(&self, class: &str) -> Option<&str> {
+        let package = &class[..=class.rfind('/')?];
+        self.index().ok()?.get(package).map(|entry| entry.module)
+    }
+
+    /// Adds a read-only file. Its path must lie under `/siphon/`.
+    pub fn mount(&mut self, path: String, bytes: Blob) {
+        Arc::make_mut(&mut self.mounted).insert(path, bytes);
+    }
+
+    /// Removes the files that were mounted.
+    pub fn unmount_all(&mut self) {
+        self.mounted = Arc::default();
+    }
+
+    /// Whether an absolute, normalised path is the library's business rather than the host's.
+    pub fn owns(&self, path: &str) -> bool {
+        path.strip_prefix(ROOT).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    pub fn file(&self, path: &str) -> Result<Option<Blob>, NeedPack> {
+        match self.mounted.get(path) {
+            Some(bytes) => Ok(Some(bytes.clone())),
+            None => self.resource(path),
+        }
+    }
+
+    pub fn is_directory(&self, path: &str) -> bool {
+        path == APP_FOLDER || self.files_under(&format!("{path}/")).next().is_some()
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, path: &str) -> Vec<String> {
+        let prefix = format!("{path}/");
+        let names = self.files_under(&prefix).filter_map(|file| file[prefix.len()..].split('/').next());
+        names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
+    }
+
+    /// The absolute paths of the files at any depth whose paths start with `prefix`.
+    pub fn files_under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        let mounted = self.mounted.range(prefix.to_owned()..).map(|(path, _)| path.as_str());
+        mounted.take_while(move |path| path.starts_with(prefix)).chain(self.entries(prefix).map(|entry| entry.path))
+    }
+
+    fn entries<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = index::Entry<'a>> {
+        self.index().into_iter().flat_map(move |index| index.under(prefix)).filter(|entry| !entry.pack.is_empty())
+    }
+
+    fn index(&self) -> Result<&Index, NeedPack> {
+        self.shelf.index.get().ok_or_else(|| NeedPack(INDEX_PACK.to_owned()))
+    }
+
+    fn packs(&self) -> MutexGuard<'_, BTreeMap<String, Blob>> {
+        self.shelf.packs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn header(pack: &[u8]) -> &[u8] {
+    pack.split(|&byte| byte == b'\n').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn library() -> Library {
+        let index = "siphon-pack 1 x\n\
+            /siphon/jdk/lib/tzdb.dat\t\ttime\t16\t2\n\
+            a/B$C.class\tjava.base\tboot\t18\t1\n\
+            a/B.class\tjava.base\tboot\t16\t2\n\
+            java/sql/\tjava.sql\t\t0\t0\n";
+        let library = Library::default();
+        library.add_pack(INDEX_PACK, index.into()).unwrap();
+        library
+    }
+
+    #[test]
+    fn a_class_waits_for_its_pack_and_a_missing_one_does_not() {
+        let library = library();
+        assert_eq!(library.class("a/B"), Err(NeedPack("boot".into())));
+        assert_eq!(library.class("a/A"), Ok(None));
+        library.add_pack("boot", b"siphon-pack 1 x\nBBC".into()).unwrap();
+        assert_eq!(*library.class("a/B").unwrap().unwrap(), *b"BB");
+        assert_eq!(*library.class("a/B$C").unwrap().unwrap(), *b"C");
+    }
+
+    #[test]
+    fn a_pack_of_another_build_is_refused() {
+        assert_eq!(library().add_pack("boot", b"siphon-pack 1 y\nBBC".into()), Err(BadPack("boot".into())));
+        assert_eq!(library().add_pack("boot", b"<!doctype html>".into()), Err(BadPack("boot".into())));
+    }
+
+    #[test]
+    fn packages_outside_the_subset_name_their_module() {
+        assert_eq!(library().missing_module("java/sql/Date"), Some("java.sql"));
+        assert_eq!(library().missing_module("a/Z"), None);
+    }
+
+    #[test]
+    fn mounted_files_and_the_jdk_share_one_tree() {
+        let mut library = library();
+        library.mount("/siphon/app/p/Main.class".into(), vec![1].into());
+        assert_eq!(library.list("/siphon"), ["app", "jdk"]);
+        assert!(library.is_directory("/siphon/app/p") && !library.is_directory("/siphon/app/p/Main.class"));
+        assert!(!library.owns("/siphonic"));
+    }
+}
