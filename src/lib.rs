@@ -8,6 +8,9 @@ pub mod events;
 
 pub mod host;
 
+#[doc(hidden)]
+pub mod library;
+
 mod heap;
 
 mod frames;

@@ -21,7 +21,7 @@ pub struct Blob {
 struct Buffer {
     /// The pack that these bytes are, if they are one.
     pack: Option<String>,
-    bytes: Vec<u8>,
+    bytes: Arc<[u8]>,
 }
 
 thread_local! {
@@ -31,7 +31,7 @@ thread_local! {
 
 impl Blob {
     /// The whole of a pack.
-    pub fn pack(name: &str, bytes: Vec<u8>) -> Self {
+    pub fn pack(name: &str, bytes: Arc<[u8]>) -> Self {
         Self { range: 0..bytes.len(), buffer: Arc::new(Buffer { pack: Some(name.to_owned()), bytes }) }
     }
 
@@ -66,13 +66,13 @@ impl AsRef<[u8]> for Blob {
 
 impl From<Vec<u8>> for Blob {
     fn from(bytes: Vec<u8>) -> Self {
-        Self { range: 0..bytes.len(), buffer: Arc::new(Buffer { pack: None, bytes }) }
+        bytes.as_slice().into()
     }
 }
 
 impl From<&[u8]> for Blob {
     fn from(bytes: &[u8]) -> Self {
-        bytes.to_vec().into()
+        Self { range: 0..bytes.len(), buffer: Arc::new(Buffer { pack: None, bytes: bytes.into() }) }
     }
 }
 
@@ -109,7 +109,7 @@ impl Serialize for Blob {
 impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Saved::deserialize(deserializer)? {
-            Saved::Inline(bytes) => Ok(bytes.into_owned().into()),
+            Saved::Inline(bytes) => Ok(Self::from(&*bytes)),
             Saved::InPack(name, range) => PACKS
                 .with_borrow(|packs| packs.iter().find(|pack| pack.buffer.pack.as_deref() == Some(&name))?.slice(range))
                 .ok_or_else(|| D::Error::custom(format!("the pack `{name}` is missing or too short"))),

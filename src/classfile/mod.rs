@@ -1,1 +1,5 @@
 //! Class files: parsing, bytecode, verification and reference maps.
+
+mod blob;
+
+pub use blob::Blob;

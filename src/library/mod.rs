@@ -53,7 +53,7 @@ pub struct Library {
 
 impl Library {
     /// Takes delivery of a pack.
-    pub fn add_pack(&self, name: &str, bytes: Vec<u8>) -> Result<(), BadPack> {
+    pub fn add_pack(&self, name: &str, bytes: Arc<[u8]>) -> Result<(), BadPack> {
         let pack = Blob::pack(name, bytes);
         let mut packs = self.packs();
         let expected = header(packs.get(INDEX_PACK).unwrap_or(&pack));
@@ -178,7 +178,7 @@ mod tests {
             a/B.class\tjava.base\tboot\t16\t2\n\
             java/sql/\tjava.sql\t\t0\t0\n";
         let library = Library::default();
-        library.add_pack(INDEX_PACK, index.into()).unwrap();
+        library.add_pack(INDEX_PACK, index.as_bytes().into()).unwrap();
         library
     }
 
@@ -187,15 +187,15 @@ mod tests {
         let library = library();
         assert_eq!(library.class("a/B"), Err(NeedPack("boot".into())));
         assert_eq!(library.class("a/A"), Ok(None));
-        library.add_pack("boot", b"siphon-pack 1 x\nBBC".into()).unwrap();
+        library.add_pack("boot", b"siphon-pack 1 x\nBBC"[..].into()).unwrap();
         assert_eq!(*library.class("a/B").unwrap().unwrap(), *b"BB");
         assert_eq!(*library.class("a/B$C").unwrap().unwrap(), *b"C");
     }
 
     #[test]
     fn a_pack_of_another_build_is_refused() {
-        assert_eq!(library().add_pack("boot", b"siphon-pack 1 y\nBBC".into()), Err(BadPack("boot".into())));
-        assert_eq!(library().add_pack("boot", b"<!doctype html>".into()), Err(BadPack("boot".into())));
+        assert_eq!(library().add_pack("boot", b"siphon-pack 1 y\nBBC"[..].into()), Err(BadPack("boot".into())));
+        assert_eq!(library().add_pack("boot", b"<!doctype html>"[..].into()), Err(BadPack("boot".into())));
     }
 
     #[test]
