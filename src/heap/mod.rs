@@ -1,1 +1,318 @@
 //! Objects and the collector.
+//!
+//! The heap is one block of bytes, and a reference is an offset into it. That makes a VM's state plain data, the
+//! same on a 32-bit and a 64-bit host, and lets the interpreter and emitted wasm allocate, dispatch and test types
+//! without asking Rust. [`layout`] says where everything is.
+//!
+//! Allocation never collects. When the nursery is full it takes old space and raises a flag, and the engine collects
+//! at its next safepoint. So Rust code may hold a [`Ref`] for the length of one operation, and needs no handles.
+
+mod arena;
+mod collector;
+mod image;
+pub mod layout;
+mod memory;
+mod objects;
+mod value;
+
+pub use arena::Arena;
+pub use collector::{Collected, Collection};
+pub use memory::Scalar;
+pub use value::{Cell, Ref, Value};
+
+use layout::*;
+use memory::Memory;
+use serde::{Deserialize, Serialize};
+
+/// There is no room within the heap's limit, at least before a collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeapFull;
+
+/// The heap's limit unless `-Xmx` gives another.
+pub const DEFAULT_LIMIT: u32 = 256 << 20;
+/// The largest limit: what the write barrier's bitmap can cover.
+pub const MAX_LIMIT: u32 = 1 << 30;
+/// Room past the limit in which an `OutOfMemoryError` can be built and reported.
+const EMERGENCY_RESERVE: u32 = 512 << 10;
+/// Larger objects start life in old space, since copying them costs more than it frees.
+const LARGE_OBJECT: u32 = 256 << 10;
+/// Old space may grow to this size before its first major collection.
+const FIRST_MAJOR_AT: u32 = 32 << 20;
+
+/// The Java heap, the fixed area and the off-heap arena of one VM.
+pub struct Heap {
+    memory: Memory,
+    books: Books,
+    pub arena: Arena,
+}
+
+/// What the heap knows besides its bytes.
+#[derive(Clone, Serialize, Deserialize)]
+struct Books {
+    limit: u32,
+    roots_top: u32,
+    records_top: u32,
+    old_top: u32,
+    /// Where the nursery ends for now: sooner than `NURSERY_END` when the heap is nearly full.
+    nursery_end: u32,
+    /// How many bytes of the bitmap have been cleared for use.
+    bitmap_ready: u32,
+    next_major_at: u32,
+    emergency: bool,
+    stress: bool,
+    collections: u64,
+    referent_offset: u32,
+    discovered_offset: u32,
+}
+
+impl Default for Heap {
+    fn default() -> Self {
+        Heap::new(DEFAULT_LIMIT)
+    }
+}
+
+impl Heap {
+    pub fn new(limit: u32) -> Heap {
+        let limit = limit.min(MAX_LIMIT);
+        let books = Books {
+            limit,
+            roots_top: PENDING_REFERENCES.0 + 4,
+            records_top: RECORDS_START + CONTROL_SIZE,
+            old_top: OLD_START,
+            nursery_end: NURSERY_END,
+            bitmap_ready: 0,
+            next_major_at: FIRST_MAJOR_AT,
+            emergency: false,
+            stress: false,
+            collections: 0,
+            referent_offset: 0,
+            discovered_offset: 0,
+        };
+        let mut heap = Heap { memory: Memory::reserve(reservation(limit)), books, arena: Arena::default() };
+        heap.memory.zero(0, NURSERY_END);
+        heap.memory.zero(ROOTS_START, 4);
+        heap.memory.zero(RECORDS_START, CONTROL_SIZE);
+        heap.set(NURSERY_TOP.0, NURSERY_START);
+        heap.size_nursery();
+        heap
+    }
+
+    /// The host address of byte 0. It changes only in `clone`, `set_limit` and `unpark`.
+    #[inline(always)]
+    pub fn base(&self) -> *mut u8 {
+        self.memory.base()
+    }
+
+    /// How many bytes from `base` may be addressed.
+    pub fn reserved(&self) -> u32 {
+        self.memory.len()
+    }
+
+    /// Reads a scalar at any address.
+    #[inline(always)]
+    pub fn get<T: Scalar>(&self, address: u32) -> T {
+        self.memory.get(address)
+    }
+
+    /// Writes a scalar at any address. A reference in an object must go through [`Heap::set_ref`].
+    #[inline(always)]
+    pub fn set<T: Scalar>(&mut self, address: u32, value: T) {
+        self.memory.set(address, value);
+    }
+
+    #[inline(always)]
+    pub fn get_ref(&self, address: u32) -> Ref {
+        Ref(self.get(address))
+    }
+
+    /// Writes a reference into an object or a root cell, with the write barrier.
+    #[inline(always)]
+    pub fn set_ref(&mut self, address: u32, value: Ref) {
+        self.set(address, value.0);
+        if address >= OLD_START && value.is_young() {
+            self.remember(address);
+        }
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, address: u32) {
+        let byte = BITMAP_START + (address >> 5);
+        self.set(byte, self.get::<u8>(byte) | 1 << ((address >> 2) & 7));
+    }
+
+    #[inline]
+    pub fn bytes(&self, address: u32, length: u32) -> &[u8] {
+        self.memory.slice(address, length)
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self, address: u32, length: u32) -> &mut [u8] {
+        self.memory.slice_mut(address, length)
+    }
+
+    /// Copies bytes that hold no references. The ranges may overlap.
+    #[inline]
+    pub fn copy_bytes(&mut self, from: u32, to: u32, length: u32) {
+        self.memory.copy(from, to, length);
+    }
+
+    /// Copies `count` references, with the write barrier. The ranges may overlap.
+    #[inline]
+    pub fn copy_refs(&mut self, from: u32, to: u32, count: u32) {
+        self.memory.copy(from, to, count * 4);
+        if to >= OLD_START {
+            for address in (to..to + count * 4).step_by(4) {
+                if self.get_ref(address).is_young() {
+                    self.remember(address);
+                }
+            }
+        }
+    }
+
+    /// Takes zeroed, 8-aligned bytes of the fixed area, for good. They must not hold references.
+    pub fn allocate_fixed(&mut self, size: u32) -> Result<Cell, HeapFull> {
+        let start = self.books.records_top;
+        let size = size.checked_next_multiple_of(8).filter(|&size| size <= FIXED_END - start).ok_or(HeapFull)?;
+        self.books.records_top += size;
+        self.memory.zero(start, size);
+        Ok(Cell(start))
+    }
+
+    /// Takes a root cell: a reference at a fixed address, which the collector keeps alive and up to date.
+    pub fn allocate_root(&mut self, value: Ref) -> Result<Cell, HeapFull> {
+        let cell = self.books.roots_top;
+        if cell == RECORDS_START {
+            return Err(HeapFull);
+        }
+        self.books.roots_top += 4;
+        self.set(cell, value.0);
+        Ok(Cell(cell))
+    }
+
+    /// The object in a root cell.
+    #[inline(always)]
+    pub fn root(&self, cell: Cell) -> Ref {
+        self.get_ref(cell.0)
+    }
+
+    #[inline(always)]
+    pub fn set_root(&mut self, cell: Cell, value: Ref) {
+        self.set(cell.0, value.0);
+    }
+
+    /// Whether the fixed area is so full that no more classes should be defined; the rest is for running them.
+    pub fn fixed_area_is_low(&self) -> bool {
+        FIXED_END - self.books.records_top < 4 << 20 || RECORDS_START - self.books.roots_top < 256 << 10
+    }
+
+    /// Takes `size` zeroed bytes (a multiple of 8) for an object of the class with that record.
+    #[inline(always)]
+    fn allocate(&mut self, record: Cell, size: u32) -> Result<Ref, HeapFull> {
+        let top: u32 = self.get(NURSERY_TOP.0);
+        let object = if size <= LARGE_OBJECT && top + size <= self.get(NURSERY_LIMIT.0) {
+            self.set(NURSERY_TOP.0, top + size);
+            top
+        } else {
+            self.allocate_slowly(size)?
+        };
+        self.set(object + CLASS_OFFSET, record.0);
+        Ok(Ref(object))
+    }
+
+    #[cold]
+    fn allocate_slowly(&mut self, size: u32) -> Result<u32, HeapFull> {
+        let top: u32 = self.get(NURSERY_TOP.0);
+        if u64::from(self.used()) + u64::from(size) > u64::from(self.allowance()) {
+            return Err(HeapFull);
+        }
+        if self.books.stress && size <= LARGE_OBJECT && top + size <= self.books.nursery_end {
+            self.set(NURSERY_TOP.0, top + size);
+            self.set(COLLECTION_WANTED.0, 1u32);
+            return Ok(top);
+        }
+        let object = self.books.old_top;
+        self.memory.zero(object, size);
+        self.grow_old_space(object + size);
+        self.size_nursery();
+        if size <= LARGE_OBJECT || self.books.stress || self.old_used() > self.books.next_major_at {
+            self.set(COLLECTION_WANTED.0, 1u32);
+        }
+        Ok(object)
+    }
+
+    fn grow_old_space(&mut self, top: u32) {
+        self.books.old_top = top;
+        let needed = (top - OLD_START).div_ceil(256) * 8;
+        if needed > self.books.bitmap_ready {
+            self.memory.zero(OLD_BITMAP + self.books.bitmap_ready, needed - self.books.bitmap_ready);
+            self.books.bitmap_ready = needed;
+        }
+    }
+
+    /// Shortens the nursery to what the limit leaves, so that inline allocation needs no second test.
+    fn size_nursery(&mut self) {
+        let room = self.allowance().saturating_sub(self.old_used());
+        self.books.nursery_end = NURSERY_END.min(NURSERY_START + room);
+        self.set(NURSERY_LIMIT.0, if self.books.stress { 0 } else { self.books.nursery_end });
+    }
+
+    fn allowance(&self) -> u32 {
+        self.books.limit + if self.books.emergency { EMERGENCY_RESERVE } else { 0 }
+    }
+
+    fn old_used(&self) -> u32 {
+        self.books.old_top - OLD_START
+    }
+
+    /// Bytes taken by objects, dead or alive.
+    pub fn used(&self) -> u32 {
+        self.old_used() + (self.get::<u32>(NURSERY_TOP.0) - NURSERY_START)
+    }
+
+    pub fn limit(&self) -> u32 {
+        self.books.limit
+    }
+
+    /// What `Runtime.totalMemory` reports: the size that the heap may reach before it is next collected whole.
+    pub fn committed(&self) -> u32 {
+        (self.books.next_major_at + NURSERY_END).min(self.books.limit).max(self.used())
+    }
+
+    /// How many collections there have been.
+    pub fn collections(&self) -> u64 {
+        self.books.collections
+    }
+
+    /// Whether the engine should collect at its next safepoint.
+    #[inline(always)]
+    pub fn wants_collection(&self) -> bool {
+        self.get::<u32>(COLLECTION_WANTED.0) != 0
+    }
+
+    /// With stress on, inline allocation always fails and every allocation asks for a collection.
+    pub fn set_stress(&mut self, stress: bool) {
+        self.books.stress = stress;
+        self.size_nursery();
+    }
+
+    pub fn is_stressed(&self) -> bool {
+        self.books.stress
+    }
+
+    /// Lets allocation pass the limit a little, until a collection finds room again. False if it already may.
+    pub fn open_emergency_reserve(&mut self) -> bool {
+        let was_closed = !std::mem::replace(&mut self.books.emergency, true);
+        self.size_nursery();
+        was_closed
+    }
+
+    /// Tells the collector where `java.lang.ref.Reference` keeps its two special fields.
+    pub fn set_reference_layout(&mut self, referent_offset: u32, discovered_offset: u32) {
+        self.books.referent_offset = referent_offset;
+        self.books.discovered_offset = discovered_offset;
+    }
+}
+
+fn reservation(limit: u32) -> u32 {
+    OLD_START + limit + EMERGENCY_RESERVE
+}

@@ -1,0 +1,231 @@
+//! A precise, generational, copying collector.
+//!
+//! Both kinds of collection are Cheney's algorithm: copy what the roots reach, then scan the copies for more. A minor
+//! collection copies the nursery's survivors to the end of old space, and finds old-to-young references in the write
+//! barrier's bitmap. A major one copies everything to a scratch block, giving each object the address that it will
+//! have once the block is copied back to the start of old space. Objects move, so a missed root shows at once.
+
+use super::layout::{class_record as record, *};
+use super::memory::Memory;
+use super::objects::array_size;
+use super::{FIRST_MAJOR_AT, Heap, Ref};
+
+/// Under stress, every this many collections is a major one.
+const STRESS_MAJOR_PERIOD: u64 = 512;
+/// Marks a class word that has been replaced by the object's new address.
+const FORWARDED: u32 = 1;
+
+/// Why a collection is asked for, which decides how much it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// The heap wanted one: minor, unless old space has grown enough.
+    Routine,
+    /// `System.gc()`.
+    Full,
+    /// An allocation of unknown size failed: everything is collected, and soft references are cleared.
+    LastResort,
+}
+
+/// What a collection did.
+#[derive(Clone, Copy, Debug)]
+pub struct Collected {
+    pub major: bool,
+    pub used_before: u32,
+    pub used_after: u32,
+}
+
+impl Heap {
+    /// Collects, and updates `roots` to the objects' new addresses. A root may appear more than once.
+    pub fn collect(&mut self, why: Collection, roots: &mut [Ref]) -> Collected {
+        let used_before = self.used();
+        self.books.collections += 1;
+        let major = why != Collection::Routine
+            || self.old_used() > self.books.next_major_at
+            || (self.books.stress && self.books.collections.is_multiple_of(STRESS_MAJOR_PERIOD));
+        if major {
+            self.collect_all(roots, why == Collection::LastResort);
+        } else {
+            self.collect_nursery(roots);
+        }
+        let nursery_top: u32 = self.get(NURSERY_TOP.0);
+        self.memory.zero(NURSERY_START, nursery_top - NURSERY_START);
+        self.set(NURSERY_TOP.0, NURSERY_START);
+        self.set(COLLECTION_WANTED.0, 0u32);
+        self.size_nursery();
+        Collected { major, used_before, used_after: self.used() }
+    }
+
+    fn collect_nursery(&mut self, roots: &mut [Ref]) {
+        let old_top = self.books.old_top;
+        let mut copier = Copier::<false>::new(self, Memory::reserve(0), old_top, false);
+        copier.copy_remembered();
+        copier.copy_reachable(roots, old_top);
+        let top = copier.top;
+        self.grow_old_space(top);
+    }
+
+    fn collect_all(&mut self, roots: &mut [Ref], clear_soft: bool) {
+        let scratch = Memory::reserve(self.used());
+        let mut copier = Copier::<true>::new(self, scratch, OLD_START, clear_soft);
+        copier.copy_reachable(roots, OLD_START);
+        let Copier { scratch, top, .. } = copier;
+        let live = top - OLD_START;
+        self.memory.slice_mut(OLD_START, live).copy_from_slice(scratch.slice(0, live));
+        self.books.bitmap_ready = 0;
+        self.grow_old_space(top);
+        self.books.next_major_at = FIRST_MAJOR_AT.max(live.saturating_mul(2));
+        self.books.emergency &= live + (64 << 10) > self.books.limit;
+    }
+}
+
+struct Copier<'a, const MAJOR: bool> {
+    heap: &'a mut Heap,
+    /// Where a major collection puts its copies.
+    scratch: Memory,
+    /// The address that the next copy gets.
+    top: u32,
+    clear_soft: bool,
+    /// Copied `Reference` objects whose referents have not been looked at.
+    discovered: Vec<u32>,
+}
+
+impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
+    fn new(heap: &'a mut Heap, scratch: Memory, top: u32, clear_soft: bool) -> Self {
+        Copier { heap, scratch, top, clear_soft, discovered: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn read_copy(&self, address: u32) -> u32 {
+        if MAJOR { self.scratch.get(address - OLD_START) } else { self.heap.get(address) }
+    }
+
+    #[inline(always)]
+    fn write_copy<T: super::Scalar>(&mut self, address: u32, value: T) {
+        if MAJOR { self.scratch.set(address - OLD_START, value) } else { self.heap.set(address, value) }
+    }
+
+    #[inline(always)]
+    fn moves(object: u32) -> bool {
+        if MAJOR { object != 0 } else { Ref(object).is_young() }
+    }
+
+    /// The new address of an object that moves, which is copied if it has not been yet.
+    #[inline(always)]
+    fn forward(&mut self, object: u32) -> u32 {
+        let class: u32 = self.heap.get(object + CLASS_OFFSET);
+        if class & FORWARDED != 0 {
+            return class - FORWARDED;
+        }
+        assert!(class >= RECORDS_START, "the collector was given a stale reference");
+        let size = self.heap.size_of(Ref(object));
+        let copy = self.top;
+        self.top += size;
+        // Most objects are a few words, which a loop copies sooner than a call to `memmove` would begin.
+        if size <= 64 {
+            let mut offset = 0;
+            while offset < size {
+                self.write_copy(copy + offset, self.heap.get::<u64>(object + offset));
+                offset += 8;
+            }
+        } else if MAJOR {
+            self.scratch.slice_mut(copy - OLD_START, size).copy_from_slice(self.heap.bytes(object, size));
+        } else {
+            self.heap.copy_bytes(object, copy, size);
+        }
+        self.heap.set(object + CLASS_OFFSET, copy + FORWARDED);
+        copy
+    }
+
+    /// Updates a reference outside the copies: a root cell, or a field in old space.
+    #[inline(always)]
+    fn update_in_place(&mut self, address: u32) {
+        let object = self.heap.get(address);
+        if Self::moves(object) {
+            let copy = self.forward(object);
+            self.heap.set(address, copy);
+        }
+    }
+
+    #[inline(always)]
+    fn update_in_copy(&mut self, address: u32) {
+        let object = self.read_copy(address);
+        if Self::moves(object) {
+            let copy = self.forward(object);
+            self.write_copy(address, copy);
+        }
+    }
+
+    fn copy_remembered(&mut self) {
+        for word in (OLD_BITMAP..OLD_BITMAP + self.heap.books.bitmap_ready).step_by(8) {
+            let mut bits: u64 = self.heap.get(word);
+            if bits != 0 {
+                self.heap.set(word, 0u64);
+                while bits != 0 {
+                    self.update_in_place(((word - BITMAP_START) << 5) + 4 * bits.trailing_zeros());
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+
+    fn copy_reachable(&mut self, roots: &mut [Ref], first_copy: u32) {
+        for cell in (ROOTS_START..self.heap.books.roots_top).step_by(4) {
+            self.update_in_place(cell);
+        }
+        for root in roots.iter_mut().filter(|root| Self::moves(root.0)) {
+            root.0 = self.forward(root.0);
+        }
+        let mut next = first_copy;
+        while next < self.top {
+            next += self.scan(next);
+        }
+        self.clear_dead_referents();
+    }
+
+    /// Updates the references in one copy, and returns its size.
+    #[inline(always)]
+    fn scan(&mut self, copy: u32) -> u32 {
+        let class = self.read_copy(copy + CLASS_OFFSET);
+        let size = self.heap.get(class + record::SIZE);
+        match self.heap.get(class + record::SHAPE) {
+            shape::INSTANCE => {}
+            shape::PRIMITIVE_ARRAY => return array_size(self.read_copy(copy + LENGTH_OFFSET), size) as u32,
+            shape::REFERENCE_ARRAY => {
+                let length = self.read_copy(copy + LENGTH_OFFSET);
+                for index in 0..length {
+                    self.update_in_copy(copy + ELEMENTS_OFFSET + 4 * index);
+                }
+                return array_size(length, size) as u32;
+            }
+            shape::SOFT_REFERENCE if !self.clear_soft => self.update_in_copy(copy + self.heap.books.referent_offset),
+            _ => self.discovered.push(copy),
+        }
+        let mut map: u32 = self.heap.get(class + record::REFERENCE_MAP);
+        loop {
+            match self.heap.get::<u32>(map) {
+                0 => return size,
+                offset => self.update_in_copy(copy + offset),
+            }
+            map += 4;
+        }
+    }
+
+    /// Clears each reference whose referent nothing else reached, and puts it on the pending list.
+    fn clear_dead_referents(&mut self) {
+        for reference in std::mem::take(&mut self.discovered) {
+            let field = reference + self.heap.books.referent_offset;
+            let referent = self.read_copy(field);
+            if !Self::moves(referent) {
+                continue;
+            }
+            let class: u32 = self.heap.get(referent + CLASS_OFFSET);
+            if class & FORWARDED != 0 {
+                self.write_copy(field, class - FORWARDED);
+            } else {
+                self.write_copy(field, 0u32);
+                self.write_copy(reference + self.heap.books.discovered_offset, self.heap.root(PENDING_REFERENCES).0);
+                self.heap.set_root(PENDING_REFERENCES, Ref(reference));
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Copying a heap: only the parts in use are read or written.
+
+use super::layout::*;
+use super::memory::Memory;
+use super::{Arena, Books, Heap, MAX_LIMIT, reservation};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::{ByteBuf, Bytes};
+
+/// The start and length of each part in use, the nursery last.
+type Parts = [(u32, u32); 5];
+
+impl Books {
+    fn parts(&self, nursery_top: u32) -> Parts {
+        [
+            (RECORDS_START, self.records_top - RECORDS_START),
+            (ROOTS_START, self.roots_top - ROOTS_START),
+            (OLD_BITMAP, self.bitmap_ready),
+            (OLD_START, self.old_top - OLD_START),
+            (0, nursery_top),
+        ]
+    }
+}
+
+impl Heap {
+    fn is_parked(&self) -> bool {
+        self.memory.len() < OLD_START
+    }
+
+    /// The bytes of each part, and where they belong in a running heap.
+    fn contents(&self) -> [(u32, &[u8]); 5] {
+        let parked = self.is_parked();
+        let nursery_top = self.get(if parked { NURSERY_TOP.0 - RECORDS_START } else { NURSERY_TOP.0 });
+        let mut packed_at = 0;
+        self.books.parts(nursery_top).map(|(start, length)| {
+            packed_at += length;
+            (start, self.bytes(if parked { packed_at - length } else { start }, length))
+        })
+    }
+
+    /// A copy without the reserved room, for a checkpoint. Until [`Heap::unpark`] it may only be cloned or saved.
+    /// A heap too large to gain from that is simply cloned.
+    pub fn parked(&self) -> Heap {
+        let contents = self.contents();
+        let size: u32 = contents.iter().map(|(_, bytes)| bytes.len() as u32).sum();
+        let memory = if size < OLD_START {
+            let mut memory = Memory::reserve(size);
+            let mut at = 0;
+            for (_, bytes) in contents {
+                memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
+                at += bytes.len() as u32;
+            }
+            memory
+        } else {
+            spread(&self.books, contents)
+        };
+        Heap { memory, books: self.books.clone(), arena: self.arena.clone() }
+    }
+
+    /// Makes a parked heap ready to run. Does nothing to any other.
+    pub fn unpark(&mut self) {
+        if self.is_parked() {
+            self.memory = spread(&self.books, self.contents());
+        }
+    }
+
+    /// Applies `-Xmx`. The heap may move in the host's memory.
+    pub fn set_limit(&mut self, limit: u32) {
+        self.books.limit = limit.min(MAX_LIMIT);
+        if self.memory.len() < reservation(self.books.limit) {
+            self.memory = spread(&self.books, self.contents());
+        }
+        self.size_nursery();
+    }
+}
+
+fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
+    // What is already there must fit even if the limit has been set below it.
+    let mut memory = Memory::reserve(reservation(books.limit.max(books.old_top - OLD_START + NURSERY_END)));
+    if cfg!(target_family = "wasm") {
+        memory.zero(0, NURSERY_END);
+    }
+    for (start, bytes) in contents {
+        memory.slice_mut(start, bytes.len() as u32).copy_from_slice(bytes);
+    }
+    memory
+}
+
+/// The copy of a parked heap is parked.
+impl Clone for Heap {
+    fn clone(&self) -> Heap {
+        if self.is_parked() {
+            return self.parked();
+        }
+        Heap { memory: spread(&self.books, self.contents()), books: self.books.clone(), arena: self.arena.clone() }
+    }
+}
+
+impl Serialize for Heap {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let contents = self.contents().map(|(start, bytes)| (start, Bytes::new(bytes)));
+        (&self.books, &self.arena, contents).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Heap {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Heap, D::Error> {
+        let (books, arena, contents) = <(Books, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
+        let memory = spread(&books, contents.each_ref().map(|(start, bytes)| (*start, bytes.as_slice())));
+        Ok(Heap { memory, books, arena })
+    }
+}

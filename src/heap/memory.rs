@@ -1,0 +1,112 @@
+//! The block of bytes under the heap: reserved at once, touched only as it is used, and bounds-checked.
+
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+
+mod sealed {
+    pub trait AnyBitPattern {}
+}
+
+/// A number that can be read from any bytes.
+pub trait Scalar: Copy + sealed::AnyBitPattern {}
+
+macro_rules! scalars {
+    ($($type:ty)*) => {$(
+        impl sealed::AnyBitPattern for $type {}
+        impl Scalar for $type {}
+    )*};
+}
+scalars!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
+
+pub(super) struct Memory {
+    base: NonNull<u8>,
+    len: u32,
+}
+
+// SAFETY: a `Memory` owns its block as a `Box<[u8]>` would, and writes only through `&mut self`.
+unsafe impl Send for Memory {}
+// SAFETY: as above.
+unsafe impl Sync for Memory {}
+
+impl Memory {
+    /// The contents are arbitrary: the heap zeroes each part as it takes it into use.
+    pub fn reserve(len: u32) -> Memory {
+        let layout = Memory::layout(len);
+        // SAFETY: the size is not zero. Natively, zeroed pages come from the system untouched. Wasm's allocator would
+        // write every zero, and there linear memory always holds some defined value.
+        let base =
+            unsafe { if cfg!(target_family = "wasm") { alloc::alloc(layout) } else { alloc::alloc_zeroed(layout) } };
+        Memory { base: NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(layout)), len }
+    }
+
+    fn layout(len: u32) -> Layout {
+        Layout::from_size_align(len.max(8) as usize, 8).expect("a heap is smaller than 2 GB")
+    }
+
+    #[inline(always)]
+    pub fn base(&self) -> *mut u8 {
+        self.base.as_ptr()
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    #[inline(always)]
+    fn checked(&self, address: u32, length: u32) -> *mut u8 {
+        if u64::from(address) + u64::from(length) > u64::from(self.len) {
+            outside(address);
+        }
+        // SAFETY: the range was just found to be inside the block.
+        unsafe { self.base().add(address as usize) }
+    }
+
+    #[inline(always)]
+    pub fn get<T: Scalar>(&self, address: u32) -> T {
+        // SAFETY: the range is checked, and any bytes are a valid `T`.
+        unsafe { self.checked(address, size_of::<T>() as u32).cast::<T>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn set<T: Scalar>(&mut self, address: u32, value: T) {
+        // SAFETY: the range is checked, and `&mut self` is exclusive.
+        unsafe { self.checked(address, size_of::<T>() as u32).cast::<T>().write_unaligned(value) }
+    }
+
+    #[inline(always)]
+    pub fn slice(&self, address: u32, length: u32) -> &[u8] {
+        // SAFETY: the range is checked, and the slice borrows `self`.
+        unsafe { std::slice::from_raw_parts(self.checked(address, length), length as usize) }
+    }
+
+    #[inline(always)]
+    pub fn slice_mut(&mut self, address: u32, length: u32) -> &mut [u8] {
+        // SAFETY: the range is checked, and the slice borrows `self` exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.checked(address, length), length as usize) }
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, from: u32, to: u32, length: u32) {
+        // SAFETY: both ranges are checked, and `copy` allows them to overlap.
+        unsafe { std::ptr::copy(self.checked(from, length), self.checked(to, length), length as usize) }
+    }
+
+    #[inline]
+    pub fn zero(&mut self, address: u32, length: u32) {
+        self.slice_mut(address, length).fill(0);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn outside(address: u32) -> ! {
+    panic!("address {address:#x} is outside the heap")
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // SAFETY: the block came from the global allocator with this layout.
+        unsafe { alloc::dealloc(self.base(), Memory::layout(self.len)) }
+    }
+}

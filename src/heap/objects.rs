@@ -1,0 +1,183 @@
+//! Instances and arrays, as far as their class records describe them.
+
+use super::layout::{class_record as record, *};
+use super::{Cell, Heap, HeapFull, MAX_LIMIT, Ref, Scalar};
+
+/// The size of an array whose elements take `1 << shift` bytes each.
+#[inline(always)]
+pub(super) fn array_size(length: u32, shift: u32) -> u64 {
+    (u64::from(ELEMENTS_OFFSET) + (u64::from(length) << shift) + 7) & !7
+}
+
+impl Heap {
+    #[inline(always)]
+    pub fn new_instance(&mut self, class: Cell) -> Result<Ref, HeapFull> {
+        self.allocate(class, self.get(class.at(record::SIZE)))
+    }
+
+    #[inline(always)]
+    pub fn new_array(&mut self, array_class: Cell, length: u32) -> Result<Ref, HeapFull> {
+        let size = array_size(length, self.get(array_class.at(record::SIZE)));
+        if size > u64::from(MAX_LIMIT) {
+            return Err(HeapFull);
+        }
+        let array = self.allocate(array_class, size as u32)?;
+        self.set(array.at(LENGTH_OFFSET), length);
+        Ok(array)
+    }
+
+    /// A shallow copy, unlocked and without a hash.
+    pub fn clone_object(&mut self, object: Ref) -> Result<Ref, HeapFull> {
+        let size = self.size_of(object);
+        let copy = self.allocate(self.record_of(object), size)?;
+        self.copy_bytes(object.at(HEADER_SIZE), copy.at(HEADER_SIZE), size - HEADER_SIZE);
+        if !copy.is_young() {
+            for offset in (HEADER_SIZE..size).step_by(4) {
+                if self.holds_reference(copy, offset) {
+                    self.set_ref(copy.at(offset), self.field_ref(copy, offset));
+                }
+            }
+        }
+        Ok(copy)
+    }
+
+    #[inline(always)]
+    pub fn record_of(&self, object: Ref) -> Cell {
+        Cell(self.get(object.at(CLASS_OFFSET)))
+    }
+
+    #[inline(always)]
+    pub fn shape_of(&self, object: Ref) -> u32 {
+        self.get(self.record_of(object).at(record::SHAPE))
+    }
+
+    #[inline(always)]
+    pub fn is_array(&self, object: Ref) -> bool {
+        self.shape_of(object) >= shape::PRIMITIVE_ARRAY
+    }
+
+    /// The object's size in bytes, header included.
+    #[inline(always)]
+    pub fn size_of(&self, object: Ref) -> u32 {
+        let size = self.get(self.record_of(object).at(record::SIZE));
+        if self.is_array(object) { array_size(self.length(object), size) as u32 } else { size }
+    }
+
+    /// Whether a reference field or element starts at that offset in the object.
+    #[inline]
+    pub fn holds_reference(&self, object: Ref, offset: u32) -> bool {
+        match self.shape_of(object) {
+            shape::PRIMITIVE_ARRAY => false,
+            shape::REFERENCE_ARRAY => {
+                offset.is_multiple_of(4) && offset.wrapping_sub(ELEMENTS_OFFSET) / 4 < self.length(object)
+            }
+            shape::SOFT_REFERENCE | shape::WEAK_REFERENCE if offset == self.books.referent_offset => true,
+            _ => self.reference_offsets(self.record_of(object)).any(|field| field == offset),
+        }
+    }
+
+    /// The offsets of a class's strong reference fields.
+    #[inline]
+    pub fn reference_offsets(&self, class: Cell) -> impl Iterator<Item = u32> {
+        let map: u32 = self.get(class.at(record::REFERENCE_MAP));
+        (0..).map(move |index| self.get(map + 4 * index)).take_while(|&offset| offset != 0)
+    }
+
+    #[inline(always)]
+    pub fn field<T: Scalar>(&self, object: Ref, offset: u32) -> T {
+        self.get(object.at(offset))
+    }
+
+    #[inline(always)]
+    pub fn set_field<T: Scalar>(&mut self, object: Ref, offset: u32, value: T) {
+        self.set(object.at(offset), value);
+    }
+
+    #[inline(always)]
+    pub fn field_ref(&self, object: Ref, offset: u32) -> Ref {
+        self.get_ref(object.at(offset))
+    }
+
+    #[inline(always)]
+    pub fn set_field_ref(&mut self, object: Ref, offset: u32, value: Ref) {
+        self.set_ref(object.at(offset), value);
+    }
+
+    #[inline(always)]
+    pub fn length(&self, array: Ref) -> u32 {
+        self.get(array.at(LENGTH_OFFSET))
+    }
+
+    /// The log2 of the size of the array's elements.
+    #[inline(always)]
+    pub fn element_shift(&self, array: Ref) -> u32 {
+        self.get(self.record_of(array).at(record::SIZE))
+    }
+
+    /// The caller has checked the index, here and in the three below.
+    #[inline(always)]
+    pub fn element<T: Scalar>(&self, array: Ref, index: u32) -> T {
+        self.get(array.at(ELEMENTS_OFFSET + index * size_of::<T>() as u32))
+    }
+
+    #[inline(always)]
+    pub fn set_element<T: Scalar>(&mut self, array: Ref, index: u32, value: T) {
+        self.set(array.at(ELEMENTS_OFFSET + index * size_of::<T>() as u32), value);
+    }
+
+    #[inline(always)]
+    pub fn element_ref(&self, array: Ref, index: u32) -> Ref {
+        Ref(self.element(array, index))
+    }
+
+    #[inline(always)]
+    pub fn set_element_ref(&mut self, array: Ref, index: u32, value: Ref) {
+        self.set_ref(array.at(ELEMENTS_OFFSET + index * 4), value);
+    }
+
+    /// The elements of an array of references.
+    pub fn element_refs(&self, array: Ref) -> Vec<Ref> {
+        (0..self.length(array)).map(|index| self.element_ref(array, index)).collect()
+    }
+
+    /// The elements of a primitive array, as little-endian bytes.
+    #[inline]
+    pub fn array_bytes(&self, array: Ref) -> &[u8] {
+        self.bytes(array.at(ELEMENTS_OFFSET), self.length(array) << self.element_shift(array))
+    }
+
+    #[inline]
+    pub fn array_bytes_mut(&mut self, array: Ref) -> &mut [u8] {
+        self.bytes_mut(array.at(ELEMENTS_OFFSET), self.length(array) << self.element_shift(array))
+    }
+
+    /// The quick subtype test on two class records. `None` means that the runtime must search.
+    #[inline(always)]
+    pub fn quick_subtype(&self, sub: Cell, sup: Cell) -> Option<bool> {
+        let offset: u32 = self.get(sup.at(record::CHECK_OFFSET));
+        if sub == sup || self.get::<u32>(sub.at(offset)) == sup.0 {
+            Some(true)
+        } else {
+            (offset != record::CHECK_CACHE).then_some(false)
+        }
+    }
+
+    /// The method record that a virtual call on an object of that class reaches.
+    #[inline(always)]
+    pub fn vtable_entry(&self, class: Cell, index: u32) -> Cell {
+        Cell(self.get(class.at(record::VTABLE + 4 * index)))
+    }
+
+    /// The method record that an interface call reaches, or `None` if the class does not implement the interface.
+    #[inline(always)]
+    pub fn itable_entry(&self, class: Cell, interface: Cell, index: u32) -> Option<Cell> {
+        let mut pair: u32 = self.get(class.at(record::ITABLE));
+        loop {
+            match self.get::<u32>(pair) {
+                0 => return None,
+                found if found == interface.0 => return Some(Cell(self.get(self.get::<u32>(pair + 4) + 4 * index))),
+                _ => pair += 8,
+            }
+        }
+    }
+}
