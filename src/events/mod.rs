@@ -7,9 +7,11 @@
 //! In JSON an event is one flat object: `step`, `kind`, and the fields of that kind. The wasm build derives a
 //! TypeScript declaration from each type here, and wasm-bindgen writes them beside the module.
 
+mod compilation;
 mod log;
 mod runtime;
 
+pub use compilation::*;
 pub use log::*;
 pub use runtime::*;
 
@@ -34,6 +36,8 @@ pub struct Event {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EventBody {
+    Compile(Box<CompileEvent>),
+    Inline(Box<InlineEvent>),
     Loader(LoaderEvent),
     ClassLoad(ClassLoadEvent),
     Collection(CollectionEvent),
