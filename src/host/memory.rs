@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{FileSystem, Host, Input, MemoryFiles, Pack, Stream};
 
@@ -123,13 +122,6 @@ impl Host for MemoryHost {
             #[cfg(target_arch = "wasm32")]
             None => Pack::Pending,
         }
-    }
-
-    fn now(&mut self) -> Duration {
-        #[cfg(not(target_arch = "wasm32"))]
-        return super::native::now();
-        #[cfg(target_arch = "wasm32")]
-        return Duration::from_millis(js_sys::Date::now() as u64);
     }
 }
 

@@ -5,20 +5,32 @@
 //! each slice of a run, and where it cannot answer at once it says so, and the run returns to whoever drives it.
 
 mod files;
+#[doc(hidden)]
+pub mod io;
 mod memory;
 mod memory_files;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+#[cfg(target_arch = "wasm32")]
+mod node;
+#[doc(hidden)]
 pub mod path;
+#[doc(hidden)]
+pub mod zlib;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use files::{FileError, FileHandle, FileKind, FileResult, FileSystem, Metadata, OpenOptions};
+#[doc(hidden)]
+pub use io::Io;
 pub use memory::{MemoryHost, Output};
 pub use memory_files::MemoryFiles;
 #[cfg(not(target_arch = "wasm32"))]
 pub use native::NativeHost;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub use node::{NodeFs, NodeHost};
 
 /// One of a program's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -37,6 +49,11 @@ pub enum Input {
     End,
     /// Nobody has typed it yet. The run returns, and asks again when it goes on.
     Pending,
+}
+
+impl Input {
+    /// The most that a process's host reads at once. The pieces show in a run's cost, so every such host agrees on it.
+    const MAX_PIECE: usize = 1 << 16;
 }
 
 /// The answer to a request for a pack.
@@ -64,7 +81,9 @@ pub trait Host {
     fn pack(&mut self, name: &str) -> Pack;
 
     /// Real time since 1970. Only `--clock real` asks.
-    fn now(&mut self) -> Duration;
+    fn now(&mut self) -> Duration {
+        now()
+    }
 
     /// Lets real time pass. Only `--clock real` asks, when every thread sleeps. A host that may not block returns early.
     fn sleep(&mut self, _duration: Duration) {}
@@ -74,6 +93,24 @@ pub trait Host {
     fn instantiate(&mut self, module: &[u8]) -> Result<(), String> {
         instantiate(module)
     }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn now() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+#[cfg(target_arch = "wasm32")]
+fn now() -> Duration {
+    use wasm_bindgen::prelude::wasm_bindgen;
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_namespace = performance, js_name = now)]
+        fn milliseconds_since_origin() -> f64;
+    }
+    // `Date.now` alone counts whole milliseconds, which is too coarse for `System.nanoTime`.
+    thread_local!(static ORIGIN: u64 = (js_sys::Date::now() - milliseconds_since_origin()) as u64);
+    Duration::from_millis(ORIGIN.with(u64::clone)) + Duration::from_secs_f64(milliseconds_since_origin() / 1000.0)
 }
 
 #[cfg(not(target_arch = "wasm32"))]

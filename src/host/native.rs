@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::{
     FileError, FileHandle, FileKind, FileResult, FileSystem, Host, Input, Metadata, OpenOptions, Pack, Stream,
@@ -48,10 +48,6 @@ pub(super) fn read_pack(name: &str) -> Pack {
     }
 }
 
-pub(super) fn now() -> Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
-}
-
 impl Host for NativeHost {
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
         // A closed pipe is no error: `System.out` swallows it too.
@@ -62,7 +58,7 @@ impl Host for NativeHost {
     }
 
     fn read_input(&mut self) -> Input {
-        let mut piece = vec![0; 1 << 20];
+        let mut piece = vec![0; Input::MAX_PIECE];
         match io::stdin().read(&mut piece) {
             Ok(0) | Err(_) => Input::End,
             Ok(count) => Input::Bytes(piece[..count].to_vec()),
@@ -75,10 +71,6 @@ impl Host for NativeHost {
 
     fn pack(&mut self, name: &str) -> Pack {
         read_pack(name)
-    }
-
-    fn now(&mut self) -> Duration {
-        now()
     }
 
     fn sleep(&mut self, duration: Duration) {

@@ -1,0 +1,287 @@
+//! The host of the packaged command line: Node's streams and file system.
+//!
+//! One wasm module serves Node and the browsers, so it imports nothing from `node:`. The launcher passes in Node's
+//! `fs` module instead.
+
+use std::time::Duration;
+
+use js_sys::{Array, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::{
+    FileError, FileHandle, FileKind, FileResult, FileSystem, Host, Input, Metadata, OpenOptions, Pack, Stream,
+};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Node's `fs` module.
+    #[wasm_bindgen(typescript_type = "object")]
+    #[derive(Clone)]
+    pub type NodeFs;
+
+    #[wasm_bindgen(method, getter)]
+    fn constants(this: &NodeFs) -> JsValue;
+    #[wasm_bindgen(method, catch, js_name = openSync)]
+    fn open(this: &NodeFs, path: &str, flags: u32) -> Result<u32, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = closeSync)]
+    fn close(this: &NodeFs, fd: u32) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readSync)]
+    fn read(
+        this: &NodeFs,
+        fd: u32,
+        buffer: &mut [u8],
+        at: u32,
+        count: usize,
+        position: Option<f64>,
+    ) -> Result<usize, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = writeSync)]
+    fn write(
+        this: &NodeFs,
+        fd: u32,
+        bytes: &[u8],
+        at: u32,
+        count: usize,
+        position: Option<f64>,
+    ) -> Result<usize, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readFileSync)]
+    fn read_file(this: &NodeFs, path: &str) -> Result<Uint8Array, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = ftruncateSync)]
+    fn truncate(this: &NodeFs, fd: u32, size: f64) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = fstatSync)]
+    fn fstat(this: &NodeFs, fd: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = statSync)]
+    fn stat(this: &NodeFs, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = lstatSync)]
+    fn lstat(this: &NodeFs, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readdirSync)]
+    fn readdir(this: &NodeFs, path: &str) -> Result<Array, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = mkdirSync)]
+    fn mkdir(this: &NodeFs, path: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = rmdirSync)]
+    fn rmdir(this: &NodeFs, path: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = unlinkSync)]
+    fn unlink(this: &NodeFs, path: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = renameSync)]
+    fn rename(this: &NodeFs, from: &str, to: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = utimesSync)]
+    fn utimes(this: &NodeFs, path: &str, accessed: &js_sys::Date, modified: &js_sys::Date) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = chmodSync)]
+    fn chmod(this: &NodeFs, path: &str, mode: u32) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = realpathSync)]
+    fn realpath(this: &NodeFs, path: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readlinkSync)]
+    fn readlink(this: &NodeFs, path: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = symlinkSync)]
+    fn symlink(this: &NodeFs, target: &str, path: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = linkSync)]
+    fn link(this: &NodeFs, target: &str, path: &str) -> Result<(), JsValue>;
+}
+
+/// The streams and files of a Node process.
+pub struct NodeHost {
+    fs: NodeFs,
+    packs_directory: String,
+}
+
+impl NodeHost {
+    pub fn new(fs: NodeFs, packs_directory: String) -> Self {
+        Self { fs, packs_directory }
+    }
+
+    /// Node makes the standard streams non-blocking once anything has touched them, so "try again" must be obeyed.
+    fn patiently<T>(mut attempt: impl FnMut() -> Result<T, JsValue>) -> Result<T, JsValue> {
+        loop {
+            match attempt() {
+                Err(error) if code(&error) == "EAGAIN" => pause(Duration::from_millis(2)),
+                result => return result,
+            }
+        }
+    }
+
+    fn write_all(&self, fd: u32, mut bytes: &[u8], mut position: Option<f64>) -> Result<(), JsValue> {
+        while !bytes.is_empty() {
+            let count = Self::patiently(|| self.fs.write(fd, bytes, 0, bytes.len(), position))?;
+            bytes = &bytes[count..];
+            position = position.map(|position| position + count as f64);
+        }
+        Ok(())
+    }
+}
+
+fn pause(duration: Duration) {
+    let cell = js_sys::Int32Array::new(&js_sys::SharedArrayBuffer::new(4));
+    let _ = js_sys::Atomics::wait_with_timeout(&cell, 0, 0, duration.as_secs_f64() * 1000.0);
+}
+
+fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+fn number(object: &JsValue, name: &str) -> f64 {
+    property(object, name).as_f64().unwrap_or_default()
+}
+
+fn code(error: &JsValue) -> String {
+    property(error, "code").as_string().unwrap_or_default()
+}
+
+impl From<JsValue> for FileError {
+    fn from(error: JsValue) -> Self {
+        match code(&error).as_str() {
+            "ENOENT" => Self::NotFound,
+            "EBADF" => Self::BadHandle,
+            "EACCES" | "EPERM" => Self::Denied,
+            "EEXIST" => Self::Exists,
+            "EXDEV" => Self::CrossDevice,
+            "ENOTDIR" => Self::NotDirectory,
+            "EISDIR" => Self::IsDirectory,
+            "EINVAL" => Self::Invalid,
+            "EMFILE" => Self::TooManyOpen,
+            "ENOSPC" => Self::NoSpace,
+            "EROFS" => Self::ReadOnly,
+            "ENAMETOOLONG" => Self::NameTooLong,
+            "ENOTEMPTY" => Self::NotEmpty,
+            _ => Self::Other,
+        }
+    }
+}
+
+fn describe(stats: JsValue) -> Metadata {
+    let mode = number(&stats, "mode") as u32;
+    let kind = match mode & 0o170_000 {
+        0o100_000 => FileKind::File,
+        0o040_000 => FileKind::Directory,
+        0o120_000 => FileKind::Link,
+        _ => FileKind::Other,
+    };
+    Metadata {
+        kind,
+        size: number(&stats, "size") as u64,
+        // Rounded, because a time that was set in whole milliseconds comes back a hair short.
+        modified: number(&stats, "mtimeMs").round() as i64,
+        mode: mode & 0o777,
+        identity: number(&stats, "ino") as u64,
+    }
+}
+
+impl Host for NodeHost {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        // A closed pipe is no error: `System.out` swallows it too.
+        let _ = self.write_all(if stream == Stream::Out { 1 } else { 2 }, bytes, None);
+    }
+
+    fn read_input(&mut self) -> Input {
+        let mut piece = vec![0; Input::MAX_PIECE];
+        match Self::patiently(|| self.fs.read(0, &mut piece, 0, Input::MAX_PIECE, None)) {
+            Ok(0) | Err(_) => Input::End,
+            Ok(count) => Input::Bytes(piece[..count].to_vec()),
+        }
+    }
+
+    fn files(&mut self) -> &mut dyn FileSystem {
+        self
+    }
+
+    fn pack(&mut self, name: &str) -> Pack {
+        let path = super::path::join(&self.packs_directory, name);
+        match self.fs.read_file(&path) {
+            Ok(bytes) => Pack::Ready(bytes.to_vec().into()),
+            Err(error) => Pack::Unavailable(format!("{path}: {}", FileError::from(error))),
+        }
+    }
+
+    fn sleep(&mut self, duration: Duration) {
+        pause(duration);
+    }
+}
+
+impl FileSystem for NodeHost {
+    fn working_directory(&self) -> String {
+        self.fs.realpath(".").unwrap_or("/".into())
+    }
+
+    fn open(&mut self, path: &str, options: OpenOptions) -> FileResult<FileHandle> {
+        let wanted = [
+            ("O_WRONLY", options.write && !options.read),
+            ("O_RDWR", options.write && options.read),
+            ("O_CREAT", options.create || options.create_new),
+            ("O_EXCL", options.create_new),
+            ("O_TRUNC", options.truncate),
+        ];
+        let constants = self.fs.constants();
+        let flags = wanted.iter().filter(|(_, wanted)| *wanted).map(|(name, _)| number(&constants, name) as u32);
+        Ok(FileHandle(self.fs.open(path, flags.sum())?))
+    }
+
+    fn close(&mut self, file: FileHandle) {
+        let _ = self.fs.close(file.0);
+    }
+
+    fn read_at(&mut self, file: FileHandle, position: u64, buffer: &mut [u8]) -> FileResult<usize> {
+        let count = buffer.len();
+        Ok(match self.fs.read(file.0, buffer, 0, count, Some(position as f64)) {
+            Err(error) if code(&error) == "ESPIPE" => self.fs.read(file.0, buffer, 0, count, None),
+            result => result,
+        }?)
+    }
+
+    fn write_at(&mut self, file: FileHandle, position: u64, bytes: &[u8]) -> FileResult<()> {
+        Ok(match self.write_all(file.0, bytes, Some(position as f64)) {
+            Err(error) if code(&error) == "ESPIPE" => self.write_all(file.0, bytes, None),
+            result => result,
+        }?)
+    }
+
+    fn set_size(&mut self, file: FileHandle, size: u64) -> FileResult<()> {
+        Ok(self.fs.truncate(file.0, size as f64)?)
+    }
+
+    fn file_metadata(&mut self, file: FileHandle) -> FileResult<Metadata> {
+        Ok(describe(self.fs.fstat(file.0)?))
+    }
+
+    fn metadata(&mut self, path: &str, follow_links: bool) -> FileResult<Metadata> {
+        Ok(describe(if follow_links { self.fs.stat(path) } else { self.fs.lstat(path) }?))
+    }
+
+    fn list(&mut self, path: &str) -> FileResult<Vec<String>> {
+        Ok(self.fs.readdir(path)?.iter().filter_map(|name| name.as_string()).collect())
+    }
+
+    fn create_directory(&mut self, path: &str) -> FileResult<()> {
+        Ok(self.fs.mkdir(path)?)
+    }
+
+    fn remove_directory(&mut self, path: &str) -> FileResult<()> {
+        Ok(self.fs.rmdir(path)?)
+    }
+
+    fn remove_file(&mut self, path: &str) -> FileResult<()> {
+        Ok(self.fs.unlink(path)?)
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> FileResult<()> {
+        Ok(self.fs.rename(from, to)?)
+    }
+
+    fn set_modified(&mut self, path: &str, milliseconds: i64) -> FileResult<()> {
+        let time = js_sys::Date::new(&(milliseconds as f64).into());
+        Ok(self.fs.utimes(path, &time, &time)?)
+    }
+
+    fn set_mode(&mut self, path: &str, mode: u32) -> FileResult<()> {
+        Ok(self.fs.chmod(path, mode)?)
+    }
+
+    fn real_path(&mut self, path: &str) -> FileResult<String> {
+        Ok(self.fs.realpath(path)?)
+    }
+
+    fn read_link(&mut self, path: &str) -> FileResult<String> {
+        Ok(self.fs.readlink(path)?)
+    }
+
+    fn create_link(&mut self, path: &str, target: &str, symbolic: bool) -> FileResult<()> {
+        Ok(if symbolic { self.fs.symlink(target, path) } else { self.fs.link(target, path) }?)
+    }
+}
