@@ -1,0 +1,18 @@
+package jdk.internal.module;
+
+/** The class library's packs, which take the place of the JDK's run-time image. */
+public final class Packs {
+    private Packs() {}
+
+    /** The names of the modules in the packs. */
+    static final String[] MODULES = {"java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs"};
+
+    /** The contents of a module's resource, or null. */
+    public static native byte[] read(String module, String path);
+
+    /** Whether a module has a resource. Unlike reading, asking never fetches a pack. */
+    public static native boolean contains(String module, String path);
+
+    /** The paths of a module's resources that start with a prefix. */
+    public static native String[] list(String module, String prefix);
+}

@@ -1,0 +1,144 @@
+package jdk.internal.module;
+
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jdk.internal.access.SharedSecrets;
+
+/**
+ * Stands in for the JDK's class of this name, which reads a jimage. This one finds the system modules in the packs.
+ * It runs before lambdas can be linked, so it has none.
+ */
+public final class SystemModuleFinders implements SystemModules, ModuleFinder {
+    private static final SystemModuleFinders PACKED = new SystemModuleFinders();
+
+    private final Map<String, ModuleReference> modules = new HashMap<>();
+
+    private SystemModuleFinders() {
+        for (String name : Packs.MODULES) {
+            ByteBuffer info = ByteBuffer.wrap(Packs.read(name, "module-info.class"));
+            ModuleDescriptor descriptor = ModuleInfo.readIgnoringHashes(info, null).descriptor();
+            Reader reader = new Reader(name);
+            modules.put(name, new ModuleReferenceImpl(descriptor, locate(name), reader, null, null, null, null, null));
+        }
+    }
+
+    static SystemModules allSystemModules() {
+        return PACKED;
+    }
+
+    static SystemModules systemModules(String initialModule) {
+        return PACKED;
+    }
+
+    static ModuleFinder of(SystemModules systemModules) {
+        return PACKED;
+    }
+
+    public static ModuleFinder ofSystem() {
+        return PACKED;
+    }
+
+    private static URI locate(String path) {
+        return SharedSecrets.getJavaNetUriAccess().create("jrt", "/".concat(path));
+    }
+
+    @Override
+    public Optional<ModuleReference> find(String name) {
+        return Optional.ofNullable(modules.get(name));
+    }
+
+    @Override
+    public Set<ModuleReference> findAll() {
+        return Set.copyOf(modules.values());
+    }
+
+    /** None of these modules reads another only through a third, so what each requires is all that it reads. */
+    @Override
+    public Map<String, Set<String>> moduleReads() {
+        Map<String, Set<String>> reads = new HashMap<>();
+        for (ModuleReference module : modules.values()) {
+            Set<String> names = new HashSet<>();
+            for (ModuleDescriptor.Requires requires : module.descriptor().requires()) {
+                names.add(requires.name());
+            }
+            reads.put(module.descriptor().name(), names);
+        }
+        return reads;
+    }
+
+    @Override
+    public boolean hasSplitPackages() {
+        return false;
+    }
+
+    @Override
+    public boolean hasIncubatorModules() {
+        return false;
+    }
+
+    // Only the JDK's own finder asks for the next four, and this class has taken its place.
+
+    @Override
+    public ModuleDescriptor[] moduleDescriptors() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ModuleTarget[] moduleTargets() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ModuleHashes[] moduleHashes() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ModuleResolution[] moduleResolutions() {
+        throw new UnsupportedOperationException();
+    }
+
+    /** A reader holds nothing open, so one can serve everyone. */
+    private static final class Reader implements ModuleReader, Supplier<ModuleReader> {
+        private final String module;
+
+        Reader(String module) {
+            this.module = module;
+        }
+
+        @Override
+        public ModuleReader get() {
+            return this;
+        }
+
+        @Override
+        public Optional<URI> find(String name) {
+            return Packs.contains(module, name) ? Optional.of(locate(module + "/" + name)) : Optional.empty();
+        }
+
+        @Override
+        public Optional<ByteBuffer> read(String name) {
+            byte[] bytes = Packs.read(module, name);
+            return bytes == null ? Optional.empty() : Optional.of(ByteBuffer.wrap(bytes));
+        }
+
+        @Override
+        public Stream<String> list() {
+            return Stream.of(Packs.list(module, ""));
+        }
+
+        @Override
+        public void close() {}
+    }
+}

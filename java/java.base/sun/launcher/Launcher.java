@@ -1,0 +1,113 @@
+package sun.launcher;
+
+import java.io.File;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Locale;
+import jdk.internal.misc.MethodFinder;
+import jdk.internal.misc.Unsafe;
+import jdk.internal.util.StaticProperty;
+
+/**
+ * The Java half of starting a program. One boot serves every run, so what {@code java} would have set before booting
+ * is set here afterwards. The VM itself calls {@code main}, which leaves no frame of this class beneath it.
+ */
+final class Launcher {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    /** Whether {@code -ea} was given. The VM reads it. */
+    private static boolean assertions;
+
+    private Launcher() {}
+
+    /** The last step of booting: sets up, once for all runs, the machinery that nearly every program starts. */
+    static void warmUp() throws ReflectiveOperationException {
+        ClassLoader.getSystemClassLoader().getResource("Launcher.class");
+        MethodFinder.findMainMethod(Launcher.class);
+        setCachedProperty("user.dir", StaticProperty.userDir());
+        WarmUp.run();
+    }
+
+    /** Applies a run's settings. {@code properties} holds names and values in turn. */
+    static void configure(String[] properties, boolean enableAssertions) throws ReflectiveOperationException {
+        assertions = enableAssertions;
+        for (int i = 0; i < properties.length; i += 2) {
+            System.setProperty(properties[i], properties[i + 1]);
+            setCachedProperty(properties[i], properties[i + 1]);
+        }
+    }
+
+    /** Updates the copies that the library took of a property while it booted. */
+    private static void setCachedProperty(String name, String value) throws ReflectiveOperationException {
+        switch (name) {
+            case "user.dir" -> {
+                setStatic(StaticProperty.class, "USER_DIR", value);
+                Object files = getStatic(File.class, "FS");
+                UNSAFE.putReference(files, UNSAFE.objectFieldOffset(files.getClass(), "userDir"), value);
+            }
+            case "user.home" -> setStatic(StaticProperty.class, "USER_HOME", value);
+            case "user.name" -> setStatic(StaticProperty.class, "USER_NAME", value);
+            case "java.io.tmpdir" -> setStatic(StaticProperty.class, "JAVA_IO_TMPDIR", value);
+            case "line.separator" -> setStatic(System.class, "lineSeparator", value);
+            case "user.language", "user.country" ->
+                Locale.setDefault(Locale.of(System.getProperty("user.language"), System.getProperty("user.country")));
+            default -> {}
+        }
+    }
+
+    private static Object getStatic(Class<?> owner, String name) throws NoSuchFieldException {
+        Field field = owner.getDeclaredField(name);
+        return UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
+    }
+
+    private static void setStatic(Class<?> owner, String name, Object value) throws NoSuchFieldException {
+        Field field = owner.getDeclaredField(name);
+        UNSAFE.putReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field), value);
+    }
+
+    /**
+     * Loads the main class and finds its main method, by the rules of {@code java}. The answer is the class, then the
+     * class that declares the method, then its descriptor. What is wrong is printed, and ends the run with status 1.
+     */
+    static Object[] findMain(String name) {
+        Class<?> main;
+        Method method;
+        try {
+            main = Class.forName(name.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
+        } catch (ClassNotFoundException | NoClassDefFoundError missing) {
+            throw abort("Could not find or load main class " + name + "\nCaused by: " + missing);
+        } catch (LinkageError broken) {
+            throw abort("LinkageError occurred while loading main class " + name + "\n\t" + broken);
+        }
+        try {
+            method = MethodFinder.findMainMethod(main);
+        } catch (LinkageError broken) {
+            throw abort("Unable to initialize main class " + name + "\nCaused by: " + broken);
+        }
+        if (method == null) {
+            throw abort(name + " has no main method: give it `public static void main(String[] args)` or `void main()`");
+        }
+        if (!Modifier.isStatic(method.getModifiers()) && !canInstantiate(main)) {
+            throw abort("the main method of " + name + " is not static, so the class needs a constructor without"
+                    + " parameters that is not private, and must not be abstract");
+        }
+        String descriptor = method.getParameterCount() == 0 ? "()V" : "([Ljava/lang/String;)V";
+        return new Object[] {main, method.getDeclaringClass(), descriptor};
+    }
+
+    private static boolean canInstantiate(Class<?> main) {
+        try {
+            return !Modifier.isAbstract(main.getModifiers())
+                    && !Modifier.isPrivate(main.getDeclaredConstructor().getModifiers());
+        } catch (NoSuchMethodException none) {
+            return false;
+        }
+    }
+
+    private static Error abort(String message) {
+        System.err.println("Error: " + message);
+        System.exit(1);
+        return new AssertionError("exit does not return");
+    }
+}

@@ -1,0 +1,248 @@
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * Cuts the JDK that runs it into Siphon's packs. From the repository's root: {@code java java/tools/BuildPacks.java
+ * OUT}. The format is described with its reader, in {@code src/library}.
+ *
+ * <p>What goes into {@code boot} and {@code compiler} is measured, by running the programs in {@code training} and
+ * noting the classes that they load. A class in the wrong pack costs a download, never a wrong result.
+ */
+public class BuildPacks {
+    static final List<String> MODULES =
+            List.of("java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+    /** The JDK's classes that ours replace, together with their nested classes, and those that only they used. */
+    static final List<String> REPLACED = List.of(
+            "jdk/internal/module/SystemModuleFinders",
+            "jdk/internal/module/SystemModules$",
+            "jdk/internal/module/SystemModulesMap",
+            "jdk/internal/module/ModuleLoaderMap",
+            "sun/net/www/protocol/jrt/JavaRuntimeURLConnection");
+    /** The files of the JDK's home that the library reads, and the pack of each. */
+    static final Map<String, String> DATA_FILES = Map.of(
+            "lib/tzdb.dat", "tzdb",
+            "conf/security/java.security", "java.security",
+            "conf/security/policy/unlimited/default_local.policy", "java.security",
+            "conf/security/policy/unlimited/default_US_export.policy", "java.security",
+            "conf/net.properties", "java.net",
+            "release", "boot");
+    static final Path HOME = Path.of(System.getProperty("java.home"));
+    static final Path SOURCES = Path.of("java");
+
+    record Resource(String module, byte[] bytes) {}
+
+    /** Everything that is packed, by its path in the index. */
+    final SortedMap<String, Resource> resources = new TreeMap<>();
+    /** The pack of each resource that is not simply grouped with its package. */
+    final Map<String, String> placed = new TreeMap<>();
+
+    final Path scratch;
+
+    BuildPacks(Path scratch) {
+        this.scratch = scratch;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Path scratch = Files.createTempDirectory("siphon-packs");
+        try {
+            BuildPacks build = new BuildPacks(scratch);
+            build.addJdk();
+            build.addOurClasses();
+            build.train();
+            build.write(Files.createDirectories(Path.of(args[0])));
+        } finally {
+            try (Stream<Path> files = Files.walk(scratch)) {
+                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            }
+        }
+    }
+
+    void addJdk() throws IOException {
+        for (String module : MODULES) {
+            try (ModuleReader reader = ModuleFinder.ofSystem().find(module).orElseThrow().open()) {
+                for (String path : reader.list().toList()) {
+                    if (REPLACED.stream().noneMatch(path::startsWith)) {
+                        add(module, path, reader.open(path).orElseThrow().readAllBytes());
+                    }
+                }
+            }
+            placed.put(key(module, "module-info.class"), "boot");
+        }
+        for (var file : DATA_FILES.entrySet()) {
+            add("", "/siphon/jdk/" + file.getKey(), Files.readAllBytes(HOME.resolve(file.getKey())));
+            placed.put("/siphon/jdk/" + file.getKey(), file.getValue());
+        }
+    }
+
+    void add(String module, String path, byte[] bytes) {
+        resources.put(key(module, path), new Resource(module, bytes));
+    }
+
+    /** Packages belong to one module each, so only descriptors need their module's name to tell them apart. */
+    static String key(String module, String path) {
+        return path.equals("module-info.class") ? module + "/" + path : path;
+    }
+
+    void addOurClasses() throws IOException {
+        // Indy concatenation cannot be linked while the VM boots, and would only slow javac's start.
+        String inline = "-XDstringConcat=inline";
+        for (String module : List.of("java.base", "jdk.compiler")) {
+            Path classes = javac(module, inline, "--patch-module", module + "=" + SOURCES.resolve(module));
+            addFolder(module, classes, module.equals("java.base") ? "boot" : "compiler");
+        }
+        addFolder("", javac("api"), "boot");
+    }
+
+    void addFolder(String module, Path folder, String pack) throws IOException {
+        for (Path file : filesIn(folder)) {
+            String path = folder.relativize(file).toString().replace('\\', '/');
+            add(module, path, Files.readAllBytes(file));
+            placed.put(path, pack);
+        }
+    }
+
+    /** Compiles a folder of {@code java/}, and answers with the folder of its classes. */
+    Path javac(String folder, String... options) throws IOException {
+        Path classes = scratch.resolve(folder);
+        List<String> arguments = new ArrayList<>(List.of("-g", "-d", classes.toString()));
+        arguments.addAll(List.of(options));
+        filesIn(SOURCES.resolve(folder)).forEach(file -> arguments.add(file.toString()));
+        if (ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments.toArray(String[]::new)) != 0) {
+            throw new IOException("java/" + folder + " does not compile");
+        }
+        return classes;
+    }
+
+    static List<Path> filesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    void train() throws Exception {
+        String patch = "--patch-module=jdk.compiler=" + scratch.resolve("jdk.compiler");
+        String export = "--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED";
+        String classes = javac("tools/training", patch, export).toString();
+        for (String path : pathsUsedBy("-cp", classes, "Everyday")) {
+            placed.putIfAbsent(path, "boot");
+        }
+        for (String path : pathsUsedBy(patch, export, "-cp", classes, "Compiling")) {
+            placed.putIfAbsent(path, "compiler");
+        }
+    }
+
+    /** The classes that a run of {@code java} loads, and the paths that it prints. */
+    Set<String> pathsUsedBy(String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of(HOME.resolve("bin/java").toString()));
+        command.addAll(List.of("-Xshare:off", "-XX:TieredStopAtLevel=1", "-Xlog:class+load:stdout:none"));
+        command.addAll(List.of("-Duser.language=en", "-Duser.country=US"));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        Set<String> paths = process.inputReader().lines()
+                .map(line -> line.contains(" source: ") ? line.split(" ")[0].replace('.', '/') + ".class" : line)
+                .collect(Collectors.toSet());
+        if (process.waitFor() != 0) {
+            throw new IOException("training failed: " + String.join(" ", command));
+        }
+        return paths;
+    }
+
+    String packOf(String path) {
+        if (placed.containsKey(path)) {
+            return placed.get(path);
+        }
+        // Any source may need any part of the compiler proper, and a fetch in mid-compilation would be felt.
+        if (path.matches("com/sun/tools/javac/(code|comp|jvm|parser|tree|util)/.*")) {
+            return "compiler";
+        }
+        String[] parts = path.split("/");
+        int depth = path.startsWith("com/sun/tools/") ? 5 : 3;
+        return String.join(".", Arrays.copyOf(parts, Math.max(1, Math.min(depth, parts.length - 1))));
+    }
+
+    void write(Path out) throws IOException {
+        CRC32 identity = new CRC32();
+        resources.forEach((path, resource) -> {
+            identity.update((path + packOf(path)).getBytes(StandardCharsets.UTF_8));
+            identity.update(resource.bytes());
+        });
+        String header = "siphon-pack 1 %08x\n".formatted(identity.getValue());
+
+        Map<String, ByteArrayOutputStream> packs = new TreeMap<>();
+        SortedMap<String, String> index = packagesOutsideTheSubset();
+        resources.forEach((path, resource) -> {
+            String name = packOf(path);
+            ByteArrayOutputStream pack = packs.computeIfAbsent(name, _ -> startPack(header));
+            byte[] bytes = resource.bytes();
+            index.put(path, String.join("\t", resource.module(), name, "" + pack.size(), "" + bytes.length));
+            pack.writeBytes(bytes);
+        });
+        ByteArrayOutputStream lines = startPack(header);
+        index.forEach((path, place) -> lines.writeBytes((path + "\t" + place + "\n").getBytes(StandardCharsets.UTF_8)));
+
+        copyLicences(out.resolve("legal"));
+        packs.entrySet().parallelStream().forEach(pack -> writePack(out, pack.getKey(), pack.getValue()));
+        // Last, so that an index is there only when all that it names is.
+        writePack(out, "index", lines);
+    }
+
+    static ByteArrayOutputStream startPack(String header) {
+        ByteArrayOutputStream pack = new ByteArrayOutputStream();
+        pack.writeBytes(header.getBytes(StandardCharsets.UTF_8));
+        return pack;
+    }
+
+    static SortedMap<String, String> packagesOutsideTheSubset() {
+        SortedMap<String, String> lines = new TreeMap<>();
+        for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
+            String name = module.descriptor().name();
+            if (!MODULES.contains(name)) {
+                module.descriptor().exports().stream()
+                        .filter(export -> !export.isQualified())
+                        .forEach(export -> lines.put(export.source().replace('.', '/') + "/", name + "\t\t0\t0"));
+            }
+        }
+        return lines;
+    }
+
+    /** Writes a pack as it is, for hosts that read a disk, and compressed, for those that download. */
+    static void writePack(Path out, String name, ByteArrayOutputStream pack) {
+        try (OutputStream plain = Files.newOutputStream(out.resolve(name + ".pack"));
+                OutputStream compressed = new GZIPOutputStream(Files.newOutputStream(out.resolve(name + ".pack.gz")))) {
+            pack.writeTo(plain);
+            pack.writeTo(compressed);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    static void copyLicences(Path legal) throws IOException {
+        for (String module : MODULES) {
+            Path folder = Files.createDirectories(legal.resolve(module));
+            for (Path file : filesIn(HOME.resolve("legal").resolve(module))) {
+                Files.write(folder.resolve(file.getFileName()), Files.readAllBytes(file));
+            }
+        }
+    }
+}
