@@ -1,0 +1,111 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { java } from "@codemirror/lang-java";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Text } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { breakpointLines, type Mark, marks, setBreakpoints, setCurrentLine, setMarks, toggleBreakpoint } from "./marks.ts";
+
+export interface Problem {
+  line: number;
+  column: number;
+  message: string;
+}
+
+interface Props {
+  name: string;
+  text: string;
+  locked: boolean;
+  marks: Mark[];
+  problems: Problem[];
+  breakpoints: number[];
+  currentLine: number | undefined;
+  onEdit: (text: string) => void;
+  onBreakpoints: (lines: number[]) => void;
+}
+
+const editing = [
+  java(),
+  syntaxHighlighting(classHighlighter),
+  history(),
+  bracketMatching(),
+  indentOnInput(),
+  indentUnit.of("    "),
+  highlightSpecialChars(),
+  marks,
+  keymap.of([
+    // The page runs the program on this key, so it must not also insert a line.
+    { key: "Mod-Enter", run: () => true },
+    { key: "F9", run: (view) => toggleBreakpoint(view) },
+    ...defaultKeymap,
+    ...historyKeymap,
+    ...searchKeymap,
+    ...lintKeymap,
+    indentWithTab,
+  ]),
+];
+
+/** One file's editor. Give it a new key for another file. */
+export function Editor(props: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | undefined>(undefined);
+  const latest = useRef(props);
+  latest.current = props;
+
+  useLayoutEffect(() => {
+    const { text, name, locked } = latest.current;
+    const report = EditorView.updateListener.of(({ docChanged, state }) => {
+      if (docChanged) latest.current.onEdit(state.doc.toString());
+      const lines = breakpointLines(state);
+      if (String(lines) !== String(latest.current.breakpoints)) latest.current.onBreakpoints(lines);
+    });
+    const label = EditorView.contentAttributes.of({
+      "aria-label": `${name}. Escape and then Tab leaves the editor; F9 sets a breakpoint.`,
+      tabindex: "0",
+    });
+    const empty = EditorState.create({ doc: text, extensions: [editing, label, report, EditorState.readOnly.of(locked)] });
+    const state = empty.update({ effects: setBreakpoints.of(latest.current.breakpoints) }).state;
+    view.current = new EditorView({ state, parent: parent.current ?? undefined });
+    return () => view.current?.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const doc = view.current?.state.doc;
+    if (doc && !doc.eq(view.current?.state.toText(props.text) ?? doc)) {
+      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: props.text } });
+    }
+  }, [props.text]);
+
+  useEffect(() => view.current?.dispatch({ effects: setMarks.of(props.marks) }), [props.marks]);
+
+  useEffect(() => {
+    const state = view.current?.state;
+    if (!state) return;
+    const found = props.problems.map((problem) => locate(problem, state.doc));
+    view.current?.dispatch(setDiagnostics(state, found));
+    if (found[0]) view.current?.dispatch({ effects: EditorView.scrollIntoView(found[0].from, { yMargin: 40 }) });
+  }, [props.problems]);
+
+  useEffect(() => {
+    const editor = view.current;
+    const line = props.currentLine;
+    editor?.dispatch({ effects: setCurrentLine.of(line) });
+    if (!editor || !line || line > editor.state.doc.lines) return;
+    // Only the editor scrolls: on a phone, scrolling the page would hide the picture that was just asked for.
+    const { top } = editor.lineBlockAt(editor.state.doc.line(line).from);
+    const { scrollTop, clientHeight } = editor.scrollDOM;
+    if (top < scrollTop + 20 || top > scrollTop + clientHeight - 60) editor.scrollDOM.scrollTop = top - clientHeight / 2;
+  }, [props.currentLine]);
+
+  return <div class="editor" ref={parent} />;
+}
+
+function locate({ line, column, message }: Problem, doc: Text): Diagnostic {
+  const at = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  const from = Math.min(at.from + Math.max(column - 1, 0), at.to);
+  const word = /^[\p{L}\p{N}_$]+|^./u.exec(doc.sliceString(from, at.to))?.[0] ?? "";
+  return { from, to: from + word.length, severity: "error", message };
+}

@@ -1,0 +1,39 @@
+/** The format of `lessons/NAME/lesson.toml`, which docs/workbench.md describes. */
+import * as v from "valibot";
+import type { ProgramFile } from "./program.ts";
+
+const Pattern = v.record(v.string(), v.unknown());
+
+const LessonStep = v.strictObject({
+  text: v.string(),
+  try: v.optional(v.boolean()),
+  options: v.optional(v.array(v.string())),
+  event: v.optional(Pattern),
+  last: v.optional(v.boolean()),
+  line: v.optional(v.number()),
+  pane: v.optional(v.picklist(["inlining", "frames", "code", "loaders"])),
+  never: v.optional(v.array(Pattern), []),
+  output: v.optional(v.string()),
+  shows: v.optional(v.array(v.string()), []),
+});
+
+export const LessonText = v.strictObject({
+  version: v.literal(1),
+  title: v.string(),
+  options: v.optional(v.array(v.string()), []),
+  step: v.pipe(v.array(LessonStep), v.nonEmpty()),
+});
+
+export type LessonStep = v.InferOutput<typeof LessonStep>;
+
+export interface Lesson extends v.InferOutput<typeof LessonText> {
+  id: string;
+  files: ProgramFile[];
+}
+
+/** Whether `value` has everything that `pattern` has. A list in a pattern matches the start of a list. */
+export function matches(value: unknown, pattern: unknown): boolean {
+  if (typeof pattern !== "object" || pattern === null) return value === pattern;
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(pattern).every(([key, part]) => matches(Reflect.get(value, key), part));
+}
