@@ -1,13 +1,13 @@
 /** The format of `lessons/NAME/lesson.toml`, which docs/workbench.md describes. */
 import * as v from "valibot";
-import type { ProgramFile } from "./program.ts";
+import { type ProgramFile, SomeSettings } from "./program.ts";
 
 const Pattern = v.record(v.string(), v.unknown());
 
 const LessonStep = v.strictObject({
   text: v.string(),
   try: v.optional(v.boolean()),
-  options: v.optional(v.array(v.string())),
+  settings: v.optional(SomeSettings),
   event: v.optional(Pattern),
   last: v.optional(v.boolean()),
   line: v.optional(v.number()),
@@ -20,7 +20,7 @@ const LessonStep = v.strictObject({
 export const LessonText = v.strictObject({
   version: v.literal(1),
   title: v.string(),
-  options: v.optional(v.array(v.string()), []),
+  settings: v.optional(SomeSettings, {}),
   step: v.pipe(v.array(LessonStep), v.nonEmpty()),
 });
 
@@ -28,7 +28,10 @@ export type LessonStep = v.InferOutput<typeof LessonStep>;
 
 export interface Lesson extends v.InferOutput<typeof LessonText> {
   id: string;
+  folder: string;
   files: ProgramFile[];
+  /** What javac makes of the files, so that a first visit need not wait for it. */
+  classes: ProgramFile[];
 }
 
 /** Whether `value` has everything that `pattern` has. A list in a pattern matches the start of a list. */

@@ -3,20 +3,29 @@
  * add optional fields only.
  */
 import * as v from "valibot";
+import type { Settings } from "../vm.ts";
 import { fromBase64 } from "./base64.ts";
 
 const SourceFile = v.object({ name: v.string(), text: v.string() });
 const BinaryFile = v.object({ name: v.string(), base64: v.pipe(v.string(), v.regex(/^[\w-]*$/)) });
 export const ProgramFile = v.union([SourceFile, BinaryFile]);
 
+/** The settings that differ from the defaults. The VM checks them all; this checks what the page itself reads. */
+export const SomeSettings = v.custom<Partial<Settings>>((settings) =>
+  v.is(v.object({ bugs: v.optional(v.array(v.string())), tuning: v.optional(v.record(v.string(), v.number())) }), settings),
+);
+
 export const Program = v.object({
   files: v.array(ProgramFile),
-  /** Flags of `siphon run`. They keep their meaning in every release, and the VM parses them. */
-  options: v.array(v.string()),
+  settings: SomeSettings,
+  /** More settings, spelt as `java` spells them. */
+  flags: v.optional(v.string()),
+  mainClass: v.optional(v.string()),
+  arguments: v.optional(v.array(v.string())),
   /** Standard input. */
-  input: v.optional(v.string(), ""),
-  /** The source of the student's inlining policy. */
-  policy: v.optional(v.string()),
+  input: v.optional(v.string()),
+  /** The source of the student's inlining policy, and whether it takes the place of the built-in one. */
+  policy: v.optional(v.object({ text: v.string(), used: v.boolean() })),
 });
 
 export type Program = v.InferOutput<typeof Program>;

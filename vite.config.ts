@@ -1,0 +1,10 @@
+import { defineConfig } from "vite";
+import { site } from "./www/build/site.ts";
+
+export default defineConfig({
+  // Relative addresses, so that the site works under any path.
+  base: "./",
+  plugins: [site()],
+  worker: { format: "es" },
+  build: { outDir: "pkg/site", target: "es2023", chunkSizeWarningLimit: 1000, reportCompressedSize: false },
+});

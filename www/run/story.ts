@@ -1,0 +1,79 @@
+/** A run's events, indexed as they arrive. An event is named by its position, as in a trace. */
+import { signal } from "@preact/signals";
+import type { EventOf, VmEvent } from "../vm.ts";
+
+export interface Indexed<E extends VmEvent = VmEvent> {
+  index: number;
+  event: E;
+}
+
+export interface Compilation extends Indexed<EventOf<"compile">> {
+  sites: Indexed<EventOf<"inline">>[];
+  /** Whether any of the program's own code is in it. */
+  own: boolean;
+  invalidated?: Indexed<EventOf<"invalidate">>;
+}
+
+export interface Place {
+  method: string;
+  bci?: number;
+  file?: string;
+  line?: number;
+}
+
+export class Story {
+  /** Changes whenever events are added. Reading it subscribes to them. */
+  readonly length = signal(0);
+  readonly events: VmEvent[] = [];
+  readonly compilations = new Map<number, Compilation>();
+
+  add(events: VmEvent[]): void {
+    for (const event of events) {
+      const index = this.events.push(event) - 1;
+      if (event.kind === "compile") this.compilations.set(event.id, { index, event, sites: [], own: !event.jdk });
+      const compilation = this.compilationOf(event);
+      if (!compilation) continue;
+      if (event.kind === "invalidate") compilation.invalidated = { index, event };
+      if (event.kind === "inline") {
+        compilation.sites.push({ index, event });
+        compilation.own ||= !event.callee_jdk;
+      }
+    }
+    this.length.value = this.events.length;
+  }
+
+  /** All the events. Whoever asks is told when there are more. */
+  all(): readonly VmEvent[] {
+    void this.length.value;
+    return this.events;
+  }
+
+  compilationOf(event: VmEvent | undefined): Compilation | undefined {
+    if (event?.kind === "compile") return this.compilations.get(event.id);
+    return event && "compile" in event ? this.compilations.get(event.compile) : undefined;
+  }
+
+  /** Whether an event concerns the program rather than only the class library. */
+  isOwn(event: VmEvent): boolean {
+    if (event.kind === "inline") return !event.caller_jdk || !event.callee_jdk;
+    return this.compilationOf(event)?.own ?? !("jdk" in event && event.jdk);
+  }
+}
+
+/** Where in the code an event happened. */
+export function placeOf(event: VmEvent | undefined): Place | undefined {
+  switch (event?.kind) {
+    case "compile":
+      return { method: event.method, bci: event.osr_bci ?? 0, file: event.source_file, line: event.line };
+    case "inline":
+      return { method: event.caller, bci: event.bci, file: event.source_file, line: event.line };
+    case "osr":
+      return { method: event.method, bci: event.bci, file: event.source_file, line: event.line };
+    case "deopt": {
+      const frame = event.frames.findLast(({ jdk }) => !jdk) ?? event.frames.at(-1);
+      return frame && { method: frame.method, bci: frame.bci, file: frame.source_file, line: frame.line };
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,115 @@
+/** The page's handle on a worker. */
+import site from "virtual:site";
+import { signal } from "@preact/signals";
+import { proxy, type Remote, wrap } from "comlink";
+import wasmUrl from "../../pkg/wasm/siphon_bg.wasm?url";
+import { fetchCounting } from "./fetch.ts";
+import type { WorkerApi } from "./worker.ts";
+
+/** How long work that is no longer wanted may go on before its worker is replaced. */
+const PATIENCE_MILLISECONDS = 1000;
+
+/** Thrown into whatever was waiting for a machine that has been given other work. */
+export class Superseded extends Error {}
+
+/** How much has come of the download that is under way, from 0 to 1. */
+export const downloaded = signal<number | undefined>(undefined);
+
+function showBytes(loaded: number, total: number): void {
+  downloaded.value = loaded < total ? loaded / total : undefined;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+function wasmModule(): Promise<WebAssembly.Module> {
+  compiled ??= fetchCounting(wasmUrl, site.wasmBytes, showBytes)
+    .then((body) => WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })))
+    .catch((error) => {
+      compiled = undefined;
+      throw error;
+    });
+  return compiled;
+}
+
+class Connection {
+  readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  readonly api = wrap<WorkerApi>(this.worker);
+  /** Settles when every call made so far has. Calls take turns, since one may be waiting for a pack. */
+  queue: Promise<unknown>;
+  broken: Error | undefined;
+  private abandon: ((error: Error) => void) | undefined;
+
+  constructor() {
+    const packs = Object.entries(site.packs).map(([name, pack]) => {
+      return [name, { ...pack, url: new URL(pack.url, document.baseURI).href }] as const;
+    });
+    this.queue = wasmModule()
+      .then((module) => this.attempt((api) => api.load(module, Object.fromEntries(packs), proxy(showBytes))))
+      .catch((error) => this.close(error));
+    this.worker.addEventListener("error", () => this.close(new Error("Could not start the VM. Reload the page.")));
+    this.worker.addEventListener("message", ({ data }) => {
+      if (data.panic) this.close(new Error(`Siphon failed, through no fault of your program: ${data.panic}`));
+    });
+  }
+
+  attempt<T>(use: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.broken) return reject(this.broken);
+      this.abandon = reject;
+      use(this.api).then(resolve, (error) => {
+        // A trap, such as running out of memory, leaves the VM half way through an operation.
+        if (["RuntimeError", "RangeError"].includes(error?.name)) this.close(new Error(`Siphon failed: ${error.message}`));
+        reject(error);
+      });
+    });
+  }
+
+  close(reason: Error): void {
+    this.broken ??= reason;
+    this.worker.terminate();
+    this.abandon?.(this.broken);
+    downloaded.value = undefined;
+  }
+}
+
+/** The right to use a machine, until the next lease is taken. */
+export type Lease = <T>(use: (api: Remote<WorkerApi>) => Promise<T>) => Promise<T>;
+
+/** A worker that does one job at a time, keeps its booted VMs between jobs, and is replaced if it breaks. */
+export class Machine {
+  private connection: Connection | undefined;
+  private leases = 0;
+
+  lease(): Lease {
+    const mine = ++this.leases;
+    const connected = this.connect();
+    const check = () => {
+      if (mine !== this.leases) throw new Superseded();
+    };
+    return async (use) => {
+      const connection = await connected;
+      const answer = connection.queue.then(() => {
+        check();
+        return connection.attempt(use);
+      });
+      connection.queue = answer.catch(() => {});
+      return answer.finally(check);
+    };
+  }
+
+  /** Ends the present lease. */
+  release(): void {
+    this.leases++;
+  }
+
+  private async connect(): Promise<Connection> {
+    const old = this.connection;
+    if (old) {
+      const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, "late"));
+      const stuck = (await Promise.race([old.queue.then(() => "idle"), late])) === "late";
+      if (stuck && downloaded.value === undefined) old.close(new Superseded());
+    }
+    if (!this.connection || this.connection.broken) this.connection = new Connection();
+    return this.connection;
+  }
+}

@@ -1,0 +1,100 @@
+/**
+ * The VM's side of the page. Long work is done a slice at a time, and the page asks for each slice: so it stops a
+ * program by not asking, and a flood of output or events can never come faster than the page takes it.
+ */
+import { expose } from "comlink";
+import init, { Workbench } from "../../pkg/wasm/siphon.js";
+import { fetchCounting, type OnBytes } from "./fetch.ts";
+import type { Build, Goal, Grade, Launch, Listing, OpenedFile, Progress, Stop, Task, VmEvent, Work } from "../vm.ts";
+
+const SLICE_MILLISECONDS = 40;
+
+export type PackTable = Record<string, { url: string; bytes: number }>;
+export interface NamedBytes {
+  name: string;
+  bytes: Uint8Array;
+}
+
+let bench: Workbench;
+let packs: PackTable;
+let onBytes: OnBytes;
+
+/** The VM's memory cannot be trusted after a panic, so this message tells the page to replace the worker. */
+function reportPanic(message: string): void {
+  postMessage({ panic: message });
+}
+
+async function supply(name: string): Promise<void> {
+  const pack = packs[name];
+  if (!pack) return bench.lack_pack(name);
+  const body = await fetchCounting(pack.url, pack.bytes, onBytes);
+  const bytes = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  bench.add_pack(name, new Uint8Array(bytes));
+}
+
+/** Repeats `work` until it is done or the slice is over. */
+async function slice<T>(work: () => string): Promise<T | undefined> {
+  const end = performance.now() + SLICE_MILLISECONDS;
+  do {
+    const answer: Work<T> = JSON.parse(work());
+    if (answer.state === "done") return answer.detail;
+    if (answer.state === "need-pack") await supply(answer.detail);
+  } while (performance.now() < end);
+  return undefined;
+}
+
+function stage(files: NamedBytes[]): void {
+  for (const { name, bytes } of files) bench.stage_file(name, bytes);
+}
+
+const api = {
+  async load(module: WebAssembly.Module, table: PackTable, report: OnBytes): Promise<void> {
+    await init({ module_or_path: module });
+    [bench, packs, onBytes] = [new Workbench(reportPanic), table, report];
+  },
+
+  open: ({ name, bytes }: NamedBytes, encoding?: string): OpenedFile[] => JSON.parse(bench.open(name, bytes, encoding)),
+
+  startBuild(files: NamedBytes[], mainClass?: string): void {
+    stage(files);
+    bench.start_build(mainClass);
+  },
+  build: () => slice<Build>(() => bench.build()),
+  built: (): NamedBytes[] => bench.built_names().map((name) => ({ name, bytes: bench.built_file(name) })),
+
+  start(classes: NamedBytes[], launch: Launch): void {
+    stage(classes);
+    bench.start(JSON.stringify(launch));
+  },
+  async advance(): Promise<Progress> {
+    await slice(() => bench.advance());
+    return JSON.parse(bench.progress());
+  },
+  setBreakpoints: (lines: Record<string, number[]>) => bench.set_breakpoints(JSON.stringify(lines)),
+  type: (text: string) => bench.push_input(text),
+  endInput: () => bench.close_input(),
+
+  async travel(goal: Goal): Promise<Stop> {
+    for (;;) {
+      const stop = await slice<Stop>(() => bench.travel(JSON.stringify(goal)));
+      if (stop) return stop;
+    }
+  },
+  progress: (): Progress => JSON.parse(bench.progress()),
+  event: (index: number): VmEvent => JSON.parse(bench.event(index)),
+  listing: (compile: number): Listing => JSON.parse(bench.listing(compile)),
+  trace: () => bench.trace(),
+
+  readAssignment(files: NamedBytes[]): Task {
+    stage(files);
+    return JSON.parse(bench.read_assignment());
+  },
+  startGrading(submission: NamedBytes[]): void {
+    stage(submission);
+    bench.start_grading();
+  },
+  grade: () => slice<Grade>(() => bench.grade()),
+};
+
+export type WorkerApi = typeof api;
+expose(api);
