@@ -78,7 +78,9 @@ impl<'a> Table<'_, 'a> {
             return None;
         }
         Some(match self.reader.u8().ok()? {
-            b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => ElementValue::Primitive(self.pool.get(self.u16()?)),
+            b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => {
+                ElementValue::Primitive(self.pool.get(self.u16()?))
+            }
             b's' => ElementValue::String(self.text()?),
             b'e' => ElementValue::Enum(self.text().and_then(|_| self.text())?),
             b'c' => ElementValue::Class(self.text()?),

@@ -18,16 +18,43 @@ pub enum Constant {
     Float(f32),
     Long(i64),
     Double(f64),
-    Class { name: CpIndex },
-    String { text: CpIndex },
-    Field { class: CpIndex, name_and_type: CpIndex },
-    Method { class: CpIndex, name_and_type: CpIndex },
-    InterfaceMethod { class: CpIndex, name_and_type: CpIndex },
-    NameAndType { name: CpIndex, descriptor: CpIndex },
-    MethodHandle { kind: HandleKind, member: CpIndex },
-    MethodType { descriptor: CpIndex },
-    Dynamic { bootstrap: u16, name_and_type: CpIndex },
-    InvokeDynamic { bootstrap: u16, name_and_type: CpIndex },
+    Class {
+        name: CpIndex,
+    },
+    String {
+        text: CpIndex,
+    },
+    Field {
+        class: CpIndex,
+        name_and_type: CpIndex,
+    },
+    Method {
+        class: CpIndex,
+        name_and_type: CpIndex,
+    },
+    InterfaceMethod {
+        class: CpIndex,
+        name_and_type: CpIndex,
+    },
+    NameAndType {
+        name: CpIndex,
+        descriptor: CpIndex,
+    },
+    MethodHandle {
+        kind: HandleKind,
+        member: CpIndex,
+    },
+    MethodType {
+        descriptor: CpIndex,
+    },
+    Dynamic {
+        bootstrap: u16,
+        name_and_type: CpIndex,
+    },
+    InvokeDynamic {
+        bootstrap: u16,
+        name_and_type: CpIndex,
+    },
 }
 
 /// Where a text constant is, both decoded and as the file has it.

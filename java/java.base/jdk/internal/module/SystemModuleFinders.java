@@ -25,11 +25,13 @@ public final class SystemModuleFinders implements SystemModules, ModuleFinder {
     private final Map<String, ModuleReference> modules = new HashMap<>();
 
     private SystemModuleFinders() {
+        // Stack traces leave out the version of java.base only if it has a record of hashes, even an empty one.
+        ModuleHashes hashes = new ModuleHashes("SHA-256", Map.of());
         for (String name : Packs.MODULES) {
             ByteBuffer info = ByteBuffer.wrap(Packs.read(name, "module-info.class"));
             ModuleDescriptor descriptor = ModuleInfo.readIgnoringHashes(info, null).descriptor();
             Reader reader = new Reader(name);
-            modules.put(name, new ModuleReferenceImpl(descriptor, locate(name), reader, null, null, null, null, null));
+            modules.put(name, new ModuleReferenceImpl(descriptor, locate(name), reader, null, null, hashes, null, null));
         }
     }
 

@@ -1,0 +1,5 @@
+//! The tests that run Java. They share one binary, and so one link, one boot for each convention and one javac.
+
+mod support;
+
+mod programs;
