@@ -8,10 +8,12 @@
 //! TypeScript declaration from each type here, and wasm-bindgen writes them beside the module.
 
 mod compilation;
+mod frames;
 mod log;
 mod runtime;
 
 pub use compilation::*;
+pub use frames::*;
 pub use log::*;
 pub use runtime::*;
 
@@ -40,6 +42,10 @@ pub enum EventBody {
     Inline(Box<InlineEvent>),
     Loader(LoaderEvent),
     ClassLoad(ClassLoadEvent),
+    Osr(OsrEvent),
+    Deopt(DeoptEvent),
+    Invalidate(InvalidateEvent),
+    HandleCall(HandleCallEvent),
     Collection(CollectionEvent),
     Violation(ViolationEvent),
     Warning(WarningEvent),
