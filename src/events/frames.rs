@@ -151,12 +151,21 @@ pub struct FrameStage {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "origin", rename_all = "kebab-case")]
 pub enum ValueOrigin {
-    Register { name: String, address: u32 },
+    Register {
+        name: String,
+        address: u32,
+    },
     /// A spill slot, a local's slot or a save area.
-    Word { name: String, address: u32 },
+    Word {
+        name: String,
+        address: u32,
+    },
     Constant,
     /// An object that escape analysis removed, made again from its fields.
-    Removed { class: String, object: u32 },
+    Removed {
+        class: String,
+        object: u32,
+    },
 }
 
 /// One value's journey from the old frame to a new one.
@@ -256,7 +265,10 @@ pub struct HandleCallEvent {
 impl fmt::Display for HandleCallEvent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { linker, target, site_slots, parameter_slots, saved_sp, arguments } = self;
-        write!(f, "MH {linker} saved_sp={saved_sp:#018x} args={arguments:#018x} slots={site_slots}->{parameter_slots} {target}")
+        write!(
+            f,
+            "MH {linker} saved_sp={saved_sp:#018x} args={arguments:#018x} slots={site_slots}->{parameter_slots} {target}"
+        )
     }
 }
 
@@ -273,7 +285,10 @@ impl fmt::Display for DeoptEvent {
         let Self { reason, action, compile, .. } = self;
         if let (Some(site), "trap") = (self.frames.last(), self.mode.as_str()) {
             let Activation { method, bci, .. } = site;
-            writeln!(f, "UNCOMMON TRAP method={method} trap_bci={bci} compile_id={compile} reason={reason} action={action}")?;
+            writeln!(
+                f,
+                "UNCOMMON TRAP method={method} trap_bci={bci} compile_id={compile} reason={reason} action={action}"
+            )?;
         }
         writeln!(f, "DEOPT PACKING compile_id={compile} vframes={}", self.frames.len())?;
         for (index, frame) in self.frames.iter().rev().enumerate() {

@@ -167,7 +167,14 @@ pub trait Convention: Sync {
 
     /// [`Convention::enter_interpreted`] for an interpreted caller at `pc`, as the dispatch loop does it. If the frame
     /// would reach below `limit`, or the callee is irregular, it does nothing and answers `None`.
-    fn quick_call(words: &mut impl Words, callee: &Prologue, site: CallSite, pc: Pc, return_to: Pc, limit: Addr) -> Option<Bases>
+    fn quick_call(
+        words: &mut impl Words,
+        callee: &Prologue,
+        site: CallSite,
+        pc: Pc,
+        return_to: Pc,
+        limit: Addr,
+    ) -> Option<Bases>
     where
         Self: Sized;
     /// The return address of the interpreted frame.

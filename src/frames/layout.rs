@@ -63,7 +63,11 @@ impl MethodShape {
     /// The part of the prologue that is the same under every convention.
     pub(super) fn prologue(&self) -> Prologue {
         let mask = |test: fn(Kind) -> bool| {
-            self.parameters.iter().take(32).enumerate().fold(0, |mask, (index, &kind)| mask | u32::from(test(kind)) << index)
+            self.parameters
+                .iter()
+                .take(32)
+                .enumerate()
+                .fold(0, |mask, (index, &kind)| mask | u32::from(test(kind)) << index)
         };
         Prologue {
             id: self.id,

@@ -65,7 +65,10 @@ pub struct Stack {
 
 impl Default for Stack {
     fn default() -> Self {
-        Stack { words: vec![0; FIRST_STACK_BYTES as usize / 8 + REGISTER_WORDS], floor: Addr(Addr::TOP.0 - FIRST_STACK_BYTES) }
+        Stack {
+            words: vec![0; FIRST_STACK_BYTES as usize / 8 + REGISTER_WORDS],
+            floor: Addr(Addr::TOP.0 - FIRST_STACK_BYTES),
+        }
     }
 }
 

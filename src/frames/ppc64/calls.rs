@@ -14,7 +14,8 @@ pub(super) const ENTRY_SAVE_WORDS: i32 = (VOLATILE_GENERAL.len() + VOLATILE_FLOA
 
 /// Where each argument travels, for a caller whose frame is at `caller`.
 fn arrivals(kinds: &[Kind], caller: Addr) -> impl Iterator<Item = Addr> {
-    let mut registers = [(FIRST_GENERAL_ARGUMENT, 0..GENERAL_ARGUMENTS), (FIRST_FLOATING_ARGUMENT, 0..FLOATING_ARGUMENTS)];
+    let mut registers =
+        [(FIRST_GENERAL_ARGUMENT, 0..GENERAL_ARGUMENTS), (FIRST_FLOATING_ARGUMENT, 0..FLOATING_ARGUMENTS)];
     let mut excess = caller.bytes(HEADER_BYTES as i32 - 8);
     kinds.iter().map(move |&kind| {
         let (first, free) = &mut registers[usize::from(is_floating(kind))];
@@ -110,7 +111,13 @@ pub(super) fn enter_from_vm(stack: &mut Stack, arguments: u32, return_to: Pc) {
 }
 
 #[inline(always)]
-pub(super) fn quick_call(words: &mut impl Words, callee: &Prologue, first_argument: Addr, return_to: Pc, limit: Addr) -> Option<Bases> {
+pub(super) fn quick_call(
+    words: &mut impl Words,
+    callee: &Prologue,
+    first_argument: Addr,
+    return_to: Pc,
+    limit: Addr,
+) -> Option<Bases> {
     let caller = pointer(words, FP);
     let fp = Addr(caller.0 - callee.frame_bytes);
     if fp < limit || callee.irregular != 0 {

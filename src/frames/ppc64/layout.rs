@@ -49,8 +49,11 @@ pub(super) fn interpreted(shape: &MethodShape) -> Layout {
             }
         }
     }
-    let (saved_general, saved_floating) =
-        if shape.saves_all_registers { (GENERAL_LOCALS, FLOATING_LOCALS) } else { (supplies[0].used, supplies[1].used) };
+    let (saved_general, saved_floating) = if shape.saves_all_registers {
+        (GENERAL_LOCALS, FLOATING_LOCALS)
+    } else {
+        (supplies[0].used, supplies[1].used)
+    };
 
     let operands = u32::from(shape.max_stack) + u32::from(shape.passes_appendix);
     let empty_stack = HEADER_BYTES + excess_bytes(operands) + 8 * operands;
@@ -71,7 +74,10 @@ pub(super) fn interpreted(shape: &MethodShape) -> Layout {
         },
         parameters: shape.parameters.clone(),
         max_stack: shape.max_stack,
-        locals: (1..).zip(registers).map(|(end, places)| places.map(|slot| slot.unwrap_or(in_frame(start_local - 8 * end)))).collect(),
+        locals: (1..)
+            .zip(registers)
+            .map(|(end, places)| places.map(|slot| slot.unwrap_or(in_frame(start_local - 8 * end))))
+            .collect(),
         first_operand: in_frame(empty_stack - 8),
         wide_value_at: 0,
     }

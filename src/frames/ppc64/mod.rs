@@ -194,7 +194,15 @@ impl Convention for Ppc64 {
     fn youngest(&self, stack: &Stack) -> Frame {
         let fp = pointer(stack, FP);
         let registers = std::array::from_fn(|number| address_of(Register(number as u8)));
-        Frame { fp, low: fp, high: pointer(stack, fp), pc: stack.pc(), pc_at: Addr::PROGRAM_COUNTER, registers, depth: 0 }
+        Frame {
+            fp,
+            low: fp,
+            high: pointer(stack, fp),
+            pc: stack.pc(),
+            pc_at: Addr::PROGRAM_COUNTER,
+            registers,
+            depth: 0,
+        }
     }
 
     fn step_to_caller(&self, stack: &Stack, frame: &mut Frame, kind: FrameKind) {
@@ -229,7 +237,14 @@ impl Convention for Ppc64 {
     }
 
     #[inline(always)]
-    fn quick_call(words: &mut impl Words, callee: &Prologue, site: CallSite, _: Pc, return_to: Pc, limit: Addr) -> Option<Bases> {
+    fn quick_call(
+        words: &mut impl Words,
+        callee: &Prologue,
+        site: CallSite,
+        _: Pc,
+        return_to: Pc,
+        limit: Addr,
+    ) -> Option<Bases> {
         calls::quick_call(words, callee, site.first_argument, return_to, limit)
     }
 

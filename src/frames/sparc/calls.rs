@@ -75,7 +75,14 @@ fn method_entry(words: &mut impl Words, caller: Window, method: &Prologue, sp: A
 }
 
 #[inline(always)]
-pub(super) fn quick_call(words: &mut impl Words, callee: &Prologue, site: CallSite, pc: Pc, return_to: Pc, limit: Addr) -> Option<Bases> {
+pub(super) fn quick_call(
+    words: &mut impl Words,
+    callee: &Prologue,
+    site: CallSite,
+    pc: Pc,
+    return_to: Pc,
+    limit: Addr,
+) -> Option<Bases> {
     let caller = Window::current(words);
     let sp = caller.sp(words);
     let stretched = sp.words(-appendix_words(site));
@@ -85,7 +92,13 @@ pub(super) fn quick_call(words: &mut impl Words, callee: &Prologue, site: CallSi
     record_position(words, caller, pc, site.first_argument.words(-(site.slots as i32)));
     record_call(words, caller, return_to);
     words.set(caller.at(O5_SAVED_SP), biased(sp));
-    Some(method_entry(words, caller, callee, stretched, site.first_argument.words(1 - i32::from(callee.parameter_slots))))
+    Some(method_entry(
+        words,
+        caller,
+        callee,
+        stretched,
+        site.first_argument.words(1 - i32::from(callee.parameter_slots)),
+    ))
 }
 
 pub(super) fn enter_interpreted(stack: &mut Stack, layout: &Layout, call: &Call) {
@@ -156,7 +169,9 @@ pub(super) fn enter_compiled(stack: &mut Stack, layout: &CompiledLayout, call: &
     for ((arrival, &kind), &value) in arrivals(call.kinds).zip(call.kinds).zip(call.values) {
         match arrival {
             Arrival::Register(register) => stack.set(caller.at(register), to_word(0, kind, value)),
-            Arrival::Memory(unit) if unit % 2 == 0 => stack.set(fp.words(WINDOW_WORDS + unit / 2), to_word(32, kind, value)),
+            Arrival::Memory(unit) if unit % 2 == 0 => {
+                stack.set(fp.words(WINDOW_WORDS + unit / 2), to_word(32, kind, value))
+            }
             Arrival::Memory(unit) => {
                 let at = fp.words(WINDOW_WORDS + unit / 2);
                 stack.set(at, stack.get(at) >> 32 << 32 | u64::from(value.0 as u32));

@@ -12,7 +12,11 @@ fn window_registers() -> impl Iterator<Item = Register> {
 
 pub(super) fn frame(stack: &Stack, frame: &Frame, kind: FrameKind, claims: &mut Claims) {
     for (index, register) in window_registers().enumerate() {
-        claims.add(frame.low.words(index as i32), WordRole::SaveArea, format!("save area for {}", Sparc.register_name(register)));
+        claims.add(
+            frame.low.words(index as i32),
+            WordRole::SaveArea,
+            format!("save area for {}", Sparc.register_name(register)),
+        );
     }
     let mut link = |register: Register, name: &str, target: Option<Addr>| {
         claims.add(frame.register(register), WordRole::Link, name).points_to = target;
@@ -36,7 +40,8 @@ pub(super) fn frame(stack: &Stack, frame: &Frame, kind: FrameKind, claims: &mut 
     match kind {
         FrameKind::Compiled(_) => return,
         FrameKind::Interpreted(_) => {
-            for (below, name) in (1..).zip(["d_scratch", "d_scratch", "l_scratch", "l_scratch", "padding", "oop_temp"]) {
+            for (below, name) in (1..).zip(["d_scratch", "d_scratch", "l_scratch", "l_scratch", "padding", "oop_temp"])
+            {
                 claims.add(frame.fp.words(-below), WordRole::Unused, name);
             }
             for (index, object) in monitor_words(frame.fp, pointer(stack, frame.register(LMONITORS))).enumerate() {

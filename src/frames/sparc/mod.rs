@@ -55,8 +55,20 @@ const FIXED_WORDS: i32 = 6;
 const LOCALS_REACH: i32 = 8 * (u16::MAX as i32 + 1);
 
 const GENERAL: [Register; 14] = [
-    local(0), local(1), local(2), local(3), local(4), local(5), local(6), local(7),
-    input(0), input(1), input(2), input(3), input(4), input(5),
+    local(0),
+    local(1),
+    local(2),
+    local(3),
+    local(4),
+    local(5),
+    local(6),
+    local(7),
+    input(0),
+    input(1),
+    input(2),
+    input(3),
+    input(4),
+    input(5),
 ];
 /// A double takes an even-aligned pair, so only the even registers are handed out.
 const EVEN_FLOATING: [Register; 16] = {
@@ -169,7 +181,10 @@ impl Convention for Sparc {
     }
 
     fn pass_result(&self, stack: &mut Stack, kind: Kind, value: Value) {
-        stack.set(calls::result_register(Window::current(stack), is_floating(kind)), super::convention::to_word(0, kind, value));
+        stack.set(
+            calls::result_register(Window::current(stack), is_floating(kind)),
+            super::convention::to_word(0, kind, value),
+        );
     }
 
     fn resume_interpreted(&self, stack: &mut Stack) {
@@ -253,7 +268,14 @@ impl Convention for Sparc {
     }
 
     #[inline(always)]
-    fn quick_call(words: &mut impl Words, callee: &Prologue, site: CallSite, pc: Pc, return_to: Pc, limit: Addr) -> Option<Bases> {
+    fn quick_call(
+        words: &mut impl Words,
+        callee: &Prologue,
+        site: CallSite,
+        pc: Pc,
+        return_to: Pc,
+        limit: Addr,
+    ) -> Option<Bases> {
         calls::quick_call(words, callee, site, pc, return_to, limit)
     }
 
