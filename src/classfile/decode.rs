@@ -148,7 +148,10 @@ impl Decoder<'_> {
             197 => {
                 let (class, lengths) = (self.class()?, self.reader.u8()?);
                 let dimensions = self.pool.class_name(class).bytes().take_while(|&byte| byte == b'[').count();
-                check((1..=dimensions).contains(&lengths.into()), "Illegal dimension in multianewarray instruction")?;
+                check(
+                    (1..=dimensions).contains(&usize::from(lengths)),
+                    "Illegal dimension in multianewarray instruction",
+                )?;
                 Op::NewMultiArray(class, lengths)
             }
             198..=199 => Op::IfNull(CONDITIONS[after(198)], self.near_target()?),
@@ -237,7 +240,7 @@ impl Decoder<'_> {
             (Interface, Constant::InterfaceMethod { .. }) => {
                 let (count, zero) = (self.reader.u8()?, self.reader.u8()?);
                 let slots = Signature::of(self.pool.descriptor(index)).parameter_slots().saturating_add(1);
-                check(slots == count.into(), "Inconsistent args count operand in invokeinterface")?;
+                check(slots == u16::from(count), "Inconsistent args count operand in invokeinterface")?;
                 check(zero == 0, "Fourth operand byte of invokeinterface must be zero")?;
             }
             (Dynamic, Constant::InvokeDynamic { .. }) => {

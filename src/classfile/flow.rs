@@ -193,7 +193,7 @@ impl Analysis<'_> {
                     self.blocks[id].catches.push(Catch { class: handler.class, block });
                 }
             }
-            if kinds.stack.len() < instruction.pops.into() {
+            if kinds.stack.len() < usize::from(instruction.pops) {
                 return fail("Operand stack underflow");
             }
             kinds.step(instruction);

@@ -7,6 +7,7 @@
 
 mod annotations;
 mod attributes;
+mod blob;
 mod blocks;
 mod class;
 mod code;
@@ -26,6 +27,7 @@ mod slots;
 
 pub use annotations::{Annotation, ElementValue};
 pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter, RecordComponent};
+pub use blob::Blob;
 pub use bytes::Bytes;
 pub use class::{ClassFile, FieldInfo, MethodInfo, Version};
 pub use code::{Code, Handler, LocalVariable};
