@@ -80,6 +80,7 @@ impl ClassFile {
     /// Parses a class file from anywhere, with every format check. Its code is the verifier's business.
     pub fn parse(bytes: impl Into<Bytes>) -> Result<ClassFile, ParseError> {
         let class = Self::parse_trusted(bytes)?;
+        class.check_format()?;
         Ok(class)
     }
 

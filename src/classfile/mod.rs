@@ -17,13 +17,16 @@ pub mod descriptor;
 mod error;
 mod flags;
 mod flow;
+mod format;
 mod kind;
 mod listing;
 mod liveness;
+mod null_pointer;
 mod op;
 mod pool;
 mod reader;
 mod slots;
+mod verifier;
 
 pub use annotations::{Annotation, ElementValue};
 pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter, RecordComponent};
@@ -39,9 +42,11 @@ pub use flow::{Block, BlockId, Catch, Flow};
 pub use kind::{FieldType, Kind};
 pub use listing::MNEMONICS;
 pub use liveness::{LiveLocals, Liveness};
+pub use null_pointer::null_pointer_message;
 pub use op::{BinOp, Condition, Instruction, InvokeKind, Op, StackOp, Switch};
 pub use pool::{Constant, ConstantPool, DynamicRef, HandleKind, MemberRef};
 pub use slots::{SlotKind, SlotKinds};
+pub use verifier::{Hierarchy, Unverified, VerifyError, verify_method};
 
 /// A bytecode index: the offset of an instruction in its method's code.
 pub type Bci = u32;
