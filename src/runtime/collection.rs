@@ -1,0 +1,56 @@
+//! Running the collector, and the token under which it cannot be needed.
+
+use super::{Runtime, ThreadId, ThreadState};
+use crate::events::{CollectionEvent, EventBody};
+use crate::heap::layout::PENDING_REFERENCES;
+use crate::heap::{Collection, Ref};
+use std::ops::Deref;
+
+/// Proof that collection is disabled on a thread, as it is while frames are half rebuilt.
+///
+/// It lends out only `&Runtime`, and everything that allocates or loads a class takes `&mut Runtime`. So the mistake
+/// of RVM-613 does not compile under it.
+pub struct NoCollection<'a> {
+    runtime: &'a mut Runtime,
+    thread: ThreadId,
+}
+
+impl Deref for NoCollection<'_> {
+    type Target = Runtime;
+
+    fn deref(&self) -> &Runtime {
+        self.runtime
+    }
+}
+
+impl Drop for NoCollection<'_> {
+    fn drop(&mut self) {
+        self.runtime.threads[self.thread].no_collection -= 1;
+    }
+}
+
+impl Runtime {
+    pub fn disable_collection(&mut self, thread: ThreadId) -> NoCollection<'_> {
+        self.threads[thread].no_collection += 1;
+        NoCollection { runtime: self, thread }
+    }
+
+    /// Collects. `stacks` are the references in every stack, which are updated in place.
+    pub fn collect(&mut self, why: Collection, stacks: &mut [Ref]) {
+        let mut roots = stacks.to_vec();
+        roots.extend(self.monitors.objects_mut().map(|object| *object));
+        let collected = self.heap.collect(why, &mut roots);
+        for (root, moved) in stacks.iter_mut().chain(self.monitors.objects_mut()).zip(roots) {
+            *root = moved;
+        }
+        // Under stress there is a collection for each allocation, and their events would bury all others.
+        if !self.heap.is_stressed() {
+            let (bytes_before, bytes_after) = (collected.used_before.into(), collected.used_after.into());
+            self.record(|_| EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after }));
+        }
+        let handler = self.scheduler.reference_handler.filter(|_| !self.heap.root(PENDING_REFERENCES).is_null());
+        if let Some(handler) = handler.filter(|&it| self.threads[it].state == ThreadState::AwaitingReferences) {
+            self.wake(handler);
+        }
+    }
+}

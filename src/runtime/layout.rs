@@ -1,0 +1,147 @@
+//! Where a class's fields go, and the record by which the collector and emitted code know the class.
+
+use super::{Class, ClassId, ClassKind, Runtime};
+use crate::classfile::{ClassFile, FieldType};
+use crate::heap::layout::{HEADER_SIZE, class_record as record, shape};
+use crate::heap::{Cell, HeapFull, Ref};
+
+/// The offset of eight bytes that Java cannot see, in objects of the few classes that stand for something in the VM.
+pub const VM_WORD: u32 = HEADER_SIZE;
+
+/// Each of these extends `Object`, so the word comes first.
+const CLASSES_WITH_VM_WORD: [&str; 6] = [
+    "java/lang/Class",
+    "java/lang/ClassLoader",
+    "java/lang/Module",
+    "java/lang/invoke/CallSite",
+    "java/lang/invoke/MemberName",
+    "java/lang/invoke/ResolvedMethodName",
+];
+
+impl Runtime {
+    /// The offset or address of each field of a file, and where the instance fields end.
+    pub(super) fn place_fields(
+        &mut self,
+        file: &ClassFile,
+        superclass: Option<ClassId>,
+    ) -> Result<(Vec<u32>, u32), HeapFull> {
+        let mut offsets = vec![0; file.fields.len()];
+        let mut unplaced: [Vec<usize>; 4] = Default::default();
+        for (index, field) in file.fields.iter().enumerate().rev() {
+            if !field.flags.is_static() {
+                unplaced[field.field_type.size().ilog2() as usize].push(index);
+            }
+        }
+        let mut end = superclass.map_or(HEADER_SIZE, |superclass| self.classes[superclass].fields_end);
+        if CLASSES_WITH_VM_WORD.contains(&&*file.name) {
+            end += 8;
+        }
+        // The largest field that is aligned here goes next, so that small ones fill the gaps.
+        while unplaced.iter().any(|fields| !fields.is_empty()) {
+            let mut shifts = (0..=end.trailing_zeros().min(3) as usize).rev();
+            match shifts.find_map(|shift| Some((unplaced[shift].pop()?, shift))) {
+                Some((index, shift)) => (offsets[index], end) = (end, end + (1 << shift)),
+                None => end += 1,
+            }
+        }
+        for (offset, field) in offsets.iter_mut().zip(&file.fields).filter(|(_, field)| field.flags.is_static()) {
+            *offset = match field.field_type {
+                FieldType::Reference => self.heap.allocate_root(Ref::NULL)?.0,
+                _ => self.heap.allocate_fixed(8)?.0,
+            };
+        }
+        Ok((offsets, end))
+    }
+
+    /// Whether objects of the class have a [`VM_WORD`].
+    pub fn has_vm_word(&self, class: ClassId) -> bool {
+        self.superclasses(class).any(|class| CLASSES_WITH_VM_WORD.contains(&&*self.classes[class].name))
+    }
+
+    /// Copies words into the fixed area, with a zero after them.
+    pub(super) fn fixed_table(&mut self, words: &[u32]) -> Result<Cell, HeapFull> {
+        let table = self.heap.allocate_fixed(4 * (words.len() as u32 + 1))?;
+        for (index, &word) in (0..).zip(words) {
+            self.heap.set(table.at(4 * index), word);
+        }
+        Ok(table)
+    }
+
+    /// Fills in a new class's record, apart from its dispatch tables.
+    pub(super) fn write_record(&mut self, id: ClassId) -> Result<(), HeapFull> {
+        let class = &self.classes[id];
+        let (address, mirror) = (class.record, class.mirror);
+        let (size, shape, element) = match class.component().map(|component| &self.classes[component]) {
+            Some(Class { kind: ClassKind::Primitive(Some(element)), .. }) => {
+                (element.size().ilog2(), shape::PRIMITIVE_ARRAY, 0)
+            }
+            Some(component) => (2, shape::REFERENCE_ARRAY, component.record.0),
+            None => (class.fields_end.next_multiple_of(8), self.instance_shape(id), 0),
+        };
+        let references = self.strong_references(id, shape);
+        let reference_map = self.fixed_table(&references)?;
+        let words = [
+            (record::ID, id.raw()),
+            (record::SIZE, size),
+            (record::SHAPE, shape),
+            (record::ELEMENT, element),
+            (record::MIRROR_CELL, mirror.0),
+            (record::REFERENCE_MAP, reference_map.0),
+        ];
+        for (offset, word) in words {
+            self.heap.set(address.at(offset), word);
+        }
+        self.write_display(id);
+        Ok(())
+    }
+
+    fn instance_shape(&self, class: ClassId) -> u32 {
+        let class = &self.classes[class];
+        match (&*class.name, class.superclass) {
+            ("java/lang/ref/SoftReference", _) => shape::SOFT_REFERENCE,
+            ("java/lang/ref/WeakReference" | "java/lang/ref/PhantomReference", _) => shape::WEAK_REFERENCE,
+            (_, Some(superclass)) => self.heap.get(self.classes[superclass].record.at(record::SHAPE)),
+            (_, None) => shape::INSTANCE,
+        }
+    }
+
+    fn strong_references(&self, class: ClassId, shape: u32) -> Vec<u32> {
+        let class = &self.classes[class];
+        let inherited = class.superclass.into_iter().flat_map(|it| self.heap.reference_offsets(self.classes[it].record));
+        let own = class.fields().map(|field| &self.fields[field]);
+        let own = own.filter(|field| field.field_type == FieldType::Reference && !field.flags.is_static());
+        let offsets = inherited.chain(own.map(|field| field.offset));
+        offsets.filter(|&offset| shape == shape::INSTANCE || offset != self.known.referent).collect()
+    }
+
+    /// The class whose display this one's extends. For `String[]` that is `Object[]`, not its superclass.
+    pub(super) fn display_parent(&self, class: ClassId) -> Option<ClassId> {
+        let class = &self.classes[class];
+        match class.component().and_then(|component| self.display_parent(component)) {
+            Some(parent) => self.classes[parent].array,
+            None => class.superclass,
+        }
+    }
+
+    /// A class near the top of the hierarchy has a fixed place in the display of each of its subclasses, so that a
+    /// test against it is one load. Interfaces, arrays of them and deeper classes have to be searched for.
+    fn write_display(&mut self, class: ClassId) {
+        let address = self.classes[class].record;
+        let check_offset = |class: ClassId| self.heap.get::<u32>(self.classes[class].record.at(record::CHECK_OFFSET));
+        let parent = self.display_parent(class);
+        let place = match parent.map(check_offset) {
+            _ if self.classes[self.element_class(class)].is_interface() => record::CHECK_CACHE,
+            None => record::DISPLAY,
+            Some(above) if (record::DISPLAY..record::DISPLAY + 4 * (record::DISPLAY_LENGTH - 1)).contains(&above) => {
+                above + 4
+            }
+            Some(_) => record::CHECK_CACHE,
+        };
+        if let Some(parent) = parent {
+            let inherited = self.classes[parent].record.at(record::DISPLAY);
+            self.heap.copy_bytes(inherited, address.at(record::DISPLAY), 4 * record::DISPLAY_LENGTH);
+        }
+        self.heap.set(address.at(record::CHECK_OFFSET), place);
+        self.heap.set(address.at(place), address.0);
+    }
+}

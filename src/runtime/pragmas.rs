@@ -1,0 +1,203 @@
+//! Annotations that speak to the VM, decoded into bits when a class is defined.
+//!
+//! A pragma is known by its binary name alone. It does not matter which loader defined the annotated class or would
+//! supply the annotation (RVM-333), nor whether reflection can see it, and the annotation is never loaded. So asking is
+//! a bit test, which is safe even with collection disabled (RVM-613).
+
+use super::{Class, ClassId, LoaderId, MethodId, Runtime};
+use crate::classfile::{Annotation, Attributes, ClassFile, Constant, ElementValue, FieldInfo, MethodInfo};
+use crate::events::{EventBody, PragmaFacts, WarningEvent};
+use serde::{Deserialize, Serialize};
+
+const PACKAGE: &str = "org/vmmagic/pragma/";
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Pragmas: u32 {
+        const NO_INLINE = 1 << 0;
+        const NO_OPT_COMPILE = 1 << 1;
+        /// Subject to [`Runtime::inline_condition`].
+        const INLINE = 1 << 2;
+        const SAVE_LS_REGISTERS = 1 << 3;
+        const NO_REGISTERS = 1 << 4;
+        /// The method's mode, once the precedence of its own and its class's pragmas has been applied.
+        const UNINTERRUPTIBLE = 1 << 5;
+        const UNPREEMPTIBLE = 1 << 6;
+        /// It has either mode, or both, which counts as neither.
+        const NO_YIELDPOINTS = 1 << 7;
+        const INTERRUPTIBLE = 1 << 8;
+        const NO_WARN = 1 << 9;
+        const LOGICALLY_UNINTERRUPTIBLE = 1 << 10;
+
+        const FORCE_INLINE = 1 << 16;
+        const DONT_INLINE = 1 << 17;
+        /// Stack traces leave it out.
+        const HIDDEN = 1 << 18;
+        const CALLER_SENSITIVE = 1 << 19;
+        const LAMBDA_FORM = 1 << 20;
+    }
+}
+
+impl Pragmas {
+    /// The bits that come from Jikes RVM's annotations. The others are the JDK's, and count only inside it.
+    const VMMAGIC: Pragmas = Pragmas::from_bits_retain(0xffff);
+    const MODES: Pragmas = Pragmas::UNINTERRUPTIBLE.union(Pragmas::UNPREEMPTIBLE);
+
+    fn of_vmmagic(simple_name: &str) -> Option<Pragmas> {
+        Some(match simple_name {
+            "NoInline" => Self::NO_INLINE,
+            "NoOptCompile" => Self::NO_OPT_COMPILE,
+            "Inline" => Self::INLINE,
+            "BaselineSaveLSRegisters" => Self::SAVE_LS_REGISTERS,
+            "BaselineNoRegisters" => Self::NO_REGISTERS,
+            "Uninterruptible" => Self::UNINTERRUPTIBLE,
+            "Unpreemptible" => Self::UNPREEMPTIBLE,
+            "UninterruptibleNoWarn" => Self::UNINTERRUPTIBLE | Self::NO_WARN,
+            "UnpreemptibleNoWarn" => Self::UNPREEMPTIBLE | Self::NO_WARN,
+            "Interruptible" | "Preemptible" => Self::INTERRUPTIBLE,
+            "LogicallyUninterruptible" => Self::LOGICALLY_UNINTERRUPTIBLE,
+            _ => return None,
+        })
+    }
+
+    fn of_jdk(name: &str) -> Option<Pragmas> {
+        Some(match name {
+            "jdk/internal/vm/annotation/ForceInline" => Self::FORCE_INLINE,
+            "jdk/internal/vm/annotation/DontInline" => Self::DONT_INLINE,
+            "jdk/internal/vm/annotation/Hidden" => Self::HIDDEN,
+            "jdk/internal/reflect/CallerSensitive" => Self::CALLER_SENSITIVE,
+            "java/lang/invoke/LambdaForm$Compiled" => Self::LAMBDA_FORM,
+            _ => return None,
+        })
+    }
+}
+
+/// When `@Inline` applies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InlineCondition {
+    Always,
+    AllArgumentsAreConstant,
+    /// By position. The receiver, if there is one, is 0.
+    ArgumentsAreConstant(Vec<i32>),
+    AssertionsDisabled,
+}
+
+/// Reads the pragmas of one class's members.
+pub(super) struct Decoder<'a> {
+    file: &'a ClassFile,
+    jdk: bool,
+    hidden: bool,
+    on_class: Pragmas,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(class: &Class, file: &'a ClassFile) -> Decoder<'a> {
+        let decoder = Decoder { file, jdk: class.is_jdk(), hidden: class.hidden, on_class: Pragmas::empty() };
+        Decoder { on_class: decoder.written(&file.attributes), ..decoder }
+    }
+
+    fn written(&self, attributes: &Attributes) -> Pragmas {
+        let decode = |annotation: &Annotation| match annotation.name.strip_prefix(PACKAGE) {
+            Some(simple_name) => Pragmas::of_vmmagic(simple_name),
+            None => Pragmas::of_jdk(annotation.name).filter(|_| self.jdk),
+        };
+        attributes.annotations(&self.file.pool).iter().filter_map(decode).collect()
+    }
+
+    pub fn of_method(&self, method: &MethodInfo) -> Pragmas {
+        let mut pragmas = self.written(&method.attributes);
+        if method.name.starts_with('<') || pragmas.contains(Pragmas::INTERRUPTIBLE) {
+            pragmas -= Pragmas::MODES;
+        } else if !pragmas.intersects(Pragmas::MODES) && !self.on_class.contains(Pragmas::NO_WARN) {
+            pragmas |= self.on_class & Pragmas::MODES;
+        }
+        pragmas.set(Pragmas::NO_YIELDPOINTS, pragmas.intersects(Pragmas::MODES));
+        if pragmas.contains(Pragmas::MODES) {
+            pragmas -= Pragmas::MODES;
+        }
+        if self.hidden {
+            pragmas |= Pragmas::HIDDEN;
+        }
+        pragmas
+    }
+
+    pub fn is_stable(&self, field: &FieldInfo) -> bool {
+        let is_stable = |annotation: &Annotation| annotation.name == "jdk/internal/vm/annotation/Stable";
+        self.jdk && field.attributes.annotations(&self.file.pool).iter().any(is_stable)
+    }
+}
+
+impl Runtime {
+    /// The pragmas that count for a method.
+    #[inline]
+    pub fn pragmas(&self, method: MethodId) -> Pragmas {
+        let written = self.methods[method].pragmas;
+        // In 2007 an annotation took the loader of the class that it was written in, and was compared, loader and all,
+        // with the VM's own pragma, which is the boot loader's.
+        if self.pragma_loader_bug && self.holder(method).loader != LoaderId::BOOT {
+            return written - Pragmas::VMMAGIC;
+        }
+        written
+    }
+
+    pub fn inline_condition(&self, method: MethodId) -> InlineCondition {
+        let annotations = self.method_info(method).attributes.annotations(&self.file(self.methods[method].class).pool);
+        let inline = annotations.iter().find(|annotation| annotation.name.strip_prefix(PACKAGE) == Some("Inline"));
+        let element = |name| inline.and_then(|inline| inline.element(name));
+        match element("value") {
+            Some(ElementValue::Enum("AllArgumentsAreConstant")) => InlineCondition::AllArgumentsAreConstant,
+            Some(ElementValue::Enum("AssertionsDisabled")) => InlineCondition::AssertionsDisabled,
+            Some(ElementValue::Enum("ArgumentsAreConstant")) => {
+                let listed = if let Some(ElementValue::Array(listed)) = element("arguments") { &listed[..] } else { &[] };
+                let positions = listed.iter().filter_map(|value| match value {
+                    ElementValue::Primitive(Constant::Int(position)) => Some(*position),
+                    _ => None,
+                });
+                InlineCondition::ArgumentsAreConstant(positions.collect())
+            }
+            _ => InlineCondition::Always,
+        }
+    }
+
+    /// The pragma on a method that bears on inlining, whether or not it counts.
+    pub fn pragma_facts(&self, method: MethodId) -> Option<PragmaFacts> {
+        let by_precedence =
+            [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
+        let (bit, simple_name) = by_precedence.into_iter().find(|(bit, _)| self.methods[method].pragmas.contains(*bit))?;
+        let name = format!("{PACKAGE}{simple_name}");
+        let loader = self.loader_name(self.likely_supplier(self.holder(method).loader, &name)).to_owned();
+        Some(PragmaFacts { name: name.replace('/', "."), loader, honoured: self.pragmas(method).contains(bit) })
+    }
+
+    /// The loader that would define a pragma for `loader`, if each asks its parent for what it does not have yet.
+    fn likely_supplier(&self, loader: LoaderId, name: &str) -> LoaderId {
+        let mut chain = std::iter::successors(Some(loader), |&loader| self.loaders[loader].parent);
+        let loaded = chain.find_map(|loader| self.find_loaded(loader, name));
+        loaded.map_or(LoaderId::BOOT, |class| self.classes[class].loader)
+    }
+
+    /// Warns of each annotation that has a pragma's simple name in another package, and so does nothing.
+    pub(super) fn warn_of_false_pragmas(&mut self, class: ClassId) {
+        if self.classes[class].is_jdk() {
+            return;
+        }
+        let file = self.file(class).clone();
+        let methods = self.classes[class].methods().map(Some).zip(file.methods.iter().map(|it| &it.attributes));
+        for (method, attributes) in [(None, &file.attributes)].into_iter().chain(methods) {
+            for Annotation { name, .. } in attributes.annotations(&file.pool) {
+                let simple_name = name.rsplit(['/', '$']).next().unwrap_or(name);
+                if Pragmas::of_vmmagic(simple_name).is_none() || name.strip_prefix(PACKAGE) == Some(simple_name) {
+                    continue;
+                }
+                self.record(|runtime| {
+                    let subject = method.map_or_else(|| runtime.class_name(class), |it| runtime.method_name(it));
+                    let message = format!(
+                        "@{} only looks like a pragma, and has no effect: import org.vmmagic.pragma.{simple_name}",
+                        name.replace('/', ".")
+                    );
+                    EventBody::Warning(WarningEvent { subject, message })
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What the interpreter has seen, which is all that the compiler has to bet on.
+//!
+//! A profiled method has a few counters in the fixed area for each instruction of interest. The interpreter keeps the
+//! address of an instruction's counters beside the instruction, so counting is an add to memory.
+
+use super::{ClassId, MethodId, Runtime};
+use crate::classfile::{Bci, FieldType, Instruction, InvokeKind, Op};
+use crate::events::TrapReason;
+use crate::heap::layout::method_record;
+use crate::heap::{Cell, Heap, HeapFull, Ref};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+// The offsets of the counters, each a `u32`. A switch has one counter for each case, in order, then the default's.
+
+/// A branch or `goto`.
+pub const TAKEN: u32 = 0;
+pub const NOT_TAKEN: u32 = 4;
+/// How often a call, cast, `instanceof` or `aastore` ran. A static, special or dynamic call has nothing more.
+pub const COUNT: u32 = 0;
+const NULLS: u32 = 4;
+const OTHERS: u32 = 8;
+/// Pairs of a class record and a count.
+const ROWS: u32 = 16;
+/// How many classes a site remembers: HotSpot's `TypeProfileWidth`.
+const WIDTH: u32 = 2;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Profiles {
+    methods: BTreeMap<MethodId, Profile>,
+    traps: BTreeMap<(MethodId, TrapReason, Bci), u32>,
+}
+
+/// Where one method's counters are.
+#[derive(Clone, Serialize, Deserialize)]
+struct Profile {
+    /// In order of bci.
+    sites: Arc<[(Bci, Cell)]>,
+    start: Cell,
+    size: u32,
+    /// The method's invocations before it was profiled.
+    unprofiled: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BranchProfile {
+    pub taken: u32,
+    pub not_taken: u32,
+}
+
+/// The receivers of a call, or the operands of a cast, `instanceof` or `aastore`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TypeProfile {
+    pub count: u32,
+    pub nulls: u32,
+    /// The commonest first.
+    pub classes: SmallVec<[(ClassId, u32); WIDTH as usize]>,
+    /// Objects of classes that there was no room for.
+    pub others: u32,
+}
+
+/// How many bytes of counters an instruction has.
+fn counter_bytes(op: &Op) -> u32 {
+    match op {
+        Op::Invoke(InvokeKind::Virtual | InvokeKind::Interface, _)
+        | Op::CheckCast(_)
+        | Op::InstanceOf(_)
+        | Op::ArrayStore(FieldType::Reference) => ROWS + 8 * WIDTH,
+        Op::Invoke(..) => 4,
+        Op::Switch(switch) => 4 * (switch.cases.len() as u32 + 1),
+        Op::Goto(_) => 8,
+        _ => op.conditional_target().map_or(0, |_| 8),
+    }
+}
+
+/// Adds one to the counter at an address.
+#[inline(always)]
+pub fn count(heap: &mut Heap, address: u32) {
+    heap.set(address, heap.get::<u32>(address).saturating_add(1));
+}
+
+/// Counts one run of a virtual or interface call, cast, `instanceof` or `aastore`, on an object that may be null.
+#[inline]
+pub fn count_type(heap: &mut Heap, site: Cell, object: Ref) {
+    count(heap, site.at(COUNT));
+    if object.is_null() {
+        return count(heap, site.at(NULLS));
+    }
+    let record = heap.record_of(object).0;
+    for row in (0..WIDTH).map(|row| site.at(ROWS + 8 * row)) {
+        let seen: u32 = heap.get(row);
+        if seen == record || seen == 0 {
+            heap.set(row, record);
+            return count(heap, row + 4);
+        }
+    }
+    count(heap, site.at(OTHERS));
+}
+
+impl Runtime {
+    /// Gives a method its counters, unless it has them.
+    pub fn start_profile(&mut self, method: MethodId, instructions: &[Instruction]) -> Result<(), HeapFull> {
+        if self.is_profiled(method) {
+            return Ok(());
+        }
+        let size = instructions.iter().map(|instruction| counter_bytes(&instruction.op)).sum();
+        let start = self.heap.allocate_fixed(size)?;
+        let mut next = start.0;
+        let sites = instructions.iter().filter_map(|instruction| {
+            let (site, bytes) = (Cell(next), counter_bytes(&instruction.op));
+            next += bytes;
+            (bytes > 0).then_some((instruction.bci, site))
+        });
+        let profile = Profile { sites: sites.collect(), start, size, unprofiled: self.invocations(method) };
+        self.profiles.methods.insert(method, profile);
+        Ok(())
+    }
+
+    pub fn is_profiled(&self, method: MethodId) -> bool {
+        self.profiles.methods.contains_key(&method)
+    }
+
+    /// The counters of an instruction, if it has any and its method is profiled.
+    pub fn profile_site(&self, method: MethodId, bci: Bci) -> Option<Cell> {
+        let sites = &self.profiles.methods.get(&method)?.sites;
+        sites.binary_search_by_key(&bci, |&(bci, _)| bci).ok().map(|index| sites[index].1)
+    }
+
+    /// How often the interpreter has entered a method,
+    pub fn invocations(&self, method: MethodId) -> u32 {
+        self.heap.get(self.methods[method].record.at(method_record::INVOCATIONS))
+    }
+
+    /// and how many of those times its counters cover.
+    pub fn profiled_invocations(&self, method: MethodId) -> u32 {
+        let profile = self.profiles.methods.get(&method);
+        profile.map_or(0, |profile| self.invocations(method).saturating_sub(profile.unprofiled))
+    }
+
+    fn counter(&self, method: MethodId, bci: Bci, offset: u32) -> u32 {
+        self.profile_site(method, bci).map_or(0, |site| self.heap.get(site.at(offset)))
+    }
+
+    /// For a conditional branch or a `goto`. These queries all answer zeros for a method that is not profiled.
+    pub fn branch_profile(&self, method: MethodId, bci: Bci) -> BranchProfile {
+        BranchProfile { taken: self.counter(method, bci, TAKEN), not_taken: self.counter(method, bci, NOT_TAKEN) }
+    }
+
+    /// How often a switch took its `case`th case. The default comes after the last.
+    pub fn switch_count(&self, method: MethodId, bci: Bci, case: usize) -> u32 {
+        self.counter(method, bci, 4 * case as u32)
+    }
+
+    /// How often any kind of call was made.
+    pub fn call_count(&self, method: MethodId, bci: Bci) -> u32 {
+        self.counter(method, bci, COUNT)
+    }
+
+    /// For an instruction that [`count_type`] serves.
+    pub fn type_profile(&self, method: MethodId, bci: Bci) -> TypeProfile {
+        let Some(site) = self.profile_site(method, bci) else { return TypeProfile::default() };
+        let read = |offset| self.heap.get::<u32>(site.at(offset));
+        let rows = (0..WIDTH).map(|row| (read(ROWS + 8 * row), read(ROWS + 8 * row + 4)));
+        let mut classes: SmallVec<_> =
+            rows.filter(|&(record, _)| record != 0).map(|(record, seen)| (self.class_at(Cell(record)), seen)).collect();
+        classes.sort_by_key(|&(_, seen)| std::cmp::Reverse(seen));
+        TypeProfile { count: read(COUNT), nulls: read(NULLS), classes, others: read(OTHERS) }
+    }
+
+    /// Notes that a bet failed at this instruction, and answers how often it now has.
+    pub fn record_trap(&mut self, method: MethodId, bci: Bci, reason: TrapReason) -> u32 {
+        let traps = self.profiles.traps.entry((method, reason, bci)).or_default();
+        *traps = traps.saturating_add(1);
+        *traps
+    }
+
+    pub fn traps_at(&self, method: MethodId, bci: Bci, reason: TrapReason) -> u32 {
+        self.profiles.traps.get(&(method, reason, bci)).copied().unwrap_or(0)
+    }
+
+    /// The traps for one reason, over all of a method's instructions.
+    pub fn traps_in(&self, method: MethodId, reason: TrapReason) -> u32 {
+        let traps = self.profiles.traps.range((method, reason, 0)..=(method, reason, Bci::MAX));
+        traps.fold(0, |total, (_, &traps)| total.saturating_add(traps))
+    }
+
+    /// Sets every count to zero, as at the end of the boot. The counters stay where they are.
+    pub fn reset_profiles(&mut self) {
+        for method in &self.methods {
+            self.heap.set(method.record.at(method_record::INVOCATIONS), 0u32);
+        }
+        for profile in self.profiles.methods.values_mut() {
+            self.heap.bytes_mut(profile.start.0, profile.size).fill(0);
+            profile.unprofiled = 0;
+        }
+        self.profiles.traps.clear();
+    }
+}

@@ -1,0 +1,168 @@
+//! Java strings and small arrays, as Rust code reads and makes them.
+
+use super::{Attempt, ClassId, Runtime};
+use crate::heap::{Cell, HeapFull, Ref};
+use serde::{Deserialize, Serialize};
+
+const LATIN1: u8 = 0;
+const UTF16: u8 = 1;
+
+/// The interned strings: an open-addressed table of root cells. The text itself lives only in the Java heap.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Interned {
+    /// A hash of the bytes, and the cell; cell 0 marks a free slot.
+    slots: Vec<(u32, Cell)>,
+    count: usize,
+}
+
+impl Interned {
+    /// The entries that a search for `hash` passes, up to the first free slot.
+    fn candidates(&self, hash: u32) -> impl Iterator<Item = &(u32, Cell)> {
+        let (before, after) = self.slots.split_at(hash as usize & self.slots.len().saturating_sub(1));
+        after.iter().chain(before).take_while(|(_, cell)| cell.0 != 0)
+    }
+
+    fn insert(&mut self, hash: u32, cell: Cell) {
+        if self.count * 2 >= self.slots.len() {
+            let larger = vec![(0, Cell(0)); (self.slots.len() * 2).max(1024)];
+            let old = std::mem::replace(self, Interned { slots: larger, count: 0 });
+            old.slots.into_iter().filter(|(_, cell)| cell.0 != 0).for_each(|(hash, cell)| self.insert(hash, cell));
+        }
+        let index = (hash as usize + self.candidates(hash).count()) & (self.slots.len() - 1);
+        self.slots[index] = (hash, cell);
+        self.count += 1;
+    }
+}
+
+/// A hash that is the same on every host, since it is saved in snapshots.
+#[inline]
+pub(super) fn stable_hash(seed: u32, bytes: &[u8]) -> u32 {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (words, rest) = bytes.as_chunks::<8>();
+    let hash = words.iter().fold(u64::from(seed), |hash, word| mix(hash, u64::from_le_bytes(*word)));
+    (mix(hash, rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte))) >> 32) as u32
+}
+
+/// The bytes and coder of a compact string.
+fn encode(units: &[u16]) -> (Vec<u8>, u8) {
+    if units.iter().all(|&unit| unit <= 0xff) {
+        (units.iter().map(|&unit| unit as u8).collect(), LATIN1)
+    } else {
+        (units.iter().flat_map(|unit| unit.to_le_bytes()).collect(), UTF16)
+    }
+}
+
+impl Runtime {
+    pub fn new_string(&mut self, text: &str) -> Attempt<Ref> {
+        if text.is_ascii() {
+            return Ok(self.new_encoded(text.as_bytes(), LATIN1)?);
+        }
+        self.new_string_utf16(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    pub fn new_string_utf16(&mut self, units: &[u16]) -> Attempt<Ref> {
+        let (bytes, coder) = encode(units);
+        Ok(self.new_encoded(&bytes, coder)?)
+    }
+
+    fn new_encoded(&mut self, bytes: &[u8], coder: u8) -> Result<Ref, HeapFull> {
+        let value = self.heap.new_array(self.classes[self.known.byte_array].record, bytes.len() as u32)?;
+        self.heap.array_bytes_mut(value).copy_from_slice(bytes);
+        let string = self.heap.new_instance(self.classes[self.known.string].record)?;
+        self.heap.set_field_ref(string, self.known.string_value, value);
+        self.heap.set_field(string, self.known.string_coder, coder);
+        Ok(string)
+    }
+
+    #[inline]
+    fn encoded(&self, string: Ref) -> (&[u8], u8) {
+        let value = self.heap.field_ref(string, self.known.string_value).non_null();
+        (value.map_or(&[], |value| self.heap.array_bytes(value)), self.heap.field(string, self.known.string_coder))
+    }
+
+    /// The text of a string that is not null. An unpaired surrogate becomes U+FFFD.
+    pub fn string(&self, string: Ref) -> String {
+        match self.encoded(string) {
+            (bytes, LATIN1) => encoding_rs::mem::decode_latin1(bytes).into_owned(),
+            _ => String::from_utf16_lossy(&self.string_utf16(string)),
+        }
+    }
+
+    pub fn string_utf16(&self, string: Ref) -> Vec<u16> {
+        match self.encoded(string) {
+            (bytes, LATIN1) => bytes.iter().map(|&byte| u16::from(byte)).collect(),
+            (bytes, _) => bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect(),
+        }
+    }
+
+    fn find_interned(&self, hash: u32, text: (&[u8], u8)) -> Option<Cell> {
+        let mut same_hash = self.interned.candidates(hash).filter(|entry| entry.0 == hash);
+        same_hash.find(|(_, cell)| self.encoded(self.heap.root(*cell)) == text).map(|entry| entry.1)
+    }
+
+    fn add_interned(&mut self, hash: u32, string: Ref) -> Attempt<Cell> {
+        let cell = self.heap.allocate_root(string)?;
+        self.interned.insert(hash, cell);
+        Ok(cell)
+    }
+
+    fn intern_encoded(&mut self, bytes: &[u8], coder: u8) -> Attempt<Cell> {
+        let hash = stable_hash(0, bytes);
+        if let Some(cell) = self.find_interned(hash, (bytes, coder)) {
+            return Ok(cell);
+        }
+        let string = self.new_encoded(bytes, coder)?;
+        self.add_interned(hash, string)
+    }
+
+    /// The root cell of the interned string with this text.
+    pub fn intern_utf16(&mut self, units: &[u16]) -> Attempt<Cell> {
+        let (bytes, coder) = encode(units);
+        self.intern_encoded(&bytes, coder)
+    }
+
+    pub(super) fn intern_ascii(&mut self, bytes: &[u8]) -> Attempt<Cell> {
+        self.intern_encoded(bytes, LATIN1)
+    }
+
+    /// The interned string with this text.
+    pub fn intern(&mut self, text: &str) -> Attempt<Ref> {
+        let cell = if text.is_ascii() {
+            self.intern_ascii(text.as_bytes())?
+        } else {
+            self.intern_utf16(&text.encode_utf16().collect::<Vec<_>>())?
+        };
+        Ok(self.heap.root(cell))
+    }
+
+    /// `String.intern`.
+    pub fn intern_string(&mut self, string: Ref) -> Attempt<Ref> {
+        let text = self.encoded(string);
+        let hash = stable_hash(0, text.0);
+        match self.find_interned(hash, text) {
+            Some(cell) => Ok(self.heap.root(cell)),
+            None => self.add_interned(hash, string).map(|_| string),
+        }
+    }
+
+    pub fn new_byte_array(&mut self, bytes: &[u8]) -> Attempt<Ref> {
+        let array = self.heap.new_array(self.classes[self.known.byte_array].record, bytes.len() as u32)?;
+        self.heap.array_bytes_mut(array).copy_from_slice(bytes);
+        Ok(array)
+    }
+
+    /// An array of `component` that holds these elements.
+    pub fn new_ref_array(&mut self, component: ClassId, elements: &[Ref]) -> Attempt<Ref> {
+        let class = self.array_of(component)?;
+        let array = self.heap.new_array(self.classes[class].record, elements.len() as u32)?;
+        for (index, &element) in (0..).zip(elements) {
+            self.heap.set_element_ref(array, index, element);
+        }
+        Ok(array)
+    }
+
+    pub fn new_string_array(&mut self, texts: &[impl AsRef<str>]) -> Attempt<Ref> {
+        let strings = texts.iter().map(|text| self.new_string(text.as_ref())).collect::<Attempt<Vec<_>>>()?;
+        self.new_ref_array(self.known.string, &strings)
+    }
+}
