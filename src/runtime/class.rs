@@ -41,6 +41,8 @@ pub struct Class {
     /// The root cell of its `java.lang.Class`.
     pub mirror: Cell,
     pub vtable_length: u32,
+    /// Whether its objects start with a [`super::VM_WORD`].
+    pub has_vm_word: bool,
     /// Where its instance fields end, before any padding.
     pub(super) fields_end: u32,
     pub(super) methods: Range<u32>,
@@ -65,7 +67,10 @@ pub enum ClassState {
     Loaded,
     Linked,
     /// The thread is initialising its supertypes first, and last started the initialiser of `behind`.
-    Claimed { thread: ThreadId, behind: Option<ClassId> },
+    Claimed {
+        thread: ThreadId,
+        behind: Option<ClassId>,
+    },
     /// The thread is running its static initialiser.
     Initializing(ThreadId),
     Initialized,

@@ -46,7 +46,9 @@ impl Runtime {
         // Under stress there is a collection for each allocation, and their events would bury all others.
         if !self.heap.is_stressed() {
             let (bytes_before, bytes_after) = (collected.used_before.into(), collected.used_after.into());
-            self.record(|_| EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after }));
+            self.record(|_| {
+                EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after })
+            });
         }
         let handler = self.scheduler.reference_handler.filter(|_| !self.heap.root(PENDING_REFERENCES).is_null());
         if let Some(handler) = handler.filter(|&it| self.threads[it].state == ThreadState::AwaitingReferences) {

@@ -52,6 +52,7 @@ impl Class {
             record: Cell(0),
             mirror: Cell(0),
             vtable_length: 0,
+            has_vm_word: false,
             fields_end: 0,
             methods: 0..0,
             fields: 0..0,
@@ -77,7 +78,8 @@ impl Runtime {
         let Definition { loader, name, hidden, .. } = definition;
         let bytes = Bytes::from_owner(definition.bytes.clone());
         let file = if loader == LoaderId::BOOT { ClassFile::parse_trusted(bytes) } else { ClassFile::parse(bytes) };
-        let file = file.map_err(|it| Interrupt::throw(it.java_class(), it.java_message(name.unwrap_or("<Unknown>"))))?;
+        let file =
+            file.map_err(|it| Interrupt::throw(it.java_class(), it.java_message(name.unwrap_or("<Unknown>"))))?;
         self.check_name(&file, &definition)?;
         let being_defined = |(by, name): &(LoaderId, Box<str>)| *by == loader && **name == *file.name;
         if hidden.is_none() && self.threads[thread].defining.iter().any(being_defined) {
@@ -109,7 +111,8 @@ impl Runtime {
             let (loader, name) = (self.loader_in_message(loader), self.class_name(earlier));
             let sort = if self.classes[earlier].is_interface() { "interface" } else { "class" };
             let place = self.whereabouts(earlier, true);
-            let message = format!("loader {loader} attempted duplicate {sort} definition for {name}. ({name} is in {place})");
+            let message =
+                format!("loader {loader} attempted duplicate {sort} definition for {name}. ({name} is in {place})");
             return Err(Interrupt::throw("java/lang/LinkageError", message));
         }
         if self.heap.fixed_area_is_low() {
@@ -214,7 +217,7 @@ impl Runtime {
 
     fn add_members(&mut self, class: ClassId, file: &ClassFile) -> Result<(), HeapFull> {
         let (first_method, first_field) = (self.methods.len() as u32, self.fields.len() as u32);
-        let (offsets, fields_end) = self.place_fields(file, self.classes[class].superclass)?;
+        let (offsets, fields_end) = self.place_fields(class, file)?;
         let decoder = pragmas::Decoder::new(&self.classes[class], file);
         for ((index, info), offset) in (0..).zip(&file.fields).zip(offsets) {
             let (flags, field_type, key) = (info.flags, info.field_type, field_key(&info.name));

@@ -60,7 +60,9 @@ impl Runtime {
         }
         let by_key = self.by_key(own.iter().copied());
         for (place, entry) in (0..).zip(&mut vtable) {
-            let Some(method) = self.matching(&by_key, *entry).filter(|_| self.overrides(class, place)) else { continue };
+            let Some(method) = self.matching(&by_key, *entry).filter(|_| self.overrides(class, place)) else {
+                continue;
+            };
             if self.methods[*entry].flags.is_final() {
                 let (name, descriptor) = (self.method_name(*entry), &self.method_info(*entry).descriptor);
                 let (class, name) = (self.class_name(class), name.replace("::", "."));
@@ -117,7 +119,12 @@ impl Runtime {
     }
 
     /// What a call of an interface's method reaches on `class`, given the class's own or inherited method.
-    fn implementation(&mut self, class: ClassId, declared: MethodId, own: Option<MethodId>) -> Result<MethodId, HeapFull> {
+    fn implementation(
+        &mut self,
+        class: ClassId,
+        declared: MethodId,
+        own: Option<MethodId>,
+    ) -> Result<MethodId, HeapFull> {
         let selected = match own {
             Some(method) => self.methods[method].flags.is_public().then_some(method),
             None => match self.default_methods(class, declared)[..] {
@@ -165,7 +172,9 @@ impl Runtime {
     fn table_entry(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
         let class = &self.classes[class];
         let entry = match self.linkage_of(method) {
-            Linkage::Virtual { index, .. } if index < class.vtable_length => self.heap.vtable_entry(class.record, index),
+            Linkage::Virtual { index, .. } if index < class.vtable_length => {
+                self.heap.vtable_entry(class.record, index)
+            }
             Linkage::Virtual { .. } => return None,
             Linkage::Interface { interface, index, .. } => {
                 self.heap.itable_entry(class.record, self.classes[interface].record, index)?

@@ -120,8 +120,12 @@ impl Runtime {
 
     #[cold]
     pub fn class_cast_error(&self, from: ClassId, to: ClassId) -> Interrupt {
-        let (places, from, to) = (self.whereabouts_of_both(from, to, false), self.class_name(from), self.class_name(to));
-        Interrupt::throw("java/lang/ClassCastException", format!("class {from} cannot be cast to class {to} ({places})"))
+        let (places, from, to) =
+            (self.whereabouts_of_both(from, to, false), self.class_name(from), self.class_name(to));
+        Interrupt::throw(
+            "java/lang/ClassCastException",
+            format!("class {from} cannot be cast to class {to} ({places})"),
+        )
     }
 
     /// For storing an object of this class in an array that cannot hold it.

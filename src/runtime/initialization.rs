@@ -86,7 +86,9 @@ impl Runtime {
                 return Err(self.block(thread, ThreadState::AwaitingClass(class), None));
             }
             ClassState::Initializing(_) => return Ok(false),
-            ClassState::Claimed { behind: Some(other), .. } if !self.classes[other].is_initialized() => return Ok(false),
+            ClassState::Claimed { behind: Some(other), .. } if !self.classes[other].is_initialized() => {
+                return Ok(false);
+            }
             _ => self.classes[class].state = ClassState::Claimed { thread, behind: None },
         }
         Ok(true)

@@ -76,7 +76,11 @@ pub enum Resume {
     /// The callee was the class's static initialiser.
     Initialized(ClassId),
     /// The callee was the loader's `loadClass`.
-    Loaded { loader: LoaderId, name: Box<str>, purpose: LoadPurpose },
+    Loaded {
+        loader: LoaderId,
+        name: Box<str>,
+        purpose: LoadPurpose,
+    },
     Thread(ThreadStep),
 }
 

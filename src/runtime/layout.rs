@@ -20,11 +20,7 @@ const CLASSES_WITH_VM_WORD: [&str; 6] = [
 
 impl Runtime {
     /// The offset or address of each field of a file, and where the instance fields end.
-    pub(super) fn place_fields(
-        &mut self,
-        file: &ClassFile,
-        superclass: Option<ClassId>,
-    ) -> Result<(Vec<u32>, u32), HeapFull> {
+    pub(super) fn place_fields(&mut self, class: ClassId, file: &ClassFile) -> Result<(Vec<u32>, u32), HeapFull> {
         let mut offsets = vec![0; file.fields.len()];
         let mut unplaced: [Vec<usize>; 4] = Default::default();
         for (index, field) in file.fields.iter().enumerate().rev() {
@@ -32,10 +28,10 @@ impl Runtime {
                 unplaced[field.field_type.size().ilog2() as usize].push(index);
             }
         }
-        let mut end = superclass.map_or(HEADER_SIZE, |superclass| self.classes[superclass].fields_end);
-        if CLASSES_WITH_VM_WORD.contains(&&*file.name) {
-            end += 8;
-        }
+        let superclass = self.classes[class].superclass.map(|superclass| &self.classes[superclass]);
+        let adds_vm_word = CLASSES_WITH_VM_WORD.contains(&&*file.name);
+        let mut end = superclass.map_or(HEADER_SIZE, |it| it.fields_end) + if adds_vm_word { 8 } else { 0 };
+        self.classes[class].has_vm_word = adds_vm_word || superclass.is_some_and(|it| it.has_vm_word);
         // The largest field that is aligned here goes next, so that small ones fill the gaps.
         while unplaced.iter().any(|fields| !fields.is_empty()) {
             let mut shifts = (0..=end.trailing_zeros().min(3) as usize).rev();
@@ -51,11 +47,6 @@ impl Runtime {
             };
         }
         Ok((offsets, end))
-    }
-
-    /// Whether objects of the class have a [`VM_WORD`].
-    pub fn has_vm_word(&self, class: ClassId) -> bool {
-        self.superclasses(class).any(|class| CLASSES_WITH_VM_WORD.contains(&&*self.classes[class].name))
     }
 
     /// Copies words into the fixed area, with a zero after them.
@@ -107,7 +98,8 @@ impl Runtime {
 
     fn strong_references(&self, class: ClassId, shape: u32) -> Vec<u32> {
         let class = &self.classes[class];
-        let inherited = class.superclass.into_iter().flat_map(|it| self.heap.reference_offsets(self.classes[it].record));
+        let inherited =
+            class.superclass.into_iter().flat_map(|it| self.heap.reference_offsets(self.classes[it].record));
         let own = class.fields().map(|field| &self.fields[field]);
         let own = own.filter(|field| field.field_type == FieldType::Reference && !field.flags.is_static());
         let offsets = inherited.chain(own.map(|field| field.offset));

@@ -3,8 +3,8 @@
 //! The boot loader is the VM, and takes its classes from the library's packs. Any other loader is a Java object: the
 //! VM calls its `loadClass`, which delegates as it likes, and remembers the answer for good.
 
-use super::{Attempt, ClassId, Halt, Interrupt, LoadPurpose, LoaderId, ModuleId, Resume, Resumed, Runtime, ThreadId};
 use super::VM_WORD;
+use super::{Attempt, ClassId, Halt, Interrupt, LoadPurpose, LoaderId, ModuleId, Resume, Resumed, Runtime, ThreadId};
 use crate::classfile::{FieldType, Name, descriptor};
 use crate::events::{EventBody, LoaderEvent};
 use crate::heap::{Cell, HeapFull, Ref, Value};
@@ -90,7 +90,8 @@ impl Runtime {
 
     /// Whether asking this loader for a class is sure to end at the boot loader, with nothing to show for the detour.
     fn leaves_to_boot(&self, loader: LoaderId, name: &str) -> bool {
-        self.loaders[loader].built_in && self.loaders[LoaderId::BOOT].packages.contains_key(descriptor::package_of(name))
+        self.loaders[loader].built_in
+            && self.loaders[LoaderId::BOOT].packages.contains_key(descriptor::package_of(name))
     }
 
     /// The class that a name (internal, or an array's) means to a loader, if that is settled already.

@@ -57,7 +57,8 @@ impl Runtime {
         };
         self.superclasses(class).find_map(|class| {
             let interfaces = self.classes[class].interfaces.iter();
-            let mut interfaces = interfaces.flat_map(|it| std::iter::once(it).chain(&*self.classes[*it].all_interfaces));
+            let mut interfaces =
+                interfaces.flat_map(|it| std::iter::once(it).chain(&*self.classes[*it].all_interfaces));
             declared_in(class).or_else(|| interfaces.find_map(|&interface| declared_in(interface)))
         })
     }

@@ -26,7 +26,9 @@ impl Runtime {
     pub fn new_array(&mut self, array_class: ClassId, length: i32) -> Attempt<Ref> {
         match length {
             ..0 => Err(Interrupt::negative_array_size(length)),
-            0x7fff_fffe.. => Err(Interrupt::throw("java/lang/OutOfMemoryError", "Requested array size exceeds VM limit")),
+            0x7fff_fffe.. => {
+                Err(Interrupt::throw("java/lang/OutOfMemoryError", "Requested array size exceeds VM limit"))
+            }
             _ => Ok(self.heap.new_array(self.classes[array_class].record, length as u32)?),
         }
     }

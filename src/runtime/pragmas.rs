@@ -148,7 +148,8 @@ impl Runtime {
             Some(ElementValue::Enum("AllArgumentsAreConstant")) => InlineCondition::AllArgumentsAreConstant,
             Some(ElementValue::Enum("AssertionsDisabled")) => InlineCondition::AssertionsDisabled,
             Some(ElementValue::Enum("ArgumentsAreConstant")) => {
-                let listed = if let Some(ElementValue::Array(listed)) = element("arguments") { &listed[..] } else { &[] };
+                let listed =
+                    if let Some(ElementValue::Array(listed)) = element("arguments") { &listed[..] } else { &[] };
                 let positions = listed.iter().filter_map(|value| match value {
                     ElementValue::Primitive(Constant::Int(position)) => Some(*position),
                     _ => None,
@@ -163,7 +164,8 @@ impl Runtime {
     pub fn pragma_facts(&self, method: MethodId) -> Option<PragmaFacts> {
         let by_precedence =
             [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
-        let (bit, simple_name) = by_precedence.into_iter().find(|(bit, _)| self.methods[method].pragmas.contains(*bit))?;
+        let (bit, simple_name) =
+            by_precedence.into_iter().find(|(bit, _)| self.methods[method].pragmas.contains(*bit))?;
         let name = format!("{PACKAGE}{simple_name}");
         let loader = self.loader_name(self.likely_supplier(self.holder(method).loader, &name)).to_owned();
         Some(PragmaFacts { name: name.replace('/', "."), loader, honoured: self.pragmas(method).contains(bit) })
