@@ -15,6 +15,7 @@ mod native;
 mod node;
 #[doc(hidden)]
 pub mod path;
+mod sandbox;
 #[doc(hidden)]
 pub mod zlib;
 
@@ -31,6 +32,7 @@ pub use native::NativeHost;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub use node::{NodeFs, NodeHost};
+pub(crate) use sandbox::Sandbox;
 
 /// One of a program's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -70,6 +72,9 @@ pub enum Pack {
 pub trait Host {
     /// Writes to the program's standard output or standard error.
     fn write(&mut self, stream: Stream, bytes: &[u8]);
+
+    /// Told, before each write, how many events the run has recorded. A log of them can so be set among the output.
+    fn mark_events(&mut self, _recorded: usize) {}
 
     /// The next piece of standard input. A host that may block waits for it.
     fn read_input(&mut self) -> Input;

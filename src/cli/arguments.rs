@@ -1,0 +1,147 @@
+//! The command line's grammar. Siphon's own options are clap's; `java`'s, which follow no one rule, are taken out first.
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::course::Format;
+use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Settings};
+
+const JAVA_FLAGS: &str = "\
+As in java:
+  -cp PATH                    The same as --class-path
+  -Dname=value                Set a system property
+  -ea                         Check assertions
+  -Xint, -Xcomp               Only interpret; compile each method before its first call
+  -Xmx256m, -Xss1m            The sizes of the heap and of each stack
+  -XX:+PrintCompilation       Log compilations. Also PrintInlining, TraceDeoptimization, TraceMethodHandles,
+                              PrintFrameLayout, and LogCompilation with -XX:LogFile=PATH
+  -XX:+DeoptimizeALot         Stress the VM. Also ScavengeALot and VerifyStack
+  -XX:MaxInlineSize=N         Tune the compiler, under HotSpot's names
+  -XX:CompileCommand=inline|dontinline|exclude|compileonly,Class::method
+
+Exit status: the program's own, or 1 compile error or uncaught exception, 2 wrong usage or unusable input,
+69 outside the subset, 70 a VM rule was broken or Siphon failed, 124 a limit was reached.";
+
+/// A JVM made of glass: watch inlining, on-stack replacement and deoptimisation on PPC64 and SPARC stacks.
+#[derive(Parser)]
+#[command(name = "siphon", version, propagate_version = true, arg_required_else_help = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile and run a Java program
+    #[command(after_help = JAVA_FLAGS, args_override_self = true)]
+    Run(Run),
+    /// Grade submissions to an assignment
+    Grade(Grade),
+    /// Make the students' copy of an assignment: a zip without hidden checks or solution
+    Handout(Export),
+    /// Make the autograder zip that Gradescope asks for
+    Gradescope(Export),
+    /// Serve the workbench on localhost
+    Serve {
+        /// 0 picks a free port
+        #[arg(long, default_value_t = 8080, value_name = "N")]
+        port: u16,
+    },
+    /// Copy the workbench, as static files, into a folder
+    Site { folder: String },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// .java, .class, .jar and .zip files, and folders
+    #[arg(value_name = "INPUT", required_unless_present = "main")]
+    pub inputs: Vec<String>,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGUMENT")]
+    pub arguments: Vec<String>,
+    /// The calling convention of the virtual stack
+    #[arg(long, default_value = "ppc64", hide_possible_values = true, value_name = "ppc64|sparc")]
+    pub arch: Arch,
+    /// The class to start, where several have a main method
+    #[arg(long, value_name = "CLASS")]
+    pub main: Option<String>,
+    /// Libraries: jars and folders, with `:` between them
+    #[arg(long, aliases = ["cp", "classpath"], value_name = "PATH")]
+    pub class_path: Option<String>,
+    /// The encoding of sources, if it is not UTF-8
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
+    /// What runs compiled code
+    #[arg(long, default_value = "wasm", hide_possible_values = true, value_name = "wasm|stepper")]
+    pub backend: Backend,
+    /// Where the program's time comes from
+    #[arg(long, default_value = "virtual", hide_possible_values = true, value_name = "virtual|real")]
+    pub clock: Clock,
+    /// Stop the run at this cost
+    #[arg(long, value_name = "N")]
+    pub max_steps: Option<u64>,
+    /// Keep this many events; 0 records none
+    #[arg(long, value_name = "N", default_value_t = crate::events::DEFAULT_EVENT_LIMIT)]
+    pub max_events: u32,
+    /// Write the events as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<String>,
+    /// Put a historic bug back
+    #[arg(long, hide_possible_values = true, value_name = "pragma-loader|osr-annotation-gc|deopt-locals")]
+    pub bug: Vec<Bug>,
+    /// Where the locals of rebuilt SPARC frames go [default: 7009361]
+    #[arg(long, hide_possible_values = true, value_name = "7009361|jdk8")]
+    pub deopt_rule: Option<DeoptRule>,
+    /// The inlining policy
+    #[arg(long, default_value = "hotspot", value_name = "hotspot|jikes|FILE.java")]
+    pub policy: String,
+    #[arg(skip)]
+    pub java_flags: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    /// The assignment.toml, its folder, or a handout
+    pub assignment: String,
+    /// Folders, zips or single files, one for each student
+    #[arg(value_name = "SUBMISSION", required = true)]
+    pub submissions: Vec<String>,
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Write here, not to standard output. Gradescope results of several submissions go into a folder
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<String>,
+    /// How many submissions are graded at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
+    pub jobs: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The assignment.toml, or its folder
+    pub assignment: String,
+    /// The zip to write [default: handout.zip or autograder.zip]
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<String>,
+}
+
+/// Parses what follows the program's name.
+pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
+    let (options, program_arguments) = arguments.split_at(arguments.iter().take_while(|it| *it != "--").count());
+    let is_run = options.first().is_some_and(|command| command == "run");
+    let (mut own, mut java_flags) = (vec!["siphon".to_owned()], Vec::new());
+    for argument in options {
+        match argument.strip_prefix('-') {
+            _ if is_run && Settings::is_flag(argument) => java_flags.push(argument.clone()),
+            // A jar is known by its name.
+            Some("jar") if is_run => {}
+            // `java` spells long options with one dash: -cp, -version.
+            Some(name) if name.len() > 1 && name.starts_with(char::is_alphabetic) => own.push(format!("--{name}")),
+            _ => own.push(argument.clone()),
+        }
+    }
+    let mut command = Arguments::try_parse_from(own.iter().chain(program_arguments))?.command;
+    if let Command::Run(run) = &mut command {
+        run.java_flags = java_flags;
+    }
+    Ok(command)
+}

@@ -1,0 +1,44 @@
+//! The commands that write something to hand on: a handout, Gradescope's autograder, and the static site.
+
+use super::arguments::Export;
+use super::{unwritable, usage};
+use crate::course::{self, Assignment};
+use crate::host::{FileSystem, path};
+use crate::vm::Failure;
+use crate::vm::project::archive::{Allowance, Entries};
+use crate::vm::project::gather::{read_file, read_folder};
+
+pub fn handout(options: Export, files: &mut dyn FileSystem) -> Result<(), Failure> {
+    let zip = Assignment::read(files, &options.assignment)?.handout();
+    let out = options.out.as_deref().unwrap_or("handout.zip");
+    files.write(out, &zip).map_err(unwritable(out))
+}
+
+pub fn gradescope(options: Export, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
+    let assignment = Assignment::read(files, &options.assignment)?;
+    let manifest = read_file(files, &path::join(package, "package.json"), &mut Allowance::default())?;
+    let mut siphon = Entries::from([("package.json".into(), manifest)]);
+    for folder in ["pkg/js", "pkg/wasm", "pkg/packs"] {
+        let entries = built(files, package, folder)?.into_iter().filter(|(name, _)| !name.ends_with(".gz"));
+        siphon.extend(entries.map(|(name, bytes)| (path::join(folder, &name), bytes)));
+    }
+    let out = options.out.as_deref().unwrap_or("autograder.zip");
+    files.write(out, &course::autograder(&assignment, siphon)).map_err(unwritable(out))
+}
+
+pub fn site(folder: &str, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
+    let is_earlier_copy = files.metadata(&path::join(folder, "packs/index.pack.gz"), true).is_ok();
+    if !is_earlier_copy && files.metadata(&path::join(folder, "index.html"), true).is_ok() {
+        return Err(usage(format!("{folder} holds another site's index.html; name a new folder, such as {folder}/siphon")));
+    }
+    for (name, bytes) in built(files, package, "pkg/site")? {
+        let file = path::join(folder, &name);
+        files.write(&file, &bytes).map_err(unwritable(&file))?;
+    }
+    Ok(())
+}
+
+fn built(files: &mut dyn FileSystem, package: &str, folder: &str) -> Result<Entries, Failure> {
+    let entries = read_folder(files, &path::join(package, folder), &mut Allowance::default());
+    entries.map_err(|error| usage(format!("{error}; `./x build` makes it")))
+}

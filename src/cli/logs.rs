@@ -1,0 +1,180 @@
+//! What `siphon run` makes of the events: HotSpot's logs among the program's output, the trace, and LogCompilation.
+
+use std::io::{BufWriter, Write};
+use std::time::Duration;
+
+use super::unwritable;
+use crate::events::{self, Event, EventBody, EventLog, Rule, TRACE_VERSION};
+use crate::host::{FileHandle, FileSystem, Host, Input, OpenOptions, Pack, Stream, path};
+use crate::vm::{Failure, Logs, Settings, Vm};
+
+/// A host that sets each log line where it belongs in the program's output.
+///
+/// Events can be read only between slices of a run. So output that follows an event not yet seen waits for the end of
+/// the slice, and the slice ends before the program waits for input.
+pub struct Interleaved<'a> {
+    host: &'a mut dyn Host,
+    logs: Logs,
+    seen: usize,
+    recorded: usize,
+    /// Output, each piece with the number of events that came before it.
+    waiting: Vec<(usize, Stream, Vec<u8>)>,
+}
+
+impl<'a> Interleaved<'a> {
+    pub fn new(host: &'a mut dyn Host, logs: Logs) -> Self {
+        Self { host, logs, seen: 0, recorded: 0, waiting: Vec::new() }
+    }
+
+    pub fn flush(&mut self, events: &EventLog) {
+        for (recorded, stream, bytes) in std::mem::take(&mut self.waiting) {
+            self.print_until(events, recorded);
+            self.host.write(stream, &bytes);
+        }
+        self.print_until(events, events.len());
+    }
+
+    fn print_until(&mut self, events: &EventLog, end: usize) {
+        for event in events.since(self.seen).take(end.saturating_sub(self.seen)) {
+            if let Some(text) = self.warning(event) {
+                self.host.write(Stream::Err, format!("siphon: warning: {text}\n").as_bytes());
+            }
+            for line in log_lines(&self.logs, event) {
+                self.host.write(Stream::Out, (line + "\n").as_bytes());
+            }
+        }
+        self.seen = self.seen.max(end);
+    }
+
+    fn warning(&self, event: &Event) -> Option<String> {
+        match &event.body {
+            EventBody::Warning(warning) => Some(format!("{}: {}", warning.subject, warning.message)),
+            // The other rules end the run, and the failure says why.
+            EventBody::Violation(violation) if violation.rule == Rule::Uninterruptible => Some(violation.message.clone()),
+            EventBody::Truncated { limit } if self.logs != Logs::default() => {
+                Some(format!("the logs stop here, at {limit} events; --max-events raises the limit"))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
+    let stamped = |text: &dyn std::fmt::Display| format!("{:>7} {text}", event.step / 1_000_000);
+    let layouts = |stages: &[events::FrameStage]| -> Vec<String> {
+        let shown = stages.iter().filter(|_| logs.print_frame_layout);
+        shown.map(|stage| format!("{}\n{}", stage.caption, stage.picture)).collect()
+    };
+    match &event.body {
+        EventBody::Compile(compile) if logs.print_compilation || logs.print_inlining => vec![stamped(compile)],
+        EventBody::Inline(inline) if logs.print_inlining => vec![inline.to_string()],
+        EventBody::Invalidate(code) if logs.print_compilation => vec![stamped(code)],
+        EventBody::Osr(osr) => layouts(&osr.stages),
+        EventBody::Deopt(deopt) => {
+            logs.trace_deoptimization.then(|| deopt.to_string()).into_iter().chain(layouts(&deopt.stages)).collect()
+        }
+        EventBody::HandleCall(call) if logs.trace_method_handles => vec![call.to_string()],
+        _ => Vec::new(),
+    }
+}
+
+impl Host for Interleaved<'_> {
+    fn mark_events(&mut self, recorded: usize) {
+        self.recorded = recorded;
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        if self.recorded > self.seen && self.logs != Logs::default() {
+            self.waiting.push((self.recorded, stream, bytes.to_vec()));
+        } else {
+            self.host.write(stream, bytes);
+        }
+    }
+
+    fn read_input(&mut self) -> Input {
+        if self.waiting.is_empty() { self.host.read_input() } else { Input::Pending }
+    }
+
+    fn files(&mut self) -> &mut dyn FileSystem {
+        self.host.files()
+    }
+
+    fn pack(&mut self, name: &str) -> Pack {
+        self.host.pack(name)
+    }
+
+    fn sleep(&mut self, duration: Duration) {
+        self.host.sleep(duration);
+    }
+}
+
+/// The files that are written when a run ends.
+pub struct Records {
+    trace: Option<String>,
+    compilation_log: Option<String>,
+}
+
+impl Records {
+    /// Makes the files at once, so that a path which cannot be written is refused before the run.
+    pub fn new(trace: Option<String>, settings: &Settings, files: &mut dyn FileSystem) -> Result<Self, Failure> {
+        let logs = &settings.logs;
+        let compilation_log = logs.log_compilation.then(|| logs.log_file.clone().unwrap_or("hotspot.log".into()));
+        for name in trace.iter().chain(&compilation_log) {
+            // `--trace Main.java Helper.java`, with the trace's name forgotten, must not cost anyone their source.
+            if crate::vm::Project::is_input_name(name) {
+                let file = path::file_name(name);
+                return Err(super::usage(format!("{file} would be overwritten by a log; name a file such as run.jsonl")));
+            }
+            files.write(name, &[]).map_err(unwritable(name))?;
+        }
+        Ok(Self { trace, compilation_log })
+    }
+
+    pub fn write(&self, vm: &Vm, files: &mut dyn FileSystem) -> Result<(), Failure> {
+        if let Some(name) = &self.trace {
+            let file = files.open(name, OpenOptions::REPLACE).map_err(unwritable(name))?;
+            let result = write_trace(vm, BufWriter::with_capacity(1 << 16, FileWriter { files, file, position: 0 }));
+            files.close(file);
+            result.map_err(|error| super::usage(format!("{name} cannot be written: {error}")))?;
+        }
+        if let Some(name) = &self.compilation_log {
+            files.write(name, events::log_compilation(vm.events()).as_bytes()).map_err(unwritable(name))?;
+        }
+        Ok(())
+    }
+}
+
+fn write_trace(vm: &Vm, mut out: impl Write) -> std::io::Result<()> {
+    let header = serde_json::json!({
+        "kind": "header",
+        "format": "siphon-trace",
+        "version": TRACE_VERSION,
+        "arch": vm.settings().arch,
+        "cost": vm.cost(),
+        "truncated": vm.events().is_truncated(),
+    });
+    writeln!(out, "{header}")?;
+    for event in vm.events().iter() {
+        serde_json::to_writer(&mut out, event)?;
+        writeln!(out)?;
+    }
+    out.flush()
+}
+
+struct FileWriter<'a> {
+    files: &'a mut dyn FileSystem,
+    file: FileHandle,
+    position: u64,
+}
+
+impl Write for FileWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.files.write_at(self.file, self.position, bytes).map_err(std::io::Error::other)?;
+        self.position += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

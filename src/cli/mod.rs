@@ -1,0 +1,67 @@
+//! The `siphon` command, written once for the native build and for Node.
+//!
+//! What the two do differently, namely working in parallel and listening on a port, comes back as an [`Action`].
+
+mod arguments;
+mod export;
+mod grade;
+mod logs;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod native;
+#[cfg(target_arch = "wasm32")]
+mod node;
+mod run;
+
+use crate::host::{FileError, Host, Stream};
+use crate::vm::{Failure, FailureKind};
+use arguments::Command;
+use grade::Batch;
+
+/// What is left for the launcher to do.
+enum Action {
+    Exit(i32),
+    Serve { port: u16 },
+    Grade(Box<Batch>),
+}
+
+/// Runs a command. `package` is the folder that holds `package.json` and `pkg/`.
+fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
+    let done = |()| Action::Exit(0);
+    let action = match arguments::parse(arguments) {
+        Ok(Command::Run(options)) => run::run(options, host).map(Action::Exit),
+        Ok(Command::Grade(options)) => Batch::new(options, host.files()).map(|batch| Action::Grade(batch.into())),
+        Ok(Command::Handout(options)) => export::handout(options, host.files()).map(done),
+        Ok(Command::Gradescope(options)) => export::gradescope(options, host.files(), package).map(done),
+        Ok(Command::Site { folder }) => export::site(&folder, host.files(), package).map(done),
+        Ok(Command::Serve { port }) => Ok(Action::Serve { port }),
+        Err(error) => {
+            host.write(if error.use_stderr() { Stream::Err } else { Stream::Out }, error.to_string().as_bytes());
+            Ok(Action::Exit(error.exit_code()))
+        }
+    };
+    action.unwrap_or_else(|failure| Action::Exit(complain(host, &failure)))
+}
+
+/// Prints a failure, and answers with its exit status.
+fn complain(host: &mut dyn Host, failure: &Failure) -> i32 {
+    host.write(Stream::Err, format!("siphon: {failure}\n").as_bytes());
+    failure.kind.exit_status()
+}
+
+fn usage(message: impl Into<String>) -> Failure {
+    Failure { kind: FailureKind::Usage, message: message.into() }
+}
+
+fn unwritable(path: &str) -> impl Fn(FileError) -> Failure {
+    move |error| usage(format!("{path} cannot be written: {error}"))
+}
+
+/// What is said of a panic.
+fn internal_error(cause: impl std::fmt::Display) -> Failure {
+    let message = format!(
+        "internal error: {cause}\nThis is a fault in Siphon {}, not in your program. \
+         Please report it, with the program and the command.",
+        env!("CARGO_PKG_VERSION")
+    );
+    Failure { kind: FailureKind::Internal, message }
+}

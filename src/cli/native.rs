@@ -1,0 +1,71 @@
+//! The launcher of the native build.
+
+use std::cell::RefCell;
+use std::io::IsTerminal;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use super::grade::{Batch, Worker};
+use super::{Action, complain, internal_error, usage};
+use crate::host::NativeHost;
+
+thread_local! {
+    /// What this thread's last panic said, and where.
+    static PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| PANIC.take())
+}
+
+/// Runs the command that follows the program's name, and answers with its exit status.
+pub fn main(arguments: &[String]) -> i32 {
+    let print_backtrace = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        PANIC.set(panic.to_string());
+        if std::env::var_os("RUST_BACKTRACE").is_some() {
+            print_backtrace(panic);
+        }
+    }));
+    let host = &mut NativeHost::new();
+    match catch_panic(|| super::main(arguments, host, env!("CARGO_MANIFEST_DIR"))) {
+        Ok(Action::Exit(status)) => status,
+        Ok(Action::Grade(batch)) => grade(*batch, host),
+        Ok(Action::Serve { .. }) => complain(host, &usage("the native build has no server; use `./x serve`")),
+        Err(cause) => complain(host, &internal_error(cause)),
+    }
+}
+
+fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
+    let (assignment, submissions) = (&batch.options.assignment.clone(), &batch.options.submissions.clone());
+    let (next, (sender, reports)) = (&AtomicUsize::new(0), mpsc::channel());
+    thread::scope(|scope| {
+        let workers = batch.workers(thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
+        for sender in vec![sender; workers] {
+            scope.spawn(move || {
+                let (host, mut worker) = (&mut NativeHost::new(), None);
+                let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                for index in turns.take_while(|&index| index < submissions.len()) {
+                    // A worker that panics is lost with the closure, and the next submission gets a new one.
+                    let report = catch_panic(|| {
+                        let mut own = worker.take().map_or_else(|| Worker::new(assignment, host), Ok)?;
+                        let report = own.grade(&submissions[index], host);
+                        worker = Some(own);
+                        Ok(report)
+                    });
+                    let report = report.and_then(|report| report.map_err(|failure: crate::vm::Failure| failure.message));
+                    sender.send((index, report)).expect("the batch outlives its workers");
+                }
+            });
+        }
+        for (index, report) in reports {
+            batch.record(index, report);
+            if std::io::stderr().is_terminal() {
+                batch.show_progress(host);
+            }
+        }
+    });
+    batch.finish(host)
+}

@@ -1,0 +1,129 @@
+//! The command line as `js/bin.ts` sees it.
+
+use wasm_bindgen::prelude::*;
+
+use super::grade::{Batch, Worker};
+use super::{Action, internal_error};
+use crate::host::{NodeFs, NodeHost, path};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "(message: string) => void")]
+    pub type PanicListener;
+
+    #[wasm_bindgen(method, js_name = call)]
+    fn tell(this: &PanicListener, receiver: &JsValue, message: &str);
+}
+
+/// A panic ends in a trap, which says nothing of the cause. `listener` is told the cause first.
+#[wasm_bindgen(js_name = onPanic)]
+pub fn on_panic(listener: PanicListener) {
+    thread_local!(static LISTENER: std::cell::RefCell<Option<PanicListener>> = Default::default());
+    LISTENER.set(Some(listener));
+    std::panic::set_hook(Box::new(|panic| {
+        LISTENER.with_borrow(|listener| listener.iter().for_each(|it| it.tell(&JsValue::NULL, &panic.to_string())));
+    }));
+}
+
+/// The report of a panic or a trap.
+#[wasm_bindgen(js_name = internalError)]
+pub fn internal_error_text(cause: &str) -> String {
+    internal_error(cause).message
+}
+
+fn host(fs: NodeFs, package: &str) -> NodeHost {
+    NodeHost::new(fs, path::join(package, "pkg/packs"))
+}
+
+/// A command that has been run, except for what only Node can do. Just one of its getters has a value.
+#[wasm_bindgen]
+pub struct Command {
+    action: Action,
+    host: NodeHost,
+}
+
+#[wasm_bindgen]
+impl Command {
+    #[wasm_bindgen(constructor)]
+    pub fn new(words: Vec<String>, fs: NodeFs, folder: &str) -> Self {
+        let mut host = host(fs, folder);
+        Self { action: super::main(&words, &mut host, folder), host }
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn status(&self) -> Option<i32> {
+        if let Action::Exit(status) = self.action { Some(status) } else { None }
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn port(&self) -> Option<u16> {
+        if let Action::Serve { port } = self.action { Some(port) } else { None }
+    }
+
+    #[wasm_bindgen(js_name = intoGradingBatch)]
+    pub fn into_grading_batch(self) -> Option<GradingBatch> {
+        if let Action::Grade(batch) = self.action { Some(GradingBatch { batch: *batch, host: self.host }) } else { None }
+    }
+}
+
+#[wasm_bindgen]
+pub struct GradingBatch {
+    batch: Batch,
+    host: NodeHost,
+}
+
+#[wasm_bindgen]
+impl GradingBatch {
+    #[wasm_bindgen(getter)]
+    pub fn assignment(&self) -> String {
+        self.batch.options.assignment.clone()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn submissions(&self) -> Vec<String> {
+        self.batch.options.submissions.clone()
+    }
+
+    pub fn workers(&self, cores: u32) -> usize {
+        self.batch.workers(cores)
+    }
+
+    /// Takes what [`GradingWorker::grade`] answered.
+    pub fn record(&mut self, index: usize, report: &str) {
+        self.batch.record(index, serde_json::from_str(report).map_err(|error| error.to_string()));
+    }
+
+    #[wasm_bindgen(js_name = recordCrash)]
+    pub fn record_crash(&mut self, index: usize, cause: String) {
+        self.batch.record(index, Err(cause));
+    }
+
+    #[wasm_bindgen(js_name = showProgress)]
+    pub fn show_progress(&mut self) {
+        self.batch.show_progress(&mut self.host);
+    }
+
+    pub fn finish(&mut self) -> i32 {
+        self.batch.finish(&mut self.host)
+    }
+}
+
+#[wasm_bindgen]
+pub struct GradingWorker {
+    worker: Worker,
+    host: NodeHost,
+}
+
+#[wasm_bindgen]
+impl GradingWorker {
+    #[wasm_bindgen(constructor)]
+    pub fn new(assignment: &str, fs: NodeFs, folder: &str) -> Result<Self, JsError> {
+        let mut host = host(fs, folder);
+        Ok(Self { worker: Worker::new(assignment, &mut host)?, host })
+    }
+
+    /// The report, as JSON.
+    pub fn grade(&mut self, submission: &str) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.worker.grade(submission, &mut self.host))?)
+    }
+}

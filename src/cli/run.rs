@@ -1,0 +1,100 @@
+//! `siphon run`: like `javac -g` followed by `java -cp`, with nothing written beside the source.
+
+use clap::ValueEnum;
+
+use super::arguments::Run;
+use super::logs::{Interleaved, Records};
+use super::usage;
+use crate::host::{FileSystem, Host, Stream};
+use crate::vm::project::{archive::Allowance, gather::read_file};
+use crate::vm::{Arch, Build, BuildError, Failure, Javac, Jdk, Policy, Project, SLICE, Settings, Source, Status, Vm};
+
+pub fn run(mut options: Run, host: &mut dyn Host) -> Result<i32, Failure> {
+    let settings = settings(&options)?;
+    let policy = policy_source(&options, host.files())?;
+    let project = project(&mut options, host.files())?;
+    let records = Records::new(options.trace, &settings, host.files())?;
+
+    let jdk = Jdk::new();
+    let built = Build::new(project, options.main, policy).finish(&mut Javac::new(&jdk), host);
+    host.write(Stream::Err, built.javac_text().as_bytes());
+    let mut launch = match built.outcome {
+        Ok(launch) => launch,
+        Err(BuildError::Compile) => return Ok(1),
+        Err(BuildError::Failed(failure)) => return Err(failure),
+    };
+    launch.program.arguments = options.arguments;
+
+    let mut vm = launch.vm(&jdk, settings)?;
+    let outcome = run_to_end(&mut vm, host);
+    records.write(&vm, host.files())?;
+    match vm.policy_error() {
+        Some(error) => {
+            host.write(Stream::Err, format!("siphon: {}: {error}\n", options.policy).as_bytes());
+            outcome.map(|status| if status == 0 { 1 } else { status })
+        }
+        None => outcome,
+    }
+}
+
+fn run_to_end(vm: &mut Vm, host: &mut dyn Host) -> Result<i32, Failure> {
+    let mut host = Interleaved::new(host, vm.settings().logs.clone());
+    loop {
+        let status = vm.run(&mut host, SLICE);
+        host.flush(vm.events());
+        match status {
+            Status::OutOfBudget | Status::NeedInput => {}
+            Status::NeedPack(name) => return Err(Failure::missing_pack(&name)),
+            Status::Exited(status) => return Ok(status),
+            Status::Halted(failure) => return Err(failure),
+        }
+    }
+}
+
+fn settings(options: &Run) -> Result<Settings, Failure> {
+    let defaults = Settings::default();
+    let mut settings = Settings {
+        arch: options.arch,
+        backend: options.backend,
+        clock: options.clock,
+        policy: Policy::from_str(&options.policy, true).unwrap_or(defaults.policy),
+        bugs: options.bug.clone(),
+        deopt_rule: options.deopt_rule.unwrap_or(defaults.deopt_rule),
+        max_steps: options.max_steps,
+        max_events: options.max_events,
+        ..defaults
+    };
+    if options.deopt_rule.is_some() && options.arch != Arch::Sparc {
+        return Err(usage("--deopt-rule applies only to sparc: pick it with --arch sparc"));
+    }
+    options.java_flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+    settings.check()?;
+    Ok(settings)
+}
+
+fn policy_source(options: &Run, files: &mut dyn FileSystem) -> Result<Option<Source>, Failure> {
+    let name = &options.policy;
+    if Policy::from_str(name, true).is_ok() {
+        return Ok(None);
+    }
+    if !name.to_lowercase().contains(".java") {
+        return Err(usage(format!("--policy {name}: a policy is hotspot, jikes, or a .java file")));
+    }
+    Ok(Some(Source::decode(name, &read_file(files, name, &mut Allowance::default())?, options.encoding.as_deref())?))
+}
+
+fn project(options: &mut Run, files: &mut dyn FileSystem) -> Result<Project, Failure> {
+    // `java -cp classes Main` names its class with no option.
+    if let ([name], Some(_), None) = (&options.inputs[..], &options.class_path, &options.main)
+        && !Project::is_input_name(name)
+        && files.metadata(name, true).is_err()
+    {
+        options.main = options.inputs.pop();
+    }
+    let mut project = Project::new(options.encoding.as_deref())?;
+    project.read(files, &options.inputs)?;
+    if let Some(class_path) = options.class_path.as_deref().or(options.inputs.is_empty().then_some(".")) {
+        project.read_class_path(files, class_path)?;
+    }
+    Ok(project)
+}

@@ -1,0 +1,150 @@
+//! An assignment: reading it, refusing what cannot be graded, and making the students' copy.
+
+use std::ops::Range;
+
+use toml::Spanned;
+
+use super::Scenario;
+use super::check::{Check, Definition, RunSettings, VERSION};
+use crate::host::{FileKind, FileSystem, path};
+use crate::vm::project::archive::{self, Allowance, Entries};
+use crate::vm::project::gather::{read_file, read_folder};
+use crate::vm::{ProjectError, Settings, SettingsError, Source};
+
+const DEFINITION: &str = "assignment.toml";
+const STARTER: &str = "starter/";
+
+/// What students are asked to do, and how it is checked.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub title: String,
+    /// Markdown.
+    pub text: String,
+    /// The files that students start from, by their path in the project.
+    pub starter: Entries,
+    /// The starter files that a submission cannot replace.
+    pub locked: Vec<String>,
+    /// The starter file that is the inlining policy.
+    pub policy: Option<String>,
+    /// How the program is run, unless a check says otherwise.
+    pub scenario: Scenario,
+    pub(super) definition: Definition,
+}
+
+/// A TOML error on one line, with the file and the line's number.
+pub(super) fn toml_error(name: &str, text: &str, span: Option<Range<usize>>, cause: &str) -> ProjectError {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    ProjectError(format!("{name}:{}: {}", before.filter(|&byte| byte == b'\n').count() + 1, cause.trim_end()))
+}
+
+impl Assignment {
+    /// Reads an `assignment.toml` and the `starter/` beside it, or the folder that holds both, or a handout.
+    pub fn read(files: &mut dyn FileSystem, name: &str) -> Result<Self, ProjectError> {
+        if files.metadata(name, true).is_ok_and(|it| it.kind == FileKind::Directory) {
+            return Self::read(files, &path::join(name, DEFINITION));
+        }
+        let allowance = &mut Allowance::default();
+        let bytes = read_file(files, name, allowance)?;
+        if name.to_lowercase().ends_with(".zip") {
+            return Self::open(name, &bytes);
+        }
+        let folder = path::join(path::parent(name), STARTER);
+        let has_starter = files.metadata(&folder, true).is_ok();
+        Self::new(name, &bytes, if has_starter { read_folder(files, &folder, allowance)? } else { Entries::new() })
+    }
+
+    /// Opens a handout, or a bare `assignment.toml` that needs no starter files.
+    pub fn open(name: &str, bytes: &[u8]) -> Result<Self, ProjectError> {
+        if name.to_lowercase().ends_with(".toml") {
+            return Self::new(name, bytes, Entries::new());
+        }
+        let mut entries = archive::unpack(name, bytes, &mut Allowance::default())?;
+        archive::tidy(&mut entries);
+        let missing = || ProjectError(format!("{name}: there is no {DEFINITION} in it; `siphon handout` makes a handout"));
+        let definition = entries.remove(DEFINITION).ok_or_else(missing)?;
+        let starter = entries.into_iter().filter_map(|(name, bytes)| Some((name.strip_prefix(STARTER)?.into(), bytes)));
+        Self::new(&path::join(name, DEFINITION), &definition, starter.collect())
+    }
+
+    /// An assignment of the TOML file that messages call `name`, and these starter files.
+    pub fn new(name: &str, toml: &[u8], starter: Entries) -> Result<Self, ProjectError> {
+        let text = Source::decode(name, toml, None)?.text;
+        let error = |span: Range<usize>, cause: String| toml_error(name, &text, Some(span), &cause);
+        // The version is looked at first: a later format may have keys that this one would call misspelt.
+        if let Some(version) = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer())
+            && version != i64::from(VERSION)
+        {
+            let cause = format!("this assignment has version {version}, and this Siphon reads version {VERSION}");
+            return Err(ProjectError(format!("{name}: {cause}")));
+        }
+        let definition: Definition = toml::from_str(&text).map_err(|it| toml_error(name, &text, it.span(), it.message()))?;
+
+        if let Some(file) = definition.locked.iter().chain(&definition.policy_file).find(|it| !starter.contains_key(it.get_ref())) {
+            return Err(error(file.span(), format!("there is no file {STARTER}{file} beside it")));
+        }
+        let settings_span = definition.settings.as_ref().map_or(0..0, Spanned::span);
+        let scenario = scenario(&definition, &RunSettings::default()).map_err(|it| error(settings_span, it.0))?;
+        for (index, check) in definition.checks.iter().enumerate() {
+            let fault = check.get_ref().fault(&definition.checks[..index]);
+            if let Some(fault) = fault.or_else(|| self::scenario(&definition, &check.get_ref().settings).err().map(|it| it.0)) {
+                return Err(error(check.span(), format!("the check {:?}: {fault}", check.get_ref().name)));
+            }
+        }
+        Ok(Self {
+            title: definition.title.clone(),
+            text: definition.text.replace("\r\n", "\n"),
+            starter,
+            locked: definition.locked.iter().map(|name| name.get_ref().clone()).collect(),
+            policy: definition.policy_file.clone().map(Spanned::into_inner),
+            scenario,
+            definition,
+        })
+    }
+
+    pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.definition.checks.iter().map(Spanned::get_ref)
+    }
+
+    pub(super) fn scenario_of(&self, check: &Check) -> Scenario {
+        scenario(&self.definition, &check.settings).expect("every check's settings were tried when they were read")
+    }
+
+    /// The students' copy, as a zip. Its TOML is written afresh, so neither hidden checks nor comments are in it.
+    pub fn handout(&self) -> Vec<u8> {
+        let mut visible = self.clone();
+        visible.definition.checks.retain(|check| !check.get_ref().hidden);
+        archive::pack(&visible.entries())
+    }
+
+    pub(super) fn entries(&self) -> Entries {
+        let toml = toml::to_string(&self.definition).expect("what was read from TOML can be written as TOML");
+        let starter = self.starter.iter().map(|(name, bytes)| (path::join(STARTER, name), bytes.clone()));
+        starter.chain([(DEFINITION.into(), toml.into())]).collect()
+    }
+}
+
+fn scenario(definition: &Definition, own: &RunSettings) -> Result<Scenario, SettingsError> {
+    let limits = &definition.limits;
+    let mut scenario = Scenario::default();
+    scenario.settings = Settings {
+        max_steps: Some(limits.steps),
+        max_heap: u64::from(limits.heap_mb) << 20,
+        max_output: u64::from(limits.output_kb) << 10,
+        // Enough for any real run, and few enough that a flood of them fits in Gradescope's smallest container.
+        max_events: 100_000,
+        ..scenario.settings
+    };
+    for layer in definition.settings.iter().map(Spanned::get_ref).chain([own]).cloned() {
+        let settings = &mut scenario.settings;
+        settings.arch = layer.arch.unwrap_or(settings.arch);
+        settings.policy = layer.policy.unwrap_or(settings.policy);
+        settings.deopt_rule = layer.deopt_rule.unwrap_or(settings.deopt_rule);
+        settings.bugs = layer.bugs.unwrap_or(std::mem::take(&mut settings.bugs));
+        layer.flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+        scenario.main = layer.main.or(scenario.main);
+        scenario.input = layer.input.map_or(scenario.input, |input| input.replace("\r\n", "\n"));
+        scenario.arguments = layer.arguments.unwrap_or(scenario.arguments);
+    }
+    scenario.settings.check()?;
+    Ok(scenario)
+}

@@ -1,0 +1,155 @@
+//! From a project to a program that is ready to run: javac on its sources, then on its policy's.
+
+use super::project::classes;
+use super::{
+    Compiled, Diagnostic, Failure, FailureKind, Files, Javac, JavacStatus, Jdk, Program, Project, ProjectError,
+    Settings, SettingsError, Source, Vm,
+};
+use crate::host::Host;
+
+/// Why some work has not finished yet. Make the same call again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pause {
+    OutOfBudget,
+    /// The host did not have this pack yet. Fetch it first.
+    NeedPack(String),
+}
+
+/// A compiled program, and the inlining policy that goes with it.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub program: Program,
+    /// Its `main_class` implements `siphon.InlinePolicy`.
+    pub policy: Option<Program>,
+}
+
+impl Launch {
+    pub fn vm(&self, jdk: &Jdk, settings: Settings) -> Result<Vm, SettingsError> {
+        let mut vm = Vm::new(jdk, settings, self.program.clone())?;
+        if let Some(policy) = &self.policy {
+            vm.set_policy(policy.clone());
+        }
+        Ok(vm)
+    }
+}
+
+/// Why there is no program.
+#[derive(Clone, Debug)]
+pub enum BuildError {
+    /// The diagnostics say why.
+    Compile,
+    Failed(Failure),
+}
+
+impl From<ProjectError> for Failure {
+    fn from(ProjectError(message): ProjectError) -> Self {
+        Self { kind: FailureKind::Usage, message }
+    }
+}
+
+impl From<SettingsError> for Failure {
+    fn from(SettingsError(message): SettingsError) -> Self {
+        Self { kind: FailureKind::Usage, message }
+    }
+}
+
+impl<T: Into<Failure>> From<T> for BuildError {
+    fn from(failure: T) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+/// What came of a [`Build`].
+#[derive(Clone, Debug)]
+pub struct Built {
+    pub outcome: Result<Launch, BuildError>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Built {
+    /// The diagnostics as `javac` prints them, with its closing count.
+    pub fn javac_text(&self) -> String {
+        let mut text: String = self.diagnostics.iter().map(|it| it.text.trim_end().to_owned() + "\n").collect();
+        for (severity, noun) in [(super::Severity::Error, "error"), (super::Severity::Warning, "warning")] {
+            match self.diagnostics.iter().filter(|it| it.severity == severity).count() {
+                0 => {}
+                1 => text += &format!("1 {noun}\n"),
+                count => text += &format!("{count} {noun}s\n"),
+            }
+        }
+        text
+    }
+}
+
+/// The compiling of a project. It needs its [`Javac`] to itself until it has finished.
+#[derive(Clone, Debug)]
+pub struct Build {
+    project: Project,
+    main: Option<String>,
+    policy: Option<Source>,
+    /// What javac has made so far: of the project's sources, then of the policy.
+    compiled: Vec<Compiled>,
+    is_compiling: bool,
+}
+
+impl Build {
+    pub fn new(project: Project, main: Option<String>, policy: Option<Source>) -> Self {
+        Self { project, main, policy, compiled: Vec::new(), is_compiling: false }
+    }
+
+    /// Works for at most about `budget` steps.
+    pub fn run(&mut self, javac: &mut Javac, host: &mut dyn Host, budget: u64) -> Result<Built, Pause> {
+        let no_files = Files::new();
+        let jobs = [(&self.project.sources[..], &self.project.files), (self.policy.as_slice(), &no_files)];
+        let mut halted = None;
+        while let (Some((sources, class_path)), None) = (jobs.get(self.compiled.len()), &halted) {
+            if sources.is_empty() {
+                self.compiled.push(Compiled::default());
+                continue;
+            }
+            if !std::mem::replace(&mut self.is_compiling, true) {
+                javac.start(sources, class_path);
+            }
+            match javac.run(host, budget) {
+                JavacStatus::OutOfBudget => return Err(Pause::OutOfBudget),
+                JavacStatus::NeedPack(name) => return Err(Pause::NeedPack(name)),
+                JavacStatus::Idle => {}
+                JavacStatus::Done(compiled) => self.compiled.push(compiled),
+                JavacStatus::Halted(failure) => halted = Some(failure),
+            }
+            self.is_compiling = false;
+        }
+        let outcome = halted.map_or_else(|| self.launch(), |failure| Err(failure.into()));
+        Ok(Built { outcome, diagnostics: self.compiled.iter().flat_map(|it| it.diagnostics.clone()).collect() })
+    }
+
+    /// Runs to the end, on a host that never has to wait for a pack.
+    pub fn finish(mut self, javac: &mut Javac, host: &mut dyn Host) -> Built {
+        loop {
+            match self.run(javac, host, super::SLICE) {
+                Ok(built) => return built,
+                Err(Pause::OutOfBudget) => {}
+                Err(Pause::NeedPack(name)) => {
+                    return Built { outcome: Err(Failure::missing_pack(&name).into()), diagnostics: Vec::new() };
+                }
+            }
+        }
+    }
+
+    fn launch(&self) -> Result<Launch, BuildError> {
+        if !self.compiled.iter().all(Compiled::succeeded) {
+            return Err(BuildError::Compile);
+        }
+        let program = self.project.program(self.compiled[0].classes.clone(), self.main.as_deref())?;
+        let Some(source) = &self.policy else { return Ok(Launch { program, policy: None }) };
+        let files = self.compiled[1].classes.clone();
+        let main_class = classes::policy(&files, &source.name, source.file_name().trim_end_matches(".java"))?;
+        Ok(Launch { program, policy: Some(Program { main_class, files, arguments: Vec::new() }) })
+    }
+}
+
+impl Failure {
+    pub(crate) fn missing_pack(name: &str) -> Self {
+        Self { kind: FailureKind::Internal, message: format!("the class library's pack {name} has not been supplied") }
+    }
+}

@@ -1,0 +1,162 @@
+//! An inlining policy written in Java.
+//!
+//! It runs on a VM of its own, in a sandbox, so it can neither see the program nor add to its cost. The two talk
+//! through that VM's standard streams (`siphon/PolicyDriver.java` is the other end). A policy that fails does not stop
+//! the program: no call is inlined on its word from then on, and the error is kept for whoever reports the run.
+
+use std::cell::RefCell;
+
+use super::{Jdk, Mode, Program, SLICE, Settings, Status, Vm};
+use crate::compiler::{CallSite, Decision, Policy, Protection};
+use crate::engine::Adviser;
+use crate::host::{Host, MemoryHost, Sandbox, Stream};
+use crate::runtime::{Attempt, Interrupt};
+
+/// The `reason` of the decisions that a failed policy did not make.
+pub const POLICY_FAILED: &str = "policy-failed";
+
+/// The steps that one decision may take. The first also pays for the policy's start.
+const DECISION_STEPS: u64 = 20_000_000;
+/// The steps that all of a run's decisions may take.
+const RUN_STEPS: u64 = 500_000_000;
+const HEAP: u64 = 16 << 20;
+const MAX_REASON: usize = 500;
+
+#[derive(Clone)]
+pub struct JavaPolicy {
+    name: String,
+    vm: Vm,
+    memory: MemoryHost,
+    /// The cost at which the open question was put.
+    asked_at: Option<u64>,
+    /// The answers of a compilation that had to wait for a pack. It asks again, and the policy must not notice.
+    answers: Vec<Decision>,
+    pub error: Option<String>,
+}
+
+impl JavaPolicy {
+    pub fn new(jdk: &Jdk, policy: Program) -> Self {
+        let settings = Settings {
+            mode: Mode::Interpret,
+            max_heap: HEAP,
+            max_steps: Some(RUN_STEPS),
+            max_events: 0,
+            max_output: 16 << 20,
+            ..Settings::default()
+        };
+        let name = policy.main_class;
+        let driver = Program { main_class: "siphon.PolicyDriver".into(), files: policy.files, arguments: vec![name.clone()] };
+        let vm = Vm::new(jdk, settings, driver).expect("these settings are fixed, and usable");
+        Self { name, vm, memory: MemoryHost::new(), asked_at: None, answers: Vec::new(), error: None }
+    }
+
+    /// The policy's decision, or the name of the pack that it is waiting for.
+    fn ask(&mut self, site: &CallSite, outer: &mut dyn Host) -> Result<Decision, String> {
+        if self.error.is_some() {
+            return Ok(failed());
+        }
+        if self.asked_at.is_none() {
+            self.memory.push_input(encode(site));
+        }
+        let deadline = *self.asked_at.get_or_insert(self.vm.cost()) + DECISION_STEPS;
+        let stopped = loop {
+            match self.vm.run(&mut Sandbox { memory: &mut self.memory, outer }, SLICE.min(DECISION_STEPS)) {
+                _ if self.vm.cost() > deadline => break format!("it had not answered after {DECISION_STEPS} steps"),
+                Status::OutOfBudget => {}
+                Status::NeedPack(name) => return Err(name),
+                Status::NeedInput => break "it waited for input".into(),
+                Status::Exited(status) => break format!("it exited with status {status}"),
+                Status::Halted(failure) => break failure.message,
+            }
+        };
+        let is_late = self.vm.cost() > deadline;
+        let (answer, printed) = (self.memory.text(Stream::Out), self.memory.text(Stream::Err));
+        self.memory.take_output();
+        self.asked_at = None;
+        let cause = match answer.split_at_checked(1) {
+            Some((mark @ ("+" | "-"), reason)) if !is_late => return Ok(decision(mark == "+", reason, &printed)),
+            Some(("!", thrown)) if !is_late => shortened(thrown, 4 * MAX_REASON),
+            _ => stopped,
+        };
+        self.error = Some(format!("the policy {} failed at the call from {} to {}: {cause}", self.name, site.caller, site.callee));
+        Ok(failed())
+    }
+}
+
+/// The fields of `InlinePolicy.Site`, as a `DataInputStream` reads them.
+fn encode(site: &CallSite) -> Vec<u8> {
+    let int = |number: usize| i32::try_from(number).unwrap_or(i32::MAX).to_be_bytes();
+    let mut bytes = Vec::new();
+    for text in [&site.caller, &site.callee] {
+        bytes.extend(int(text.len()).into_iter().chain(text.bytes()));
+    }
+    let numbers = [site.bci, site.depth, site.recursion, site.callee_bytes, site.inlined_bytes, site.count, site.caller_count];
+    bytes.extend(numbers.into_iter().flat_map(|number| int(number as usize)));
+    bytes.extend(site.share.to_be_bytes());
+    bytes.push((site.protection == Protection::Guard).into());
+    bytes.extend(int(site.arguments.iter().filter(|argument| argument.is_constant()).count()));
+    bytes
+}
+
+fn shortened(text: &str, limit: usize) -> String {
+    text.trim().chars().filter(|&c| !c.is_control() || "\n\t".contains(c)).take(limit).collect()
+}
+
+fn decision(inline: bool, reason: &str, printed: &str) -> Decision {
+    let reason = shortened(reason, MAX_REASON).replace('\n', " ");
+    let mut explanation = format!("The policy says: {reason}");
+    if !printed.trim().is_empty() {
+        explanation += &format!("\nIt printed: {}", shortened(printed, MAX_REASON));
+    }
+    // The code is fixed, so that no policy can pass for a pragma or for one of the VM's own rules.
+    Decision { inline, reason: "java-policy".into(), message: reason.into(), explanation: explanation.into(), compared: None }
+}
+
+fn failed() -> Decision {
+    Decision::refuse(POLICY_FAILED, "policy failed", "The policy has failed, so nothing is inlined on its word.")
+}
+
+/// The policy as one compilation sees it.
+struct Consultation<'a> {
+    name: String,
+    state: RefCell<ConsultationState<'a>>,
+}
+
+struct ConsultationState<'a> {
+    policy: &'a mut JavaPolicy,
+    host: &'a mut dyn Host,
+    asked: usize,
+    awaited_pack: Option<String>,
+}
+
+impl Policy for Consultation<'_> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn decide(&self, site: &CallSite) -> Decision {
+        let ConsultationState { policy, host, asked, awaited_pack } = &mut *self.state.borrow_mut();
+        if *asked == policy.answers.len() && awaited_pack.is_none() {
+            match policy.ask(site, *host) {
+                Ok(decision) => policy.answers.push(decision),
+                Err(pack) => *awaited_pack = Some(pack),
+            }
+        }
+        *asked += 1;
+        // A compilation that waits for a pack is thrown away, so any answer will do for the rest of it.
+        policy.answers.get(*asked - 1).cloned().unwrap_or_else(failed)
+    }
+}
+
+impl Adviser for JavaPolicy {
+    fn advise(&mut self, host: &mut dyn Host, compile: &mut dyn FnMut(&dyn Policy)) -> Attempt<()> {
+        let name = self.name.clone();
+        let consultation = Consultation { name, state: ConsultationState { policy: self, host, asked: 0, awaited_pack: None }.into() };
+        compile(&consultation);
+        if let Some(pack) = consultation.state.into_inner().awaited_pack {
+            return Err(Interrupt::NeedPack(pack));
+        }
+        self.answers.clear();
+        Ok(())
+    }
+}

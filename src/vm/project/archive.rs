@@ -1,0 +1,121 @@
+//! Zips and jars, unpacked in memory and within limits.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read, Write};
+
+use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::{Project, ProjectError, Result, refuse};
+
+/// Files by their path inside an archive or folder.
+pub type Entries = BTreeMap<String, Vec<u8>>;
+
+/// How much of a project's limits has been used.
+#[derive(Clone, Debug, Default)]
+pub struct Allowance {
+    files: usize,
+    bytes: u64,
+}
+
+impl Allowance {
+    /// Counts a file, before it is read.
+    pub fn spend(&mut self, name: &str, size: u64) -> Result<()> {
+        self.files += 1;
+        self.bytes = self.bytes.saturating_add(size);
+        let limit = if self.files > Project::MAX_FILES {
+            format!("{} files", Project::MAX_FILES)
+        } else if self.bytes > Project::MAX_BYTES {
+            format!("{} MB", Project::MAX_BYTES >> 20)
+        } else {
+            return Ok(());
+        };
+        refuse(name, format!("the input is over the limit of {limit}, unpacked; give only what the program needs"))
+    }
+}
+
+/// The files in the archive that messages call `name`.
+pub fn unpack(name: &str, bytes: &[u8], allowance: &mut Allowance) -> Result<Entries> {
+    let damaged = |error: ZipError| {
+        ProjectError(match error {
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) | ZipError::InvalidPassword => {
+                format!("{name}: {error}; make an ordinary zip, without a password")
+            }
+            _ if bytes.starts_with(b"PK") => {
+                format!("{name}: the archive is truncated or damaged ({error}); make it or download it again")
+            }
+            _ => format!("{name}: this is not a zip archive, whatever its name says; make it again as a zip"),
+        })
+    };
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    // The declared sizes come first, so that a bomb is refused before any of it is unpacked.
+    for index in 0..archive.len() {
+        allowance.spend(name, archive.by_index_raw(index).map_err(damaged)?.size())?;
+    }
+    let mut entries = Entries::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(damaged)?;
+        // Some Windows tools write `\` between folders.
+        let path = entry.name().map_err(damaged)?.replace('\\', "/");
+        if path.starts_with('/') || path.split('/').any(|part| part == ".." || part.ends_with(':')) {
+            return refuse(name, format!("the entry {path:?} points outside the archive; make the archive again"));
+        }
+        if path.ends_with('/') || entry.is_symlink() {
+            continue;
+        }
+        let (size, mut contents) = (entry.size(), Vec::new());
+        entry.take(size + 1).read_to_end(&mut contents).map_err(|error| damaged(error.into()))?;
+        if contents.len() as u64 != size {
+            return Err(damaged(ZipError::InvalidArchive("an entry is not the size that it claims".into())));
+        }
+        entries.insert(crate::host::path::resolve("/", &path)[1..].into(), contents);
+    }
+    Ok(entries)
+}
+
+/// A zip of `entries`, the same bytes every time. A script, known by its `#!`, is marked executable.
+pub fn pack(entries: &Entries) -> Vec<u8> {
+    let attempt = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, bytes) in entries {
+            let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
+            zip.start_file(path, SimpleFileOptions::DEFAULT.unix_permissions(mode))?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    attempt().expect("distinct names, written to memory")
+}
+
+/// Removes clutter such as `__MACOSX`, then the folders that hold everything, and returns their path.
+pub fn tidy(entries: &mut Entries) -> String {
+    entries.retain(|name, _| !name.split('/').any(super::is_clutter));
+    let mut wrapper = entries.keys().next().map_or("", |name| crate::host::path::parent(name));
+    while !wrapper.is_empty() && !entries.keys().all(|name| name.starts_with(&format!("{wrapper}/"))) {
+        wrapper = crate::host::path::parent(wrapper);
+    }
+    let wrapper = crate::host::path::join(wrapper, "");
+    *entries = std::mem::take(entries).into_iter().map(|(name, bytes)| (name[wrapper.len()..].into(), bytes)).collect();
+    wrapper
+}
+
+/// An attribute in the main section of a jar's manifest.
+pub fn manifest_value(entries: &Entries, attribute: &str) -> Option<String> {
+    let text = String::from_utf8_lossy(&unfold(entries.get("META-INF/MANIFEST.MF")?)).into_owned();
+    let mut attributes = text.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
+    attributes.find(|(name, _)| name.eq_ignore_ascii_case(attribute)).map(|(_, value)| value.trim().into())
+}
+
+/// Joins the lines that a manifest breaks at 72 bytes, which may be in the middle of a character.
+fn unfold(manifest: &[u8]) -> Vec<u8> {
+    let mut joined = Vec::new();
+    for &byte in manifest.iter().filter(|&&byte| byte != b'\r') {
+        if byte == b' ' && joined.last() == Some(&b'\n') {
+            joined.pop();
+        } else {
+            joined.push(byte);
+        }
+    }
+    joined
+}

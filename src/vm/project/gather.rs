@@ -1,0 +1,178 @@
+//! Reading a project from a file system.
+
+use std::collections::BTreeSet;
+
+use super::archive::{self, Allowance, Entries};
+use super::outline::Outline;
+use super::{Kind, Project, ProjectError, Result, classes, is_clutter, refuse};
+use crate::host::{FileError, FileKind, FileSystem, path};
+use crate::vm::Blob;
+
+fn unreadable(name: &str) -> impl Fn(FileError) -> ProjectError {
+    move |error| ProjectError(format!("{name}: {error}"))
+}
+
+fn is_folder(files: &mut dyn FileSystem, name: &str) -> Result<bool> {
+    Ok(files.metadata(name, true).map_err(unreadable(name))?.kind == FileKind::Directory)
+}
+
+pub fn read_file(files: &mut dyn FileSystem, name: &str, allowance: &mut Allowance) -> Result<Vec<u8>> {
+    let metadata = files.metadata(name, true).map_err(unreadable(name))?;
+    if metadata.kind != FileKind::File {
+        return refuse(name, "this is not an ordinary file");
+    }
+    allowance.spend(name, metadata.size)?;
+    files.read(name).map_err(unreadable(name))
+}
+
+/// The files at any depth in a folder. Links are left out: in a submission, one could point at the hidden checks.
+pub fn read_folder(files: &mut dyn FileSystem, folder: &str, allowance: &mut Allowance) -> Result<Entries> {
+    let (mut found, mut pending) = (Vec::new(), vec![String::new()]);
+    while let Some(inner) = pending.pop() {
+        let outer = path::join(folder, &inner);
+        for name in files.list(&outer).map_err(unreadable(&outer))?.into_iter().filter(|name| !is_clutter(name)) {
+            let full = path::join(&outer, &name);
+            let metadata = files.metadata(&full, false).map_err(unreadable(&full))?;
+            allowance.spend(folder, metadata.size)?;
+            match metadata.kind {
+                FileKind::Directory => pending.push(path::join(&inner, &name)),
+                FileKind::File => found.push((path::join(&inner, &name), full)),
+                FileKind::Link | FileKind::Other => {}
+            }
+        }
+    }
+    found.into_iter().map(|(name, full)| Ok((name, files.read(&full).map_err(unreadable(&full))?))).collect()
+}
+
+impl Project {
+    /// Adds `.java`, `.class`, `.jar` and `.zip` files and folders. Like `java`, it also takes what a named file needs
+    /// from around it: sources that it mentions, classes that it refers to, and the jars that its manifest lists.
+    pub fn read(&mut self, files: &mut dyn FileSystem, inputs: &[String]) -> Result<()> {
+        for input in inputs {
+            self.read_alone(files, input)?;
+        }
+        for input in inputs {
+            match Kind::of(input) {
+                _ if is_folder(files, input)? => {}
+                Kind::Source => self.read_neighbouring_sources(files, input)?,
+                Kind::Class => self.read_neighbouring_classes(files, input)?,
+                Kind::Jar => self.read_library(files, input, &mut BTreeSet::new())?,
+                Kind::Zip | Kind::Data => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds one file or folder, and nothing from around it.
+    pub fn read_alone(&mut self, files: &mut dyn FileSystem, input: &str) -> Result<()> {
+        if Kind::of(input) == Kind::Data && files.metadata(input, true).is_err() {
+            let mut meant = ["java", "class"].iter().map(|suffix| format!("{input}.{suffix}"));
+            if let Some(meant) = meant.find(|name| files.metadata(name, true).is_ok()) {
+                return refuse(input, format!("{}; did you mean {meant}?", FileError::NotFound));
+            }
+        }
+        if is_folder(files, input)? {
+            let entries = read_folder(files, input, &mut self.allowance)?;
+            self.add_tree(input, entries, false)
+        } else if Kind::of(input) == Kind::Data {
+            refuse(input, "this is not a .java, .class, .jar or .zip file; a program's own arguments go after --")
+        } else {
+            let bytes = read_file(files, input, &mut self.allowance)?;
+            self.add(input, bytes)
+        }
+    }
+
+    /// Adds a class path: folders, jars and `folder/*`, with `:` between them. As in `java`, a missing one is skipped.
+    pub fn read_class_path(&mut self, files: &mut dyn FileSystem, class_path: &str) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for entry in class_path.split(':') {
+            let Some(folder) = entry.strip_suffix('*') else {
+                self.read_library(files, if entry.is_empty() { "." } else { entry }, &mut seen)?;
+                continue;
+            };
+            let names: BTreeSet<String> = files.list(&path::join(folder, ".")).into_iter().flatten().collect();
+            for jar in names.iter().filter(|name| Kind::of(name) == Kind::Jar) {
+                self.read_library(files, &path::join(folder, jar), &mut seen)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_library(&mut self, files: &mut dyn FileSystem, name: &str, seen: &mut BTreeSet<String>) -> Result<()> {
+        if !files.real_path(name).is_ok_and(|real| seen.insert(real)) {
+            return Ok(());
+        }
+        let entries = if is_folder(files, name)? {
+            read_folder(files, name, &mut self.allowance)?
+        } else {
+            archive::unpack(name, &read_file(files, name, &mut self.allowance)?, &mut self.allowance)?
+        };
+        let listed = archive::manifest_value(&entries, "Class-Path").unwrap_or_default();
+        for (path, bytes) in entries {
+            self.files.entry(path).or_insert(bytes.into());
+        }
+        for jar in listed.split_whitespace() {
+            self.read_library(files, &path::join(path::parent(name), &jar.replace("%20", " ")), seen)?;
+        }
+        Ok(())
+    }
+
+    fn read_neighbouring_sources(&mut self, files: &mut dyn FileSystem, input: &str) -> Result<()> {
+        let Some(source) = self.sources.iter().find(|source| source.name == input) else { return Ok(()) };
+        let mut pending = vec![(input.to_owned(), Outline::of(&source.text))];
+        while let Some((name, outline)) = pending.pop() {
+            let (folder, own_package) = (path::parent(&name), outline.package.replace('.', "/"));
+            let root = root_of(files, folder, &own_package);
+            // Each is a class that the source may mean, and the file that would hold it.
+            let mut wanted = Vec::new();
+            for class in &outline.free_names {
+                wanted.push((path::join(&own_package, class), path::join(folder, class)));
+            }
+            for import in &outline.imports {
+                let mut classes: Vec<String> = (1..=import.len()).map(|length| import[..length].join("/")).collect();
+                if let Some(package) = import.join("/").strip_suffix("/*") {
+                    classes.extend(outline.free_names.iter().map(|class| path::join(package, class)));
+                }
+                wanted.extend(classes.into_iter().map(|class| (class.clone(), path::join(&root, &class))));
+            }
+            let mut listings = std::collections::BTreeMap::new();
+            for (class, stem) in wanted {
+                let (file, folder) = (format!("{stem}.java"), path::join(path::parent(&stem), "."));
+                // Looked up in a listing, because a variable `shapes` would open Shapes.java on macOS.
+                let listing = listings.entry(folder).or_insert_with_key(|folder| files.list(folder).unwrap_or_default());
+                let is_known = self.declared.contains_key(&class.replace('/', "."))
+                    || self.sources.iter().any(|source| source.name == file);
+                if !is_known && listing.iter().any(|name| name == path::file_name(&file)) {
+                    let bytes = read_file(files, &file, &mut self.allowance)?;
+                    self.neighbours.insert(path::file_name(&file).into());
+                    pending.push((file.clone(), self.add_source(&file, &bytes, false)?));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_neighbouring_classes(&mut self, files: &mut dyn FileSystem, input: &str) -> Result<()> {
+        let bytes = Blob::from(files.read(input).map_err(unreadable(input))?);
+        let root = root_of(files, path::parent(input), path::parent(&classes::name_of(input, &bytes)?));
+        let (mut pending, mut tried) = (vec![bytes], BTreeSet::new());
+        while let Some(bytes) = pending.pop() {
+            for class in classes::mentioned_in(&bytes).into_iter().filter(|class| tried.insert(class.clone())) {
+                let path = format!("{class}.class");
+                let file = path::join(&root, &path);
+                if !self.files.contains_key(&path) && files.metadata(&file, true).is_ok() {
+                    let bytes = Blob::from(read_file(files, &file, &mut self.allowance)?);
+                    self.files.insert(path, bytes.clone());
+                    pending.push(bytes);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder where the packages start, for a file of `package` that lies in `folder`.
+fn root_of(files: &mut dyn FileSystem, folder: &str, package: &str) -> String {
+    let absolute = path::resolve(&files.working_directory(), folder);
+    folder.strip_suffix(package).or(absolute.strip_suffix(package)).unwrap_or(folder).into()
+}

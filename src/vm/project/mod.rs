@@ -1,0 +1,256 @@
+//! From files as people save and send them to a program.
+//!
+//! Students hand in `Main (1).java`, zips with a wrapper folder, and packages in the wrong place. A [`Project`] goes by
+//! what is in a file rather than by where it lies, so each of those gives what a tidy project would. Where a guess
+//! would be needed, as with an unknown encoding or two `main` methods, the error says what to choose.
+
+pub(crate) mod archive;
+pub(super) mod classes;
+pub(crate) mod gather;
+mod outline;
+mod source;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use encoding_rs::Encoding;
+
+use super::{Blob, Files, Program, Source};
+use crate::host::path;
+use archive::Allowance;
+use outline::Outline;
+
+/// Input that cannot be used. The text names the file, the cause and, where there is one, the cure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ProjectError(pub String);
+
+type Result<T> = std::result::Result<T, ProjectError>;
+
+fn refuse<T>(file: &str, cause: impl std::fmt::Display) -> Result<T> {
+    Err(ProjectError(format!("{file}: {cause}")))
+}
+
+/// Sources, classes and data, sorted out and ready for javac.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub sources: Vec<Source>,
+    /// Classes and resources by their path on the class path.
+    pub files: Files,
+    /// What is neither source nor class, by its path in the project: a sandbox's working directory starts with these.
+    pub data: Files,
+    encoding: Option<&'static Encoding>,
+    allowance: Allowance,
+    /// The `Main-Class` of the first jar that has one.
+    manifest_main: Option<String>,
+    /// The paths in `files` of the classes that are the program's own, unlike those of libraries.
+    own_classes: BTreeSet<String>,
+    /// The file names of sources that were not given, but found beside one that was.
+    neighbours: BTreeSet<String>,
+    /// Where in `sources` each top-level class is declared.
+    declared: BTreeMap<String, usize>,
+}
+
+/// What a file's name says that it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Source,
+    Class,
+    Jar,
+    Zip,
+    Data,
+}
+
+impl Kind {
+    fn of(name: &str) -> Self {
+        let name = name.to_lowercase();
+        match name.rsplit_once('.').unwrap_or_default() {
+            (_, "java") => Self::Source,
+            // Notepad and some browsers add `.txt`, and a second download adds ` (1)` before that.
+            (rest, "txt") if rest.trim_end_matches(|c| "0123456789() -".contains(c)).ends_with(".java") => Self::Source,
+            (_, "class") => Self::Class,
+            (_, "jar") => Self::Jar,
+            (_, "zip") => Self::Zip,
+            _ => Self::Data,
+        }
+    }
+}
+
+/// Whether a name belongs to an operating system, an editor or a tool rather than to the project.
+fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini" | "node_modules")
+}
+
+impl Project {
+    /// The most files that a project may have, archives unpacked.
+    pub const MAX_FILES: usize = 50_000;
+    /// The most bytes that a project may have, archives unpacked.
+    pub const MAX_BYTES: u64 = 128 << 20;
+
+    /// An empty project. Sources without a byte order mark are read in `encoding`, or else as UTF-8.
+    pub fn new(encoding: Option<&str>) -> Result<Self> {
+        Ok(Self { encoding: encoding.map(source::encoding).transpose()?, ..Self::default() })
+    }
+
+    /// A project of named `.java`, `.class`, `.jar`, `.zip` and data files.
+    pub fn from_files(files: impl IntoIterator<Item = (String, Vec<u8>)>, encoding: Option<&str>) -> Result<Self> {
+        let mut project = Self::new(encoding)?;
+        for (name, bytes) in files {
+            project.allowance.spend(&name, bytes.len() as u64)?;
+            project.add(&name, bytes)?;
+        }
+        Ok(project)
+    }
+
+    /// A project of what a folder holds.
+    pub(crate) fn from_tree(entries: archive::Entries) -> Result<Self> {
+        let mut project = Self::default();
+        project.add_tree("", entries, false)?;
+        Ok(project)
+    }
+
+    pub(crate) fn is_source_name(name: &str) -> bool {
+        Kind::of(name) == Kind::Source
+    }
+
+    /// Whether a file of this name is code, rather than data.
+    pub(crate) fn is_input_name(name: &str) -> bool {
+        Kind::of(name) != Kind::Data
+    }
+
+    /// Adds a file that was given by name.
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<()> {
+        match Kind::of(name) {
+            Kind::Data => self.add_data(name, bytes.into()),
+            _ if bytes.is_empty() => return refuse(name, "the file is empty; save it, or download it again"),
+            Kind::Source => drop(self.add_source(name, &bytes, true)?),
+            Kind::Class => self.add_class(name, bytes.into())?,
+            Kind::Jar => self.add_jar(name, &bytes, true)?,
+            Kind::Zip => {
+                let entries = archive::unpack(name, &bytes, &mut self.allowance)?;
+                self.add_tree(name, entries, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what a folder or a zip holds. `origin` is what messages call it.
+    fn add_tree(&mut self, origin: &str, mut entries: archive::Entries, is_zip: bool) -> Result<()> {
+        let shown = path::join(origin, &if is_zip { archive::tidy(&mut entries) } else { String::new() });
+        let has = |kind| entries.keys().any(|name| Kind::of(name) == kind);
+        let (has_source, has_class) = (has(Kind::Source), has(Kind::Class));
+        if !has_source && !has_class && !has(Kind::Jar) {
+            let cure = if has(Kind::Zip) { "; unpack the zip inside it" } else { "" };
+            let origin = if origin.is_empty() { "the project" } else { origin };
+            return refuse(origin, format!("there is no .java, .class or .jar file in it{cure}"));
+        }
+        let (mut roots, mut data) = (BTreeSet::new(), Vec::new());
+        for (name, bytes) in entries {
+            let shown = path::join(shown.trim_start_matches("./"), &name);
+            match Kind::of(&name) {
+                Kind::Source => {
+                    let package = self.add_source(&shown, &bytes, false)?.package.replace('.', "/");
+                    roots.extend(path::parent(&name).strip_suffix(&package).map(|root| path::join(root, "")));
+                }
+                // Beside sources, a class that cannot be read is a leftover of some other build.
+                Kind::Class if has_source => drop(self.add_class(&shown, bytes.into())),
+                Kind::Class => self.add_class(&shown, bytes.into())?,
+                Kind::Jar => self.add_jar(&shown, &bytes, !has_source && !has_class)?,
+                Kind::Zip | Kind::Data => data.push((name, Blob::from(bytes))),
+            }
+        }
+        roots.extend(["resources/", "src/main/resources/"].map(String::from));
+        for (name, bytes) in data {
+            // As in an IDE, a resource is also found from the root of the sources that it lies among.
+            for short in roots.iter().filter_map(|root| name.strip_prefix(root.as_str())) {
+                self.files.entry(short.into()).or_insert_with(|| bytes.clone());
+            }
+            self.add_data(&name, bytes);
+        }
+        Ok(())
+    }
+
+    fn add_data(&mut self, name: &str, bytes: Blob) {
+        let name = &path::resolve("/", name)[1..];
+        self.files.entry(name.into()).or_insert_with(|| bytes.clone());
+        self.data.entry(name.into()).or_insert(bytes);
+    }
+
+    fn add_source(&mut self, name: &str, bytes: &[u8], given_by_name: bool) -> Result<Outline> {
+        let source = Source { name: name.into(), text: source::decode(name, bytes, self.encoding)? };
+        if given_by_name && source.text.trim().is_empty() {
+            return refuse(name, "the file is empty; save it, or download it again");
+        }
+        let outline = Outline::of(&source.text);
+        // Everything runs on the class path, where a module declaration has no part.
+        if source.file_name() == "module-info.java" {
+            return Ok(outline);
+        }
+        for class in outline.top_level.iter().map(|name| path::join(&outline.package, name).replace('/', ".")) {
+            match self.declared.get(&class).and_then(|&index| self.sources.get(index)) {
+                Some(first) if first.text == source.text => return Ok(outline),
+                Some(first) => {
+                    return refuse(name, format!("{} declares {class} too; keep only one of the two", first.name));
+                }
+                None => self.declared.insert(class, self.sources.len()),
+            };
+        }
+        self.sources.push(source);
+        Ok(outline)
+    }
+
+    /// A loose class goes where its own name says, whichever folder it was in.
+    fn add_class(&mut self, name: &str, bytes: Blob) -> Result<()> {
+        let path = format!("{}.class", classes::name_of(name, &bytes)?);
+        self.files.entry(path.clone()).or_insert(bytes);
+        self.own_classes.insert(path);
+        Ok(())
+    }
+
+    fn add_jar(&mut self, name: &str, bytes: &[u8], is_own: bool) -> Result<()> {
+        let entries = archive::unpack(name, bytes, &mut self.allowance)?;
+        if is_own && !entries.keys().any(|name| Kind::of(name) == Kind::Class) {
+            return self.add_tree(name, entries, true);
+        }
+        if is_own && self.manifest_main.is_none() {
+            self.manifest_main = archive::manifest_value(&entries, "Main-Class");
+        }
+        for (path, bytes) in entries.into_iter().filter(|(path, _)| !path.starts_with("__MACOSX/")) {
+            let bytes = Blob::from(bytes);
+            if is_own && Kind::of(&path) == Kind::Class && !path.starts_with("META-INF/") {
+                self.add_class(&path::join(name, &path), bytes.clone())?;
+            }
+            self.files.entry(path).or_insert(bytes);
+        }
+        Ok(())
+    }
+
+    /// The program made of this project and the classes that javac made of its sources. It starts at `main`, or else at
+    /// the manifest's `Main-Class`, or else at the one class that has a `main` method.
+    pub fn program(&self, compiled: Files, main: Option<&str>) -> Result<Program> {
+        let mut files = self.files.clone();
+        files.extend(compiled.clone());
+        let candidates = if compiled.is_empty() {
+            classes::with_main(self.own_classes.iter().map(|path| &files[path]))
+        } else {
+            let mut candidates = classes::with_main(compiled.values());
+            candidates.retain(|class| !self.neighbours.contains(&class.source_file));
+            candidates
+        };
+        let main_class = match main.or(self.manifest_main.as_deref()) {
+            Some(name) => classes::find(name, &files, &candidates)?,
+            None => classes::choose(candidates, &self.description())?,
+        };
+        Ok(Program { main_class, files, arguments: Vec::new() })
+    }
+
+    /// What a message about the whole project calls it.
+    fn description(&self) -> String {
+        let sources = self.sources.iter().map(|source| &source.name);
+        let names: Vec<&String> = if self.sources.is_empty() { self.own_classes.iter().collect() } else { sources.collect() };
+        match names[..] {
+            [] => "the project".into(),
+            [only] => only.clone(),
+            [first, _, ..] => format!("{first} and {} more", names.len() - 1),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The little that must be known about a source before javac sees it: what it declares, and what it mentions.
+
+use std::collections::BTreeSet;
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub package: String,
+    /// The classes that the file adds to its package. A compact source file has none with a name.
+    pub top_level: Vec<String>,
+    pub public_class: Option<String>,
+    /// Each import as its names, with `*` for the last where it is on demand.
+    pub imports: Vec<Vec<String>>,
+    /// The names that it uses without declaring or importing them.
+    pub free_names: BTreeSet<String>,
+}
+
+pub fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// Names and single marks, without comments and literals.
+fn tokens(mut text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let brackets = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((open, close)) = brackets.into_iter().find(|(open, _)| text.starts_with(open)) {
+            text = &text[open.len()..];
+            while !text.is_empty() && !text.starts_with(close) {
+                let mut rest = text.chars();
+                if rest.next() == Some('\\') && open == close {
+                    rest.next();
+                }
+                text = rest.as_str();
+            }
+            text = text.strip_prefix(close).unwrap_or(text);
+            continue;
+        }
+        let length = text.find(|c| !is_name_character(c)).unwrap_or(text.len()).max(first.len_utf8());
+        tokens.extend((!first.is_whitespace()).then_some(&text[..length]));
+        text = &text[length..];
+    }
+    tokens
+}
+
+impl Outline {
+    pub fn of(text: &str) -> Self {
+        let tokens = tokens(text);
+        let mut outline = Self::default();
+        let mut bound = BTreeSet::new();
+        let (mut depth, mut is_public, mut in_header, mut is_compact) = (0, false, false, false);
+        for (index, &token) in tokens.iter().enumerate() {
+            let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+            let statement = || after.iter().copied().take_while(|&token| token != ";");
+            match (token, after) {
+                ("package", _) if depth == 0 => outline.package = statement().take(256).collect(),
+                ("import", _) if depth == 0 => {
+                    let names = statement().take(256).filter(|name| !matches!(*name, "." | "static"));
+                    bound.extend(names.clone().last());
+                    outline.imports.push(names.map(String::from).collect());
+                }
+                ("class" | "interface" | "enum", [name, ..]) | ("record", [name, "(" | "<", ..])
+                    if name.starts_with(is_name_character) && before.last() != Some(&".") =>
+                {
+                    bound.insert(name);
+                    if depth == 0 {
+                        outline.top_level.push(name.to_string());
+                        outline.public_class = outline.public_class.or(is_public.then(|| name.to_string()));
+                        in_header = true;
+                    }
+                }
+                ("public", _) if depth == 0 => is_public = true,
+                ("{" | "(", _) => {
+                    // Outside a class, only a method or a field opens a bracket that is not an annotation's.
+                    is_compact |= depth == 0 && !in_header && !matches!(before, [.., "@" | ".", _]);
+                    if depth == 0 && token == "{" {
+                        (is_public, in_header) = (false, false);
+                    }
+                    depth += 1;
+                }
+                ("}" | ")", _) => depth -= 1,
+                _ => {}
+            }
+        }
+        if is_compact {
+            (outline.top_level, outline.public_class) = Default::default();
+        }
+        let names = tokens.iter().filter(|token| token.starts_with(is_name_character) && !bound.contains(*token));
+        outline.free_names = names.collect::<BTreeSet<_>>().into_iter().map(|name| name.to_string()).collect();
+        outline
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_literals_and_nested_classes_do_not_count() {
+        let outline = Outline::of(
+            r#"/* public class No */ package a.b; import static c.D.*; @Tag(x = {No.class}) record R(int x) {}
+               public final class Yes { public class Inner {} char c = '"'; String s = "\" Quoted }"; Other o; }"#,
+        );
+        assert_eq!((outline.package.as_str(), outline.public_class.as_deref()), ("a.b", Some("Yes")));
+        assert_eq!(outline.top_level, ["R", "Yes"]);
+        assert_eq!(outline.imports, [["c", "D", "*"]]);
+        assert!(outline.free_names.contains("Other"));
+        assert!(!outline.free_names.contains("Quoted") && !outline.free_names.contains("Inner"));
+    }
+
+    #[test]
+    fn the_classes_of_a_compact_file_are_nested() {
+        assert_eq!(Outline::of("public record P(int x) {} void main() {}").public_class, None);
+    }
+}
