@@ -24,3 +24,8 @@ mod engine;
 mod natives;
 
 pub mod vm;
+
+pub mod course;
+
+#[doc(hidden)]
+pub mod cli;

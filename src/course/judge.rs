@@ -166,13 +166,13 @@ fn inlining(pattern: &InlinePattern, run: &Run) -> Finding {
     let mut finding = count(what, &found, pattern.wanted());
     if found.len() < *pattern.wanted().start() {
         // What happened in its place is what the student needs to see.
-        let mut decisions = run.events.iter().enumerate().rev().filter_map(|(index, event)| match &event.body {
+        let decisions = || run.events.iter().enumerate().rev().filter_map(|(index, event)| match &event.body {
             EventBody::Inline(event) => Some((index, event)),
             _ => None,
         });
         let is_near = |event: &InlineEvent| pattern.caller.as_ref().is_some_and(|caller| names(caller, &event.caller));
-        let near = decisions.clone().find(|(_, event)| is_near(event) && !event.inlined);
-        match decisions.find(|(_, event)| is_site(event)).or(near) {
+        let near = decisions().find(|(_, event)| is_near(event) && !event.inlined);
+        match decisions().find(|(_, event)| is_site(event)).or(near) {
             Some((index, event)) => {
                 let verb = if event.inlined { "inlined" } else { "kept" };
                 let why = excerpt(&event.explanation, 400);

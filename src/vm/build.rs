@@ -7,6 +7,9 @@ use super::{
 };
 use crate::host::Host;
 
+/// A budget for those who only loop until the end: long enough that returning costs nothing.
+pub(crate) const SLICE: u64 = 20_000_000;
+
 /// Why some work has not finished yet. Make the same call again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Pause {
@@ -151,5 +154,15 @@ impl Build {
 impl Failure {
     pub(crate) fn missing_pack(name: &str) -> Self {
         Self { kind: FailureKind::Internal, message: format!("the class library's pack {name} has not been supplied") }
+    }
+}
+
+pub(crate) const POLICY_FAILED: &str = "policy-failed";
+
+impl Vm {
+    pub fn set_policy(&mut self, _policy: Program) {}
+
+    pub fn policy_error(&self) -> Option<&str> {
+        None
     }
 }

@@ -3,14 +3,20 @@
 //! Nothing here blocks. Both work for a budget of steps and then say why they returned, so that the same calls serve
 //! a command line, which can wait for a file, and a browser, which cannot.
 
+mod build;
 mod flags;
 mod javac;
 mod program;
+pub(crate) mod project;
+mod sandboxed;
 mod settings;
 
+pub use build::*;
 pub use flags::SettingsError;
 pub use javac::*;
 pub use program::*;
+pub use project::{Project, ProjectError};
+pub use sandboxed::Sandboxed;
 pub use settings::*;
 
 use crate::events::EventLog;

@@ -120,6 +120,8 @@ pub struct Settings {
     pub max_stack: u64,
     /// The cost at which the run is stopped.
     pub max_steps: Option<u64>,
+    /// How many bytes the program may write to its two output streams.
+    pub max_output: u64,
     /// How many events are kept. With 0, none is recorded.
     pub max_events: u32,
     /// The values of `-XX:CompileCommand`, such as `dontinline,Shapes::area`.
@@ -164,6 +166,7 @@ impl Default for Settings {
             max_heap: 256 << 20,
             max_stack: 1 << 20,
             max_steps: None,
+            max_output: 256 << 20,
             max_events: DEFAULT_EVENT_LIMIT,
             compile_commands: Vec::new(),
             tuning: BTreeMap::new(),

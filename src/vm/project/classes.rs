@@ -1,7 +1,7 @@
 //! What a project asks of its class files: their names, what they mention, and which of them can start a program.
 
 use super::{Result, refuse};
-use crate::classfile::{AccessFlags, ClassFile, Constant, MethodInfo, ParseError, Version};
+use crate::classfile::{AccessFlags, Bytes, ClassFile, Constant, MethodInfo, ParseError, Version};
 use crate::vm::{Blob, Files};
 
 /// A class that has a `main` method.
@@ -11,9 +11,13 @@ pub struct Candidate {
     pub source_file: String,
 }
 
+fn parse(bytes: &Blob) -> std::result::Result<ClassFile, ParseError> {
+    ClassFile::parse_trusted(Bytes::from_owner(bytes.clone()))
+}
+
 /// The internal name of the class in the file that messages call `file`.
 pub fn name_of(file: &str, bytes: &Blob) -> Result<String> {
-    let cause = match ClassFile::parse_trusted(bytes.clone()) {
+    let cause = match parse(bytes) {
         Ok(class) => return Ok(class.name.to_string()),
         Err(ParseError::Truncated) => "the class file is truncated; compile it or download it again".into(),
         Err(ParseError::BadMagic(_)) => "this is not a class file, whatever its name says; compile it again".into(),
@@ -28,7 +32,7 @@ pub fn name_of(file: &str, bytes: &Blob) -> Result<String> {
 
 /// The internal names of the classes that a class may need: those in its constants, descriptors and strings.
 pub fn mentioned_in(bytes: &Blob) -> Vec<String> {
-    let Ok(class) = ClassFile::parse_trusted(bytes.clone()) else { return Vec::new() };
+    let Ok(class) = parse(bytes) else { return Vec::new() };
     let mut names = Vec::new();
     for (index, _) in class.pool.iter().filter(|(_, constant)| matches!(constant, Constant::Utf8(_))) {
         let text = class.pool.utf8(index);
@@ -49,7 +53,7 @@ fn is_main(method: &MethodInfo) -> bool {
 
 /// The classes that declare a `main` method. Nested ones count only if no other has one.
 pub fn with_main<'a>(classes: impl Iterator<Item = &'a Blob>) -> Vec<Candidate> {
-    let mut found: Vec<ClassFile> = classes.filter_map(|bytes| ClassFile::parse_trusted(bytes.clone()).ok()).collect();
+    let mut found: Vec<ClassFile> = classes.filter_map(|bytes| parse(bytes).ok()).collect();
     found.retain(|class| class.methods.iter().any(is_main));
     let is_top_level = |class: &ClassFile| class.as_inner_class().is_none();
     if found.iter().any(is_top_level) {
@@ -88,7 +92,7 @@ pub fn choose(candidates: Vec<Candidate>, project: &str) -> Result<String> {
 
 /// The class of a policy's source that implements `siphon.InlinePolicy`.
 pub fn policy(classes: &Files, file: &str, preferred: &str) -> Result<String> {
-    let parsed = classes.values().filter_map(|bytes| ClassFile::parse_trusted(bytes.clone()).ok());
+    let parsed = classes.values().filter_map(|bytes| parse(bytes).ok());
     let policies = parsed.filter(|class| class.interfaces.iter().any(|name| &**name == "siphon/InlinePolicy"));
     let best = policies.min_by_key(|class| (crate::host::path::file_name(&class.name) != preferred, class.name.len()));
     match best {
