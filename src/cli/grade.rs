@@ -37,7 +37,8 @@ impl Batch {
 
     /// Takes a submission's report, or the reason why its worker died.
     pub fn record(&mut self, index: usize, report: Result<Report, String>) {
-        self.reports[index] = Some(report.unwrap_or_else(|cause| Report::ungraded(&self.assignment, &super::internal_error(cause))));
+        self.reports[index] =
+            Some(report.unwrap_or_else(|cause| Report::ungraded(&self.assignment, &super::internal_error(cause))));
     }
 
     /// Draws the progress bar over its last state, and wipes it at the end.
@@ -70,7 +71,10 @@ impl Batch {
                 for (number, result) in (1..).zip(results.chunks(1)) {
                     let name = path::file_name(result[0].0);
                     let is_shared = results.iter().filter(|other| path::file_name(other.0) == name).count() > 1;
-                    let file = path::join(folder, &if is_shared { format!("{name}-{number}.json") } else { format!("{name}.json") });
+                    let file = path::join(
+                        folder,
+                        &if is_shared { format!("{name}-{number}.json") } else { format!("{name}.json") },
+                    );
                     host.files().write(&file, render(result).as_bytes()).map_err(unwritable(&file))?;
                 }
             }

@@ -50,7 +50,9 @@ impl<'a> Interleaved<'a> {
         match &event.body {
             EventBody::Warning(warning) => Some(format!("{}: {}", warning.subject, warning.message)),
             // The other rules end the run, and the failure says why.
-            EventBody::Violation(violation) if violation.rule == Rule::Uninterruptible => Some(violation.message.clone()),
+            EventBody::Violation(violation) if violation.rule == Rule::Uninterruptible => {
+                Some(violation.message.clone())
+            }
             EventBody::Truncated { limit } if self.logs != Logs::default() => {
                 Some(format!("the logs stop here, at {limit} events; --max-events raises the limit"))
             }
@@ -68,7 +70,7 @@ fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
     match &event.body {
         EventBody::Compile(compile) if logs.print_compilation || logs.print_inlining => vec![stamped(compile)],
         EventBody::Inline(inline) if logs.print_inlining => vec![inline.to_string()],
-                EventBody::Osr(osr) => layouts(&osr.stages),
+        EventBody::Osr(osr) => layouts(&osr.stages),
         EventBody::Deopt(deopt) => {
             logs.trace_deoptimization.then(|| deopt.to_string()).into_iter().chain(layouts(&deopt.stages)).collect()
         }
@@ -122,7 +124,9 @@ impl Records {
             // `--trace Main.java Helper.java`, with the trace's name forgotten, must not cost anyone their source.
             if crate::vm::Project::is_input_name(name) {
                 let file = path::file_name(name);
-                return Err(super::usage(format!("{file} would be overwritten by a log; name a file such as run.jsonl")));
+                return Err(super::usage(format!(
+                    "{file} would be overwritten by a log; name a file such as run.jsonl"
+                )));
             }
             files.write(name, &[]).map_err(unwritable(name))?;
         }

@@ -55,7 +55,8 @@ fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
                         worker = Some(own);
                         Ok(report)
                     });
-                    let report = report.and_then(|report| report.map_err(|failure: crate::vm::Failure| failure.message));
+                    let report =
+                        report.and_then(|report| report.map_err(|failure: crate::vm::Failure| failure.message));
                     sender.send((index, report)).expect("the batch outlives its workers");
                 }
             });

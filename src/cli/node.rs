@@ -62,7 +62,11 @@ impl Command {
 
     #[wasm_bindgen(js_name = intoGradingBatch)]
     pub fn into_grading_batch(self) -> Option<GradingBatch> {
-        if let Action::Grade(batch) = self.action { Some(GradingBatch { batch: *batch, host: self.host }) } else { None }
+        if let Action::Grade(batch) = self.action {
+            Some(GradingBatch { batch: *batch, host: self.host })
+        } else {
+            None
+        }
     }
 }
 

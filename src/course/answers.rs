@@ -17,7 +17,8 @@ pub type Answers = Result<BTreeMap<String, String>, ProjectError>;
 pub fn parse(file: Option<&[u8]>) -> Answers {
     let text = Source::decode(ANSWERS, file.unwrap_or_default(), None)?.text;
     toml::from_str(&text).map_err(|error| {
-        let cause = format!("{}; write each answer in straight quotes, as in x = \"FP-16\"", error.message().trim_end());
+        let cause =
+            format!("{}; write each answer in straight quotes, as in x = \"FP-16\"", error.message().trim_end());
         toml_error(ANSWERS, &text, error.span(), &cause)
     })
 }
@@ -49,7 +50,9 @@ impl Place {
 /// Where the variable is, in the youngest frame of the method.
 fn places(picture: &StackPicture, question: &FrameQuestion) -> Vec<Place> {
     let mut frames = (0..).zip(&picture.frames);
-    let Some((index, frame)) = frames.find(|(_, it)| it.activations.iter().any(|it| names(&question.method, &it.method))) else {
+    let Some((index, frame)) =
+        frames.find(|(_, it)| it.activations.iter().any(|it| names(&question.method, &it.method)))
+    else {
         return Vec::new();
     };
     let holders = picture.words.iter().chain(&picture.registers).filter(|word| {
@@ -78,8 +81,12 @@ pub fn judge(question: &FrameQuestion, answers: &Answers, events: &EventLog) -> 
     let (holds, message) = match answer.as_ref().map(|answer| (answer, Place::parse(answer))) {
         Err(error) => (false, error.to_string()),
         Ok((answer, _)) if answer.is_empty() => (false, format!("{ANSWERS} has no answer for {key}.")),
-        Ok((answer, None)) => (false, format!("{answer:?} is neither a register, such as R20, nor a word, such as FP-16.")),
-        Ok((answer, Some(place))) if places.contains(&place) => (true, format!("{answer} holds {variable} of {method}.")),
+        Ok((answer, None)) => {
+            (false, format!("{answer:?} is neither a register, such as R20, nor a word, such as FP-16."))
+        }
+        Ok((answer, Some(place))) if places.contains(&place) => {
+            (true, format!("{answer} holds {variable} of {method}."))
+        }
         Ok((answer, _)) => (false, format!("{answer} does not hold {variable} once {method} has been rebuilt.")),
     };
     Finding { holds, message, event: Some(event) }

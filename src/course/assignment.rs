@@ -60,7 +60,8 @@ impl Assignment {
         }
         let mut entries = archive::unpack(name, bytes, &mut Allowance::default())?;
         archive::tidy(&mut entries);
-        let missing = || ProjectError(format!("{name}: there is no {DEFINITION} in it; `siphon handout` makes a handout"));
+        let missing =
+            || ProjectError(format!("{name}: there is no {DEFINITION} in it; `siphon handout` makes a handout"));
         let definition = entries.remove(DEFINITION).ok_or_else(missing)?;
         let starter = entries.into_iter().filter_map(|(name, bytes)| Some((name.strip_prefix(STARTER)?.into(), bytes)));
         Self::new(&path::join(name, DEFINITION), &definition, starter.collect())
@@ -77,16 +78,21 @@ impl Assignment {
             let cause = format!("this assignment has version {version}, and this Siphon reads version {VERSION}");
             return Err(ProjectError(format!("{name}: {cause}")));
         }
-        let definition: Definition = toml::from_str(&text).map_err(|it| toml_error(name, &text, it.span(), it.message()))?;
+        let definition: Definition =
+            toml::from_str(&text).map_err(|it| toml_error(name, &text, it.span(), it.message()))?;
 
-        if let Some(file) = definition.locked.iter().chain(&definition.policy_file).find(|it| !starter.contains_key(it.get_ref())) {
+        if let Some(file) =
+            definition.locked.iter().chain(&definition.policy_file).find(|it| !starter.contains_key(it.get_ref()))
+        {
             return Err(error(file.span(), format!("there is no file {STARTER}{file} beside it")));
         }
         let settings_span = definition.settings.as_ref().map_or(0..0, Spanned::span);
         let scenario = scenario(&definition, &RunSettings::default()).map_err(|it| error(settings_span, it.0))?;
         for (index, check) in definition.checks.iter().enumerate() {
             let fault = check.get_ref().fault(&definition.checks[..index]);
-            if let Some(fault) = fault.or_else(|| self::scenario(&definition, &check.get_ref().settings).err().map(|it| it.0)) {
+            if let Some(fault) =
+                fault.or_else(|| self::scenario(&definition, &check.get_ref().settings).err().map(|it| it.0))
+            {
                 return Err(error(check.span(), format!("the check {:?}: {fault}", check.get_ref().name)));
             }
         }

@@ -172,7 +172,9 @@ impl Check {
         } else {
             self.needs.iter().find_map(|name| match find(name) {
                 None => Some(format!("it needs {name:?}, and no earlier check has that name")),
-                Some(needed) if needed.hidden && !self.hidden => Some(format!("it is visible, and needs the hidden {name:?}")),
+                Some(needed) if needed.hidden && !self.hidden => {
+                    Some(format!("it is visible, and needs the hidden {name:?}"))
+                }
                 Some(_) => None,
             })
         }

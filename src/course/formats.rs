@@ -42,13 +42,15 @@ fn one_line(text: &str) -> String {
 }
 
 fn text(assignment: &Assignment, results: &Results) -> String {
-    let indented = |text: &str, width| printable(text).lines().map(|line| format!("{:width$}| {line}\n", "")).collect::<String>();
+    let indented =
+        |text: &str, width| printable(text).lines().map(|line| format!("{:width$}| {line}\n", "")).collect::<String>();
     let mut out = one_line(&assignment.title) + "\n";
     for (name, report) in results {
         out += &format!("\n{}: {}/{}, {}\n", one_line(name), report.score, report.max_score, report.verdict.words());
         out += &indented(&report.message, 2);
         for check in report.checks.iter().filter(|check| check.moment.is_some()) {
-            let (mark, hidden) = (if check.passed { "pass" } else { "FAIL" }, if check.hidden { ", hidden" } else { "" });
+            let (mark, hidden) =
+                (if check.passed { "pass" } else { "FAIL" }, if check.hidden { ", hidden" } else { "" });
             out += &format!("  {mark}  {} ({}/{}{hidden})\n", one_line(&check.name), check.score, check.max_score);
             out += &indented(if check.passed { "" } else { &check.message }, 8);
         }
@@ -56,7 +58,8 @@ fn text(assignment: &Assignment, results: &Results) -> String {
     if results.len() > 1 {
         let mut verdicts: Vec<Verdict> = results.iter().map(|(_, report)| report.verdict).collect();
         verdicts.sort();
-        let counts: Vec<String> = verdicts.chunk_by(|a, b| a == b).map(|it| format!("{} {}", it.len(), it[0].words())).collect();
+        let counts: Vec<String> =
+            verdicts.chunk_by(|a, b| a == b).map(|it| format!("{} {}", it.len(), it[0].words())).collect();
         out += &format!("\n{} submissions: {}\n", results.len(), counts.join(", "));
     }
     out
@@ -102,14 +105,18 @@ fn junit(assignment: &Assignment, results: &Results) -> String {
         Verdict::OutsideSubset | Verdict::SiphonFailed => Some("error"),
         _ => Some("failure"),
     };
-    let mut out = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\">\n", xml(&assignment.title));
+    let mut out =
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\">\n", xml(&assignment.title));
     for (name, report) in results {
         let count = |wanted| report.checks.iter().filter(|check| element(check) == Some(wanted)).count();
-        let (name, tests, failures, errors) = (xml(&one_line(name)), report.checks.len(), count("failure"), count("error"));
-        out += &format!("  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n");
+        let (name, tests, failures, errors) =
+            (xml(&one_line(name)), report.checks.len(), count("failure"), count("error"));
+        out +=
+            &format!("  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n");
         for check in &report.checks {
             out += &format!("    <testcase classname=\"{name}\" name=\"{}\"", xml(&check.name));
-            let (words, detail) = (check.verdict.words(), xml([&*check.message, &report.message].join("\n").trim_end()));
+            let (words, detail) =
+                (check.verdict.words(), xml([&*check.message, &report.message].join("\n").trim_end()));
             out += &element(check).map_or("/>\n".into(), |tag| {
                 format!(">\n      <{tag} type=\"{words}\" message=\"{words}\">{detail}</{tag}>\n    </testcase>\n")
             });
@@ -128,10 +135,13 @@ fn cell(text: &str) -> String {
 
 fn csv(assignment: &Assignment, results: &Results) -> String {
     let names = ["submission", "result", "score", "max_score"].map(String::from);
-    let mut rows = vec![names.into_iter().chain(assignment.checks().map(|check| cell(&check.name))).collect::<Vec<_>>()];
+    let mut rows =
+        vec![names.into_iter().chain(assignment.checks().map(|check| cell(&check.name))).collect::<Vec<_>>()];
     for (name, report) in results {
         let numbers = [report.score, report.max_score].into_iter().chain(report.checks.iter().map(|check| check.score));
-        rows.push([cell(name), report.verdict.words().into()].into_iter().chain(numbers.map(|it| it.to_string())).collect());
+        rows.push(
+            [cell(name), report.verdict.words().into()].into_iter().chain(numbers.map(|it| it.to_string())).collect(),
+        );
     }
     rows.iter().map(|row| row.join(",") + "\r\n").collect()
 }

@@ -89,7 +89,8 @@ impl Subject {
             }
         };
         let Sandboxed { vm, memory } = sandboxed;
-        let (out, err, policy_error) = (memory.text(Stream::Out), memory.text(Stream::Err), vm.policy_error().map(Into::into));
+        let (out, err, policy_error) =
+            (memory.text(Stream::Out), memory.text(Stream::Err), vm.policy_error().map(Into::into));
         Ok(Run { end, out, err, events: vm.events().clone(), cost: vm.cost(), policy_error })
     }
 }
@@ -128,13 +129,15 @@ impl Grading {
         while let Some(index) = self.results.iter().position(Option::is_none) {
             let scenario = self.assignment.scenario_of(self.assignment.definition.checks[index].get_ref());
             let shares_run = |check: &Check| self.assignment.scenario_of(check) == scenario;
-            let checks: Vec<(usize, Check)> = self.assignment.checks().cloned().enumerate().filter(|it| shares_run(&it.1)).collect();
+            let checks: Vec<(usize, Check)> =
+                self.assignment.checks().cloned().enumerate().filter(|it| shares_run(&it.1)).collect();
             let needs_baseline = checks.iter().any(|(_, check)| check.needs_baseline());
             let baseline = if needs_baseline { self.baseline(&scenario, tools)? } else { Measures::default() };
             let run = self.subject()?.0.run(&scenario, tools)?;
             for (index, check) in checks {
                 let (verdict, finding) = judge(&check, &run, baseline, &self.subject()?.1);
-                let hint = check.hint.iter().filter(|_| verdict == Verdict::Wrong).map(|hint| format!("\nHint: {hint}"));
+                let hint =
+                    check.hint.iter().filter(|_| verdict == Verdict::Wrong).map(|hint| format!("\nHint: {hint}"));
                 let message = finding.message + &hint.collect::<String>();
                 let moment = Moment { scenario: scenario.clone(), event: finding.event };
                 self.results[index] = Some(CheckResult::new(&check, verdict, message.trim().into(), Some(moment)));
@@ -153,7 +156,10 @@ impl Grading {
             return Ok(*measures);
         }
         let broken = |cause: &str| {
-            Stop::NotRun(Verdict::SiphonFailed, format!("the assignment's own starter, which is its baseline, fails: {cause}"))
+            Stop::NotRun(
+                Verdict::SiphonFailed,
+                format!("the assignment's own starter, which is its baseline, fails: {cause}"),
+            )
         };
         let starter = match &mut self.starter {
             Some(starter) => starter,
@@ -163,7 +169,9 @@ impl Grading {
             }
         };
         let run = match starter.run(scenario, tools) {
-            Err(Stop::NotRun(_, message)) | Ok(Run { end: Err(Failure { message, .. }), .. }) => return Err(broken(&message)),
+            Err(Stop::NotRun(_, message)) | Ok(Run { end: Err(Failure { message, .. }), .. }) => {
+                return Err(broken(&message));
+            }
             run => run?,
         };
         self.baselines.push((scenario.clone(), run.measures()));

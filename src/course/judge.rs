@@ -62,12 +62,18 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
     let measures = run.measures();
     let mut findings = event_findings(check, run);
     findings.extend(check.output.as_ref().map(|expected| same_output(expected, &run.out)));
-    findings.extend(check.output_contains.as_ref().map(|part| match lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
-        true => Finding::new(true, format!("The output has {part:?}.")),
-        false => Finding::new(false, format!("The output should have {part:?}, but is:\n{}", excerpt(&run.out, 1000))),
+    findings.extend(check.output_contains.as_ref().map(|part| {
+        match lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
+            true => Finding::new(true, format!("The output has {part:?}.")),
+            false => {
+                Finding::new(false, format!("The output should have {part:?}, but is:\n{}", excerpt(&run.out, 1000)))
+            }
+        }
     }));
     findings.extend(check.cost.map(|budget| within("cost", "steps", measures.cost, budget, baseline.cost)));
-    findings.extend(check.code_size.map(|it| within("code size", "operations", measures.code_size, it, baseline.code_size)));
+    findings.extend(
+        check.code_size.map(|it| within("code size", "operations", measures.code_size, it, baseline.code_size)),
+    );
     findings.extend(check.frame.as_ref().map(|question| answers::judge(question, answers, &run.events)));
 
     let holds = findings.iter().all(|finding| finding.holds);
@@ -88,7 +94,9 @@ fn ended_badly(check: &Check, run: &Run) -> Option<(Verdict, Finding)> {
     let violation = run.find(|body| matches!(body, EventBody::Violation(it) if it.rule != Rule::Uninterruptible)).pop();
     let (status, detail) = match &run.end {
         Ok(status) => (*status, &run.err),
-        Err(failure) if failure.kind == FailureKind::Internal && violation.is_some() => (failure.kind.exit_status(), &failure.message),
+        Err(failure) if failure.kind == FailureKind::Internal && violation.is_some() => {
+            (failure.kind.exit_status(), &failure.message)
+        }
         Err(failure) => return fail(failure.kind.into(), excerpt(&failure.message, 2000), None),
     };
     let wanted = check.exit.unwrap_or(0);
@@ -126,7 +134,8 @@ fn phrase(words: &str, value: &Option<impl std::fmt::Display>) -> String {
 fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
     let mut findings = Vec::from_iter(check.inline.as_ref().map(|pattern| inlining(pattern, run)));
     if let Some(it) = &check.compile {
-        let found = run.find(|body| matches!(body, EventBody::Compile(event) if is_about(&it.method, &event.method, event.jdk)));
+        let found = run
+            .find(|body| matches!(body, EventBody::Compile(event) if is_about(&it.method, &event.method, event.jdk)));
         findings.push(count(format!("Compilations{}", phrase("of", &it.method)), &found, it.wanted()));
     }
     if let Some(it) = &check.osr {
@@ -146,7 +155,8 @@ fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
         findings.push(count(what, &found, it.wanted()));
     }
     if let Some(it) = &check.warning {
-        let found = run.find(|body| matches!(body, EventBody::Warning(event) if is_about(&it.subject, &event.subject, false)));
+        let found =
+            run.find(|body| matches!(body, EventBody::Warning(event) if is_about(&it.subject, &event.subject, false)));
         findings.push(count(format!("Warnings{}", phrase("about", &it.subject)), &found, it.wanted()));
     }
     findings
@@ -162,21 +172,25 @@ fn inlining(pattern: &InlinePattern, run: &Run) -> Finding {
         matches!(body, EventBody::Inline(event) if is_site(event) && event.inlined == inlined && is(&pattern.reason, &event.reason))
     });
     let site = phrase("to", &pattern.callee) + &phrase("from", &pattern.caller);
-    let what = format!("Calls{site} that were {}{}", if inlined { "inlined" } else { "kept" }, phrase("for", &pattern.reason));
+    let what =
+        format!("Calls{site} that were {}{}", if inlined { "inlined" } else { "kept" }, phrase("for", &pattern.reason));
     let mut finding = count(what, &found, pattern.wanted());
     if found.len() < *pattern.wanted().start() {
         // What happened in its place is what the student needs to see.
-        let decisions = || run.events.iter().enumerate().rev().filter_map(|(index, event)| match &event.body {
-            EventBody::Inline(event) => Some((index, event)),
-            _ => None,
-        });
+        let decisions = || {
+            run.events.iter().enumerate().rev().filter_map(|(index, event)| match &event.body {
+                EventBody::Inline(event) => Some((index, event)),
+                _ => None,
+            })
+        };
         let is_near = |event: &InlineEvent| pattern.caller.as_ref().is_some_and(|caller| names(caller, &event.caller));
         let near = decisions().find(|(_, event)| is_near(event) && !event.inlined);
         match decisions().find(|(_, event)| is_site(event)).or(near) {
             Some((index, event)) => {
                 let verb = if event.inlined { "inlined" } else { "kept" };
                 let why = excerpt(&event.explanation, 400);
-                finding.message += &format!(" The call to {} was {verb} ({}): {why}", excerpt(&event.callee, 200), event.reason);
+                finding.message +=
+                    &format!(" The call to {} was {verb} ({}): {why}", excerpt(&event.callee, 200), event.reason);
                 finding.event = Some(index);
             }
             None => finding.message += " No compilation met such a call.",
@@ -201,9 +215,10 @@ fn count(what: String, found: &[usize], wanted: RangeInclusive<usize>) -> Findin
 fn within(quantity: &str, unit: &str, value: u64, budget: Budget, baseline: u64) -> Finding {
     let (limit, origin) = match budget {
         Budget::AtMost(limit) => (limit, String::new()),
-        Budget::PercentOfBaseline(percent) => {
-            (baseline.saturating_mul(percent.into()) / 100, format!(", which is {percent}% of the baseline's {baseline}"))
-        }
+        Budget::PercentOfBaseline(percent) => (
+            baseline.saturating_mul(percent.into()) / 100,
+            format!(", which is {percent}% of the baseline's {baseline}"),
+        ),
     };
     Finding::new(value <= limit, format!("The {quantity} is {value} {unit} (wanted: at most {limit}{origin})."))
 }
@@ -219,6 +234,7 @@ fn same_output(expected: &str, actual: &str) -> Finding {
         return Finding::new(true, "The output is right.".into());
     };
     let show = |lines: &[&str]| lines.get(line).map_or("(the end of the output)".into(), |text| excerpt(text, 300));
-    let message = format!("The output differs at line {}.\nexpected: {}\n   found: {}", line + 1, show(&expected), show(&actual));
+    let message =
+        format!("The output differs at line {}.\nexpected: {}\n   found: {}", line + 1, show(&expected), show(&actual));
     Finding::new(false, message)
 }

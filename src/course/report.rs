@@ -105,7 +105,8 @@ pub struct Report {
 impl Report {
     pub(super) fn new(message: String, checks: Vec<CheckResult>) -> Self {
         // Rounded, so that 0.1 and 0.2 points make 0.3.
-        let total = |points: fn(&CheckResult) -> f64| (checks.iter().fold(0.0, |sum, it| sum + points(it)) * 1e6).round() / 1e6;
+        let total =
+            |points: fn(&CheckResult) -> f64| (checks.iter().fold(0.0, |sum, it| sum + points(it)) * 1e6).round() / 1e6;
         let verdict = checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Passed);
         Self { verdict, score: total(|it| it.score), max_score: total(|it| it.max_score), message, checks }
     }

@@ -54,16 +54,23 @@ impl Work {
     /// A submitted file takes the place of the starter file of its name, unless that one is locked.
     pub fn new(assignment: &Assignment, submitted: Entries) -> Result<Self, ProjectError> {
         let mut files = Entries::new();
-        let mut submitted: Vec<_> = submitted.into_iter().map(|(name, bytes)| (tidy_name(&name, &bytes), name, bytes)).collect();
+        let mut submitted: Vec<_> =
+            submitted.into_iter().map(|(name, bytes)| (tidy_name(&name, &bytes), name, bytes)).collect();
         let (mut policy, mut answers) = (None, None);
         for (name, bytes) in &assignment.starter {
             let tidy = tidy_name(name, bytes);
             // Where the starter has two files of one name, in two packages, only the whole path tells them apart.
-            let is_unique = assignment.starter.keys().filter(|it| path::file_name(it) == path::file_name(name)).count() == 1;
+            let is_unique =
+                assignment.starter.keys().filter(|it| path::file_name(it) == path::file_name(name)).count() == 1;
             let is_version = |(its_tidy, its_name, _): &mut (String, String, _)| {
-                if is_unique { *its_tidy == tidy } else { its_name.ends_with(name) || name.ends_with(its_name.as_str()) }
+                if is_unique {
+                    *its_tidy == tidy
+                } else {
+                    its_name.ends_with(name) || name.ends_with(its_name.as_str())
+                }
             };
-            let mut versions: Vec<_> = submitted.extract_if(.., is_version).map(|(_, name, bytes)| (name, bytes)).collect();
+            let mut versions: Vec<_> =
+                submitted.extract_if(.., is_version).map(|(_, name, bytes)| (name, bytes)).collect();
             // An untouched copy of the starter, left beside the real work, is not what the student means.
             versions.retain(|(_, version)| version != bytes && !assignment.locked.contains(name));
             versions.dedup_by(|a, b| a.1 == b.1);
@@ -80,8 +87,12 @@ impl Work {
             }
         }
         // Where the whole program is locked, other files could only shadow what it uses: a `Math.java`, say.
-        let program = assignment.starter.keys().filter(|name| Project::is_input_name(name) && assignment.policy.as_ref() != Some(name));
-        let is_closed = !assignment.locked.is_empty() && program.into_iter().all(|name| assignment.locked.contains(name));
+        let program = assignment
+            .starter
+            .keys()
+            .filter(|name| Project::is_input_name(name) && assignment.policy.as_ref() != Some(name));
+        let is_closed =
+            !assignment.locked.is_empty() && program.into_iter().all(|name| assignment.locked.contains(name));
         for (tidy, name, bytes) in submitted {
             if tidy == ANSWERS {
                 answers = Some(bytes);

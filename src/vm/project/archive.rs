@@ -39,7 +39,9 @@ impl Allowance {
 pub fn unpack(name: &str, bytes: &[u8], allowance: &mut Allowance) -> Result<Entries> {
     let damaged = |error: ZipError| {
         ProjectError(match error {
-            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) | ZipError::InvalidPassword => {
+            ZipError::UnsupportedArchive(_)
+            | ZipError::CompressionMethodNotSupported(_)
+            | ZipError::InvalidPassword => {
                 format!("{name}: {error}; make an ordinary zip, without a password")
             }
             _ if bytes.starts_with(b"PK") => {

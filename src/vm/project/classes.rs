@@ -86,7 +86,9 @@ pub fn choose(candidates: Vec<Candidate>, project: &str) -> Result<String> {
     match &candidates[..] {
         [only] => Ok(only.name.clone()),
         [] => refuse(project, "there is no main method; add `public static void main(String[] args)` or `void main()`"),
-        several => refuse(project, format!("several classes have a main method ({}); pick one with --main", list(several))),
+        several => {
+            refuse(project, format!("several classes have a main method ({}); pick one with --main", list(several)))
+        }
     }
 }
 

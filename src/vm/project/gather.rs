@@ -139,7 +139,8 @@ impl Project {
             for (class, stem) in wanted {
                 let (file, folder) = (format!("{stem}.java"), path::join(path::parent(&stem), "."));
                 // Looked up in a listing, because a variable `shapes` would open Shapes.java on macOS.
-                let listing = listings.entry(folder).or_insert_with_key(|folder| files.list(folder).unwrap_or_default());
+                let listing =
+                    listings.entry(folder).or_insert_with_key(|folder| files.list(folder).unwrap_or_default());
                 let is_known = self.declared.contains_key(&class.replace('/', "."))
                     || self.sources.iter().any(|source| source.name == file);
                 if !is_known && listing.iter().any(|name| name == path::file_name(&file)) {

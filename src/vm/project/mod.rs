@@ -246,7 +246,8 @@ impl Project {
     /// What a message about the whole project calls it.
     fn description(&self) -> String {
         let sources = self.sources.iter().map(|source| &source.name);
-        let names: Vec<&String> = if self.sources.is_empty() { self.own_classes.iter().collect() } else { sources.collect() };
+        let names: Vec<&String> =
+            if self.sources.is_empty() { self.own_classes.iter().collect() } else { sources.collect() };
         match names[..] {
             [] => "the project".into(),
             [only] => only.clone(),

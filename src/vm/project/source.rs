@@ -19,7 +19,9 @@ pub fn decode(name: &str, bytes: &[u8], encoding: Option<&'static Encoding>) -> 
     let mut text = String::with_capacity(3 * bytes.len() + 16);
     let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
     let (good, cause) = match text.find('\0') {
-        Some(zero) => (&text[..zero], "a zero byte, which is not text (UTF-16 without a byte order mark has them)".into()),
+        Some(zero) => {
+            (&text[..zero], "a zero byte, which is not text (UTF-16 without a byte order mark has them)".into())
+        }
         None if result == DecoderResult::InputEmpty => return Ok(text.as_str().into()),
         None => (text.as_str(), format!("bytes that are not {}", decoder.encoding().name())),
     };
