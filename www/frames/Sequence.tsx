@@ -1,0 +1,186 @@
+/** A rebuild in three columns: the old frame, the values read out of it, and the new frames that they go to. */
+import { useMemo, useState } from "preact/hooks";
+import { shortValue } from "../run/words.ts";
+import type { ValueMove } from "../vm.ts";
+import { type Beat, describeMove, frameOfMove, type Rebuild } from "./beats.ts";
+import { along, clamp, clip, curve, GUTTER, LETTER, leftOf, type Point, place, ROW, rightOf, TITLE } from "./geometry.ts";
+import { Picture, pointedAt } from "./Picture.tsx";
+import { toneOf } from "./rows.ts";
+
+const CARD = 31;
+
+interface Props {
+  event: Rebuild;
+  beats: Beat[];
+  /** A whole number is a beat at rest. On the way to it, its values are in flight. */
+  time: number;
+  compact: boolean;
+  width: number;
+}
+
+function layOut({ event, beats, compact, width: available }: Omit<Props, "time">) {
+  const width = clamp(available, 700, 1240);
+  const [middle, gap] = [Math.round(width * 0.15), Math.round(width * 0.045)];
+  const column = (width - middle - 2 * gap - 2 * GUTTER) / 2;
+  const [middleX, rightX] = [GUTTER + column + gap, width - GUTTER - column];
+  const source = beats.at(-1)?.before ?? 0;
+  const sources = new Set(event.moves.flatMap(({ from }) => ("address" in from ? [from.address] : [])));
+  const stages = event.stages.map(({ picture }, stage) => {
+    const kept = stage <= source ? sources : new Set(event.moves.filter((it) => it.to_stage <= stage).map((it) => it.to));
+    return place(picture, { compact, kept }, { x: stage <= source ? GUTTER : rightX, y: 0 }, column);
+  });
+
+  let y = TITLE - 4;
+  const cards = event.moves.map((move, index) => {
+    const heads = move.frame !== event.moves[index - 1]?.frame;
+    y += heads ? ROW + 4 : 0;
+    const card = { move, heads, x: middleX, y, width: middle };
+    y += CARD + 3;
+    return card;
+  });
+  const height = Math.max(y + 8, ...stages.map((stage) => stage.height));
+  return { width, height, stages, cards, middleX, rightX, column };
+}
+
+export function Sequence(props: Props) {
+  const { event, beats, time, compact } = props;
+  const layout = useMemo(() => layOut(props), [event, compact, props.width]);
+  const [pointed, setPointed] = useState<ValueMove[]>([]);
+  const point = (moves: ValueMove[]) => {
+    setPointed(moves);
+    pointedAt.value = moves[0] && describeMove(event, moves[0]);
+    return moves.length > 0;
+  };
+
+  const beat = beats[Math.ceil(time)];
+  const before = layout.stages[beat?.before ?? 0];
+  if (!beat || !before) return null;
+  const after = layout.stages[beat.after ?? -1];
+  const flight = time % 1 || undefined;
+  const sourceOf = ({ from }: ValueMove) => ("address" in from ? from.address : -1);
+  const arrived = (move: ValueMove) => move.to_stage <= (beat.after ?? -1);
+
+  /** A later frame may move a value on, as a callee does when it saves its caller's registers. */
+  const targetOf = (move: ValueMove) => {
+    if (!after || !arrived(move)) return undefined;
+    const then = event.stages[move.to_stage]?.picture;
+    const was = [...(then?.words ?? []), ...(then?.registers ?? [])].find(({ address }) => address === move.to);
+    const meaning = was?.meanings.find(({ label }) => label === move.slot) ?? was?.meanings[0];
+    const frame = (meaning?.frame ?? 0) + frameCount(after.picture) - frameCount(then);
+    const words = [...after.picture.words, ...after.picture.registers];
+    const now = words.find((word) => word.meanings.some((it) => it.frame === frame && it.label === meaning?.label));
+    const address = now?.address ?? move.to;
+    return { address, row: after.at.get(address), tone: toneOf(after.picture, frame) };
+  };
+  const flying = (move: ValueMove) => flight && (after ? move.to_stage === beat.after : beat.read);
+  const cards = beat.read ? layout.cards.map((card) => ({ ...card, target: targetOf(card.move) })) : [];
+  const addresses = (keep: (move: ValueMove) => unknown) =>
+    new Set(cards.flatMap(({ move, target }) => (target && keep(move) ? [target.address] : [])));
+  const oldTone = toneOf(before.picture, before.picture.frames.findIndex(({ tier }) => tier !== "entry" && tier !== "native"));
+
+  const journeys = cards.map((card) => {
+    const from = before.at.get(sourceOf(card.move));
+    const centre = card.y + CARD / 2;
+    const incoming = from && ([rightOf(from), { x: card.x, y: centre }] as const);
+    const outgoing = card.target?.row && ([{ x: card.x + card.width, y: centre }, leftOf(card.target.row)] as const);
+    return { ...card, incoming, outgoing, lit: pointed.includes(card.move) ? "lit" : "" };
+  });
+
+  return (
+    <svg class={`drawing ${pointed.length ? "pointing" : ""}`} width={layout.width} height={layout.height} role="group" aria-label="The stack before and after">
+      <Picture
+        placed={before}
+        title="Before"
+        gutter="left"
+        lit={new Set(pointed.map(sourceOf))}
+        onPoint={(address) => point(beat.read ? event.moves.filter((move) => sourceOf(move) === address) : [])}
+      />
+      <text class="column-title" x={layout.middleX} y={15}>
+        {event.kind === "deopt" ? "Debug information" : "Live values"}
+      </text>
+      {after ? (
+        <Picture
+          placed={after}
+          title="After"
+          gutter="right"
+          lit={addresses((move) => pointed.includes(move))}
+          awaited={addresses(flying)}
+          onPoint={(address) => point(cards.filter(({ target }) => target && target.address === address).map((it) => it.move))}
+        />
+      ) : (
+        <g class="vacant">
+          <text class="column-title" x={layout.rightX} y={15}>
+            After
+          </text>
+          <rect x={layout.rightX} y={TITLE} width={layout.column} height={96} rx={6} />
+          <text x={layout.rightX + layout.column / 2} y={TITLE + 52} text-anchor="middle">
+            no new frame yet
+          </text>
+        </g>
+      )}
+      {journeys.map(({ move, heads, x, y, width, incoming, outgoing, target, lit }) => (
+        <g key={y} class={`journey ${lit} ${target?.tone ?? "tone-plain"}`}>
+          {incoming && <path class={`flow ${oldTone}`} d={curve(...incoming)} />}
+          {outgoing && <path class="flow" d={curve(...outgoing)} />}
+          {heads && (
+            <text class="group" x={x} y={y - 6}>
+              {clip(frameOfMove(event, move), width / LETTER)}
+            </text>
+          )}
+          <g
+            class={`card from-${move.from.origin}`}
+            transform={`translate(${x} ${y})`}
+            tabindex={0}
+            role="img"
+            aria-label={describeMove(event, move)}
+            onPointerEnter={() => point([move])}
+            onPointerLeave={() => point([])}
+            onFocus={() => point([move])}
+            onBlur={() => point([])}
+          >
+            <Card move={move} width={width} />
+          </g>
+        </g>
+      ))}
+      {journeys.map(({ move, y, incoming, outgoing, target }) => {
+        const way = after ? outgoing : incoming;
+        if (!way || !flight || !flying(move)) return null;
+        return <Token key={y} at={along(...way, flight)} text={shortValue(move.value)} tone={target?.tone ?? oldTone} />;
+      })}
+    </svg>
+  );
+}
+
+function frameCount(picture: { older_frames: number; frames: unknown[] } | undefined): number {
+  return picture ? picture.older_frames + picture.frames.length : 0;
+}
+
+function Card({ move: { from, slot, variable, value }, width }: { move: ValueMove; width: number }) {
+  const letters = (width - 12) / LETTER;
+  const name = clip(variable ?? slot, letters * 0.6);
+  const origin = from.origin === "constant" ? "a constant" : from.origin === "removed" ? "removed object" : `in ${from.name}`;
+  return (
+    <>
+      <rect width={width} height={CARD} rx={5} />
+      <text x={6} y={13}>
+        <tspan class="variable">{name}</tspan> {clip(shortValue(value), letters - name.length - 1)}
+      </text>
+      <text class="origin" x={6} y={26}>
+        {clip(origin, letters * 1.1)}
+      </text>
+    </>
+  );
+}
+
+function Token({ at, text, tone }: { at: Point; text: string; tone: string }) {
+  const shown = clip(text, 14);
+  const width = shown.length * LETTER + 12;
+  return (
+    <g class={`token ${tone}`} transform={`translate(${at.x} ${at.y})`}>
+      <rect x={-width / 2} y={-9} width={width} height={18} rx={9} />
+      <text y={4} text-anchor="middle">
+        {shown}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,47 @@
+/** The order in which an OSR or a deoptimisation is told. */
+import { count, sentence, shortClass, shortMethod, shortValue } from "../run/words.ts";
+import type { EventOf, ValueMove } from "../vm.ts";
+
+export type Rebuild = EventOf<"osr" | "deopt">;
+
+export interface Beat {
+  caption: string;
+  /** The stage shown as the old frame, and the one shown as the new, once there is one. */
+  before: number;
+  after?: number;
+  /** Whether the values have been read out of the old frame. */
+  read: boolean;
+}
+
+/** The VM's own stages, with one more between the last that is read from and the first that is written to. */
+export function beatsOf(event: Rebuild): Beat[] {
+  const source = Math.max(0, ...event.moves.map((move) => move.from_stage));
+  const beats: Beat[] = event.stages.map(({ caption }, stage) =>
+    stage <= source
+      ? { caption: sentence(caption), before: stage, read: false }
+      : { caption: sentence(caption), before: source, after: stage, read: true },
+  );
+  const values = count(event.moves.length, "live value");
+  const caption =
+    event.kind === "deopt"
+      ? `The compiled code's debug information says where to find ${values}.`
+      : `The VM reads ${values} out of the old frame.`;
+  return beats.toSpliced(source + 1, 0, { caption, before: source, read: true });
+}
+
+export function frameOfMove(event: Rebuild, move: ValueMove): string {
+  return shortMethod(event.kind === "osr" ? event.method : (event.frames[move.frame]?.method ?? ""));
+}
+
+export function describeMove(event: Rebuild, move: ValueMove): string {
+  const { from, slot, variable } = move;
+  const origin =
+    from.origin === "constant"
+      ? "was kept nowhere: the compiler knew it as a constant"
+      : from.origin === "removed"
+        ? `did not exist: the compiler had removed this ${shortClass(from.class)}, so it is made again from its fields`
+        : `came from ${from.origin === "register" ? "register " : ""}${from.name}`;
+  const picture = event.stages[move.to_stage]?.picture;
+  const place = picture?.registers.find(({ address }) => address === move.to)?.register ?? `0x${move.to.toString(16)}`;
+  return `${variable ?? slot} = ${shortValue(move.value)} ${origin}. It is ${slot} of ${frameOfMove(event, move)}, and goes to ${place}.`;
+}
