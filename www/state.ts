@@ -2,8 +2,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { Run, messageOf } from "./run/run.ts";
 import { type Place, placeOf } from "./run/story.ts";
-import type { Program } from "./store/program.ts";
-import type { Goal, Stop, VmEvent } from "./vm.ts";
+import { allFiles, type Program } from "./store/program.ts";
+import type { Goal, Stop, Stride, VmEvent } from "./vm.ts";
 import { Machine, Superseded } from "./worker/machine.ts";
 
 export const PANES = ["inlining", "frames", "code", "loaders", "compare", "checks"] as const;
@@ -21,6 +21,8 @@ export const run = signal<Run | undefined>(undefined);
 export const selection = signal<Selection | undefined>(undefined);
 export const pane = signal<Pane>("frames");
 export const showJdk = signal(false);
+/** Whether the pictures have the editor's room too. */
+export const wide = signal(false);
 export const notice = signal<string | undefined>(undefined);
 /** A line picked in the Code pane or the editor, which outranks the selection's until that changes. */
 export const pickedPlace = signal<Place | undefined>(undefined);
@@ -54,7 +56,7 @@ export const selectedPlace = computed((): Place | undefined => {
 });
 
 /** Class files name their source without its folder. */
-export function isFileOf(name: string, sourceFile: string | undefined): boolean {
+export function isFileOf(name: string, sourceFile: string | null | undefined): boolean {
   return name.split("/").at(-1) === sourceFile;
 }
 
@@ -68,9 +70,16 @@ export function select(next: Selection, show?: Pane): void {
     selection.value = next;
     pickedPlace.value = undefined;
     if (show) pane.value = show;
-    const file = program.value.files.find(({ name }) => isFileOf(name, selectedPlace.value?.file));
-    if (file) openFile.value = file.name;
+    // Someone who is writing a policy or answers stays with them.
+    if (program.value.files.some(({ name }) => name === openFile.value && name.endsWith(".java"))) {
+      openFileOf(selectedPlace.value);
+    }
   });
+}
+
+function openFileOf(place: Place | undefined): void {
+  const file = allFiles(program.value).find(({ name }) => isFileOf(name, place?.file));
+  if (file) openFile.value = file.name;
 }
 
 /** Selects an event, and turns to the pane that has most to say about it. */
@@ -90,6 +99,13 @@ export function goalOf(selected: Selection): Goal {
   return selected.stop ? { to: "moment", moment: selected.stop.moment } : { to: "event", index: selected.event };
 }
 
+export function pickPlace(place: Place | undefined): void {
+  if (!place) return;
+  pickedPlace.value = place;
+  openFileOf(place);
+}
+
+/** Goes to each goal in turn, and selects the last. */
 export async function travel(...goals: Goal[]): Promise<void> {
   const current = run.value;
   if (!current) return;
@@ -97,9 +113,29 @@ export async function travel(...goals: Goal[]): Promise<void> {
   select({ stop }, pane.value === "code" ? "code" : "frames");
 }
 
+let stepping: Promise<unknown> = Promise.resolve();
+
+/** Steps from the selection. Quick presses wait their turn, so that each counts. */
+export function stepBy(by: Stride, backwards: boolean): Promise<void> {
+  const step = () => travel(selection.value ? goalOf(selection.value) : { to: "start" }, { to: backwards ? "previous" : "next", by });
+  const done = stepping.then(step, step);
+  stepping = done;
+  return done;
+}
+
+interface RunOptions {
+  program?: Program;
+  stopAtBreakpoints?: boolean;
+  /** Whether to select the run's most telling event. */
+  choose?: boolean;
+  /** The cost at which to pause. */
+  until?: number;
+}
+
 /** Runs the program. The answer is the run, unless another has been started meanwhile. */
-export async function startRun(stopAtBreakpoints = true): Promise<Run | undefined> {
-  const started = new Run(program.value, machine);
+export async function startRun(options: RunOptions = {}): Promise<Run | undefined> {
+  const { stopAtBreakpoints = true, choose = true, until } = options;
+  const started = new Run(options.program ?? program.value, machine, until);
   batch(() => {
     run.value = started;
     selection.value = pickedPlace.value = undefined;
@@ -108,16 +144,16 @@ export async function startRun(stopAtBreakpoints = true): Promise<Run | undefine
   if (run.value !== started) return undefined;
   const failed = started.diagnostics.value.find(({ severity }) => severity === "error")?.file;
   if (failed) openFile.value = failed;
-  await settle(started, atBreakpoint);
+  if (choose || atBreakpoint) await settle(started, atBreakpoint);
   return run.value === started ? started : undefined;
 }
 
 /** Goes on to the next breakpoint, from the selected moment or else from the furthest one so far. */
-export async function resume(from: "selection" | "furthest"): Promise<void> {
+export async function resume(fromSelection: boolean): Promise<void> {
   const current = run.value;
   if (!current) return;
-  const selected = from === "selection" ? selection.value : undefined;
-  await current.travel(selected ? goalOf(selected) : { to: "furthest" });
+  if (fromSelection && selection.value) await current.rewind(goalOf(selection.value));
+  selection.value = undefined;
   await settle(current, await current.resume(breakpointsBySource()));
 }
 
@@ -128,24 +164,8 @@ function breakpointsBySource(): Record<string, number[]> {
 
 async function settle(current: Run, atBreakpoint: boolean): Promise<void> {
   if (run.value !== current || current.phase.value === "failed") return;
-  if (atBreakpoint) return travel({ to: "here" });
-  if (selection.value) return;
-  const index = mostTelling(current);
+  if (atBreakpoint) return travel({ to: "head" });
+  const index = selection.value ? undefined : current.story.mostTelling();
   const stays = pane.value === "compare" || pane.value === "checks";
   if (index !== undefined) reveal(index, stays ? pane.value : undefined);
-}
-
-/** The event that a reader of this run would most want to see first. */
-function mostTelling({ story }: Run): number | undefined {
-  const interest = (event: VmEvent) => {
-    if (event.kind === "violation") return 1000;
-    if (event.kind === "deopt") return 10 + event.frames.length + event.materialized;
-    return ["class-load", "compile", "osr"].indexOf(event.kind) + 1;
-  };
-  let best: { index: number; score: number } | undefined;
-  story.events.forEach((event, index) => {
-    const score = story.isOwn(event) ? interest(event) : 0;
-    if (score > (best?.score ?? 0)) best = { index, score };
-  });
-  return best?.index;
 }

@@ -13,6 +13,7 @@ export interface Problem {
   line: number;
   column: number;
   message: string;
+  severity: "error" | "warning" | "note";
 }
 
 interface Props {
@@ -24,6 +25,7 @@ interface Props {
   breakpoints: number[];
   currentLine: number | undefined;
   onEdit: (text: string) => void;
+  onPickLine: (line: number) => void;
   onBreakpoints: (lines: number[]) => void;
 }
 
@@ -57,8 +59,10 @@ export function Editor(props: Props) {
 
   useLayoutEffect(() => {
     const { text, name, locked } = latest.current;
-    const report = EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) latest.current.onEdit(state.doc.toString());
+    const report = EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {
+      const replaced = transactions.some((each) => each.isUserEvent("replace"));
+      if (docChanged && !replaced) latest.current.onEdit(state.doc.toString());
+      else if (selectionSet) latest.current.onPickLine(state.doc.lineAt(state.selection.main.head).number);
       const lines = breakpointLines(state);
       if (String(lines) !== String(latest.current.breakpoints)) latest.current.onBreakpoints(lines);
     });
@@ -75,7 +79,7 @@ export function Editor(props: Props) {
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     if (doc && !doc.eq(view.current?.state.toText(props.text) ?? doc)) {
-      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: props.text } });
+      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: props.text }, userEvent: "replace" });
     }
   }, [props.text]);
 
@@ -103,9 +107,9 @@ export function Editor(props: Props) {
   return <div class="editor" ref={parent} />;
 }
 
-function locate({ line, column, message }: Problem, doc: Text): Diagnostic {
+function locate({ line, column, message, severity }: Problem, doc: Text): Diagnostic {
   const at = doc.line(Math.min(Math.max(line, 1), doc.lines));
   const from = Math.min(at.from + Math.max(column - 1, 0), at.to);
   const word = /^[\p{L}\p{N}_$]+|^./u.exec(doc.sliceString(from, at.to))?.[0] ?? "";
-  return { from, to: from + word.length, severity: "error", message };
+  return { from, to: from + word.length, severity: severity === "note" ? "info" : severity, message };
 }

@@ -4,14 +4,14 @@ import { Decoration, EditorView, GutterMarker, gutter, lineNumbers, WidgetType }
 
 export interface Mark {
   line: number;
-  kind: "inlined" | "refused" | "osr" | "deopt";
+  kind: "inlined" | "refused" | "osr" | "deopt" | "trap";
   /** For a call, the name to look for in the line. */
   name?: string;
   title: string;
   select: () => void;
 }
 
-const GLYPHS = { inlined: "✓", refused: "✕", osr: "▲", deopt: "▼" };
+const GLYPHS = { inlined: "✓", refused: "✕", osr: "▲", deopt: "▼", trap: "▽" };
 
 function badge(mark: Mark): HTMLElement {
   const element = document.createElement("span");

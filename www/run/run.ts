@@ -1,18 +1,16 @@
 /** One run of a program: what it has produced so far, and the way to look at any moment of it. */
 import { batch, signal } from "@preact/signals";
 import type { Program } from "../store/program.ts";
-import type { Diagnostic, Goal, Launch, Listing, OutputText, Progress, Status, Stop, VmEvent } from "../vm.ts";
+import type { Diagnostic, Goal, Listing, OutputText, Progress, RunRequest, Status, Stop, VmEvent } from "../vm.ts";
 import { type Lease, type Machine, Superseded } from "../worker/machine.ts";
-import type { NamedBytes } from "../worker/worker.ts";
-import { build, javac } from "./build.ts";
+import { build, type Compiled, javac } from "./build.ts";
 import { Story } from "./story.ts";
+import { count } from "./words.ts";
 
 /** The page keeps this many characters of output, the newest ones. */
 const OUTPUT_KEPT = 100_000;
 /** Fewer than the command line keeps, because the page holds them all as objects. */
 const EVENTS_KEPT = 200_000;
-
-export const POLICY_FILE = "MyPolicy.java";
 
 export type Phase = "compiling" | "running" | "waiting" | "paused" | "ended" | "failed";
 
@@ -28,29 +26,49 @@ export class Run {
   readonly story = new Story();
   private readonly call: Lease;
   private wanted = true;
+  private typed = "";
+  private begun: Promise<unknown> | undefined;
   private advancing: Promise<boolean> | undefined;
 
   constructor(
     readonly program: Program,
     machine: Machine,
+    /** The cost at which to pause by itself, once. */
+    private until = Infinity,
   ) {
     this.call = machine.lease();
   }
 
   /** Builds the program and runs it. The answer is whether it stopped at a breakpoint. */
-  async begin(breakpoints: Record<string, number[]> = {}, input: "interactive" | "closed" = "interactive") {
+  begin(breakpoints: Record<string, number[]> = {}, input: "interactive" | "closed" = "interactive") {
+    const begun = this.launch(breakpoints, input);
+    this.begun = begun;
+    return begun;
+  }
+
+  /** This run, once it has first come to rest. */
+  async settled(): Promise<Run> {
+    await this.begun;
+    return this;
+  }
+
+  /** The program that repeats this run without anyone typing. */
+  withInput(): Program {
+    return this.typed ? { ...this.program, input: this.typed } : this.program;
+  }
+
+  private async launch(breakpoints: Record<string, number[]>, input: "interactive" | "closed") {
     try {
-      const { files, policy, settings, flags, mainClass } = this.program;
-      const classes = await this.compile(files);
-      const policyClasses = policy?.used ? await this.compile([{ name: POLICY_FILE, text: policy.text }]) : [];
-      const launch: Launch = {
+      const { settings, flags } = this.program;
+      const built = await this.compile();
+      const launch: RunRequest = {
         settings: { max_events: EVENTS_KEPT, ...settings },
         flags: flags?.split(/\s+/).filter(Boolean) ?? [],
-        main_class: mainClass || undefined,
+        main_class: built.main_class,
+        policy_class: built.policy_class,
         arguments: this.program.arguments ?? [],
       };
-      const staged = [...classes, ...policyClasses.map((file) => ({ ...file, name: `/policy/${file.name}` }))];
-      await this.call((api) => api.start(staged, launch));
+      await this.call((api) => api.start(built.classes, launch));
       const given = this.program.input;
       if (given) await this.call((api) => api.type(given));
       if (given || input === "closed") await this.call((api) => api.endInput());
@@ -89,30 +107,35 @@ export class Run {
   /** Gives the program a line of input, or with none, the end of its input. */
   async type(line: string | undefined): Promise<void> {
     await this.call((api) => (line === undefined ? api.endInput() : api.type(line)));
+    this.typed += line ?? "";
     if (line !== undefined) this.append([{ stream: "in", text: line }]);
   }
 
   async travel(...goals: Goal[]): Promise<Stop> {
     return this.call(async (api) => {
-      let stop: Stop | undefined;
-      for (const goal of goals) stop = await api.travel(goal);
+      const stop = await api.travel(goals);
       // Stepping past the furthest moment so far makes new output and events.
       this.take(await api.progress());
-      return stop ?? api.travel({ to: "here" });
+      return stop;
     });
   }
 
+  /** Makes `goal` the moment that the run goes on from. */
+  rewind = (goal: Goal): Promise<void> => this.call((api) => api.rewind(goal));
+
   /** An event with its pictures, which the story leaves out. */
   event = (index: number): Promise<VmEvent> => this.call((api) => api.event(index));
-  listing = (compile: number): Promise<Listing> => this.call((api) => api.listing(compile));
+  /** The code of the compilation whose event this is. */
+  listing = (index: number): Promise<Listing> => this.call((api) => api.listing(index));
   trace = (): Promise<string> => this.call((api) => api.trace());
 
-  private async compile(files: Program["files"]): Promise<NamedBytes[]> {
-    const { classes, diagnostics } = await build(files);
-    this.diagnostics.value = [...this.diagnostics.value, ...diagnostics];
-    const errors = diagnostics.filter(({ severity }) => severity === "error").length;
-    if (errors > 0) throw new Error(errors === 1 ? "javac found 1 error." : `javac found ${errors} errors.`);
-    return classes;
+  private async compile(): Promise<Compiled> {
+    const built = await build(this.program);
+    this.diagnostics.value = built.diagnostics;
+    const errors = built.diagnostics.filter(({ severity }) => severity === "error").length;
+    if (errors > 0) throw new Error(`javac found ${count(errors, "error")}.`);
+    if (built.error !== null) throw new Error(built.error);
+    return built;
   }
 
   private async advance(breakpoints: Record<string, number[]>): Promise<boolean> {
@@ -125,6 +148,7 @@ export class Run {
         if (progress.at_breakpoint) this.phase.value = "paused";
         else if (status === "need-input") this.phase.value = "waiting";
         else if (status === "exited" || status === "halted") this.phase.value = "ended";
+        else if (progress.cost >= this.until) [this.until, this.phase.value] = [Infinity, "paused"];
         else continue;
         return progress.at_breakpoint;
       }

@@ -16,9 +16,9 @@ export interface Compilation extends Indexed<EventOf<"compile">> {
 
 export interface Place {
   method: string;
-  bci?: number;
-  file?: string;
-  line?: number;
+  bci?: number | null;
+  file?: string | null;
+  line?: number | null;
 }
 
 export class Story {
@@ -57,6 +57,21 @@ export class Story {
   isOwn(event: VmEvent): boolean {
     if (event.kind === "inline") return !event.caller_jdk || !event.callee_jdk;
     return this.compilationOf(event)?.own ?? !("jdk" in event && event.jdk);
+  }
+
+  /** The event that a reader of this run would most want to see first. */
+  mostTelling(): number | undefined {
+    const interest = (event: VmEvent) => {
+      if (event.kind === "violation") return 1000;
+      if (event.kind === "deopt") return 10 + event.frames.length + event.materialized;
+      return ["class-load", "compile", "osr"].indexOf(event.kind) + 1;
+    };
+    let best: { index: number; score: number } | undefined;
+    this.events.forEach((event, index) => {
+      const score = this.isOwn(event) ? interest(event) : 0;
+      if (score > (best?.score ?? 0)) best = { index, score };
+    });
+    return best?.index;
   }
 }
 

@@ -1,5 +1,5 @@
 /** Events and names in plain words. */
-import type { Status, VmEvent } from "../vm.ts";
+import type { EventOf, Status, Stop, VmEvent } from "../vm.ts";
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -25,11 +25,21 @@ export function shortMethod(method: string): string {
   return name === "<init>" ? `new ${owner}` : `${owner}.${name}`;
 }
 
+/** A value as the VM prints it, without an object's package and outer classes. */
+export function shortValue(value: string): string {
+  return value.replace(/^[\p{L}_$][^\s@"]*(?=\s?@)/u, shortClass);
+}
+
+export function compilationName({ id, method, osr_bci, line }: EventOf<"compile">): string {
+  const entry = osr_bci === null ? "" : ` (OSR${atLine(line)})`;
+  return `#${id} ${shortMethod(method)}${entry}`;
+}
+
 function bytes(size: number): string {
   return size < 1 << 20 ? `${Math.round(size / 1024)} KB` : `${(size / (1 << 20)).toFixed(1)} MB`;
 }
 
-const atLine = (line: number | undefined) => (line ? ` at line ${line}` : "");
+const atLine = (line: number | null) => (line ? ` at line ${line}` : "");
 
 export function sentence(text: string): string {
   return text && text[0]?.toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
@@ -115,6 +125,15 @@ export function describe(event: VmEvent): [what: string, why: string] {
     case "handle-call":
       return [`${event.linker} called ${shortMethod(event.target)}.`, ""];
   }
+}
+
+export function describeStop({ position, code, moment, ended }: Stop): [what: string, why: string] {
+  const when = `Step ${moment.step.toLocaleString("en")}`;
+  if (ended || !position) return [ended ? "The run goes no further." : "The run has not reached Java code.", `${when}.`];
+  const { method, line, bci } = position.activation;
+  const next = code?.instructions.find((each) => each.bci === bci)?.text;
+  const tier = position.compile === null ? "in the interpreter" : `in the code of compilation #${position.compile}`;
+  return [`In ${shortMethod(method)}${atLine(line)}.`, `${when}, ${tier}.${next ? ` Next is bytecode ${bci}: ${next}` : ""}`];
 }
 
 export function describeEnd(status: Status | undefined): string {

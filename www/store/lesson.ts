@@ -21,7 +21,7 @@ export const LessonText = v.strictObject({
   version: v.literal(1),
   title: v.string(),
   settings: v.optional(SomeSettings, {}),
-  step: v.pipe(v.array(LessonStep), v.nonEmpty()),
+  step: v.tupleWithRest([LessonStep], LessonStep),
 });
 
 export type LessonStep = v.InferOutput<typeof LessonStep>;

@@ -14,9 +14,11 @@ const Shared = v.object({
   event: v.optional(Count),
   /** Where the run was stopped, if it was being stepped through. */
   stop: v.optional(v.object({ step: Count, operations: Count })),
+  /** How far the run had gone, if it was stopped before its end. */
+  cost: v.optional(Count),
   pane: v.optional(v.string()),
   /** The student's copy of an assignment. */
-  assignment: v.optional(v.array(ProgramFile)),
+  assignment: v.optional(ProgramFile),
 });
 export type Shared = v.InferOutput<typeof Shared>;
 

@@ -4,7 +4,7 @@
  */
 import * as v from "valibot";
 import type { Settings } from "../vm.ts";
-import { fromBase64 } from "./base64.ts";
+import { fromBase64, toBase64 } from "./base64.ts";
 
 const SourceFile = v.object({ name: v.string(), text: v.string() });
 const BinaryFile = v.object({ name: v.string(), base64: v.pipe(v.string(), v.regex(/^[\w-]*$/)) });
@@ -25,7 +25,7 @@ export const Program = v.object({
   /** Standard input. */
   input: v.optional(v.string()),
   /** The source of the student's inlining policy, and whether it takes the place of the built-in one. */
-  policy: v.optional(v.object({ text: v.string(), used: v.boolean() })),
+  policy: v.optional(v.object({ name: v.string(), text: v.string(), used: v.boolean() })),
 });
 
 export type Program = v.InferOutput<typeof Program>;
@@ -38,6 +38,15 @@ export function isSource(file: ProgramFile): file is SourceFile {
 
 export function bytesOf(file: ProgramFile): Uint8Array {
   return isSource(file) ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
+}
+
+export function fileOf(name: string, bytes: Uint8Array): ProgramFile {
+  return { name, base64: toBase64(bytes) };
+}
+
+/** The program's files, and its policy if it uses one. */
+export function allFiles({ files, policy }: Program): ProgramFile[] {
+  return policy?.used ? [...files, policy] : files;
 }
 
 export function sameFiles(left: ProgramFile[], right: ProgramFile[]): boolean {

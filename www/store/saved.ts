@@ -8,7 +8,7 @@ const Saved = v.object({
   version: v.literal(1),
   title: v.string(),
   program: Program,
-  assignment: v.optional(v.array(ProgramFile)),
+  assignment: v.optional(ProgramFile),
 });
 export type Saved = v.InferOutput<typeof Saved>;
 

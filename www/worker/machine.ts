@@ -97,6 +97,10 @@ export class Machine {
     };
   }
 
+  isUsed(): boolean {
+    return this.leases > 0;
+  }
+
   /** Ends the present lease. */
   release(): void {
     this.leases++;

@@ -5,7 +5,7 @@
 import { expose } from "comlink";
 import init, { Workbench } from "../../pkg/wasm/siphon.js";
 import { fetchCounting, type OnBytes } from "./fetch.ts";
-import type { Build, Goal, Grade, Launch, Listing, OpenedFile, Progress, Stop, Task, VmEvent, Work } from "../vm.ts";
+import type { BuildResult, Goal, Listing, Opened, Progress, Report, RunRequest, Stop, Task, VmEvent, Work } from "../vm.ts";
 
 const SLICE_MILLISECONDS = 40;
 
@@ -26,7 +26,7 @@ function reportPanic(message: string): void {
 
 async function supply(name: string): Promise<void> {
   const pack = packs[name];
-  if (!pack) return bench.lack_pack(name);
+  if (!pack) throw new Error(`This copy of Siphon lacks the class library's pack "${name}".`);
   const body = await fetchCounting(pack.url, pack.bytes, onBytes);
   const bytes = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   bench.add_pack(name, new Uint8Array(bytes));
@@ -47,22 +47,32 @@ function stage(files: NamedBytes[]): void {
   for (const { name, bytes } of files) bench.stage_file(name, bytes);
 }
 
+async function travel(goals: Goal[]): Promise<Stop> {
+  for (;;) {
+    const stop = await slice<Stop>(() => bench.travel(JSON.stringify(goals)));
+    if (stop) return stop;
+  }
+}
+
 const api = {
   async load(module: WebAssembly.Module, table: PackTable, report: OnBytes): Promise<void> {
     await init({ module_or_path: module });
     [bench, packs, onBytes] = [new Workbench(reportPanic), table, report];
   },
 
-  open: ({ name, bytes }: NamedBytes, encoding?: string): OpenedFile[] => JSON.parse(bench.open(name, bytes, encoding)),
-
-  startBuild(files: NamedBytes[], mainClass?: string): void {
+  open(files: NamedBytes[], encoding?: string): Opened {
     stage(files);
-    bench.start_build(mainClass);
+    return JSON.parse(bench.open(encoding));
   },
-  build: () => slice<Build>(() => bench.build()),
+
+  startBuild(files: NamedBytes[], mainClass?: string, policy?: { name: string; text: string }): void {
+    stage(files);
+    bench.start_build(mainClass, policy?.name, policy?.text);
+  },
+  build: () => slice<BuildResult>(() => bench.build()),
   built: (): NamedBytes[] => bench.built_names().map((name) => ({ name, bytes: bench.built_file(name) })),
 
-  start(classes: NamedBytes[], launch: Launch): void {
+  start(classes: NamedBytes[], launch: RunRequest): void {
     stage(classes);
     bench.start(JSON.stringify(launch));
   },
@@ -74,15 +84,14 @@ const api = {
   type: (text: string) => bench.push_input(text),
   endInput: () => bench.close_input(),
 
-  async travel(goal: Goal): Promise<Stop> {
-    for (;;) {
-      const stop = await slice<Stop>(() => bench.travel(JSON.stringify(goal)));
-      if (stop) return stop;
-    }
+  travel,
+  async rewind(goal: Goal): Promise<void> {
+    await travel([goal]);
+    bench.go_on_from_here();
   },
   progress: (): Progress => JSON.parse(bench.progress()),
   event: (index: number): VmEvent => JSON.parse(bench.event(index)),
-  listing: (compile: number): Listing => JSON.parse(bench.listing(compile)),
+  listing: (index: number): Listing => JSON.parse(bench.listing(index)),
   trace: () => bench.trace(),
 
   readAssignment(files: NamedBytes[]): Task {
@@ -93,7 +102,7 @@ const api = {
     stage(submission);
     bench.start_grading();
   },
-  grade: () => slice<Grade>(() => bench.grade()),
+  grade: () => slice<Report>(() => bench.grade()),
 };
 
 export type WorkerApi = typeof api;

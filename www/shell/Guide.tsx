@@ -1,0 +1,70 @@
+/** The words above the editor: a step of a lesson, or an assignment's text. */
+import site from "virtual:site";
+import { openById } from "../opening.ts";
+import { embedded, report } from "../state.ts";
+import type { Lesson } from "../store/lesson.ts";
+import { isEdited, lessonStep, restore, showStep, stepIsMissing, workspace } from "../workspace.ts";
+import { Markdown } from "./Markdown.tsx";
+import { Button } from "./parts.tsx";
+
+function Restore() {
+  if (!isEdited()) return null;
+  return (
+    <Button quiet onClick={() => restore().catch(report)}>
+      Restore the original
+    </Button>
+  );
+}
+
+export function Guide() {
+  const { lesson, assignment } = workspace.value;
+  if (lesson) return <LessonGuide lesson={lesson} />;
+  if (!assignment) return null;
+  return (
+    <section class="guide" aria-label="Assignment">
+      <div class="guide-text" tabindex={0}>
+        <h2>{assignment.task.title}</h2>
+        <Markdown text={assignment.task.text} />
+        <Restore />
+      </div>
+    </section>
+  );
+}
+
+function LessonGuide({ lesson }: { lesson: Lesson }) {
+  const number = lessonStep.value;
+  const step = lesson.step[number];
+  const go = (to: number) => showStep(to).catch(report);
+  const isLast = number === lesson.step.length - 1;
+  const following = embedded ? undefined : site.lessons[site.lessons.indexOf(lesson) + 1];
+  return (
+    <section class="guide" aria-label="Lesson text">
+      <div class="guide-text" aria-live="polite" tabindex={0}>
+        {step?.try && <h2>Try it</h2>}
+        <Markdown text={step?.text ?? ""} />
+        {stepIsMissing.value && <p class="text-refused">With your changes, this no longer happens.</p>}
+      </div>
+      <div class="guide-steps">
+        {lesson.step.map((each, index) => (
+          <button
+            key={each.text}
+            type="button"
+            class="dot"
+            aria-label={each.try ? "Try it" : `Step ${index + 1}`}
+            aria-current={index === number && "step"}
+            onClick={() => go(index)}
+          >
+            {each.try ? "?" : index + 1}
+          </button>
+        ))}
+        <span class="spacer" />
+        <Restore />
+        {(!isLast || following) && (
+          <Button onClick={() => (isLast ? openById(following?.id ?? "").catch(report) : go(number + 1))}>
+            {isLast ? "Next lesson" : "Next"}
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}

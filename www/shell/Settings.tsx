@@ -1,0 +1,194 @@
+import { useState } from "preact/hooks";
+import { ARCH_NAMES } from "../frames/Still.tsx";
+import { BUG_ARCH, onArch } from "../run/other.ts";
+import type { Program } from "../store/program.ts";
+import type { Bug, Settings } from "../vm.ts";
+import { Button, Check, Dialog } from "./parts.tsx";
+
+const CHOICES = {
+  arch: ["Convention", ARCH_NAMES],
+  mode: ["Tiers", { mixed: "Interpret, then compile", int: "Interpreter only", comp: "Compile everything" }],
+  policy: ["Inlining policy", { hotspot: "HotSpot's policy", jikes: "Jikes RVM's policy" }],
+  backend: ["Back end", { wasm: "WebAssembly", stepper: "Stepper" }],
+  deopt_rule: ["SPARC rebuilds", { "7009361": "As in the 2011 fix", jdk8: "As in JDK 8" }],
+} as const;
+
+const LIMITS = {
+  CompileThreshold: "Calls before compiling",
+  MaxInlineSize: "Largest callee, in bytes",
+  FreqInlineSize: "Largest hot callee, in bytes",
+  MaxInlineLevel: "Deepest inlining",
+};
+
+const STRESS = {
+  deoptimize_a_lot: "Deoptimise a lot",
+  scavenge_a_lot: "Collect at every allocation",
+  verify_stack: "Verify the stack",
+  assertions: "Check assertions",
+} as const;
+
+const BUGS: Record<Bug, string> = {
+  "pragma-loader": "Pragmas count only in the boot loader (RVM-333)",
+  "osr-annotation-gc": "OSR reflects with collection off (RVM-613, PPC64)",
+  "deopt-locals": "Rebuilt locals overlap (JDK-7009361, SPARC)",
+};
+
+function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
+  return Object.entries(record) as [K, V][];
+}
+
+/** A program's settings in a few words: the convention and the policy, and whatever is not the default. */
+export function summarise({ settings, flags, policy }: Program, which?: "unusual"): string {
+  const choices = entries(CHOICES).flatMap(([key, [, names]]) => {
+    const [usual] = Object.keys(names);
+    if (key === "policy" && policy?.used) return "your policy";
+    const value = settings[key] ?? usual;
+    const shown = which ? key !== "arch" && value !== usual : key === "arch" || key === "policy" || value !== usual;
+    return shown ? Reflect.get(names, value ?? "") : [];
+  });
+  return [
+    ...(settings.bugs ?? []).map((bug) => `bug: ${bug}`),
+    ...choices,
+    ...entries(STRESS).flatMap(([key, name]) => (settings[key] ? name : [])),
+    ...Object.entries(settings.tuning ?? {}).map(([name, value]) => `${name}=${value}`),
+    ...(flags?.trim() ? [flags.trim()] : []),
+  ].join(" · ");
+}
+
+interface Props {
+  title: string;
+  program: Program;
+  note?: string;
+  /** Given the program with its new settings, unless the dialog was dismissed. */
+  onClose: (changed?: Program) => void;
+}
+
+export function SettingsDialog({ title, program, note, onClose }: Props) {
+  const [draft, setDraft] = useState(program);
+  const { settings } = draft;
+  const setAll = (settings: Partial<Settings>) => setDraft({ ...draft, settings });
+  const set = (change: Partial<Settings>) => setAll({ ...settings, ...change });
+
+  const choose = (key: keyof typeof CHOICES, value: string) => {
+    const next = { ...settings, [key]: value };
+    setAll(onArch(next, next.arch ?? "ppc64"));
+  };
+  const switchBug = (bug: Bug, on: boolean) => {
+    const bugs = [...(settings.bugs ?? []).filter((each) => each !== bug), ...(on ? [bug] : [])];
+    setAll(onArch({ ...settings, bugs }, (on && BUG_ARCH[bug]) || settings.arch || "ppc64"));
+  };
+  const number = (name: string, value: number | null | undefined, least: number, change: (value?: number) => void) => (
+    <label key={name} class="field">
+      {name}
+      <input
+        type="number"
+        min={least}
+        max={1e12}
+        placeholder="default"
+        value={value ?? ""}
+        onInput={({ currentTarget }) => change(currentTarget.value ? currentTarget.valueAsNumber : undefined)}
+      />
+    </label>
+  );
+  const tune = (flag: string, value?: number) => {
+    const { [flag]: _, ...others } = settings.tuning ?? {};
+    set({ tuning: value === undefined ? others : { ...others, [flag]: value } });
+  };
+
+  return (
+    <Dialog title={title} onClose={() => onClose()}>
+      <form
+        class="settings"
+        onSubmit={(submit) => {
+          submit.preventDefault();
+          onClose(draft);
+        }}
+      >
+        {note && <p class="whole muted">{note}</p>}
+        <fieldset>
+          <legend>The VM</legend>
+          {entries(CHOICES).map(([key, [name, options]]) => (
+            <label key={key} class="field">
+              {name}
+              <select
+                value={settings[key] ?? Object.keys(options)[0]}
+                disabled={key === "deopt_rule" && settings.arch !== "sparc"}
+                onChange={({ currentTarget }) => choose(key, currentTarget.value)}
+              >
+                {Object.entries(options).map(([value, text]) => (
+                  <option key={value} value={value}>
+                    {text}
+                  </option>
+                ))}
+              </select>
+            </label>
+          ))}
+        </fieldset>
+        <fieldset>
+          <legend>Limits</legend>
+          {entries(LIMITS).map(([flag, name]) => number(name, settings.tuning?.[flag], 0, (value) => tune(flag, value)))}
+          {number("Most steps", settings.max_steps, 1, (max_steps) => set({ max_steps }))}
+        </fieldset>
+        <fieldset>
+          <legend>Stress and checks</legend>
+          {entries(STRESS).map(([key, name]) => (
+            <Check key={key} checked={!!settings[key]} onChange={(on) => set({ [key]: on })}>
+              {name}
+            </Check>
+          ))}
+        </fieldset>
+        <fieldset>
+          <legend>Historic bugs</legend>
+          {entries(BUGS).map(([bug, name]) => (
+            <Check key={bug} checked={!!settings.bugs?.includes(bug)} onChange={(on) => switchBug(bug, on)}>
+              {name}
+            </Check>
+          ))}
+        </fieldset>
+        <fieldset class="whole">
+          <legend>The program</legend>
+          <label class="field">
+            More flags
+            <input
+              placeholder="-Xmx64m -XX:-DoEscapeAnalysis -Dname=value"
+              value={draft.flags ?? ""}
+              onInput={({ currentTarget }) => setDraft({ ...draft, flags: currentTarget.value })}
+            />
+          </label>
+          <label class="field">
+            Main class
+            <input
+              placeholder="the one that has main"
+              value={draft.mainClass ?? ""}
+              onInput={({ currentTarget }) => setDraft({ ...draft, mainClass: currentTarget.value })}
+            />
+          </label>
+          <label class="field">
+            Arguments, one to a line
+            <textarea
+              rows={2}
+              defaultValue={program.arguments?.join("\n")}
+              onInput={({ currentTarget }) => setDraft({ ...draft, arguments: currentTarget.value.split("\n").filter(Boolean) })}
+            />
+          </label>
+          <label class="field">
+            Input, if not typed as it runs
+            <textarea
+              rows={2}
+              value={draft.input ?? ""}
+              onInput={({ currentTarget }) => setDraft({ ...draft, input: currentTarget.value })}
+            />
+          </label>
+        </fieldset>
+        <div class="whole choices end">
+          <Button quiet onClick={() => setDraft({ ...draft, settings: {}, flags: undefined })}>
+            Back to the defaults
+          </Button>
+          <button type="submit" class="button primary">
+            Apply and run
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
