@@ -3,8 +3,9 @@ import site from "virtual:site";
 import { named } from "./run/build.ts";
 import { embedded, notice, openFile, PANES, pane, program, report, reveal, startRun, travel } from "./state.ts";
 import { isLink, readLink } from "./store/link.ts";
-import { fileOf, isSource, type Program, type ProgramFile, sameFiles } from "./store/program.ts";
+import { fileOf, inScenario, isSource, type Program, type ProgramFile, sameFiles } from "./store/program.ts";
 import { load } from "./store/saved.ts";
+import type { OpenedFile } from "./vm.ts";
 import { Machine } from "./worker/machine.ts";
 import { edit, enter, enterLesson, isEdited, lastOpened, newId, openProgram, showStep, workspace } from "./workspace.ts";
 
@@ -25,6 +26,10 @@ const BLANK = `public class Main {
 
 /** Reads files without disturbing the run or javac. */
 const reader = new Machine();
+
+function stored({ name, text, bytes }: OpenedFile): ProgramFile {
+  return text === null ? fileOf(name, new Uint8Array(bytes)) : { name, text };
+}
 
 /** Opens what the menu calls `id`. */
 export async function openById(id: string): Promise<unknown> {
@@ -48,12 +53,11 @@ export async function openById(id: string): Promise<unknown> {
 
 async function openAssignment(handout: ProgramFile, id?: string, work?: Program): Promise<void> {
   const task = await reader.lease()((api) => api.readAssignment(named([handout])));
-  const files = task.files.map(({ name, text, bytes }) => (text === null ? fileOf(name, new Uint8Array(bytes)) : { name, text }));
+  const files = task.files.map(stored);
   const policy = files.filter(isSource).find(({ name }) => name === task.policy);
   const original = work ?? {
     files: files.filter((file) => file !== policy),
-    settings: task.settings,
-    mainClass: task.main_class ?? undefined,
+    ...inScenario(task.scenario),
     policy: policy && { ...policy, used: true },
   };
   enter({ id: id ?? `assignment-${task.title}`, title: task.title, original, assignment: { handout, task } });
@@ -100,7 +104,7 @@ export async function openAddress(): Promise<unknown> {
   return openById(asked !== null && known.includes(asked) ? asked : lastOpened());
 }
 
-/** Files join a program of the user's own. A lesson is left as it is, and they become a new program. */
+/** Files join what is open. If they have a `main`, or an untouched lesson is open, they become a new program. */
 export async function openFiles(given: File[], encoding?: string): Promise<unknown> {
   const tooLarge = given.find(({ size }) => size > LARGEST_FILE);
   if (tooLarge) throw new Error(`${tooLarge.name} is larger than ${LARGEST_FILE >> 20} MB. Run it with the command line.`);
@@ -114,11 +118,11 @@ export async function openFiles(given: File[], encoding?: string): Promise<unkno
   }
 
   const { lesson, assignment } = workspace.value;
-  const files = opened.files.map(({ name, text, bytes }) => (text === null ? fileOf(name, new Uint8Array(bytes)) : { name, text }));
+  const files = opened.files.map(stored);
   const wanted = files.filter(({ name }) => !assignment?.task.locked.includes(name));
-  const isOwnProgram = opened.has_main && !assignment;
+  const hasMain = files.some((file) => isSource(file) && /\bvoid\s+main\s*\(/.test(file.text));
   const replaces = wanted.some(({ name }) => program.value.files.some((file) => file.name === name));
-  if (isOwnProgram || (lesson && !isEdited())) openProgram(first.name, { files, settings: {} });
+  if (!assignment && (hasMain || (lesson && !isEdited()))) openProgram(first.name, { files, settings: {} });
   else {
     if (replaces && !confirm("Replace the files that have the same names?")) return;
     const policy = wanted.filter(isSource).find(({ name }) => name === program.value.policy?.name);

@@ -8,6 +8,8 @@ import * as v from "valibot";
 import { type Lesson, LessonText } from "../store/lesson.ts";
 import type { ProgramFile } from "../store/program.ts";
 
+const ASSIGNMENTS = "lessons/assignments";
+
 export function filesUnder(folder: string): string[] {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return entries.map((entry) => relative(folder, join(entry.parentPath, entry.name))).sort();
@@ -42,6 +44,22 @@ export function compileLessons(): Lesson[] {
       ...lesson,
       classes: classes.filter((file) => lesson.files.some((source) => topLevel(source) === topLevel(file))),
     }));
+  } finally {
+    rmSync(out, { recursive: true });
+  }
+}
+
+/** The students' copies of the assignments, which have neither solutions nor hidden checks. */
+export function makeHandouts(): { name: string; title: string; source: Uint8Array }[] {
+  const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
+  const out = mkdtempSync(join(tmpdir(), "siphon-handouts-"));
+  try {
+    return readdirSync(ASSIGNMENTS).map((name) => {
+      const definition = join(ASSIGNMENTS, name, "assignment.toml");
+      execFileSync(process.execPath, [bin.siphon, "handout", definition, "--out", join(out, name)]);
+      const title = String(parse(readFileSync(definition, "utf8")).title);
+      return { name, title, source: readFileSync(join(out, name)) };
+    });
   } finally {
     rmSync(out, { recursive: true });
   }

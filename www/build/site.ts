@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { compileLessons, filesUnder } from "./lessons.ts";
+import { compileLessons, filesUnder, makeHandouts } from "./lessons.ts";
 
 const PACKS = "pkg/packs";
 const DATA = "virtual:site";
@@ -29,7 +29,13 @@ export function site(): Plugin {
         if (name.endsWith(".gz")) packs[name.slice(0, -3)] = { url, bytes: source.length };
         this.emitFile({ type: "asset", fileName: url, source });
       }
-      const data = { lessons: compileLessons(), packs, wasmBytes: statSync("pkg/wasm/siphon_bg.wasm").size };
+      const assignments = makeHandouts().map(({ name, title, source }) => {
+        const url = `assignments/${name}-${digest([source])}.zip`;
+        this.emitFile({ type: "asset", fileName: url, source });
+        return { name, title, url };
+      });
+      const policy = readFileSync("lessons/MyPolicy.java", "utf8");
+      const data = { lessons: compileLessons(), assignments, policy, packs, wasmBytes: statSync("pkg/wasm/siphon_bg.wasm").size };
       return `export default ${JSON.stringify(data)};`;
     },
 

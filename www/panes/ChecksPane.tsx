@@ -5,7 +5,7 @@ import { finish, javac, named } from "../run/build.ts";
 import { Button } from "../shell/parts.tsx";
 import { saveZip } from "../shell/Share.tsx";
 import { program, report, reveal, startRun } from "../state.ts";
-import { allFiles, type Program } from "../store/program.ts";
+import { allFiles, inScenario, type Program } from "../store/program.ts";
 import type { CheckResult, Report } from "../vm.ts";
 import { workspace } from "../workspace.ts";
 
@@ -23,10 +23,8 @@ async function grade(): Promise<void> {
 /** Repeats the run that a check looked at, and selects the event that decided it. */
 async function showMoment(checked: Program, { moment }: CheckResult): Promise<void> {
   if (!moment) return;
-  const { settings, input, event } = moment;
-  const same = { ...checked, settings, flags: undefined, input, arguments: moment.arguments, mainClass: moment.main ?? undefined };
-  const started = await startRun({ program: same, stopAtBreakpoints: false });
-  if (started) reveal(event ?? started.story.mostTelling() ?? 0);
+  const started = await startRun({ program: { ...checked, ...inScenario(moment) }, stopAtBreakpoints: false });
+  if (started) reveal(moment.event ?? started.story.mostTelling() ?? 0);
 }
 
 export function ChecksPane() {

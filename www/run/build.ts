@@ -31,7 +31,8 @@ export async function build({ files, policy, mainClass }: Program): Promise<Comp
   const lesson = site.lessons.find((each) => sameFiles(each.files, files));
   if (lesson && !main && !used) {
     const main_class = files[0]?.name.replace(".java", "") ?? "";
-    return { classes: named(lesson.classes), diagnostics: [], error: null, main_class, policy_class: null };
+    const classes = named(lesson.classes).map((file) => ({ ...file, name: `classes/${file.name}` }));
+    return { classes, diagnostics: [], error: null, main_class, policy_class: null };
   }
 
   const key = JSON.stringify([files, main, used]);

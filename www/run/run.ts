@@ -71,7 +71,7 @@ export class Run {
       await this.call((api) => api.start(built.classes, launch));
       const given = this.program.input;
       if (given) await this.call((api) => api.type(given));
-      if (given || input === "closed") await this.call((api) => api.endInput());
+      if (given !== undefined || input === "closed") await this.call((api) => api.endInput());
     } catch (error) {
       this.fail(error);
       return false;

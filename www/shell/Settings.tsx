@@ -176,7 +176,7 @@ export function SettingsDialog({ title, program, note, onClose }: Props) {
             <textarea
               rows={2}
               value={draft.input ?? ""}
-              onInput={({ currentTarget }) => setDraft({ ...draft, input: currentTarget.value })}
+              onInput={({ currentTarget }) => setDraft({ ...draft, input: currentTarget.value || undefined })}
             />
           </label>
         </fieldset>

@@ -3,7 +3,7 @@
  * add optional fields only.
  */
 import * as v from "valibot";
-import type { Settings } from "../vm.ts";
+import type { Scenario, Settings } from "../vm.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
 
 const SourceFile = v.object({ name: v.string(), text: v.string() });
@@ -47,6 +47,11 @@ export function fileOf(name: string, bytes: Uint8Array): ProgramFile {
 /** The program's files, and its policy if it uses one. */
 export function allFiles({ files, policy }: Program): ProgramFile[] {
   return policy?.used ? [...files, policy] : files;
+}
+
+/** The parts of a program that an assignment decides. */
+export function inScenario({ settings, main, input, arguments: given }: Scenario) {
+  return { settings, flags: undefined, mainClass: main ?? undefined, input, arguments: given };
 }
 
 export function sameFiles(left: ProgramFile[], right: ProgramFile[]): boolean {
