@@ -28,6 +28,7 @@ mod resolution;
 mod scheduler;
 mod strings;
 mod threads;
+mod uninterruptible;
 
 pub use class::*;
 pub use collection::NoCollection;

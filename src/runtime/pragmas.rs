@@ -28,6 +28,8 @@ bitflags::bitflags! {
         const INTERRUPTIBLE = 1 << 8;
         const NO_WARN = 1 << 9;
         const LOGICALLY_UNINTERRUPTIBLE = 1 << 10;
+        /// Its violations of its mode have been reported.
+        const CHECKED = 1 << 11;
 
         const FORCE_INLINE = 1 << 16;
         const DONT_INLINE = 1 << 17;

@@ -138,6 +138,10 @@ impl Runtime {
         (id < self.threads.len() as u32).then(|| ThreadId::from_raw(id))
     }
 
+    pub fn is_virtual_thread(&self, object: Ref) -> bool {
+        &*self.classes[self.class_of(object)].name == "java/lang/ThreadBuilders$BoundVirtualThread"
+    }
+
     pub fn thread_name(&self, thread: ThreadId) -> String {
         let name = self.thread_object(thread).non_null().map(|it| self.heap.field_ref(it, self.known.thread_name));
         name.and_then(Ref::non_null).map_or_else(|| "main".to_owned(), |name| self.string(name))

@@ -1,0 +1,68 @@
+//! Memory outside the heap, and operations on runs of bytes anywhere.
+
+use super::UNSAFE;
+use super::place::{Place, fault};
+use crate::engine::{Native, NativeCall, NativeTable};
+use crate::heap::Value;
+use crate::runtime::Attempt;
+
+pub(super) fn register(table: &mut NativeTable) {
+    table.add(
+        UNSAFE,
+        [
+            ("allocateMemory0", Native::leaf(allocate)),
+            ("reallocateMemory0", Native::leaf(reallocate)),
+            ("freeMemory0", Native::leaf(free)),
+            ("setMemory0", Native::leaf(fill)),
+            ("copyMemory0", Native::leaf(|call| copy(call, 1))),
+            ("copySwapMemory0", Native::leaf(|call| copy(call, call.long(6).clamp(1, 8) as usize))),
+        ],
+    );
+}
+
+/// The library takes the address 0 to mean that there is no room.
+fn allocate(call: &mut NativeCall) -> Attempt<Value> {
+    let size = call.long(1) as u64;
+    Ok(Value(call.runtime.heap.arena.allocate(size).unwrap_or(0)))
+}
+
+fn reallocate(call: &mut NativeCall) -> Attempt<Value> {
+    let (old, size) = (call.long(1) as u64, call.long(2) as u64);
+    let arena = &mut call.runtime.heap.arena;
+    let Some(new) = arena.allocate(size) else { return Ok(Value(0)) };
+    let Some(contents) = arena.free(old) else {
+        arena.free(new);
+        return Err(fault());
+    };
+    let kept = contents.len().min(size as usize);
+    arena.bytes_mut(new, kept as u64).ok_or_else(fault)?.copy_from_slice(&contents[..kept]);
+    Ok(Value(new))
+}
+
+fn free(call: &mut NativeCall) -> Attempt<Value> {
+    let address = call.long(1) as u64;
+    call.runtime.heap.arena.free(address).map(|_| Value::VOID).ok_or_else(fault)
+}
+
+fn fill(call: &mut NativeCall) -> Attempt<Value> {
+    let (place, byte) = (Place::find(call.runtime, call.reference(1), call.long(2), call.long(3) as u64)?, call.int(4));
+    place.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
+    Ok(Value::VOID)
+}
+
+/// Copies, and reverses each run of `swapped` bytes.
+fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
+    let place = |base| Place::find(call.runtime, call.reference(base), call.long(base + 1), call.long(5) as u64);
+    let (from, to) = (place(1)?, place(3)?);
+    let heap = &mut call.runtime.heap;
+    if let (Place::Heap { address: from, length }, Place::Heap { address: to, .. }) = (from, to) {
+        heap.copy_bytes(from, to, length);
+    } else {
+        let bytes = from.bytes(heap)?.to_vec();
+        to.bytes_mut(heap)?.copy_from_slice(&bytes);
+    }
+    if swapped > 1 {
+        to.bytes_mut(heap)?.chunks_exact_mut(swapped).for_each(<[u8]>::reverse);
+    }
+    Ok(Value::VOID)
+}

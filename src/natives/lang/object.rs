@@ -1,0 +1,42 @@
+//! `java.lang.Object`.
+
+use crate::engine::{Native, NativeCall, NativeTable};
+use crate::heap::Value;
+use crate::runtime::{Attempt, Interrupt};
+
+pub(super) fn register(table: &mut NativeTable) {
+    table.add(
+        "java/lang/Object",
+        [
+            ("getClass", Native::leaf(|call| Ok(call.runtime.mirror(call.runtime.class_of(call.this())).into()))),
+            ("hashCode", Native::leaf(|call| Ok(call.runtime.identity_hash(call.this()).into()))),
+            ("clone", Native::leaf(clone)),
+            ("notify", Native::leaf(|call| notify(call, 1))),
+            ("notifyAll", Native::leaf(|call| notify(call, usize::MAX))),
+            ("wait0", Native::ordinary(wait)),
+        ],
+    );
+}
+
+fn clone(call: &mut NativeCall) -> Attempt<Value> {
+    let (object, runtime) = (call.this(), &mut *call.runtime);
+    if !runtime.heap.is_array(object) && !runtime.is_instance(object, runtime.known.cloneable) {
+        let class = runtime.class_name(runtime.class_of(object));
+        return Err(Interrupt::throw("java/lang/CloneNotSupportedException", class));
+    }
+    Ok(runtime.heap.clone_object(object)?.into())
+}
+
+fn notify(call: &mut NativeCall, count: usize) -> Attempt<Value> {
+    call.runtime.notify(call.thread, call.this(), count).map(|()| Value::VOID)
+}
+
+fn wait(call: &mut NativeCall) -> Attempt<Value> {
+    let nanos = match call.long(1) {
+        ..0 => return Err(Interrupt::throw("java/lang/IllegalArgumentException", "timeout value is negative")),
+        0 => None,
+        millis => Some((millis as u64).saturating_mul(1_000_000)),
+    };
+    call.runtime.read_clock(call.host);
+    call.runtime.wait(call.thread, call.this(), nanos).map(|()| Value::VOID)
+}
