@@ -1,0 +1,29 @@
+import { defineConfig } from "@playwright/test";
+
+const port = Number(process.env.SIPHON_TEST_PORT ?? 4173);
+// The site is served under a path, as a course's pages would serve it.
+const baseURL = `http://localhost:${port}/course/siphon/`;
+
+export default defineConfig({
+  testDir: "tests/page",
+  // Every page that is edited starts a javac of its own, and more at once would only share the same cores.
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 90_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: { baseURL, viewport: { width: 1440, height: 900 }, actionTimeout: 30_000 },
+  webServer: { command: `vite preview --base /course/siphon/ --port ${port} --strictPort`, url: baseURL },
+  projects: [
+    {
+      name: "chromium",
+      use: { browserName: "chromium", serviceWorkers: "block", launchOptions: { executablePath: process.env.CHROMIUM } },
+    },
+    {
+      name: "firefox",
+      testMatch: "whole-path.spec.js",
+      // An ordinary Firefox, driven over WebDriver BiDi.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX } },
+    },
+  ],
+});
