@@ -17,7 +17,11 @@ export default defineConfig({
   projects: [
     {
       name: "chromium",
-      use: { browserName: "chromium", serviceWorkers: "block", launchOptions: { executablePath: process.env.CHROMIUM } },
+      use: {
+        browserName: "chromium",
+        serviceWorkers: "block",
+        launchOptions: { executablePath: process.env.CHROMIUM },
+      },
     },
     {
       name: "firefox",

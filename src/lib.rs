@@ -29,3 +29,6 @@ pub mod course;
 
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -7,7 +7,17 @@ import { fileOf, inScenario, isSource, type Program, type ProgramFile, sameFiles
 import { load } from "./store/saved.ts";
 import type { OpenedFile } from "./vm.ts";
 import { Machine } from "./worker/machine.ts";
-import { edit, enter, enterLesson, isEdited, lastOpened, newId, openProgram, showStep, workspace } from "./workspace.ts";
+import {
+  edit,
+  enter,
+  enterLesson,
+  isEdited,
+  lastOpened,
+  newId,
+  openProgram,
+  showStep,
+  workspace,
+} from "./workspace.ts";
 
 export const NEW_PROGRAM = "new";
 /** Files are held as text in links and in local storage, which is why this is less than the command line takes. */
@@ -107,8 +117,11 @@ export async function openAddress(): Promise<unknown> {
 /** Files join what is open. If they have a `main`, or an untouched lesson is open, they become a new program. */
 export async function openFiles(given: File[], encoding?: string): Promise<unknown> {
   const tooLarge = given.find(({ size }) => size > LARGEST_FILE);
-  if (tooLarge) throw new Error(`${tooLarge.name} is larger than ${LARGEST_FILE >> 20} MB. Run it with the command line.`);
-  const staged = await Promise.all(given.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
+  if (tooLarge)
+    throw new Error(`${tooLarge.name} is larger than ${LARGEST_FILE >> 20} MB. Run it with the command line.`);
+  const staged = await Promise.all(
+    given.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
+  );
   const opened = await reader.lease()((api) => api.open(staged, encoding));
   const [first] = staged;
   if (!first) return;
@@ -127,7 +140,10 @@ export async function openFiles(given: File[], encoding?: string): Promise<unkno
     if (replaces && !confirm("Replace the files that have the same names?")) return;
     const policy = wanted.filter(isSource).find(({ name }) => name === program.value.policy?.name);
     const kept = program.value.files.filter(({ name }) => !wanted.some((file) => file.name === name));
-    edit({ files: [...kept, ...wanted.filter((file) => file !== policy)], ...(policy && { policy: { ...policy, used: true } }) });
+    edit({
+      files: [...kept, ...wanted.filter((file) => file !== policy)],
+      ...(policy && { policy: { ...policy, used: true } }),
+    });
     openFile.value = wanted[0]?.name ?? openFile.value;
   }
   return startRun();

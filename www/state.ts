@@ -1,6 +1,6 @@
 /** What the page is showing. Every pane reads the one selection here, which is how they all light up together. */
 import { batch, computed, signal } from "@preact/signals";
-import { Run, messageOf } from "./run/run.ts";
+import { messageOf, Run } from "./run/run.ts";
 import { type Place, placeOf } from "./run/story.ts";
 import { allFiles, type Program } from "./store/program.ts";
 import type { Goal, Stop, Stride, VmEvent } from "./vm.ts";
@@ -117,7 +117,8 @@ let stepping: Promise<unknown> = Promise.resolve();
 
 /** Steps from the selection. Quick presses wait their turn, so that each counts. */
 export function stepBy(by: Stride, backwards: boolean): Promise<void> {
-  const step = () => travel(selection.value ? goalOf(selection.value) : { to: "start" }, { to: backwards ? "previous" : "next", by });
+  const step = () =>
+    travel(selection.value ? goalOf(selection.value) : { to: "start" }, { to: backwards ? "previous" : "next", by });
   const done = stepping.then(step, step);
   stepping = done;
   return done;

@@ -2,7 +2,19 @@
 import site from "virtual:site";
 import { batch, signal } from "@preact/signals";
 import { counterpart, onArch } from "./run/other.ts";
-import { breakpoints, embedded, notice, openFile, pane, program, reveal, run, selection, startRun, travel } from "./state.ts";
+import {
+  breakpoints,
+  embedded,
+  notice,
+  openFile,
+  pane,
+  program,
+  reveal,
+  run,
+  selection,
+  startRun,
+  travel,
+} from "./state.ts";
 import { type Lesson, matches } from "./store/lesson.ts";
 import { isSource, type Program, type ProgramFile, sameFiles } from "./store/program.ts";
 import { forget, load, recall, remember, save } from "./store/saved.ts";

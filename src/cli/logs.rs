@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::time::Duration;
 
 use super::unwritable;
-use crate::events::{self, Event, EventBody, EventLog, Rule, TRACE_VERSION};
+use crate::events::{self, Event, EventBody, EventLog, Rule};
 use crate::host::{FileHandle, FileSystem, Host, Input, OpenOptions, Pack, Stream, path};
 use crate::vm::{Failure, Logs, Settings, Vm};
 
@@ -148,15 +148,7 @@ impl Records {
 }
 
 fn write_trace(vm: &Vm, mut out: impl Write) -> std::io::Result<()> {
-    let header = serde_json::json!({
-        "kind": "header",
-        "format": "siphon-trace",
-        "version": TRACE_VERSION,
-        "arch": vm.settings().arch,
-        "cost": vm.cost(),
-        "truncated": vm.events().is_truncated(),
-    });
-    writeln!(out, "{header}")?;
+    writeln!(out, "{}", vm.trace_header())?;
     for event in vm.events().iter() {
         serde_json::to_writer(&mut out, event)?;
         writeln!(out)?;

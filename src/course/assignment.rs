@@ -107,6 +107,11 @@ impl Assignment {
         })
     }
 
+    /// What the checks are called, hidden ones included.
+    pub fn check_names(&self) -> Vec<String> {
+        self.checks().map(|check| check.name.clone()).collect()
+    }
+
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
         self.definition.checks.iter().map(Spanned::get_ref)
     }

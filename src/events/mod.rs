@@ -25,6 +25,7 @@ pub const TRACE_VERSION: u32 = 1;
 /// Something that happened, and when.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", tsify(type = "{ step: number } & EventBody"))]
 pub struct Event {
     /// The cost of the run so far.
     pub step: u64,

@@ -5,9 +5,11 @@
 
 mod build;
 mod flags;
+mod inspect;
 mod javac;
 mod program;
 pub(crate) mod project;
+mod replay;
 mod sandboxed;
 mod settings;
 
@@ -18,6 +20,8 @@ pub use program::*;
 pub use project::{Project, ProjectError};
 pub use sandboxed::Sandboxed;
 pub use settings::*;
+#[doc(hidden)]
+pub use {inspect::*, replay::*};
 
 use crate::events::EventLog;
 use crate::host::Host;

@@ -37,7 +37,11 @@ test("the editor takes errors, files, input, floods and markup in its stride", a
     });
     await bench.bring(["lab.zip", zip]);
     await expect(bench.output).toHaveText("café");
-    await expect(page.getByRole("tablist", { name: "Files" }).getByRole("tab")).toHaveText(["Helper.java", "Main.java", "Policy"]);
+    await expect(page.getByRole("tablist", { name: "Files" }).getByRole("tab")).toHaveText([
+      "Helper.java",
+      "Main.java",
+      "Policy",
+    ]);
   });
 
   await test.step("an unknown encoding is asked about, and a bad file is named", async () => {

@@ -4,7 +4,9 @@ import { expect, test } from "./workbench.js";
 
 async function traceOf(bench) {
   await bench.button("Share").click();
-  const lines = String(await bench.download("The trace, as JSON Lines")).trim().split("\n");
+  const lines = String(await bench.download("The trace, as JSON Lines"))
+    .trim()
+    .split("\n");
   await bench.button("Close").click();
   return lines.slice(1).map((line) => JSON.parse(line));
 }

@@ -9,7 +9,10 @@ const PACKS = "pkg/packs";
 const DATA = "virtual:site";
 
 function digest(parts: (string | Uint8Array)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex").slice(0, 12);
+  return parts
+    .reduce((hash, part) => hash.update(part), createHash("sha256"))
+    .digest("hex")
+    .slice(0, 12);
 }
 
 export function site(): Plugin {
@@ -35,7 +38,13 @@ export function site(): Plugin {
         return { name, title, url };
       });
       const policy = readFileSync("lessons/MyPolicy.java", "utf8");
-      const data = { lessons: compileLessons(), assignments, policy, packs, wasmBytes: statSync("pkg/wasm/siphon_bg.wasm").size };
+      const data = {
+        lessons: compileLessons(),
+        assignments,
+        policy,
+        packs,
+        wasmBytes: statSync("pkg/wasm/siphon_bg.wasm").size,
+      };
       return `export default ${JSON.stringify(data)};`;
     },
 

@@ -7,7 +7,15 @@ import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { breakpointLines, type Mark, marks, setBreakpoints, setCurrentLine, setMarks, toggleBreakpoint } from "./marks.ts";
+import {
+  breakpointLines,
+  type Mark,
+  marks,
+  setBreakpoints,
+  setCurrentLine,
+  setMarks,
+  toggleBreakpoint,
+} from "./marks.ts";
 
 export interface Problem {
   line: number;
@@ -70,7 +78,10 @@ export function Editor(props: Props) {
       "aria-label": `${name}. Escape and then Tab leaves the editor; F9 sets a breakpoint.`,
       tabindex: "0",
     });
-    const empty = EditorState.create({ doc: text, extensions: [editing, label, report, EditorState.readOnly.of(locked)] });
+    const empty = EditorState.create({
+      doc: text,
+      extensions: [editing, label, report, EditorState.readOnly.of(locked)],
+    });
     const state = empty.update({ effects: setBreakpoints.of(latest.current.breakpoints) }).state;
     view.current = new EditorView({ state, parent: parent.current ?? undefined });
     return () => view.current?.destroy();
@@ -101,7 +112,8 @@ export function Editor(props: Props) {
     // Only the editor scrolls: on a phone, scrolling the page would hide the picture that was just asked for.
     const { top } = editor.lineBlockAt(editor.state.doc.line(line).from);
     const { scrollTop, clientHeight } = editor.scrollDOM;
-    if (top < scrollTop + 20 || top > scrollTop + clientHeight - 60) editor.scrollDOM.scrollTop = top - clientHeight / 2;
+    if (top < scrollTop + 20 || top > scrollTop + clientHeight - 60)
+      editor.scrollDOM.scrollTop = top - clientHeight / 2;
   }, [props.currentLine]);
 
   return <div class="editor" ref={parent} />;

@@ -3,7 +3,18 @@ import { useMemo } from "preact/hooks";
 import { count } from "../run/words.ts";
 import { OpenFiles } from "../shell/Files.tsx";
 import { Button, Check, Empty, Tabs } from "../shell/parts.tsx";
-import { breakpoints, isFileOf, notice, openFile, pane, pickPlace, program, run, selectedCompilation, selectedPlace } from "../state.ts";
+import {
+  breakpoints,
+  isFileOf,
+  notice,
+  openFile,
+  pane,
+  pickPlace,
+  program,
+  run,
+  selectedCompilation,
+  selectedPlace,
+} from "../state.ts";
 import { allFiles, bytesOf, isSource, type SourceFile } from "../store/program.ts";
 import { edit, workspace } from "../workspace.ts";
 import { annotate } from "./annotate.ts";
@@ -33,10 +44,12 @@ function removeFile(name: string): void {
 export function SourcePanel() {
   const { files, policy = DEFAULT_POLICY } = program.value;
   const { assignment, id } = workspace.value;
-  const file = files.find(({ name }) => name === openFile.value) ?? (openFile.value === policy.name ? policy : files[0]);
+  const file =
+    files.find(({ name }) => name === openFile.value) ?? (openFile.value === policy.name ? policy : files[0]);
   const locked = !!file && !!assignment?.task.locked.includes(file.name);
   const tabs = files.map(({ name }) => [name, name] as const);
-  if (!assignment || assignment.task.policy) tabs.push([policy.name, assignment ? policy.name : policy.used ? "Policy ✓" : "Policy"]);
+  if (!assignment || assignment.task.policy)
+    tabs.push([policy.name, assignment ? policy.name : policy.used ? "Policy ✓" : "Policy"]);
   const open = (name: string) => {
     openFile.value = name;
   };
@@ -66,7 +79,9 @@ export function SourcePanel() {
       {file && isSource(file) ? (
         <Source key={`${id} ${file.name}`} file={file} locked={locked} onEdit={change} />
       ) : (
-        file && <Empty>{`${file.name} is part of the program, but is not text: ${count(bytesOf(file).length, "byte")}.`}</Empty>
+        file && (
+          <Empty>{`${file.name} is part of the program, but is not text: ${count(bytesOf(file).length, "byte")}.`}</Empty>
+        )
       )}
     </section>
   );
@@ -76,12 +91,16 @@ function Source({ file, locked, onEdit }: { file: SourceFile; locked: boolean; o
   const current = run.value;
   const { name, text } = file;
   // What a run says is placed by line number, so it is placed only in the text that was run.
-  const ran = current && allFiles(current.program).some((each) => each.name === name && isSource(each) && each.text === text);
+  const ran =
+    current && allFiles(current.program).some((each) => each.name === name && isSource(each) && each.text === text);
   const settled = current?.isBusy() ? undefined : current?.story.length.value;
   const compilation = selectedCompilation.value;
   const marks = useMemo(() => (ran ? annotate(current.story, name, compilation) : []), [current, settled, compilation]);
   const diagnostics = current?.diagnostics.value;
-  const problems = useMemo(() => (ran && diagnostics?.filter((each) => each.file === name && each.line > 0)) || [], [diagnostics]);
+  const problems = useMemo(
+    () => (ran && diagnostics?.filter((each) => each.file === name && each.line > 0)) || [],
+    [diagnostics],
+  );
   const place = selectedPlace.value;
   return (
     <Editor

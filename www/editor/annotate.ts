@@ -1,5 +1,5 @@
 import { type Compilation, placeOf, type Story } from "../run/story.ts";
-import { className, describe, methodName, shortClass } from "../run/words.ts";
+import { className, explain, methodName, shortClass } from "../run/words.ts";
 import { isFileOf, reveal } from "../state.ts";
 import type { Mark } from "./marks.ts";
 
@@ -11,11 +11,13 @@ export function annotate(story: Story, file: string, chosen: Compilation | undef
     if (event?.kind !== "inline" && event?.kind !== "osr" && event?.kind !== "deopt") return;
     const place = placeOf(event);
     if (!place?.line || !isFileOf(file, place.file)) return;
-    const mark = { line: place.line, title: describe(event).join(" "), select: () => reveal(index) };
+    const mark = { line: place.line, title: explain(event).join(" "), select: () => reveal(index) };
     if (event.kind === "inline") {
-      const name = methodName(event.callee) === "<init>" ? shortClass(className(event.callee)) : methodName(event.callee);
+      const name =
+        methodName(event.callee) === "<init>" ? shortClass(className(event.callee)) : methodName(event.callee);
       marks.set(`${place.line} ${name}`, { ...mark, name, kind: event.inlined ? "inlined" : "refused" });
-    } else if (!marks.has(`${place.line}:${event.kind}`)) marks.set(`${place.line}:${event.kind}`, { ...mark, kind: event.kind });
+    } else if (!marks.has(`${place.line}:${event.kind}`))
+      marks.set(`${place.line}:${event.kind}`, { ...mark, kind: event.kind });
   };
   for (const index of story.events.keys()) add(index);
   for (const { index } of chosen?.sites ?? []) add(index);

@@ -1,5 +1,13 @@
 /** What a run has to say about the source, drawn into the editor. Marks move with the text as it is edited. */
-import { type EditorState, type Extension, type Range, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import {
+  type EditorState,
+  type Extension,
+  type Range,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter, lineNumbers, WidgetType } from "@codemirror/view";
 
 export interface Mark {
@@ -49,7 +57,7 @@ export const setCurrentLine = StateEffect.define<number | undefined>();
 export const setBreakpoints = StateEffect.define<number[]>();
 
 /** A set of ranges that an effect replaces, and that otherwise follows edits. */
-function followingField<T, V extends Decoration | GutterMarker>(
+function followingField<T, V extends RangeValue>(
   effect: ReturnType<typeof StateEffect.define<T>>,
   place: (value: T, state: EditorState) => Range<V>[],
 ) {
@@ -104,7 +112,9 @@ export function breakpointLines(state: EditorState): number[] {
 export function toggleBreakpoint(view: EditorView, position = view.state.selection.main.head): boolean {
   const line = view.state.doc.lineAt(position).number;
   const lines = breakpointLines(view.state);
-  view.dispatch({ effects: setBreakpoints.of(lines.includes(line) ? lines.filter((n) => n !== line) : [...lines, line]) });
+  view.dispatch({
+    effects: setBreakpoints.of(lines.includes(line) ? lines.filter((n) => n !== line) : [...lines, line]),
+  });
   return true;
 }
 
@@ -114,7 +124,11 @@ export const marks: Extension = [
   [calls, lineBadges, currentLine, breakpoints],
   EditorView.decorations.from(calls),
   EditorView.decorations.from(currentLine),
-  gutter({ class: "breakpoints", markers: (view) => view.state.field(breakpoints), domEventHandlers: togglesBreakpoint }),
+  gutter({
+    class: "breakpoints",
+    markers: (view) => view.state.field(breakpoints),
+    domEventHandlers: togglesBreakpoint,
+  }),
   lineNumbers({ domEventHandlers: togglesBreakpoint }),
   gutter({ class: "line-badges", markers: (view) => view.state.field(lineBadges) }),
 ];

@@ -43,7 +43,10 @@ async function lookAtOther(run: Run, selection: Selection): Promise<View> {
 
 export function FramesPane({ run, selection }: { run: Run; selection: Selection }) {
   const view = useAnswer(() => look(run, selection), [run, selection]);
-  const other = useAnswer(async () => (both.value ? lookAtOther(run, selection) : undefined), [run, selection, both.value]);
+  const other = useAnswer(
+    async () => (both.value ? lookAtOther(run, selection) : undefined),
+    [run, selection, both.value],
+  );
   const [surface, width] = useWidth<HTMLElement>();
   const { rebuild, picture } = view.value ?? {};
   const beats = useMemo(() => (rebuild ? beatsOf(rebuild) : []), [rebuild]);
@@ -62,7 +65,10 @@ export function FramesPane({ run, selection }: { run: Run; selection: Selection 
   if (rebuild && !other.value) {
     drawing = <Sequence event={rebuild} beats={beats} time={player.time} compact={compact.value} width={width} />;
   } else if (rebuild || picture) drawing = <Still pictures={pictures} compact={compact.value} width={width} />;
-  else drawing = <Empty>{view.error ?? (view.waiting ? "Going to that moment…" : "No Java frame is on the stack.")}</Empty>;
+  else
+    drawing = (
+      <Empty>{view.error ?? (view.waiting ? "Going to that moment…" : "No Java frame is on the stack.")}</Empty>
+    );
 
   const hint = rebuild ? "Point at a value to see where it came from." : "Point at a word to see all 64 bits of it.";
   const otherState = other.error ?? (both.value && other.waiting ? "Running on the other convention…" : undefined);
@@ -120,7 +126,11 @@ function usePlayer(last: number, subject: unknown) {
     let frame = requestAnimationFrame(function tick(now) {
       const elapsed = from.current + Math.max(now - start, 0) / BEAT_MILLISECONDS;
       const moved = Math.max(((elapsed % 1) - (1 - IN_FLIGHT)) / IN_FLIGHT, 0);
-      setPosition({ subject, time: Math.min(Math.floor(elapsed) + (still ? 0 : moved), last), playing: elapsed < last });
+      setPosition({
+        subject,
+        time: Math.min(Math.floor(elapsed) + (still ? 0 : moved), last),
+        playing: elapsed < last,
+      });
       frame = requestAnimationFrame(tick);
     });
     return () => cancelAnimationFrame(frame);

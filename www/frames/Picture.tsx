@@ -36,7 +36,13 @@ export function Picture({ placed, title, gutter, lit, awaited, onPoint }: Props)
         {picture.windows ? "Register windows" : "Registers"}
       </text>
       {picture.windows && (
-        <Ring picture={picture} windows={picture.windows} x={registers.x} y={registers.y + TITLE} width={registers.width} />
+        <Ring
+          picture={picture}
+          windows={picture.windows}
+          x={registers.x}
+          y={registers.y + TITLE}
+          width={registers.width}
+        />
       )}
       {placed.rows.map(({ row, x, y, width }) => (
         <g key={`${x} ${y}`} transform={`translate(${x} ${y})`}>

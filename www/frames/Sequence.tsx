@@ -3,7 +3,20 @@ import { useMemo, useState } from "preact/hooks";
 import { shortValue } from "../run/words.ts";
 import type { ValueMove } from "../vm.ts";
 import { type Beat, describeMove, frameOfMove, type Rebuild } from "./beats.ts";
-import { along, clamp, clip, curve, GUTTER, LETTER, leftOf, type Point, place, ROW, rightOf, TITLE } from "./geometry.ts";
+import {
+  along,
+  clamp,
+  clip,
+  curve,
+  GUTTER,
+  LETTER,
+  leftOf,
+  type Point,
+  place,
+  ROW,
+  rightOf,
+  TITLE,
+} from "./geometry.ts";
 import { Picture, pointedAt } from "./Picture.tsx";
 import { toneOf } from "./rows.ts";
 
@@ -26,7 +39,8 @@ function layOut({ event, beats, compact, width: available }: Omit<Props, "time">
   const source = beats.at(-1)?.before ?? 0;
   const sources = new Set(event.moves.flatMap(({ from }) => ("address" in from ? [from.address] : [])));
   const stages = event.stages.map(({ picture }, stage) => {
-    const kept = stage <= source ? sources : new Set(event.moves.filter((it) => it.to_stage <= stage).map((it) => it.to));
+    const kept =
+      stage <= source ? sources : new Set(event.moves.filter((it) => it.to_stage <= stage).map((it) => it.to));
     return place(picture, { compact, kept }, { x: stage <= source ? GUTTER : rightX, y: 0 }, column);
   });
 
@@ -76,7 +90,10 @@ export function Sequence(props: Props) {
   const cards = beat.read ? layout.cards.map((card) => ({ ...card, target: targetOf(card.move) })) : [];
   const addresses = (keep: (move: ValueMove) => unknown) =>
     new Set(cards.flatMap(({ move, target }) => (target && keep(move) ? [target.address] : [])));
-  const oldTone = toneOf(before.picture, before.picture.frames.findIndex(({ tier }) => tier !== "entry" && tier !== "native"));
+  const oldTone = toneOf(
+    before.picture,
+    before.picture.frames.findIndex(({ tier }) => tier !== "entry" && tier !== "native"),
+  );
 
   const journeys = cards.map((card) => {
     const from = before.at.get(sourceOf(card.move));
@@ -87,7 +104,13 @@ export function Sequence(props: Props) {
   });
 
   return (
-    <svg class={`drawing ${pointed.length ? "pointing" : ""}`} width={layout.width} height={layout.height} role="group" aria-label="The stack before and after">
+    <svg
+      class={`drawing ${pointed.length ? "pointing" : ""}`}
+      width={layout.width}
+      height={layout.height}
+      role="group"
+      aria-label="The stack before and after"
+    >
       <Picture
         placed={before}
         title="Before"
@@ -105,7 +128,9 @@ export function Sequence(props: Props) {
           gutter="right"
           lit={addresses((move) => pointed.includes(move))}
           awaited={addresses(flying)}
-          onPoint={(address) => point(cards.filter(({ target }) => target && target.address === address).map((it) => it.move))}
+          onPoint={(address) =>
+            point(cards.filter(({ target }) => target && target.address === address).map((it) => it.move))
+          }
         />
       ) : (
         <g class="vacant">
@@ -127,6 +152,7 @@ export function Sequence(props: Props) {
               {clip(frameOfMove(event, move), width / LETTER)}
             </text>
           )}
+          {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes the focus only to be read */}
           <g
             class={`card from-${move.from.origin}`}
             transform={`translate(${x} ${y})`}
@@ -145,7 +171,14 @@ export function Sequence(props: Props) {
       {journeys.map(({ move, y, incoming, outgoing, target }) => {
         const way = after ? outgoing : incoming;
         if (!way || !flight || !flying(move)) return null;
-        return <Token key={y} at={along(...way, flight)} text={shortValue(move.value)} tone={target?.tone ?? oldTone} />;
+        return (
+          <Token
+            key={y}
+            at={along(way[0], way[1], flight)}
+            text={shortValue(move.value)}
+            tone={target?.tone ?? oldTone}
+          />
+        );
       })}
     </svg>
   );
@@ -158,7 +191,8 @@ function frameCount(picture: { older_frames: number; frames: unknown[] } | undef
 function Card({ move: { from, slot, variable, value }, width }: { move: ValueMove; width: number }) {
   const letters = (width - 12) / LETTER;
   const name = clip(variable ?? slot, letters * 0.6);
-  const origin = from.origin === "constant" ? "a constant" : from.origin === "removed" ? "removed object" : `in ${from.name}`;
+  const origin =
+    from.origin === "constant" ? "a constant" : from.origin === "removed" ? "removed object" : `in ${from.name}`;
   return (
     <>
       <rect width={width} height={CARD} rx={5} />

@@ -15,9 +15,20 @@ export function Still({ pictures, compact, width }: { pictures: StackPicture[]; 
   );
   const right = Math.max(...all.map(({ registers }) => registers.x + registers.width)) + 4;
   return (
-    <svg class="drawing" width={right} height={Math.max(...all.map(({ height }) => height))} role="group" aria-label="The stack">
+    <svg
+      class="drawing"
+      width={right}
+      height={Math.max(...all.map(({ height }) => height))}
+      role="group"
+      aria-label="The stack"
+    >
       {all.map((placed) => (
-        <Picture key={placed.picture.arch} placed={placed} title={`${ARCH_NAMES[placed.picture.arch]} stack`} gutter="left" />
+        <Picture
+          key={placed.picture.arch}
+          placed={placed}
+          title={`${ARCH_NAMES[placed.picture.arch]} stack`}
+          gutter="left"
+        />
       ))}
     </svg>
   );

@@ -71,7 +71,10 @@ export function curve(from: Point, to: Point): string {
 export function along(from: Point, to: Point, t: number): Point {
   const [start, end] = [(1 - t) ** 3, t ** 3];
   const eased = t * t * (3 - 2 * t);
-  return { x: start * from.x + end * to.x + ((1 - start - end) * (from.x + to.x)) / 2, y: from.y + (to.y - from.y) * eased };
+  return {
+    x: start * from.x + end * to.x + ((1 - start - end) * (from.x + to.x)) / 2,
+    y: from.y + (to.y - from.y) * eased,
+  };
 }
 
 export function clip(text: string, letters: number): string {

@@ -68,7 +68,9 @@ export function ChecksPane() {
           {result?.report.checks.map((each) => (
             <li key={each.name} class={each.passed ? "passed" : "failed"}>
               <h3>
-                <span class={each.passed ? "text-inlined" : "text-refused"}>{each.passed ? "✓ Passed" : "✕ Failed"}</span>{" "}
+                <span class={each.passed ? "text-inlined" : "text-refused"}>
+                  {each.passed ? "✓ Passed" : "✕ Failed"}
+                </span>{" "}
                 {each.name} <small>{`${each.score} of ${each.max_score}`}</small>
               </h3>
               {each.message && <pre>{each.message}</pre>}

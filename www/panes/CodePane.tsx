@@ -7,7 +7,7 @@ import type { Place } from "../run/story.ts";
 import { shortMethod } from "../run/words.ts";
 import { scrollTo, useAnswer } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
-import { isFileOf, pickPlace, pickedPlace, selectedCompilation, selectedPlace, selection } from "../state.ts";
+import { isFileOf, pickedPlace, pickPlace, selectedCompilation, selectedPlace, selection } from "../state.ts";
 import { isSource } from "../store/program.ts";
 import type { IrLine, MethodListing } from "../vm.ts";
 import { CompilationPicker } from "./InliningPane.tsx";
@@ -52,7 +52,11 @@ export function CodePane({ run }: { run: Run }) {
   const methods = listing?.methods ?? (stop?.code ? [stop.code] : []);
   if (methods.length === 0) {
     const waiting = answer.waiting ? "Going back to that compilation…" : undefined;
-    return <Empty>{answer.error ?? waiting ?? "Nothing was compiled. Step by line or bytecode to see interpreted code."}</Empty>;
+    return (
+      <Empty>
+        {answer.error ?? waiting ?? "Nothing was compiled. Step by line or bytecode to see interpreted code."}
+      </Empty>
+    );
   }
 
   const passes = listing?.passes ?? [];
@@ -62,7 +66,12 @@ export function CodePane({ run }: { run: Run }) {
   const node = stop?.position?.node;
   const ir = passes[pass]?.lines.map((line): Line => {
     const isNew = chosen > 0 && !earlier.has(line.text);
-    return { text: line.text, place: placeOfIr(line), kind: isNew ? "new" : undefined, next: node != null && line.node === node };
+    return {
+      text: line.text,
+      place: placeOfIr(line),
+      kind: isNew ? "new" : undefined,
+      next: node != null && line.node === node,
+    };
   });
   const origins = new Map(passes.at(-1)?.lines.map((line) => [line.node, placeOfIr(line)]));
   const wasm = listing?.wasm.map(({ text, node }) => ({ text, place: node === null ? undefined : origins.get(node) }));
@@ -105,7 +114,9 @@ function Column({ name, lines, children }: { name: string; lines: Line[]; childr
   const sameBytecode = ({ place }: Line) => place?.bci != null && place.bci === lit?.bci && place.method === lit.method;
   const shown = lines.slice(0, MOST_LINES);
   useEffect(() => {
-    const wanted = [pickedPlace.value ? ".exact" : ".next", ".exact", ".near"].find((it) => list.current?.querySelector(it));
+    const wanted = [pickedPlace.value ? ".exact" : ".next", ".exact", ".near"].find((it) =>
+      list.current?.querySelector(it),
+    );
     if (wanted) scrollTo(list.current, wanted);
   }, [lit, lines.length]);
 

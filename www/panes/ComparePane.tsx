@@ -38,7 +38,8 @@ export function ComparePane({ run }: { run: Run }) {
   const chosen = choice.value ?? (run.program.settings.bugs?.length ? "No bugs" : "The other built-in policy");
   useEffect(() => {
     const same = run.withInput();
-    const program = typeof chosen === "string" ? PRESETS[chosen]?.(same) : { ...chosen, files: same.files, input: same.input };
+    const program =
+      typeof chosen === "string" ? PRESETS[chosen]?.(same) : { ...chosen, files: same.files, input: same.input };
     const started = new Run(program ?? same, machine);
     setOther(started);
     void started.begin({}, "closed");
@@ -93,7 +94,8 @@ export function ComparePane({ run }: { run: Run }) {
                   <th scope="row">{name}</th>
                   <td>{value.toLocaleString("en")}</td>
                   <td>
-                    {second.toLocaleString("en")} {value > 0 && second !== value && <small>× {(second / value).toFixed(2)}</small>}
+                    {second.toLocaleString("en")}{" "}
+                    {value > 0 && second !== value && <small>× {(second / value).toFixed(2)}</small>}
                   </td>
                 </tr>
               );

@@ -16,9 +16,16 @@ export function CompilationPicker({ story, current }: { story: Story; current: C
   const listed = all.slice(start, start + MOST_LISTED);
   if (current && !listed.includes(current)) listed.unshift(current);
   return (
-    <select aria-label="Compilation" value={current?.index} onChange={(event) => reveal(Number(event.currentTarget.value))}>
+    <select
+      aria-label="Compilation"
+      value={current?.index}
+      onChange={(event) => reveal(Number(event.currentTarget.value))}
+    >
       {listed.map(({ index, event, invalidated }) => (
-        <option key={index} value={index}>{`${compilationName(event)}${invalidated ? ", later discarded" : ""}`}</option>
+        <option
+          key={index}
+          value={index}
+        >{`${compilationName(event)}${invalidated ? ", later discarded" : ""}`}</option>
       ))}
     </select>
   );
@@ -29,7 +36,9 @@ export function InliningPane({ story }: { story: Story }) {
   return compilation ? (
     <Inlining story={story} compilation={compilation} />
   ) : (
-    <Empty>None of the program's methods has been compiled. A method needs some thousands of calls, or a long loop.</Empty>
+    <Empty>
+      None of the program's methods has been compiled. A method needs some thousands of calls, or a long loop.
+    </Empty>
   );
 }
 

@@ -43,7 +43,7 @@ function tagOf({ binding, pragma, callee_bytes }: EventOf<"inline">): string {
 function moveFocus(key: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
   const all = [...key.currentTarget.querySelectorAll<SVGGElement>(".site")];
   const by = { ArrowUp: -1, ArrowDown: 1, Enter: 0, " ": 0 }[key.key];
-  const next = by === undefined ? undefined : all[all.findIndex((each) => each === document.activeElement) + by];
+  const next = by === undefined ? undefined : all[all.indexOf(key.target as SVGGElement) + by];
   if (!next) return;
   key.preventDefault();
   next.focus();
@@ -58,7 +58,15 @@ export function InliningTree(props: { compilation: Compilation; selected: number
   const { event } = compilation;
   const isRoot = !boxes.some(({ index }) => index === selected);
   return (
-    <svg class="drawing tree" width={width} height={height} role="tree" aria-label={compilationName(event)} onKeyDown={moveFocus}>
+    <svg
+      class="drawing tree"
+      width={width}
+      height={height}
+      // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: SVG has no interactive elements of its own
+      role="tree"
+      aria-label={compilationName(event)}
+      onKeyDown={moveFocus}
+    >
       <Node
         index={compilation.index}
         depth={0}

@@ -16,7 +16,9 @@ const MOST_CLASSES = 600;
 
 export function LoadersPane({ story }: { story: Story }) {
   const surface = useRef<HTMLElement>(null);
-  const loaders = new Map<number, { id: number; name: string; parent: number | null }>(BUILT_IN.map((it) => [it.id, it]));
+  const loaders = new Map<number, { id: number; name: string; parent: number | null }>(
+    BUILT_IN.map((it) => [it.id, it]),
+  );
   const loads: Indexed<EventOf<"class-load">>[] = [];
   story.all().forEach((event, index) => {
     if (event.kind === "loader") loaders.set(event.id, event);

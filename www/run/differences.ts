@@ -34,7 +34,9 @@ function gather(story: Story, withJdk: boolean) {
 function differing(ours: Outcomes, theirs: Outcomes, summarise: (outcomes: string[]) => string): Difference[] {
   return [...new Set([...ours.keys(), ...theirs.keys()])].flatMap((subject): Difference[] => {
     const side = (of: Outcomes) => summarise(of.get(subject)?.outcomes ?? []);
-    return side(ours) === side(theirs) ? [] : [{ subject, sides: [side(ours), side(theirs)], index: ours.get(subject)?.index }];
+    return side(ours) === side(theirs)
+      ? []
+      : [{ subject, sides: [side(ours), side(theirs)], index: ours.get(subject)?.index }];
   });
 }
 

@@ -124,7 +124,7 @@ export class Run {
   rewind = (goal: Goal): Promise<void> => this.call((api) => api.rewind(goal));
 
   /** An event with its pictures, which the story leaves out. */
-  event = (index: number): Promise<VmEvent> => this.call((api) => api.event(index));
+  event = (index: number): Promise<VmEvent> => this.call<VmEvent>((api) => api.event(index));
   /** The code of the compilation whose event this is. */
   listing = (index: number): Promise<Listing> => this.call((api) => api.listing(index));
   trace = (): Promise<string> => this.call((api) => api.trace());
@@ -162,7 +162,7 @@ export class Run {
     batch(() => {
       this.cost.value = Math.max(cost, this.cost.value);
       if (status.status === "exited" || status.status === "halted") this.status.value = status;
-      this.notice.value = notice;
+      this.notice.value = notice ?? undefined;
       this.story.add(events);
       this.append(output);
     });

@@ -8,7 +8,7 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
 /** `pkg.Outer$Inner` as `Inner`. Generated and anonymous classes keep enough to be told apart. */
 export function shortClass(name: string): string {
   const simple = name.replace(/\/.*/, "").split(".").at(-1) ?? name;
-  return /\$\$|\$\d|\$[A-Z]+$|\$Holder$/.test(simple) ? simple : (simple.split("$").at(-1) || simple);
+  return /\$\$|\$\d|\$[A-Z]+$|\$Holder$/.test(simple) ? simple : simple.split("$").at(-1) || simple;
 }
 
 export function methodName(method: string): string {
@@ -76,7 +76,7 @@ export function badgeOf(event: VmEvent): { glyph: string; name: string; tone: st
 }
 
 /** What happened, in a line, and then why. */
-export function describe(event: VmEvent): [what: string, why: string] {
+export function explain(event: VmEvent): [what: string, why: string] {
   switch (event.kind) {
     case "compile": {
       const method = shortMethod(event.method);
@@ -129,11 +129,15 @@ export function describe(event: VmEvent): [what: string, why: string] {
 
 export function describeStop({ position, code, moment, ended }: Stop): [what: string, why: string] {
   const when = `Step ${moment.step.toLocaleString("en")}`;
-  if (ended || !position) return [ended ? "The run goes no further." : "The run has not reached Java code.", `${when}.`];
+  if (ended || !position)
+    return [ended ? "The run goes no further." : "The run has not reached Java code.", `${when}.`];
   const { method, line, bci } = position.activation;
   const next = code?.instructions.find((each) => each.bci === bci)?.text;
   const tier = position.compile === null ? "in the interpreter" : `in the code of compilation #${position.compile}`;
-  return [`In ${shortMethod(method)}${atLine(line)}.`, `${when}, ${tier}.${next ? ` Next is bytecode ${bci}: ${next}` : ""}`];
+  return [
+    `In ${shortMethod(method)}${atLine(line)}.`,
+    `${when}, ${tier}.${next ? ` Next is bytecode ${bci}: ${next}` : ""}`,
+  ];
 }
 
 export function describeEnd(status: Status | undefined): string {

@@ -64,7 +64,11 @@ export function Console() {
 function Input({ run }: { run: Run }) {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
-  const send = (line: string | undefined) => run.type(line).then(() => resume(false)).catch(report);
+  const send = (line: string | undefined) =>
+    run
+      .type(line)
+      .then(() => resume(false))
+      .catch(report);
   return (
     <form
       class="toolbar"

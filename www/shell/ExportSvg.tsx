@@ -3,7 +3,16 @@ import { download } from "../store/download.ts";
 import { Button } from "./parts.tsx";
 
 /** What the style sheet says about a drawing. A file has no style sheet, so these are copied into it. */
-const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight"];
+const PAINT = [
+  "fill",
+  "stroke",
+  "stroke-width",
+  "stroke-dasharray",
+  "opacity",
+  "font-family",
+  "font-size",
+  "font-weight",
+];
 
 function standalone(drawing: SVGSVGElement): string {
   const copy = drawing.cloneNode(true) as SVGSVGElement;

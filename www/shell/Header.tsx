@@ -17,7 +17,12 @@ function Menu() {
   const shipped = [...site.lessons.map((lesson) => lesson.id), ...site.assignments.map(({ name }) => name)];
   const own = savedIds().filter((each) => !shipped.includes(each) && each !== id);
   return (
-    <select class="menu" aria-label="Lesson" value={id} onChange={(event) => openById(event.currentTarget.value).catch(report)}>
+    <select
+      class="menu"
+      aria-label="Lesson"
+      value={id}
+      onChange={(event) => openById(event.currentTarget.value).catch(report)}
+    >
       <optgroup label="Lessons">
         {site.lessons.map(({ id, title }, index) => (
           <option key={id} value={id}>{`${index + 1}. ${title}`}</option>
@@ -102,7 +107,9 @@ export function Header() {
         <SettingsDialog
           title="Settings"
           program={program.value}
-          note={workspace.value.assignment && "Try what you like here: the checks always use the assignment's own settings."}
+          note={
+            workspace.value.assignment && "Try what you like here: the checks always use the assignment's own settings."
+          }
           onClose={(changed) => {
             setDialog(undefined);
             if (!changed) return;

@@ -5,7 +5,7 @@ import { CodePane } from "../panes/CodePane.tsx";
 import { ComparePane } from "../panes/ComparePane.tsx";
 import { InliningPane } from "../panes/InliningPane.tsx";
 import { LoadersPane } from "../panes/LoadersPane.tsx";
-import { badgeOf, describe, describeStop } from "../run/words.ts";
+import { badgeOf, describeStop, explain } from "../run/words.ts";
 import { type Pane, pane, run, selectedEvent, selection, wide } from "../state.ts";
 import { workspace } from "../workspace.ts";
 import { describeRun } from "./Console.tsx";
@@ -20,7 +20,7 @@ const PICTURES = [
 
 function Headline() {
   const [event, stop] = [selectedEvent.value, selection.value?.stop];
-  const told = event ? describe(event) : stop && describeStop(stop);
+  const told = event ? explain(event) : stop && describeStop(stop);
   if (!told) return null;
   const { glyph, name, tone } = event ? badgeOf(event) : { glyph: "❚❚", name: "Paused", tone: "plain" };
   return (
@@ -40,7 +40,8 @@ function Body() {
   const [current, selected] = [run.value, selection.value];
   if (pane.value === "checks") return <ChecksPane key={workspace.value.id} />;
   if (current?.phase.value === "failed" && !selected) return <Empty>{current.error.value}</Empty>;
-  if (!current || (current.isBusy() && (!selected || pane.value === "compare"))) return <Empty>{describeRun(current)}</Empty>;
+  if (!current || (current.isBusy() && (!selected || pane.value === "compare")))
+    return <Empty>{describeRun(current)}</Empty>;
   switch (pane.value) {
     case "inlining":
       return <InliningPane story={current.story} />;
@@ -51,7 +52,11 @@ function Body() {
     case "compare":
       return <ComparePane run={current} />;
     case "frames":
-      return selected ? <FramesPane run={current} selection={selected} /> : <Empty>Pick a moment in the timeline.</Empty>;
+      return selected ? (
+        <FramesPane run={current} selection={selected} />
+      ) : (
+        <Empty>Pick a moment in the timeline.</Empty>
+      );
   }
 }
 

@@ -126,7 +126,9 @@ export function SettingsDialog({ title, program, note, onClose }: Props) {
         </fieldset>
         <fieldset>
           <legend>Limits</legend>
-          {entries(LIMITS).map(([flag, name]) => number(name, settings.tuning?.[flag], 0, (value) => tune(flag, value)))}
+          {entries(LIMITS).map(([flag, name]) =>
+            number(name, settings.tuning?.[flag], 0, (value) => tune(flag, value)),
+          )}
           {number("Most steps", settings.max_steps, 1, (max_steps) => set({ max_steps }))}
         </fieldset>
         <fieldset>
@@ -168,7 +170,9 @@ export function SettingsDialog({ title, program, note, onClose }: Props) {
             <textarea
               rows={2}
               defaultValue={program.arguments?.join("\n")}
-              onInput={({ currentTarget }) => setDraft({ ...draft, arguments: currentTarget.value.split("\n").filter(Boolean) })}
+              onInput={({ currentTarget }) =>
+                setDraft({ ...draft, arguments: currentTarget.value.split("\n").filter(Boolean) })
+              }
             />
           </label>
           <label class="field">

@@ -1,11 +1,11 @@
 import { zipSync } from "fflate";
 import { useState } from "preact/hooks";
+import { openById } from "../opening.ts";
 import { pane, program, report, run, selection } from "../state.ts";
 import { download } from "../store/download.ts";
 import { writeLink } from "../store/link.ts";
 import { allFiles, bytesOf } from "../store/program.ts";
 import { forget } from "../store/saved.ts";
-import { openById } from "../opening.ts";
 import { workspace } from "../workspace.ts";
 import { useAnswer } from "./hooks.ts";
 import { Button, Dialog } from "./parts.tsx";
@@ -78,7 +78,8 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         )}
       </div>
       <p class="muted">
-        Siphon runs OpenJDK's class library and compiler, under <a href="./packs/legal/java.base/LICENSE">their own licence</a>.
+        Siphon runs OpenJDK's class library and compiler, under{" "}
+        <a href="./packs/legal/java.base/LICENSE">their own licence</a>.
       </p>
     </Dialog>
   );

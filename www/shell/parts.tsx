@@ -55,7 +55,11 @@ export function Button({ icon, label, title, primary, quiet, disabled, pressed, 
 export function Check(props: { checked: boolean; onChange: (checked: boolean) => void; children: ComponentChildren }) {
   return (
     <label class="check">
-      <input type="checkbox" checked={props.checked} onChange={(event) => props.onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
       <span>{props.children}</span>
     </label>
   );

@@ -12,7 +12,10 @@ export const ProgramFile = v.union([SourceFile, BinaryFile]);
 
 /** The settings that differ from the defaults. The VM checks them all; this checks what the page itself reads. */
 export const SomeSettings = v.custom<Partial<Settings>>((settings) =>
-  v.is(v.object({ bugs: v.optional(v.array(v.string())), tuning: v.optional(v.record(v.string(), v.number())) }), settings),
+  v.is(
+    v.object({ bugs: v.optional(v.array(v.string())), tuning: v.optional(v.record(v.string(), v.number())) }),
+    settings,
+  ),
 );
 
 export const Program = v.object({

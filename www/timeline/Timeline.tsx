@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { clamp } from "../frames/geometry.ts";
-import { describe } from "../run/words.ts";
+import { explain } from "../run/words.ts";
 import { useWidth } from "../shell/hooks.ts";
 import { Button, Toggle } from "../shell/parts.tsx";
 import { dark } from "../shell/theme.ts";
@@ -67,7 +67,8 @@ export function Timeline() {
     const size = range.to - range.from;
     if (cursor !== undefined && (cursor < range.from || cursor > range.to)) show(cursor - size / 2, size);
     const top = (selected?.lane ?? 0) * LANE;
-    if (selected && (top < scroll || top > scroll + (MOST_LANES - 1) * LANE)) scroller.current?.scrollTo(0, top - 3 * LANE);
+    if (selected && (top < scroll || top > scroll + (MOST_LANES - 1) * LANE))
+      scroller.current?.scrollTo(0, top - 3 * LANE);
   }, [selection.value]);
   useLayoutEffect(() => {
     const canvas = scroller.current?.querySelector("canvas");
@@ -94,7 +95,11 @@ export function Timeline() {
           </div>
         ))}
         {(selection.value?.stop || run.value?.phase.value === "paused") && (
-          <Button icon="play" title="Go on to the next breakpoint" onClick={() => resume(!!selection.value?.stop).catch(report)}>
+          <Button
+            icon="play"
+            title="Go on to the next breakpoint"
+            onClick={() => resume(!!selection.value?.stop).catch(report)}
+          >
             Continue
           </Button>
         )}
@@ -106,7 +111,12 @@ export function Timeline() {
         <Button quiet icon="less" label="Zoom out" disabled={range.to - range.from >= 1} onClick={() => zoom(2)} />
         <Button quiet icon="add" label="Zoom in" onClick={() => zoom(0.5)} />
       </div>
-      <div class="lanes" ref={scroller} style={{ height }} onScroll={({ currentTarget }) => setScroll(currentTarget.scrollTop)}>
+      <div
+        class="lanes"
+        ref={scroller}
+        style={{ height }}
+        onScroll={({ currentTarget }) => setScroll(currentTarget.scrollTop)}
+      >
         <div style={{ height: Math.max(AXIS + LANE * lanes.lanes.length + 4, height) }}>
           <canvas
             style={{ width, height }}
@@ -116,7 +126,7 @@ export function Timeline() {
             aria-valuemin={0}
             aria-valuemax={lanes.marks.length}
             aria-valuenow={Math.min(rank + 1, lanes.marks.length)}
-            aria-valuetext={event && describe(event)[0]}
+            aria-valuetext={event && explain(event)[0]}
             onKeyDown={(key) => {
               const end = { Home: lanes.marks[0], End: lanes.marks.at(-1) }[key.key];
               if (end) reveal(end.index);
@@ -133,13 +143,14 @@ export function Timeline() {
             }}
             onMouseMove={(move) => {
               const under = run.value?.story.events[markAt(move)?.index ?? -1];
-              move.currentTarget.title = under ? describe(under)[0] : "";
+              move.currentTarget.title = under ? explain(under)[0] : "";
               move.currentTarget.style.cursor = under ? "pointer" : "";
             }}
             onWheel={(wheel) => {
               const size = range.to - range.from;
               if (wheel.ctrlKey || wheel.metaKey) zoom(Math.exp(wheel.deltaY / 200), placeAt(view, wheel.offsetX));
-              else if (Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY)) show(range.from + (size * wheel.deltaX) / width, size);
+              else if (Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY))
+                show(range.from + (size * wheel.deltaX) / width, size);
               else return;
               wheel.preventDefault();
             }}

@@ -95,11 +95,17 @@ function around({ marks, cost }: Lanes, next: number) {
 
 /** The place of the moment at `step`, by which `events` events had happened. */
 export function placeOfMoment(lanes: Lanes, step: number, events: number): number {
-  const [before, after] = around(lanes, countBefore(lanes.marks, ({ index }) => index >= events));
+  const [before, after] = around(
+    lanes,
+    countBefore(lanes.marks, ({ index }) => index >= events),
+  );
   return before.at + (after.at - before.at) * Math.min((step - before.step) / (after.step - before.step || 1), 1);
 }
 
 export function stepAt(lanes: Lanes, at: number): number {
-  const [before, after] = around(lanes, countBefore(lanes.marks, (mark) => mark.at > at));
+  const [before, after] = around(
+    lanes,
+    countBefore(lanes.marks, (mark) => mark.at > at),
+  );
   return Math.round(before.step + ((after.step - before.step) * (at - before.at)) / (after.at - before.at || 1));
 }

@@ -23,7 +23,9 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 function wasmModule(): Promise<WebAssembly.Module> {
   compiled ??= fetchCounting(wasmUrl, site.wasmBytes, showBytes)
-    .then((body) => WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })))
+    .then((body) =>
+      WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })),
+    )
     .catch((error) => {
       compiled = undefined;
       throw error;
@@ -58,7 +60,8 @@ class Connection {
       this.abandon = reject;
       use(this.api).then(resolve, (error) => {
         // A trap, such as running out of memory, leaves the VM half way through an operation.
-        if (["RuntimeError", "RangeError"].includes(error?.name)) this.close(new Error(`Siphon failed: ${error.message}`));
+        if (["RuntimeError", "RangeError"].includes(error?.name))
+          this.close(new Error(`Siphon failed: ${error.message}`));
         reject(error);
       });
     });

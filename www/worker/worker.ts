@@ -4,8 +4,20 @@
  */
 import { expose } from "comlink";
 import init, { Workbench } from "../../pkg/wasm/siphon.js";
+import type {
+  BuildResult,
+  Goal,
+  Listing,
+  Opened,
+  Progress,
+  Report,
+  RunRequest,
+  Stop,
+  Task,
+  VmEvent,
+  Work,
+} from "../vm.ts";
 import { fetchCounting, type OnBytes } from "./fetch.ts";
-import type { BuildResult, Goal, Listing, Opened, Progress, Report, RunRequest, Stop, Task, VmEvent, Work } from "../vm.ts";
 
 const SLICE_MILLISECONDS = 40;
 

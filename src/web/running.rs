@@ -1,0 +1,172 @@
+//! Running a program for the page, and looking into the run.
+
+use super::files::{CLASS_PATH, DATA, POLICY};
+use super::{BUDGET, Workbench, json, not_started, work};
+use crate::events::{Event, EventBody};
+use crate::host::{FileSystem, Stream};
+use crate::vm::{Breakpoints, Files, Goal, Launch, Pause, Program, Replay, Settings, Status};
+use encoding_rs::{Decoder, UTF_8};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+#[derive(Deserialize, Tsify)]
+struct RunRequest {
+    #[tsify(type = "Partial<Settings>")]
+    settings: Settings,
+    flags: Vec<String>,
+    main_class: String,
+    policy_class: Option<String>,
+    arguments: Vec<String>,
+}
+
+#[derive(Serialize, Tsify)]
+struct OutputText {
+    #[tsify(type = r#""out" | "err" | "in""#)]
+    stream: Stream,
+    text: String,
+}
+
+/// How the run stands, and what it has produced since the page last asked.
+#[derive(Serialize, Tsify)]
+struct Progress {
+    status: Status,
+    at_breakpoint: bool,
+    cost: u64,
+    events: Vec<Event>,
+    output: Vec<OutputText>,
+    /// Something about this host rather than about the run.
+    notice: Option<String>,
+}
+
+pub(super) struct Running {
+    pub replay: Replay,
+    status: Status,
+    breakpoints: Breakpoints,
+    events_sent: usize,
+    /// One for each stream, since a slice can end in the middle of a character.
+    decoders: [Decoder; 2],
+}
+
+/// Pictures are most of a trace's bulk, and the page asks for them one event at a time.
+fn without_pictures(event: &Event) -> Event {
+    let mut event = event.clone();
+    match &mut event.body {
+        EventBody::Osr(osr) => (osr.stages, osr.moves) = Default::default(),
+        EventBody::Deopt(deopt) => (deopt.stages, deopt.moves) = Default::default(),
+        _ => {}
+    }
+    event
+}
+
+impl Workbench {
+    fn running(&mut self) -> Result<&mut Running, JsError> {
+        self.running.as_mut().ok_or_else(not_started)
+    }
+}
+
+#[wasm_bindgen]
+impl Workbench {
+    /// Starts to run the staged files, which a build made, as a `RunRequest` says.
+    pub fn start(&mut self, request: &str) -> Result<(), JsError> {
+        let staged = std::mem::take(&mut self.staged);
+        self.running = None;
+        let unreadable = |error| JsError::new(&format!("The settings cannot be used: {error}"));
+        let RunRequest { mut settings, flags, main_class, policy_class, arguments } =
+            serde_json::from_str(request).map_err(unreadable)?;
+        flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+        // Going back in time needs a run that can be repeated.
+        settings.clock = crate::vm::Clock::Virtual;
+
+        let under = |folder: &str| -> Files {
+            staged
+                .iter()
+                .filter_map(|(name, bytes)| Some((name.strip_prefix(folder)?.into(), bytes.clone().into())))
+                .collect()
+        };
+        let launch = Launch {
+            program: Program { main_class, files: under(CLASS_PATH), arguments },
+            policy: policy_class.map(|main_class| Program { main_class, files: under(POLICY), arguments: Vec::new() }),
+        };
+        let mut host = self.host.with_same_packs();
+        for (name, bytes) in under(DATA) {
+            host.files.write(&name, &bytes).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
+        }
+        self.running = Some(Running {
+            replay: Replay::new(launch.vm(&self.jdk, settings)?, host),
+            status: Status::OutOfBudget,
+            breakpoints: Breakpoints::new(),
+            events_sent: 0,
+            decoders: [(); 2].map(|()| UTF_8.new_decoder_without_bom_handling()),
+        });
+        Ok(())
+    }
+
+    /// Answers a `Work<null>`, which is done when the run has come to rest.
+    pub fn advance(&mut self) -> Result<String, JsError> {
+        let running = self.running()?;
+        running.status = running.replay.advance(BUDGET, &running.breakpoints);
+        Ok(work(match &running.status {
+            Status::OutOfBudget if !running.replay.head().is_at_breakpoint() => Err(Pause::OutOfBudget),
+            Status::NeedPack(name) => Err(Pause::NeedPack(name.clone())),
+            _ => Ok(()),
+        }))
+    }
+
+    /// Answers a `Progress`.
+    pub fn progress(&mut self) -> Result<String, JsError> {
+        let Running { replay, status, events_sent, decoders, .. } = self.running()?;
+        let output = replay.host.take_output().into_iter().map(|piece| {
+            let mut text = String::with_capacity(3 * piece.bytes.len() + 16);
+            let _ = decoders[piece.stream as usize].decode_to_string(&piece.bytes, &mut text, false);
+            OutputText { stream: piece.stream, text }
+        });
+        let output = output.collect();
+        let sent = std::mem::replace(events_sent, replay.events().len());
+        let events = replay.events()[sent..].iter().map(without_pictures).collect();
+        let head = replay.head();
+        let (at_breakpoint, notice) = (head.is_at_breakpoint(), head.notice());
+        Ok(json(&Progress { status: status.clone(), at_breakpoint, cost: head.cost(), events, output, notice }))
+    }
+
+    pub fn set_breakpoints(&mut self, lines: &str) -> Result<(), JsError> {
+        self.running()?.breakpoints = serde_json::from_str(lines)?;
+        Ok(())
+    }
+
+    pub fn push_input(&mut self, text: &str) -> Result<(), JsError> {
+        self.running().map(|running| running.replay.host.push_input(text))
+    }
+
+    pub fn close_input(&mut self) -> Result<(), JsError> {
+        self.running().map(|running| running.replay.host.close_input())
+    }
+
+    /// Takes a list of `Goal`s, and answers a `Work<Stop>`.
+    pub fn travel(&mut self, goals: &str) -> Result<String, JsError> {
+        let goals: Vec<Goal> = serde_json::from_str(goals)?;
+        Ok(work(self.running()?.replay.travel(&goals)))
+    }
+
+    pub fn go_on_from_here(&mut self) -> Result<(), JsError> {
+        self.running().map(|running| running.replay.go_on_from_here())
+    }
+
+    /// Answers an `Event`, with its pictures.
+    pub fn event(&mut self, index: usize) -> Result<String, JsError> {
+        self.running()?.replay.events().get(index).map(json).ok_or_else(|| JsError::new("The run has no such event."))
+    }
+
+    /// Answers the `Listing` of the compilation whose event is at `index`.
+    pub fn listing(&mut self, index: usize) -> Result<String, JsError> {
+        let listing = self.running()?.replay.listing(index);
+        listing.as_ref().map(json).ok_or_else(|| JsError::new("The run has no such compilation."))
+    }
+
+    /// What `--trace` would have written.
+    pub fn trace(&mut self) -> Result<String, JsError> {
+        let replay = &self.running()?.replay;
+        let lines = std::iter::once(replay.head().trace_header()).chain(replay.events().iter().map(json));
+        Ok(lines.map(|line| line + "\n").collect())
+    }
+}
