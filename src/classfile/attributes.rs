@@ -160,6 +160,11 @@ impl ClassFile {
         Some(EnclosingMethod { class: reader.u16().ok()?, name_and_type: optional(reader.u16().ok()?) })
     }
 
+    pub fn is_record(&self) -> bool {
+        self.superclass.as_deref() == Some("java/lang/Record")
+            && self.attributes_since(60).is_some_and(|all| all.find(&self.pool, "Record").is_some())
+    }
+
     /// `None` unless the class has a `Record` attribute.
     pub fn record_components(&self) -> Option<Vec<RecordComponent>> {
         self.attributes_since(60)?.list(&self.pool, "Record", |reader| {

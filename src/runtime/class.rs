@@ -41,6 +41,8 @@ pub struct Class {
     /// The root cell of its `java.lang.Class`.
     pub mirror: Cell,
     pub vtable_length: u32,
+    /// How many of its methods have passed the verifier.
+    pub(super) verified_methods: u16,
     /// Whether its objects start with a [`super::VM_WORD`].
     pub has_vm_word: bool,
     /// Where its instance fields end, before any padding.

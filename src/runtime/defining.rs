@@ -52,6 +52,7 @@ impl Class {
             record: Cell(0),
             mirror: Cell(0),
             vtable_length: 0,
+            verified_methods: 0,
             has_vm_word: false,
             fields_end: 0,
             methods: 0..0,
@@ -142,6 +143,7 @@ impl Runtime {
         };
         self.add_class(class, |runtime| {
             runtime.check_supertypes(id)?;
+            runtime.check_supertype_access(id)?;
             runtime.add_members(id, &file)?;
             runtime.complete(id)?;
             if hidden.is_none() { runtime.bind_name(loader, id) } else { Ok(()) }

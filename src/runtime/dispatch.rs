@@ -23,7 +23,7 @@ impl Runtime {
         Ok(id)
     }
 
-    fn vtable(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
+    pub(super) fn vtable(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
         let class = &self.classes[class];
         (0..class.vtable_length).map(|index| self.method_at(self.heap.vtable_entry(class.record, index)))
     }

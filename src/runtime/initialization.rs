@@ -22,7 +22,11 @@ impl Runtime {
         unlinked.into_iter().try_for_each(|class| self.link_one(thread, class))
     }
 
-    fn link_one(&mut self, _thread: ThreadId, class: ClassId) -> Attempt<()> {
+    fn link_one(&mut self, thread: ThreadId, class: ClassId) -> Attempt<()> {
+        if !self.classes[class].is_jdk() {
+            self.verify(thread, class)?;
+            self.constrain_overrides(class)?;
+        }
         for field in self.classes[class].fields() {
             if let Some(index) = self.field_info(field).constant_value {
                 let value = self.literal(class, index)?;
@@ -37,6 +41,12 @@ impl Runtime {
     #[inline]
     pub fn initialize(&mut self, thread: ThreadId, class: ClassId) -> Attempt<()> {
         if self.classes[class].is_initialized() { Ok(()) } else { self.initialize_slowly(thread, class) }
+    }
+
+    /// A class of the class library, ready for use.
+    pub fn initialized_boot_class(&mut self, thread: ThreadId, name: &str) -> Attempt<ClassId> {
+        let class = self.boot_class(name)?;
+        self.initialize(thread, class).map(|()| class)
     }
 
     fn initialize_slowly(&mut self, thread: ThreadId, class: ClassId) -> Attempt<()> {

@@ -5,7 +5,9 @@
 //! By then the answer is cached or the obstacle is gone. So an operation must have no visible effect before its last
 //! possible interrupt, and in exchange nothing is ever half done on the host's stack.
 
+use super::handles::HandleStep;
 use super::{ClassId, LoaderId, MethodId, Runtime, ThreadId};
+use crate::classfile::CpIndex;
 use crate::heap::{HeapFull, Ref, Value};
 use crate::library::NeedPack;
 use serde::{Deserialize, Serialize};
@@ -81,6 +83,14 @@ pub enum Resume {
         name: Box<str>,
         purpose: LoadPurpose,
     },
+    /// As `inner`, but if the loader has failed, the class goes without what this constant of its pool names.
+    Quietly {
+        class: ClassId,
+        index: CpIndex,
+        inner: Box<Resume>,
+    },
+    /// The callee was one of the linkers in `MethodHandleNatives`.
+    Handle(HandleStep),
     Thread(ThreadStep),
 }
 
@@ -185,6 +195,8 @@ impl Runtime {
             Resume::Throw => Err(Interrupt::Throw(outcome.err().unwrap_or_else(|| self.constructed(&keep)))),
             Resume::Initialized(class) => self.initializer_ended(thread, class, outcome.err()),
             Resume::Loaded { loader, name, purpose } => self.loader_answered(thread, loader, &name, purpose, outcome),
+            Resume::Quietly { class, index, inner } => self.quiet_load_ended(thread, (class, index), *inner, outcome),
+            Resume::Handle(step) => self.handle_step_ended(step, &keep, outcome),
             Resume::Thread(step) => self.thread_step_ended(thread, step, outcome.err()),
         }
     }

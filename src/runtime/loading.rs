@@ -89,7 +89,7 @@ impl Runtime {
     }
 
     /// Whether asking this loader for a class is sure to end at the boot loader, with nothing to show for the detour.
-    fn leaves_to_boot(&self, loader: LoaderId, name: &str) -> bool {
+    pub(super) fn leaves_to_boot(&self, loader: LoaderId, name: &str) -> bool {
         self.loaders[loader].built_in
             && self.loaders[LoaderId::BOOT].packages.contains_key(descriptor::package_of(name))
     }
@@ -101,6 +101,11 @@ impl Runtime {
         }
         let own = self.loaders[loader].classes.get(name).copied();
         own.or_else(|| self.leaves_to_boot(loader, name).then(|| self.find_loaded(LoaderId::BOOT, name))?)
+    }
+
+    /// Whether an object is an instance of a class of the class library, which need not be loaded.
+    pub fn is_library_instance(&self, object: Ref, name: &str) -> bool {
+        self.find_loaded(LoaderId::BOOT, name).is_some_and(|class| self.is_instance(object, class))
     }
 
     /// As [`Runtime::find_loaded`], for a field descriptor or `V`.
@@ -186,8 +191,9 @@ impl Runtime {
             self.threads[thread].defining.pop();
         }
         let mirror = outcome.map(Value::reference).map_err(|exception| {
-            let not_found = self.find_loaded(LoaderId::BOOT, "java/lang/ClassNotFoundException");
-            if purpose != LoadPurpose::Reflection && not_found.is_some_and(|it| self.is_instance(exception, it)) {
+            if purpose != LoadPurpose::Reflection
+                && self.is_library_instance(exception, "java/lang/ClassNotFoundException")
+            {
                 self.not_found(name, purpose, exception)
             } else {
                 Interrupt::Throw(exception)
@@ -204,6 +210,7 @@ impl Runtime {
 
     /// Makes the class's name mean that class to a loader, for good.
     pub(super) fn bind_name(&mut self, loader: LoaderId, class: ClassId) -> Attempt<()> {
+        self.honour_constraints(loader, class)?;
         self.loaders[loader].classes.insert(self.classes[class].name.clone(), class);
         Ok(())
     }

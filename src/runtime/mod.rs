@@ -7,11 +7,15 @@
 //! run again afterwards. Operations that take `&self` never load, link or allocate, and so are all that the compiler
 //! and a holder of [`NoCollection`] can reach.
 
+mod access;
+mod boxing;
 mod class;
 mod collection;
+mod constraints;
 mod defining;
 mod dispatch;
 mod exceptions;
+mod handles;
 mod hierarchy;
 mod initialization;
 mod interrupt;
@@ -29,7 +33,10 @@ mod scheduler;
 mod strings;
 mod threads;
 mod uninterruptible;
+mod verification;
 
+pub use access::Member;
+pub use boxing::widen;
 pub use class::*;
 pub use collection::NoCollection;
 pub use defining::{Definition, Hidden};
@@ -84,6 +91,10 @@ pub struct Runtime {
     scheduler: scheduler::Scheduler,
     monitors: monitors::Monitors,
     interned: strings::Interned,
+    handles: handles::Handles,
+    constraints: constraints::Constraints,
+    /// The constants for which [`Runtime::resolve_class_quietly`] has asked a loader in vain.
+    unresolvable: rustc_hash::FxHashSet<(ClassId, crate::classfile::CpIndex)>,
 }
 
 impl Runtime {

@@ -3,7 +3,7 @@
 //! Each `resolve_` operation loads what it must and remembers its answer. Each has a `resolved_` twin for the
 //! compiler, which answers only if nothing would have to be loaded or thrown. Neither initialises a class.
 
-use super::{Attempt, ClassId, FieldId, Interrupt, LoadPurpose, MethodId, Runtime, ThreadId};
+use super::{Attempt, ClassId, FieldId, Interrupt, LoadPurpose, Member, MethodId, Runtime, ThreadId};
 use crate::classfile::{Bci, Constant, CpIndex, InvokeKind, descriptor};
 use crate::heap::{Cell, Value};
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,7 @@ pub enum HandleIntrinsic {
     LinkToInterface,
 }
 
-fn incompatible(message: String) -> Interrupt {
+pub(super) fn incompatible(message: String) -> Interrupt {
     Interrupt::throw("java/lang/IncompatibleClassChangeError", message)
 }
 
@@ -70,6 +70,7 @@ impl Runtime {
         } else {
             self.load_class(thread, self.classes[class].loader, name, LoadPurpose::Linking)?
         };
+        self.check_class_access(class, resolved)?;
         self.remember(class, index, Resolved::Class(resolved));
         Ok(resolved)
     }
@@ -78,8 +79,19 @@ impl Runtime {
         match self.remembered(class, index) {
             Some(Resolved::Class(resolved)) => Some(resolved),
             _ if index == self.file(class).this_class => Some(class),
-            _ => self.find_loaded(self.classes[class].loader, self.file(class).pool.class_name(index)),
+            _ => self
+                .find_loaded(self.classes[class].loader, self.file(class).pool.class_name(index))
+                .filter(|&found| self.can_access_class(class, found)),
         }
+    }
+
+    fn check_usable(&mut self, thread: ThreadId, class: ClassId, named: ClassId, member: Member) -> Attempt<()> {
+        self.check_member_access(thread, class, named, member)?;
+        self.constrain_member(class, member)
+    }
+
+    fn is_usable(&self, class: ClassId, named: ClassId, member: Member) -> bool {
+        self.can_access_member(class, named, member) && self.agrees_on_member(class, member)
     }
 
     /// The field that an instruction of `method` gets or puts.
@@ -101,7 +113,9 @@ impl Runtime {
             Some(Resolved::Field(field)) => field,
             _ => {
                 let named = self.resolved_class(class, self.file(class).pool.member(index).class_index)?;
-                self.named_field(class, index, named).ok()?
+                self.named_field(class, index, named)
+                    .ok()
+                    .filter(|&it| self.is_usable(class, named, Member::Field(it)))?
             }
         };
         self.check_field_use(method, field, is_static, is_put).ok()
@@ -114,15 +128,20 @@ impl Runtime {
         }
         let named = self.resolve_class(thread, class, self.file(class).pool.member(index).class_index)?;
         let field = self.named_field(class, index, named)?;
+        self.check_usable(thread, class, named, Member::Field(field))?;
         self.remember(class, index, Resolved::Field(field));
         Ok(field)
     }
 
     fn named_field(&self, class: ClassId, index: CpIndex, named: ClassId) -> Attempt<FieldId> {
         let member = self.file(class).pool.member(index);
-        self.lookup_field(named, member.name, Some(member.descriptor)).ok_or_else(|| {
-            let (class, field_type) = (self.class_name(named), descriptor::source_name(member.descriptor));
-            let message = format!("Class {class} does not have member field '{field_type} {}'", member.name);
+        self.require_field(named, member.name, member.descriptor)
+    }
+
+    pub(super) fn require_field(&self, class: ClassId, name: &str, text: &str) -> Attempt<FieldId> {
+        self.lookup_field(class, name, Some(text)).ok_or_else(|| {
+            let (class, field_type) = (self.class_name(class), descriptor::source_name(text));
+            let message = format!("Class {class} does not have member field '{field_type} {name}'");
             Interrupt::throw("java/lang/NoSuchFieldError", message)
         })
     }
@@ -158,25 +177,35 @@ impl Runtime {
         &mut self,
         thread: ThreadId,
         method: MethodId,
-        _bci: Bci,
+        bci: Bci,
         kind: InvokeKind,
         index: CpIndex,
     ) -> Attempt<Linkage> {
+        if kind == InvokeKind::Dynamic {
+            return self.link_dynamic(thread, method, bci, index);
+        }
         let class = self.methods[method].class;
         let callee = self.resolve_method_constant(thread, class, index)?;
-        self.link_call(class, index, kind, callee)
+        let linkage = self.link_call(class, index, kind, callee)?;
+        if self.is_polymorphic(callee) { self.link_polymorphic(thread, class, index, callee) } else { Ok(linkage) }
     }
 
-    pub fn resolved_call(&self, method: MethodId, _bci: Bci, kind: InvokeKind, index: CpIndex) -> Option<Linkage> {
+    pub fn resolved_call(&self, method: MethodId, bci: Bci, kind: InvokeKind, index: CpIndex) -> Option<Linkage> {
+        if kind == InvokeKind::Dynamic {
+            return self.linked_dynamic(method, bci);
+        }
         let class = self.methods[method].class;
         let callee = match self.remembered(class, index) {
             Some(Resolved::Method(callee)) => callee,
             _ => {
                 let named = self.resolved_class(class, self.file(class).pool.member(index).class_index)?;
-                self.named_method(class, index, named).ok()?
+                self.named_method(class, index, named)
+                    .ok()
+                    .filter(|&it| self.is_usable(class, named, Member::Method(it)))?
             }
         };
-        self.link_call(class, index, kind, callee).ok()
+        let linkage = self.link_call(class, index, kind, callee).ok()?;
+        if self.is_polymorphic(callee) { self.linked_polymorphic(class, index, callee) } else { Some(linkage) }
     }
 
     /// A `Method` or `InterfaceMethod` constant in the pool of `class`.
@@ -186,6 +215,7 @@ impl Runtime {
         }
         let named = self.resolve_class(thread, class, self.file(class).pool.member(index).class_index)?;
         let method = self.named_method(class, index, named)?;
+        self.check_usable(thread, class, named, Member::Method(method))?;
         self.remember(class, index, Resolved::Method(method));
         Ok(method)
     }
@@ -193,13 +223,20 @@ impl Runtime {
     fn named_method(&self, class: ClassId, index: CpIndex, named: ClassId) -> Attempt<MethodId> {
         let member = self.file(class).pool.member(index);
         if member.is_interface != self.classes[named].is_interface() {
-            let (found, expected) = if member.is_interface { ("class", "interface") } else { ("interface", "class") };
-            return Err(incompatible(format!("Found {found} {}, but {expected} was expected", self.class_name(named))));
+            return Err(self.wrong_sort_of_class(named));
         }
-        self.find_method(named, member.name, member.descriptor).ok_or_else(|| {
+        let polymorphic = self.polymorphic_method(named, member.name);
+        polymorphic.or_else(|| self.find_method(named, member.name, member.descriptor)).ok_or_else(|| {
             let method = descriptor::source_method(member.class, member.name, member.descriptor);
             Interrupt::throw("java/lang/NoSuchMethodError", format!("'{method}'"))
         })
+    }
+
+    /// For a class where an interface belongs, or the reverse.
+    pub(super) fn wrong_sort_of_class(&self, class: ClassId) -> Interrupt {
+        let (found, expected) =
+            if self.classes[class].is_interface() { ("interface", "class") } else { ("class", "interface") };
+        incompatible(format!("Found {found} {}, but {expected} was expected", self.class_name(class)))
     }
 
     fn link_call(&self, class: ClassId, index: CpIndex, kind: InvokeKind, callee: MethodId) -> Attempt<Linkage> {
@@ -246,6 +283,9 @@ impl Runtime {
                 Ok(Resolved::Object(self.classes[resolved].mirror))
             }
             Constant::String { .. } => self.resolve_string(class, index).map(Resolved::Object),
+            Constant::MethodType { .. } | Constant::MethodHandle { .. } | Constant::Dynamic { .. } => {
+                self.link_constant(thread, class, index, 0)
+            }
             _ => self.literal(class, index).map(Resolved::Primitive),
         }
     }

@@ -161,6 +161,12 @@ impl Runtime {
         Ok(array)
     }
 
+    /// A `Class[]`.
+    pub fn new_class_array(&mut self, classes: &[ClassId]) -> Attempt<Ref> {
+        let mirrors: Vec<_> = classes.iter().map(|&class| self.mirror(class)).collect();
+        self.new_ref_array(self.known.class, &mirrors)
+    }
+
     pub fn new_string_array(&mut self, texts: &[impl AsRef<str>]) -> Attempt<Ref> {
         let strings = texts.iter().map(|text| self.new_string(text.as_ref())).collect::<Attempt<Vec<_>>>()?;
         self.new_ref_array(self.known.string, &strings)
