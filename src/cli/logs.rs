@@ -96,6 +96,10 @@ impl Host for Interleaved<'_> {
         if self.waiting.is_empty() { self.host.read_input() } else { Input::Pending }
     }
 
+    fn input_is_typed(&mut self) -> bool {
+        self.host.input_is_typed()
+    }
+
     fn files(&mut self) -> &mut dyn FileSystem {
         self.host.files()
     }

@@ -33,6 +33,8 @@ pub enum FileError {
     NameTooLong = 36,
     #[error("Directory not empty")]
     NotEmpty = 39,
+    #[error("Too many levels of symbolic links")]
+    LinkLoop = 40,
     #[error("Operation not supported")]
     Unsupported = 95,
 }
@@ -46,7 +48,7 @@ impl FileError {
         use FileError::*;
         [NotFound, Other, BadHandle, Denied, Exists, CrossDevice, NotDirectory, IsDirectory, Invalid, TooManyOpen]
             .into_iter()
-            .chain([NoSpace, ReadOnly, NameTooLong, NotEmpty, Unsupported])
+            .chain([NoSpace, ReadOnly, NameTooLong, NotEmpty, LinkLoop, Unsupported])
             .find(|error| error.errno() == errno)
     }
 }

@@ -26,6 +26,8 @@ pub enum Source {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Descriptor {
     pub source: Source,
+    /// The name that it was opened by.
+    pub path: String,
     pub position: u64,
     pub append: bool,
     pub writable: bool,
@@ -71,7 +73,8 @@ pub struct Io {
     pub descriptors: Table<Descriptor>,
     /// Standard input that the host has handed over and the program has not read.
     pub input: VecDeque<u8>,
-    pub has_asked_for_input: bool,
+    /// Whether the host can be expected to have more at once: it has not been asked yet, or its last piece was full.
+    pub more_input_is_near: bool,
     /// How many bytes the program has written to its two output streams, and how many it may.
     pub output_written: u64,
     pub output_limit: u64,
@@ -86,12 +89,12 @@ pub struct Io {
 impl Default for Io {
     fn default() -> Self {
         let standard = [Source::Input, Source::Output(Stream::Out), Source::Output(Stream::Err)].map(|source| {
-            Descriptor { writable: !matches!(source, Source::Input), source, position: 0, append: false }
+            Descriptor { writable: !matches!(source, Source::Input), source, path: String::new(), position: 0, append: false }
         });
         Self {
             descriptors: Table((0..).zip(standard).collect()),
             input: VecDeque::new(),
-            has_asked_for_input: false,
+            more_input_is_near: true,
             output_written: 0,
             output_limit: u64::MAX,
             random_state: 0,

@@ -55,7 +55,7 @@ pub enum Input {
 
 impl Input {
     /// The most that a process's host reads at once. The pieces show in a run's cost, so every such host agrees on it.
-    const MAX_PIECE: usize = 1 << 16;
+    pub(crate) const MAX_PIECE: usize = 1 << 16;
 }
 
 /// The answer to a request for a pack.
@@ -78,6 +78,11 @@ pub trait Host {
 
     /// The next piece of standard input. A host that may block waits for it.
     fn read_input(&mut self) -> Input;
+
+    /// Whether standard input is a terminal, where there may be nothing to read for a long time.
+    fn input_is_typed(&mut self) -> bool {
+        false
+    }
 
     /// The files that the program sees.
     fn files(&mut self) -> &mut dyn FileSystem;

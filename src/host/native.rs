@@ -65,6 +65,10 @@ impl Host for NativeHost {
         }
     }
 
+    fn input_is_typed(&mut self) -> bool {
+        io::IsTerminal::is_terminal(&io::stdin())
+    }
+
     fn files(&mut self) -> &mut dyn FileSystem {
         self
     }

@@ -178,6 +178,11 @@ impl Host for NodeHost {
         }
     }
 
+    fn input_is_typed(&mut self) -> bool {
+        const CHARACTER_DEVICE: u32 = 0o020_000;
+        self.fs.fstat(0).is_ok_and(|stats| number(&stats, "mode") as u32 & 0o170_000 == CHARACTER_DEVICE)
+    }
+
     fn files(&mut self) -> &mut dyn FileSystem {
         self
     }

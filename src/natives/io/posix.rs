@@ -1,0 +1,286 @@
+//! Descriptors and paths, over the three places that a file can be: the host, the VM's own read-only files, and `/dev`.
+
+use super::Buffer;
+use crate::engine::NativeCall;
+use crate::heap::{Ref, Value};
+use crate::host::io::{Descriptor, Source};
+use crate::host::{FileError, FileKind, FileSystem, Input, Metadata, OpenOptions, Stream, path};
+use crate::library::NeedPack;
+use crate::runtime::{Attempt, Halt, Interrupt};
+
+/// Why a file operation did not finish.
+pub enum Fault {
+    File(FileError),
+    Interrupt(Interrupt),
+}
+
+pub type Outcome<T> = Result<T, Fault>;
+
+impl From<FileError> for Fault {
+    fn from(error: FileError) -> Self {
+        Self::File(error)
+    }
+}
+
+impl From<Interrupt> for Fault {
+    fn from(interrupt: Interrupt) -> Self {
+        Self::Interrupt(interrupt)
+    }
+}
+
+impl From<NeedPack> for Fault {
+    fn from(need: NeedPack) -> Self {
+        Self::Interrupt(need.into())
+    }
+}
+
+/// Lets interrupts through, and leaves the file's own errors to the caller.
+pub fn settle<T>(outcome: Outcome<T>) -> Attempt<Result<T, FileError>> {
+    match outcome {
+        Ok(value) => Ok(Ok(value)),
+        Err(Fault::File(error)) => Ok(Err(error)),
+        Err(Fault::Interrupt(interrupt)) => Err(interrupt),
+    }
+}
+
+/// A failure becomes an `IOException`.
+pub fn or_io_exception<T: Into<Value>>(outcome: Outcome<T>) -> Attempt<Value> {
+    settle(outcome)?.map(T::into).map_err(|error| Interrupt::throw("java/io/IOException", error.to_string()))
+}
+
+/// The number in a `FileDescriptor`: -1 once it is closed.
+pub fn number_in(call: &NativeCall, descriptor: Ref) -> i32 {
+    descriptor.non_null().map_or(-1, |descriptor| call.runtime.get_named(descriptor, "fd").int())
+}
+
+pub fn descriptor<'a>(call: &'a mut NativeCall, fd: i32) -> Outcome<&'a mut Descriptor> {
+    Ok(call.runtime.io.descriptors.get(fd as u32)?)
+}
+
+enum Place {
+    Host,
+    Library(String),
+    Device(Source),
+}
+
+fn place(call: &NativeCall, name: &str) -> Place {
+    let absolute = if name.starts_with('/') { path::resolve("/", name) } else { return Place::Host };
+    match absolute.as_str() {
+        "/dev/null" => Place::Device(Source::Null),
+        "/dev/random" | "/dev/urandom" => Place::Device(Source::Random),
+        "/dev/stdin" => Place::Device(Source::Input),
+        "/dev/stdout" => Place::Device(Source::Output(Stream::Out)),
+        "/dev/stderr" => Place::Device(Source::Output(Stream::Err)),
+        _ if call.runtime.library.owns(&absolute) => Place::Library(absolute),
+        _ => Place::Host,
+    }
+}
+
+/// The host's files, for an operation that changes something at `name`.
+pub fn writable<'a>(call: &'a mut NativeCall, name: &str) -> Outcome<&'a mut dyn FileSystem> {
+    match place(call, name) {
+        Place::Host => Ok(call.host.files()),
+        Place::Library(_) | Place::Device(_) => Err(FileError::ReadOnly.into()),
+    }
+}
+
+fn fixed_metadata(name: &str, kind: FileKind, size: usize) -> Metadata {
+    let mode = match kind {
+        FileKind::Directory => 0o555,
+        FileKind::Other => 0o666,
+        FileKind::File | FileKind::Link => 0o444,
+    };
+    Metadata { kind, size: size as u64, modified: 0, mode, identity: 1 << 62 | u64::from(crc32fast::hash(name.as_bytes())) }
+}
+
+pub fn stat(call: &mut NativeCall, name: &str, follow_links: bool) -> Outcome<Metadata> {
+    match place(call, name) {
+        Place::Host => Ok(call.host.files().metadata(name, follow_links)?),
+        Place::Device(_) => Ok(fixed_metadata(name, FileKind::Other, 0)),
+        Place::Library(name) => match call.runtime.library.file(&name)? {
+            Some(bytes) => Ok(fixed_metadata(&name, FileKind::File, bytes.len())),
+            None if call.runtime.library.is_directory(&name) => Ok(fixed_metadata(&name, FileKind::Directory, 0)),
+            None => Err(FileError::NotFound.into()),
+        },
+    }
+}
+
+pub fn stat_open(call: &mut NativeCall, fd: i32) -> Outcome<Metadata> {
+    let open = descriptor(call, fd)?;
+    match open.source {
+        Source::File(handle) => Ok(call.host.files().file_metadata(handle)?),
+        Source::Bytes(_) | Source::Listing(_) => {
+            let name = open.path.clone();
+            stat(call, &name, true)
+        }
+        _ => Ok(fixed_metadata(&open.path, FileKind::Other, 0)),
+    }
+}
+
+/// `access` is some of read (4), write (2) and execute (1).
+pub fn check_access(call: &mut NativeCall, name: &str, access: i32) -> Outcome<()> {
+    let owner = (stat(call, name, true)?.mode >> 6) as i32;
+    if access & !owner == 0 { Ok(()) } else { Err(FileError::Denied.into()) }
+}
+
+pub fn real_path(call: &mut NativeCall, name: &str) -> Outcome<String> {
+    match place(call, name) {
+        Place::Host => Ok(call.host.files().real_path(name)?),
+        Place::Library(_) | Place::Device(_) => stat(call, name, true).map(|_| path::resolve("/", name)),
+    }
+}
+
+/// The names in a folder. They are sorted, since a run must not depend on the order that a disk keeps them in.
+pub fn list(call: &mut NativeCall, name: &str) -> Outcome<Vec<String>> {
+    if stat(call, name, true)?.kind != FileKind::Directory {
+        return Err(FileError::NotDirectory.into());
+    }
+    let mut names = match place(call, name) {
+        Place::Library(name) => call.runtime.library.list(&name),
+        Place::Host | Place::Device(_) => call.host.files().list(name)?,
+    };
+    names.sort();
+    Ok(names)
+}
+
+pub fn add(call: &mut NativeCall, descriptor: Descriptor) -> Outcome<i32> {
+    let descriptors = &mut call.runtime.io.descriptors;
+    if descriptors.is_full() { Err(FileError::TooManyOpen.into()) } else { Ok(descriptors.add(descriptor) as i32) }
+}
+
+pub fn open(call: &mut NativeCall, name: &str, options: OpenOptions, append: bool) -> Outcome<i32> {
+    if call.runtime.io.descriptors.is_full() {
+        return Err(FileError::TooManyOpen.into());
+    }
+    let is_folder = settle(stat(call, name, true))?.is_ok_and(|it| it.kind == FileKind::Directory);
+    let source = match place(call, name) {
+        _ if is_folder && options.create_new => return Err(FileError::Exists.into()),
+        _ if is_folder && options.write => return Err(FileError::IsDirectory.into()),
+        _ if is_folder => Source::Listing(Default::default()),
+        Place::Host => Source::File(call.host.files().open(name, options)?),
+        Place::Device(source) => source,
+        Place::Library(_) if options.write => return Err(FileError::ReadOnly.into()),
+        Place::Library(name) => Source::Bytes(call.runtime.library.file(&name)?.ok_or(FileError::NotFound)?),
+    };
+    add(call, Descriptor { source, path: name.into(), position: 0, append, writable: options.write })
+}
+
+pub fn close(call: &mut NativeCall, fd: i32) {
+    if let Some(Descriptor { source: Source::File(handle), .. }) = call.runtime.io.descriptors.remove(fd as u32) {
+        call.host.files().close(handle);
+    }
+}
+
+/// Takes the next piece of standard input from the host, if the last has been read.
+fn fetch_input(call: &mut NativeCall) -> Attempt<()> {
+    let io = &mut call.runtime.io;
+    if io.input.is_empty() {
+        match call.host.read_input() {
+            Input::Bytes(piece) => io.input = piece.into(),
+            Input::End => {}
+            Input::Pending => return Err(Interrupt::NeedInput),
+        }
+        io.more_input_is_near = io.input.len() == Input::MAX_PIECE;
+    }
+    Ok(())
+}
+
+/// How many bytes can be read without waiting.
+pub fn available(call: &mut NativeCall, fd: i32) -> Outcome<i32> {
+    let open = descriptor(call, fd)?;
+    let count = if let Source::Input = open.source {
+        // Whether a pipe has filled yet is a matter of luck, and a run must not depend on luck.
+        if call.runtime.io.more_input_is_near && !call.host.input_is_typed() {
+            fetch_input(call)?;
+        }
+        call.runtime.io.input.len() as u64
+    } else {
+        let position = open.position;
+        stat_open(call, fd)?.size.saturating_sub(position)
+    };
+    Ok(count.try_into().unwrap_or(i32::MAX))
+}
+
+/// Reads at `position`, or else at the descriptor's own, which moves on. The count is 0 at the end.
+pub fn read(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u64>) -> Outcome<usize> {
+    let runtime = &mut *call.runtime;
+    if let Source::Input = runtime.io.descriptors.get(fd as u32)?.source {
+        fetch_input(call)?;
+        let runtime = &mut *call.runtime;
+        let count = buffer.len().min(runtime.io.input.len());
+        buffer.bytes_mut(&mut runtime.heap).iter_mut().zip(runtime.io.input.drain(..count)).for_each(|(to, byte)| *to = byte);
+        return Ok(count);
+    }
+    let (open, bytes) = (runtime.io.descriptors.get(fd as u32)?, buffer.bytes_mut(&mut runtime.heap));
+    let start = position.unwrap_or(open.position);
+    let count = match &open.source {
+        Source::File(handle) => call.host.files().read_at(*handle, start, bytes)?,
+        Source::Bytes(file) => {
+            let rest = &file[start.min(file.len() as u64) as usize..];
+            let count = rest.len().min(bytes.len());
+            bytes[..count].copy_from_slice(&rest[..count]);
+            count
+        }
+        Source::Random => {
+            bytes.fill_with(|| next_random(&mut runtime.io.random_state));
+            bytes.len()
+        }
+        Source::Null => 0,
+        Source::Listing(_) => return Err(FileError::IsDirectory.into()),
+        Source::Input | Source::Output(_) => return Err(FileError::BadHandle.into()),
+    };
+    if position.is_none() {
+        open.position += count as u64;
+    }
+    Ok(count)
+}
+
+/// The top byte of a linear congruential generator, with the constants of Knuth's MMIX.
+fn next_random(state: &mut u64) -> u8 {
+    *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+    (*state >> 56) as u8
+}
+
+/// Writes all of `bytes` at `position`, or else at the descriptor's own, which moves on.
+pub fn write(call: &mut NativeCall, fd: i32, bytes: &[u8], position: Option<u64>) -> Outcome<()> {
+    let io = &mut call.runtime.io;
+    let open = io.descriptors.get(fd as u32)?;
+    match open.source {
+        _ if !open.writable => Err(FileError::BadHandle.into()),
+        Source::Output(stream) => {
+            let room = io.output_limit.saturating_sub(io.output_written).min(bytes.len() as u64);
+            io.output_written += room;
+            call.host.mark_events(call.runtime.events.len());
+            call.host.write(stream, &bytes[..room as usize]);
+            if room < bytes.len() as u64 {
+                let message = format!("the program's output has reached the limit of {} bytes", io.output_limit);
+                return Err(Interrupt::halt(Halt::Limit(message)).into());
+            }
+            Ok(())
+        }
+        Source::File(handle) => {
+            let files = call.host.files();
+            let start = if open.append { files.file_metadata(handle)?.size } else { position.unwrap_or(open.position) };
+            files.write_at(handle, start, bytes)?;
+            if position.is_none() {
+                open.position = start + bytes.len() as u64;
+            }
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn write_buffer(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u64>) -> Outcome<usize> {
+    let bytes = buffer.bytes(&call.runtime.heap).to_vec();
+    write(call, fd, &bytes, position).map(|()| bytes.len())
+}
+
+pub fn set_size(call: &mut NativeCall, fd: i32, size: i64) -> Outcome<()> {
+    match *descriptor(call, fd)? {
+        Descriptor { source: Source::File(handle), writable: true, .. } if size >= 0 => {
+            Ok(call.host.files().set_size(handle, size as u64)?)
+        }
+        _ => Err(FileError::Invalid.into()),
+    }
+}
