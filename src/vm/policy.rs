@@ -45,7 +45,8 @@ impl JavaPolicy {
             ..Settings::default()
         };
         let name = policy.main_class;
-        let driver = Program { main_class: "siphon.PolicyDriver".into(), files: policy.files, arguments: vec![name.clone()] };
+        let driver =
+            Program { main_class: "siphon.PolicyDriver".into(), files: policy.files, arguments: vec![name.clone()] };
         let vm = Vm::new(jdk, settings, driver).expect("these settings are fixed, and usable");
         Self { name, vm, memory: MemoryHost::new(), asked_at: None, answers: Vec::new(), error: None }
     }
@@ -78,7 +79,10 @@ impl JavaPolicy {
             Some(("!", thrown)) if !is_late => shortened(thrown, 4 * MAX_REASON),
             _ => stopped,
         };
-        self.error = Some(format!("the policy {} failed at the call from {} to {}: {cause}", self.name, site.caller, site.callee));
+        self.error = Some(format!(
+            "the policy {} failed at the call from {} to {}: {cause}",
+            self.name, site.caller, site.callee
+        ));
         Ok(failed())
     }
 }
@@ -90,7 +94,8 @@ fn encode(site: &CallSite) -> Vec<u8> {
     for text in [&site.caller, &site.callee] {
         bytes.extend(int(text.len()).into_iter().chain(text.bytes()));
     }
-    let numbers = [site.bci, site.depth, site.recursion, site.callee_bytes, site.inlined_bytes, site.count, site.caller_count];
+    let numbers =
+        [site.bci, site.depth, site.recursion, site.callee_bytes, site.inlined_bytes, site.count, site.caller_count];
     bytes.extend(numbers.into_iter().flat_map(|number| int(number as usize)));
     bytes.extend(site.share.to_be_bytes());
     bytes.push((site.protection == Protection::Guard).into());
@@ -109,7 +114,13 @@ fn decision(inline: bool, reason: &str, printed: &str) -> Decision {
         explanation += &format!("\nIt printed: {}", shortened(printed, MAX_REASON));
     }
     // The code is fixed, so that no policy can pass for a pragma or for one of the VM's own rules.
-    Decision { inline, reason: "java-policy".into(), message: reason.into(), explanation: explanation.into(), compared: None }
+    Decision {
+        inline,
+        reason: "java-policy".into(),
+        message: reason.into(),
+        explanation: explanation.into(),
+        compared: None,
+    }
 }
 
 fn failed() -> Decision {
@@ -151,7 +162,8 @@ impl Policy for Consultation<'_> {
 impl Adviser for JavaPolicy {
     fn advise(&mut self, host: &mut dyn Host, compile: &mut dyn FnMut(&dyn Policy)) -> Attempt<()> {
         let name = self.name.clone();
-        let consultation = Consultation { name, state: ConsultationState { policy: self, host, asked: 0, awaited_pack: None }.into() };
+        let consultation =
+            Consultation { name, state: ConsultationState { policy: self, host, asked: 0, awaited_pack: None }.into() };
         compile(&consultation);
         if let Some(pack) = consultation.state.into_inner().awaited_pack {
             return Err(Interrupt::NeedPack(pack));

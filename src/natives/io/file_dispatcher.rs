@@ -25,7 +25,10 @@ pub(super) fn register(table: &mut NativeTable) {
             ("pread0", on_file!(|call, fd| read(call, fd, &[Buffer::at_address(call, 1)?], Some(call.long(3) as u64)))),
             ("readv0", on_file!(|call, fd| read(call, fd, &vector(call)?, None))),
             ("write0", on_file!(|call, fd| write(call, fd, &[Buffer::at_address(call, 1)?], None))),
-            ("pwrite0", on_file!(|call, fd| write(call, fd, &[Buffer::at_address(call, 1)?], Some(call.long(3) as u64)))),
+            (
+                "pwrite0",
+                on_file!(|call, fd| write(call, fd, &[Buffer::at_address(call, 1)?], Some(call.long(3) as u64))),
+            ),
             ("writev0", on_file!(|call, fd| write(call, fd, &vector(call)?, None))),
             ("seek0", on_file!(seek)),
             ("truncate0", on_file!(|call, fd| posix::set_size(call, fd, call.long(1)).map(|()| 0))),
@@ -50,12 +53,20 @@ pub(super) fn register(table: &mut NativeTable) {
     );
     table.add(
         "java/nio/MappedMemoryUtils",
-        [("isLoaded0", Native::leaf(|_| Ok(true.into()))), ("load0", Native::nothing()), ("unload0", Native::nothing()), ("force0", Native::nothing())],
+        [
+            ("isLoaded0", Native::leaf(|_| Ok(true.into()))),
+            ("load0", Native::nothing()),
+            ("unload0", Native::nothing()),
+            ("force0", Native::nothing()),
+        ],
     );
     table.add("sun/nio/ch/FileKey", [("init", on_file!(identify))]);
     table.add("sun/nio/ch/UnixDispatcher", [("init", Native::nothing())]);
     // No thread is ever blocked inside a file operation, so none needs a signal to get it out.
-    table.add("sun/nio/ch/NativeThread", ["init", "supportPendingSignals0", "current0", "signal0"].map(|name| (name, Native::nothing())));
+    table.add(
+        "sun/nio/ch/NativeThread",
+        ["init", "supportPendingSignals0", "current0", "signal0"].map(|name| (name, Native::nothing())),
+    );
     table.add(
         "sun/nio/ch/IOUtil",
         [
@@ -75,7 +86,12 @@ fn on_file(call: &mut NativeCall, body: fn(&mut NativeCall, i32) -> Outcome<i64>
 
 /// The buffers of an array of `struct iovec`, each an address and a length.
 fn vector(call: &NativeCall) -> Attempt<Vec<Buffer>> {
-    let table = call.runtime.heap.arena.bytes(call.long(1) as u64, 16 * u64::from(call.int(2) as u32)).ok_or_else(bad_address)?;
+    let table = call
+        .runtime
+        .heap
+        .arena
+        .bytes(call.long(1) as u64, 16 * u64::from(call.int(2) as u32))
+        .ok_or_else(bad_address)?;
     let words: Vec<i64> = table.as_chunks().0.iter().map(|&word| i64::from_ne_bytes(word)).collect();
     words.chunks(2).map(|entry| Buffer::off_heap(call.runtime, entry[0], entry[1])).collect()
 }

@@ -60,7 +60,10 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 /// Works on the descriptor of the receiver, unless that is closed.
-fn on_file<T: Into<Value>>(call: &mut NativeCall, work: impl FnOnce(&mut NativeCall, i32) -> Outcome<T>) -> Attempt<Value> {
+fn on_file<T: Into<Value>>(
+    call: &mut NativeCall,
+    work: impl FnOnce(&mut NativeCall, i32) -> Outcome<T>,
+) -> Attempt<Value> {
     match posix::number_in(call, call.runtime.get_named(call.this(), "fd").reference()) {
         -1 => Err(Interrupt::throw("java/io/IOException", "Stream Closed")),
         fd => or_io_exception(work(call, fd)),
@@ -108,7 +111,9 @@ fn read_bytes(call: &mut NativeCall) -> Attempt<Value> {
     if buffer.len() == 0 {
         return Ok(0.into());
     }
-    on_file(call, |call, fd| posix::read(call, fd, &buffer, None).map(|count| if count == 0 { -1 } else { count as i32 }))
+    on_file(call, |call, fd| {
+        posix::read(call, fd, &buffer, None).map(|count| if count == 0 { -1 } else { count as i32 })
+    })
 }
 
 fn write_byte(call: &mut NativeCall) -> Attempt<Value> {
@@ -140,7 +145,8 @@ fn skip(call: &mut NativeCall) -> Attempt<Value> {
     let distance = call.long(1);
     on_file(call, |call, fd| {
         let open = posix::descriptor(call, fd)?;
-        open.position = open.position.checked_add_signed(distance).filter(|&to| to as i64 >= 0).ok_or(FileError::Invalid)?;
+        open.position =
+            open.position.checked_add_signed(distance).filter(|&to| to as i64 >= 0).ok_or(FileError::Invalid)?;
         Ok(distance)
     })
 }

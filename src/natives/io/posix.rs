@@ -90,7 +90,13 @@ fn fixed_metadata(name: &str, kind: FileKind, size: usize) -> Metadata {
         FileKind::Other => 0o666,
         FileKind::File | FileKind::Link => 0o444,
     };
-    Metadata { kind, size: size as u64, modified: 0, mode, identity: 1 << 62 | u64::from(crc32fast::hash(name.as_bytes())) }
+    Metadata {
+        kind,
+        size: size as u64,
+        modified: 0,
+        mode,
+        identity: 1 << 62 | u64::from(crc32fast::hash(name.as_bytes())),
+    }
 }
 
 pub fn stat(call: &mut NativeCall, name: &str, follow_links: bool) -> Outcome<Metadata> {
@@ -208,7 +214,11 @@ pub fn read(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u6
         fetch_input(call)?;
         let runtime = &mut *call.runtime;
         let count = buffer.len().min(runtime.io.input.len());
-        buffer.bytes_mut(&mut runtime.heap).iter_mut().zip(runtime.io.input.drain(..count)).for_each(|(to, byte)| *to = byte);
+        buffer
+            .bytes_mut(&mut runtime.heap)
+            .iter_mut()
+            .zip(runtime.io.input.drain(..count))
+            .for_each(|(to, byte)| *to = byte);
         return Ok(count);
     }
     let (open, bytes) = (runtime.io.descriptors.get(fd as u32)?, buffer.bytes_mut(&mut runtime.heap));

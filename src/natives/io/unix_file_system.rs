@@ -12,11 +12,23 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("canonicalize0", Native::ordinary(canonicalize)),
             ("getBooleanAttributes0", Native::ordinary(|call| ask(call, attributes))),
-            ("checkAccess0", Native::ordinary(|call| act(call, |call, name| posix::check_access(call, name, call.int(2))))),
-            ("getLastModifiedTime0", Native::ordinary(|call| ask(call, |call, name| Ok(posix::stat(call, name, true)?.modified)))),
-            ("getLength0", Native::ordinary(|call| ask(call, |call, name| Ok(posix::stat(call, name, true)?.size as i64)))),
+            (
+                "checkAccess0",
+                Native::ordinary(|call| act(call, |call, name| posix::check_access(call, name, call.int(2)))),
+            ),
+            (
+                "getLastModifiedTime0",
+                Native::ordinary(|call| ask(call, |call, name| Ok(posix::stat(call, name, true)?.modified))),
+            ),
+            (
+                "getLength0",
+                Native::ordinary(|call| ask(call, |call, name| Ok(posix::stat(call, name, true)?.size as i64))),
+            ),
             ("setPermission0", Native::ordinary(|call| act(call, set_permission))),
-            ("setReadOnly0", Native::ordinary(|call| act(call, |call, name| change_mode(call, name, |mode| mode & !0o222)))),
+            (
+                "setReadOnly0",
+                Native::ordinary(|call| act(call, |call, name| change_mode(call, name, |mode| mode & !0o222))),
+            ),
             ("setLastModifiedTime0", Native::ordinary(|call| act(call, set_modified))),
             ("createFileExclusively0", Native::ordinary(create)),
             ("createDirectory0", Native::ordinary(|call| act(call, create_directory))),

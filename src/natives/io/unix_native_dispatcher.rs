@@ -37,8 +37,16 @@ pub(super) fn register(table: &mut NativeTable) {
             ("strerror", system_call!(|call| text(call, describe_error))),
             ("open0", system_call!(open)),
             ("close0", Native::ordinary(super::file_streams::close_number)),
-            ("read0", system_call!(|call| Ok(posix::read(call, call.int(0), &Buffer::at_address(call, 1)?, None)? as i32))),
-            ("write0", system_call!(|call| Ok(posix::write_buffer(call, call.int(0), &Buffer::at_address(call, 1)?, None)? as i32))),
+            (
+                "read0",
+                system_call!(|call| Ok(posix::read(call, call.int(0), &Buffer::at_address(call, 1)?, None)? as i32)),
+            ),
+            (
+                "write0",
+                system_call!(|call| Ok(
+                    posix::write_buffer(call, call.int(0), &Buffer::at_address(call, 1)?, None)? as i32
+                )),
+            ),
             ("stat0", Native::ordinary(|call| errno(stat(call, true).map(drop)))),
             ("lstat0", system_call!(|call| stat(call, false))),
             ("fstat0", system_call!(|call| posix::stat_open(call, call.int(0)).map(|it| fill_attributes(call, it)))),
@@ -54,7 +62,10 @@ pub(super) fn register(table: &mut NativeTable) {
             ("chmod0", system_call!(|call| set_mode(call, &name(call, 0)?))),
             ("fchmod0", system_call!(|call| name_of_open(call).and_then(|name| set_mode(call, &name)))),
             ("utimensat0", system_call!(|call| set_modified(call, &name(call, 1)?, call.long(3)))),
-            ("futimens0", system_call!(|call| name_of_open(call).and_then(|name| set_modified(call, &name, call.long(2))))),
+            (
+                "futimens0",
+                system_call!(|call| name_of_open(call).and_then(|name| set_modified(call, &name, call.long(2)))),
+            ),
             ("opendir0", system_call!(open_directory)),
             ("readdir0", system_call!(read_directory)),
             ("closedir", Native::ordinary(super::file_streams::close_number)),
@@ -65,7 +76,8 @@ pub(super) fn register(table: &mut NativeTable) {
         let number_of_name = system_call!(|call| Ok(if name(call, 0)? == OWNER.1 { OWNER.0 } else { -1 }));
         table.add("sun/nio/fs/UnixNativeDispatcher", names.into_iter().zip([name_of_number, number_of_name]));
     }
-    table.add("sun/nio/fs/UnixNativeDispatcher", ["chown0", "lchown0", "fchown0"].map(|name| (name, Native::nothing())));
+    table
+        .add("sun/nio/fs/UnixNativeDispatcher", ["chown0", "lchown0", "fchown0"].map(|name| (name, Native::nothing())));
     table.add(
         "sun/nio/fs/LinuxNativeDispatcher",
         [("init", Native::nothing()), ("posix_fadvise", Native::nothing()), ("directCopy0", system_call!(copy))],
@@ -158,7 +170,9 @@ fn fill_attributes(call: &mut NativeCall, metadata: Metadata) -> Value {
         FileKind::Other => 0o020_000,
     };
     let attributes = call.reference(1);
-    for (field, value) in [("st_mode", kind | metadata.mode as i32), ("st_nlink", 1), ("st_uid", OWNER.0), ("st_gid", OWNER.0)] {
+    for (field, value) in
+        [("st_mode", kind | metadata.mode as i32), ("st_nlink", 1), ("st_uid", OWNER.0), ("st_gid", OWNER.0)]
+    {
         call.runtime.set_named(attributes, field, value);
     }
     call.runtime.set_named(attributes, "st_ino", metadata.identity as i64);

@@ -80,7 +80,10 @@ fn adler(call: &NativeCall, bytes: &[u8]) -> Value {
 
 fn add<T>(stream: T, table: &mut Table<T>) -> Attempt<Value> {
     if table.is_full() {
-        return Err(Interrupt::throw("java/lang/OutOfMemoryError", "too many zip streams are open; call end() on each"));
+        return Err(Interrupt::throw(
+            "java/lang/OutOfMemoryError",
+            "too many zip streams are open; call end() on each",
+        ));
     }
     Ok(i64::from(table.add(stream)).into())
 }
