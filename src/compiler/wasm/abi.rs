@@ -1,0 +1,118 @@
+//! What emitted code and the engine agree on.
+//!
+//! ```text
+//! a method     (top, fuel, arguments...) -> (result?, fuel)
+//! a loop       (top, fuel) -> fuel            its live values come in its frame record, its result goes to RESULT
+//! an adapter   (top, fuel, slot) -> fuel      lets Rust call a method, with ARGUMENTS and RESULT
+//! ```
+//!
+//! Fuel travels in a register, and doubles as the status: [`THROWN`] and [`UNWINDING`] are less than any real amount,
+//! which is then in the exchange. So a call that returns normally pays for one comparison.
+//!
+//! `top` points into the exchange's frame records, and falls by each frame's [`frame_charge`]. It bounds the depth of
+//! the host's stack and of the virtual one at once, and says where a frame is to write itself down:
+//!
+//! ```text
+//! top - 4    the code's number
+//! top - 8    the position
+//! top - 16   the safepoint's live values, a word each, downwards
+//! ```
+
+use crate::classfile::Kind;
+use crate::compiler::Compilation;
+use crate::compiler::ir::Graph;
+use crate::heap::layout::method_record;
+use crate::runtime::{HandleIntrinsic, Runtime};
+use smallvec::SmallVec;
+
+/// The frames are writing themselves down.
+pub const UNWINDING: i32 = i32::MIN + 1;
+/// An exception, which is in [`exchange::EXCEPTION`], is looking for a handler.
+pub const THROWN: i32 = i32::MIN;
+
+/// In a method record: the table index of the method's emitted code, or 0.
+pub const TABLE_SLOT: u32 = method_record::ENGINE + 16;
+
+/// Larger frames stay with the stepper. A call is made only if there is room for one of this size.
+pub const LARGEST_CHARGE: u32 = 16 << 10;
+/// How much of the host's stack one run may use. The least that a browser gives a worker is about twice this.
+pub const STACK_BUDGET: u32 = 256 << 10;
+
+/// Offsets in the block of memory through which emitted code and the engine pass things.
+pub mod exchange {
+    /// The engine's own pointer, for helpers.
+    pub const CONTEXT: u32 = 0;
+    pub const FUEL: u32 = 8;
+    /// The `top` that the youngest frame would pass to a callee, which marks the end of the frame records.
+    pub const YOUNGEST: u32 = 12;
+    pub const RESULT: u32 = 16;
+    pub const EXCEPTION: u32 = 24;
+    /// A word each. A descriptor has at most 255 arguments, and an appendix may follow.
+    pub const ARGUMENTS: u32 = 32;
+    /// A call may be made while `top` is above this.
+    pub const FLOOR: u32 = ARGUMENTS + 8 * 257 + super::LARGEST_CHARGE;
+    pub const SIZE: u32 = FLOOR + super::STACK_BUDGET + super::LARGEST_CHARGE;
+}
+
+/// Where a frame record keeps its code and its position, in bytes below the caller's `top`.
+pub const CODE_DEPTH: u32 = 4;
+pub const POSITION_DEPTH: u32 = 8;
+
+/// Where a frame record keeps a live value.
+pub fn value_depth(index: usize) -> u32 {
+    16 + 8 * index as u32
+}
+
+/// More than a frame can take on the virtual stack, on the host's or as a record.
+pub fn frame_charge(compilation: &Compilation, virtual_bytes: u32) -> u32 {
+    const FIXED_COSTS: u32 = 128;
+    FIXED_COSTS + virtual_bytes + 8 * super::function::variables(compilation).len() as u32
+}
+
+/// The engine's functions that emitted code calls. Each takes the exchange's address first.
+#[derive(Clone, Copy, Debug)]
+pub enum Helper {
+    /// `(method record, argument count, fuel, top) -> fuel`: runs a leaf on `ARGUMENTS`, or starts the unwinding.
+    Leaf,
+    /// `(linker, first argument, last argument) -> method record or 0`
+    Link,
+    /// `(class record, class record) -> 0 or 1`
+    IsSubtype,
+    /// `(object) -> 0 or 1`: locks, unless that means waiting.
+    TryLock,
+    /// `(object)`
+    Unlock,
+    /// `(f64, f64) -> f64`. Wasm has no floating-point remainder.
+    Remainder,
+}
+
+impl Helper {
+    pub const COUNT: usize = 6;
+}
+
+/// The linkers, as [`Helper::Link`] numbers them.
+pub const LINKERS: [HandleIntrinsic; 5] = {
+    use HandleIntrinsic::*;
+    [InvokeBasic, LinkToStatic, LinkToSpecial, LinkToVirtual, LinkToInterface]
+};
+
+/// A method's parameters and result as wasm sees them, so with references as ints.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub parameters: SmallVec<[Kind; 8]>,
+    pub result: Option<Kind>,
+}
+
+impl Signature {
+    pub fn new(parameters: impl Iterator<Item = Kind>, result: Option<Kind>) -> Signature {
+        let erased = |kind| if kind == Kind::Reference { Kind::Int } else { kind };
+        Signature { parameters: parameters.map(erased).collect(), result: result.map(erased) }
+    }
+
+    /// The result comes from the descriptor, since the code may have no return left in it.
+    pub fn of(compilation: &Compilation, runtime: &Runtime) -> Signature {
+        let graph = &compilation.graph;
+        let parameters = graph.blocks[Graph::ENTRY].parameters.iter().map(|&value| graph.kind(value));
+        Signature::new(parameters, runtime.method_info(compilation.method).signature.result_kind())
+    }
+}

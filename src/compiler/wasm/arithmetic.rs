@@ -1,0 +1,144 @@
+//! Arithmetic and comparisons. Wasm's meaning is Java's, but for one division, the remainder and the bits of a NaN.
+
+use super::abi::Helper;
+use super::function::{Emitter, value_type};
+use crate::classfile::Kind::{self, Double, Float, Int, Long, Reference};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, UnaryOp, ValueId};
+use wasm_encoder::{BlockType, Instruction, Instruction::*};
+
+/// The one of an int's, a long's, a float's and a double's that goes with `kind`.
+fn for_kind<const N: usize>(kind: Kind, choices: [Instruction<'static>; N]) -> Instruction<'static> {
+    let index = match kind {
+        Int | Reference => 0,
+        Long => 1,
+        Float => 2,
+        Double => 3,
+    };
+    // A pair is either the integers' or the floating-point numbers'.
+    choices[index % N].clone()
+}
+
+impl Emitter<'_> {
+    pub fn unary(&mut self, op: UnaryOp, x: ValueId, to: Kind) {
+        let from = self.graph.kind(x);
+        match (op, from) {
+            (UnaryOp::Negate, Int | Long) => return self.negate(x, from),
+            (UnaryOp::Reinterpret, Float | Double) => return self.canonical_bits(x, from),
+            _ => self.get(x),
+        }
+        let instruction = match op {
+            UnaryOp::Negate => for_kind(from, [F32Neg, F64Neg]),
+            UnaryOp::Convert => match to {
+                Int | Reference => for_kind(from, [Nop, I32WrapI64, I32TruncSatF32S, I32TruncSatF64S]),
+                Long => for_kind(from, [I64ExtendI32S, Nop, I64TruncSatF32S, I64TruncSatF64S]),
+                Float => for_kind(from, [F32ConvertI32S, F32ConvertI64S, Nop, F32DemoteF64]),
+                Double => for_kind(from, [F64ConvertI32S, F64ConvertI64S, F64PromoteF32, Nop]),
+            },
+            UnaryOp::Reinterpret => for_kind(to, [Nop, Nop, F32ReinterpretI32, F64ReinterpretI64]),
+            UnaryOp::ToByte => I32Extend8S,
+            UnaryOp::ToShort => I32Extend16S,
+            UnaryOp::ToChar => return _ = self.code().i32_const(0xffff).i32_and(),
+            UnaryOp::Abs => for_kind(from, [F32Abs, F64Abs]),
+            UnaryOp::Sqrt => for_kind(from, [F32Sqrt, F64Sqrt]),
+            UnaryOp::Floor => for_kind(from, [F32Floor, F64Floor]),
+            UnaryOp::Ceil => for_kind(from, [F32Ceil, F64Ceil]),
+            UnaryOp::LeadingZeros => for_kind(from, [I32Clz, I64Clz]),
+            UnaryOp::TrailingZeros => for_kind(from, [I32Ctz, I64Ctz]),
+            UnaryOp::BitCount => for_kind(from, [I32Popcnt, I64Popcnt]),
+        };
+        self.instruction(&instruction);
+        if from == Long && matches!(op, UnaryOp::LeadingZeros | UnaryOp::TrailingZeros | UnaryOp::BitCount) {
+            self.code().i32_wrap_i64();
+        }
+    }
+
+    fn negate(&mut self, x: ValueId, kind: Kind) {
+        self.constant(Constant::zero(kind));
+        self.get(x);
+        self.instruction(&for_kind(kind, [I32Sub, I64Sub]));
+    }
+
+    /// Processors differ in the NaNs that they make, and runs must not.
+    fn canonical_bits(&mut self, x: ValueId, kind: Kind) {
+        self.get(x);
+        self.instruction(&for_kind(kind, [I32ReinterpretF32, I64ReinterpretF64]));
+        self.instruction(&for_kind(kind, [I32Const(0x7fc0_0000), I64Const(0x7ff8 << 48)]));
+        self.test(Condition::Eq, &[x, x]);
+        self.code().select();
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, x: ValueId, y: ValueId, kind: Kind) {
+        let known = self.graph.as_constant(y).filter(|y| !matches!(y, Constant::Int(-1) | Constant::Long(-1)));
+        match (op, kind) {
+            (BinaryOp::Rem, Float | Double) => self.remainder(x, y, kind),
+            // The least integer divided by -1 wraps in Java, and traps in wasm.
+            (BinaryOp::Div, Int | Long) if known.is_none() => {
+                self.get(y);
+                self.instruction(&for_kind(kind, [I32Const(-1), I64Const(-1)]));
+                self.instruction(&for_kind(kind, [I32Eq, I64Eq]));
+                self.expect(false);
+                self.open_if(BlockType::Result(value_type(kind)));
+                self.negate(x, kind);
+                self.code().else_();
+                self.plain_binary(op, x, y, kind);
+                self.close();
+            }
+            _ => self.plain_binary(op, x, y, kind),
+        }
+    }
+
+    fn plain_binary(&mut self, op: BinaryOp, x: ValueId, y: ValueId, kind: Kind) {
+        self.get(x);
+        self.get(y);
+        if kind == Long && matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) {
+            self.code().i64_extend_i32_u();
+        }
+        self.instruction(&match op {
+            BinaryOp::Add => for_kind(kind, [I32Add, I64Add, F32Add, F64Add]),
+            BinaryOp::Sub => for_kind(kind, [I32Sub, I64Sub, F32Sub, F64Sub]),
+            BinaryOp::Mul => for_kind(kind, [I32Mul, I64Mul, F32Mul, F64Mul]),
+            BinaryOp::Div => for_kind(kind, [I32DivS, I64DivS, F32Div, F64Div]),
+            BinaryOp::Rem => for_kind(kind, [I32RemS, I64RemS]),
+            BinaryOp::And => for_kind(kind, [I32And, I64And]),
+            BinaryOp::Or => for_kind(kind, [I32Or, I64Or]),
+            BinaryOp::Xor => for_kind(kind, [I32Xor, I64Xor]),
+            BinaryOp::Shl => for_kind(kind, [I32Shl, I64Shl]),
+            BinaryOp::Shr => for_kind(kind, [I32ShrS, I64ShrS]),
+            BinaryOp::Ushr => for_kind(kind, [I32ShrU, I64ShrU]),
+            BinaryOp::Min => for_kind(kind, [F32Min, F64Min]),
+            BinaryOp::Max => for_kind(kind, [F32Max, F64Max]),
+        });
+    }
+
+    /// A remainder is exact, so a float's can be taken in doubles.
+    fn remainder(&mut self, x: ValueId, y: ValueId, kind: Kind) {
+        self.call_helper(Helper::Remainder, |emitter| {
+            emitter.unary(UnaryOp::Convert, x, Double);
+            emitter.unary(UnaryOp::Convert, y, Double);
+        });
+        if kind == Float {
+            self.code().f32_demote_f64();
+        }
+    }
+
+    /// Pushes 1 if the condition holds of the first two inputs, else 0.
+    pub fn test(&mut self, condition: Condition, inputs: &[ValueId]) {
+        let kind = self.graph.kind(inputs[0]);
+        self.get(inputs[0]);
+        self.get(inputs[1]);
+        self.instruction(&match condition {
+            Condition::Eq => for_kind(kind, [I32Eq, I64Eq, F32Eq, F64Eq]),
+            Condition::Ne => for_kind(kind, [I32Ne, I64Ne, F32Ne, F64Ne]),
+            Condition::Lt => for_kind(kind, [I32LtS, I64LtS, F32Lt, F64Lt]),
+            Condition::Le => for_kind(kind, [I32LeS, I64LeS, F32Le, F64Le]),
+            Condition::NotLt => for_kind(kind, [I32GeS, I64GeS, F32Lt, F64Lt]),
+            Condition::NotLe => for_kind(kind, [I32GtS, I64GtS, F32Le, F64Le]),
+            Condition::Below => for_kind(kind, [I32LtU, I64LtU]),
+            Condition::NotBelow => for_kind(kind, [I32GeU, I64GeU]),
+        });
+        // With a NaN, "not less" is true and "greater or equal" is not.
+        if matches!(kind, Float | Double) && matches!(condition, Condition::NotLt | Condition::NotLe) {
+            self.code().i32_eqz();
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Blocks, the operations in them, and the ways in which they end.
+
+use super::abi::exchange;
+use super::function::{Emitter, FUEL};
+use super::scopes::Label;
+use crate::classfile::Kind;
+use crate::compiler::ir::{BlockId, Condition, Operation, Terminator, ValueId};
+use index_vec::index_vec;
+use wasm_encoder::BlockType;
+
+impl Emitter<'_> {
+    pub fn blocks(&mut self) {
+        let (layout, graph) = (self.layout, self.graph);
+        let mut owed_on_entry = index_vec![0; graph.blocks.len()];
+        owed_on_entry[layout.blocks[0]] = self.owed;
+        for (index, &id) in layout.blocks.iter().enumerate() {
+            let block = &graph.blocks[id];
+            layout.opening[index].iter().rev().for_each(|&label| self.open(label));
+            (self.owed, self.position) = (owed_on_entry[id], self.positions[id]);
+            for &node in &block.nodes {
+                self.mark(Some(node));
+                self.node(node, id);
+                self.position += 1;
+            }
+            self.mark(None);
+            for next in block.terminator.successors().into_iter().filter(|&next| !self.is_join(next)) {
+                owed_on_entry[next] = self.owed + graph.blocks[next].cost;
+            }
+            self.terminator(&block.terminator, layout.blocks.get(index + 1).copied());
+            (0..layout.closing[index]).for_each(|_| self.close());
+        }
+    }
+
+    /// Paths that meet must agree on what is owed, so each pays before it jumps.
+    fn is_join(&self, block: BlockId) -> bool {
+        self.unit.compilation.structure.predecessors[block].len() > 1
+    }
+
+    fn node(&mut self, id: ValueId, block: BlockId) {
+        let node = &self.graph.nodes[id];
+        let inputs = &node.inputs[..];
+        match node.operation {
+            Operation::Constant(_) | Operation::Parameter => unreachable!("{id} is in no block's nodes"),
+            Operation::Unary(op) => self.unary(op, inputs[0], self.graph.kind(id)),
+            Operation::Binary(op) => self.binary(op, inputs[0], inputs[1], self.graph.kind(id)),
+            Operation::Compare(condition) => self.test(condition, inputs),
+            Operation::Select(condition) => {
+                self.get(inputs[2]);
+                self.get(inputs[3]);
+                self.test(condition, inputs);
+                self.code().select();
+            }
+            Operation::Load(place) => self.load(place, inputs),
+            Operation::Store(place) => return self.store(place, inputs),
+            Operation::IsSubtype => self.is_subtype(inputs[0], inputs[1]),
+            Operation::New(class) => self.new_instance(id, class),
+            Operation::NewArray(class) => self.new_array(id, class, inputs[0]),
+            Operation::NewMultiArray(_) => self.stop(node.safepoint.expect("an allocation is a safepoint")),
+            Operation::Lock => return self.lock(id, inputs[0]),
+            Operation::Unlock => return self.unlock(inputs[0]),
+            Operation::Guard(condition, _) => {
+                self.test(condition.negated(), inputs);
+                return self.stop_if(id);
+            }
+            Operation::Poll => {
+                let owed = self.owed;
+                self.code().local_get(FUEL).i32_const(owed as i32).i32_le_s();
+                return self.stop_if(id);
+            }
+            Operation::Call(callee) => return self.call(id, callee, block),
+            Operation::Caught => self.load_exchange(exchange::EXCEPTION, Kind::Reference),
+        }
+        self.set(id);
+    }
+
+    fn terminator(&mut self, terminator: &Terminator, next: Option<BlockId>) {
+        match *terminator {
+            Terminator::Jump(to, ref arguments) => self.jump(to, arguments, next),
+            Terminator::Branch { condition, inputs, then, otherwise } if Some(then) == next => {
+                self.branch_on(condition.negated(), &inputs, otherwise);
+            }
+            Terminator::Branch { condition, inputs, then, otherwise } => {
+                self.branch_on(condition, &inputs, then);
+                self.go_to(otherwise, next);
+            }
+            Terminator::Switch { value, ref cases, ref targets } => self.switch(value, cases, targets),
+            Terminator::Catch { normal, .. } => self.go_to(normal, next),
+            Terminator::Return(result) => {
+                self.pay();
+                match (result, self.unit.header) {
+                    (None, _) => {}
+                    (Some(value), None) => self.get(value),
+                    (Some(value), Some(_)) => {
+ self.store_exchange(exchange::RESULT, self.graph.kind(value), |emitter| emitter.get(value));
+}
+                }
+                self.code().local_get(FUEL).return_();
+            }
+            Terminator::Throw(exception) => {
+                self.pay();
+                self.store_exchange(exchange::EXCEPTION, Kind::Reference, |emitter| emitter.get(exception));
+                self.store_exchange(exchange::FUEL, Kind::Int, |emitter| _ = emitter.code().local_get(FUEL));
+                self.branch(Label::Propagate);
+            }
+            Terminator::Deoptimize(_, safepoint, _) => self.stop(safepoint),
+            Terminator::Unreachable => _ = self.code().unreachable(),
+        }
+    }
+
+    fn go_to(&mut self, to: BlockId, next: Option<BlockId>) {
+        if Some(to) != next {
+            self.branch(Label::Before(to));
+        }
+    }
+
+    fn branch_on(&mut self, condition: Condition, inputs: &[ValueId], to: BlockId) {
+        self.test(condition, inputs);
+        if let Some(taken) = self.likelihood(to) {
+            self.expect(taken);
+        }
+        self.branch_if(Label::Before(to));
+    }
+
+    /// A way that leads straight out of compiled code is rare, and so the other way of its branch is usual.
+    fn likelihood(&self, to: BlockId) -> Option<bool> {
+        let graph = self.graph;
+        let is_rare = |block: BlockId| {
+            matches!(graph.blocks[block].terminator, Terminator::Deoptimize(..) | Terminator::Unreachable)
+        };
+        let from = self.unit.compilation.structure.predecessors[to][0];
+        graph.blocks[from].terminator.successors().into_iter().find(|&way| is_rare(way)).map(|rare| rare != to)
+    }
+
+    fn jump(&mut self, to: BlockId, arguments: &[ValueId], next: Option<BlockId>) {
+        let target = &self.graph.blocks[to];
+        // Wasm's own stack makes the moves simultaneous.
+        let moves = target.parameters.iter().copied().zip(arguments.iter().copied());
+        let moves: Vec<_> = moves.filter(|&(to, from)| self.local(to).is_some_and(|to| Some(to) != self.local(from))).collect();
+        moves.iter().for_each(|&(_, from)| self.get(from));
+        moves.iter().rev().for_each(|&(to, _)| self.set(to));
+        if self.is_join(to) {
+            self.owed += target.cost;
+            self.pay();
+        }
+        match self.layout.index[to] {
+            // This function starts inside the loop, which has a function of its own.
+            None => self.write_frame(self.poll_of(to), self.positions[to], Label::Stop),
+            Some(_) if self.positions[to] <= self.position => self.branch(Label::Loop(to)),
+            Some(_) => self.go_to(to, next),
+        }
+    }
+
+    /// A table where the keys are dense, and otherwise a binary search for parts that are.
+    fn switch(&mut self, value: ValueId, cases: &[(i32, u32)], targets: &[BlockId]) {
+        let default = Label::Before(targets[0]);
+        let (Some(&(lowest, _)), Some(&(highest, _))) = (cases.first(), cases.last()) else {
+            return self.branch(default);
+        };
+        let span = highest.abs_diff(lowest) as usize;
+        if cases.len() <= 3 {
+            for &(key, target) in cases {
+                self.get(value);
+                self.code().i32_const(key).i32_eq();
+                self.branch_if(Label::Before(targets[target as usize]));
+            }
+            self.branch(default);
+        } else if span < 8 * cases.len() {
+            let default = self.depth(default);
+            let mut depths = vec![default; span + 1];
+            for &(key, target) in cases {
+                depths[key.abs_diff(lowest) as usize] = self.depth(Label::Before(targets[target as usize]));
+            }
+            self.get(value);
+            self.code().i32_const(lowest).i32_sub().br_table(depths, default);
+        } else {
+            let (low, high) = cases.split_at(cases.len() / 2);
+            self.get(value);
+            self.code().i32_const(high[0].0).i32_lt_s();
+            self.open_if(BlockType::Empty);
+            self.switch(value, low, targets);
+            self.close();
+            self.switch(value, high, targets);
+        }
+    }
+}

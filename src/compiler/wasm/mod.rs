@@ -1,0 +1,53 @@
+//! The WebAssembly back end: turns finished compilations into modules that share the VM's memory and table.
+//!
+//! Each register and spill slot becomes a wasm local, and a call between compiled methods is a wasm call. While such
+//! code runs, its frames exist only on the host's stack, where nobody can see them. That is allowed because emitted
+//! code does nothing that needs to look. When something does (a guard fails, the fuel runs out, the nursery is full,
+//! a callee is interpreted), every frame writes down its live values and returns. The engine then builds the frames on
+//! the virtual stack, and the stepper runs the operation that emitted code would not. [`abi`] has the details.
+//!
+//! Wasm cannot jump into the middle of a function, so the way back in is a function of its own, which starts at a
+//! loop's header. It is also how a long loop gets the browser's best code, which is installed only between calls.
+
+pub mod abi;
+mod arithmetic;
+mod calls;
+mod control;
+mod function;
+mod module;
+mod objects;
+mod scopes;
+mod text;
+
+pub use module::Batch;
+pub use text::{Line, text};
+
+use super::Compilation;
+use super::ir::BlockId;
+use crate::runtime::{MethodId, Runtime};
+
+/// The addresses and facts that are baked into emitted code.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub runtime: &'a Runtime,
+    /// Where the heap's byte 0 is in linear memory. It goes into each access's offset, and so costs nothing.
+    pub heap: u32,
+    /// Where the [`abi::exchange`] is.
+    pub exchange: u32,
+    /// The table index of each [`abi::Helper`].
+    pub helpers: [u32; abi::Helper::COUNT],
+    /// Whether the VM itself runs this method, without a frame.
+    pub is_leaf: &'a dyn Fn(MethodId) -> bool,
+}
+
+/// One function to emit.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub compilation: &'a Compilation,
+    /// The number by which its frames are to name their code.
+    pub code: u32,
+    /// See [`abi::frame_charge`].
+    pub charge: u32,
+    /// The loop header at which it starts, if not at the method's entry.
+    pub header: Option<BlockId>,
+}

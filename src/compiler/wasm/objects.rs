@@ -1,0 +1,154 @@
+//! Fields, elements, allocation, locks and type tests, as [`crate::heap::layout`] describes them.
+
+use super::abi::Helper;
+use super::function::{self, Emitter};
+use crate::compiler::ir::{Access, Area, Constant, Place, ValueId};
+use crate::heap::layout::*;
+use crate::runtime::ClassId;
+use wasm_encoder::{BlockType, MemArg, ValType};
+
+impl Emitter<'_> {
+    /// Pushes a place's address, but for its offset.
+    fn address(&mut self, place: Place, inputs: &[ValueId]) {
+        self.get(inputs[0]);
+        if let Some(&index) = inputs.get(1) {
+            self.get(index);
+            if place.access != Access::Byte {
+                self.code().i32_const(place.access.size().ilog2() as i32).i32_shl();
+            }
+            self.code().i32_add();
+        }
+    }
+
+    pub fn load(&mut self, place: Place, inputs: &[ValueId]) {
+        let offset = self.around.heap + place.offset;
+        self.address(place, inputs);
+        function::load(&mut self.code(), place.access, offset);
+    }
+
+    pub fn store(&mut self, place: Place, inputs: &[ValueId]) {
+        let (&value, inputs) = inputs.split_last().expect("a store has a value");
+        let offset = self.around.heap + place.offset;
+        self.address(place, inputs);
+        self.get(value);
+        function::store(&mut self.code(), place.access, offset);
+        let is_null = self.graph.as_constant(value) == Some(Constant::Null);
+        if place.access == Access::Reference && place.area != Area::Static && !is_null && !self.young.contains(&inputs[0]) {
+            self.write_barrier(place, inputs, value);
+        }
+    }
+
+    fn write_barrier(&mut self, place: Place, inputs: &[ValueId], value: ValueId) {
+        let (address, byte) = (self.scratch(0), self.scratch(1));
+        let bitmap = MemArg { offset: (self.around.heap + BITMAP_START).into(), align: 0, memory_index: 0 };
+        self.get(inputs[0]);
+        self.code().i32_const(OLD_START as i32).i32_ge_u();
+        self.open_if(BlockType::Empty);
+        self.get(value);
+        self.code().i32_const(1).i32_sub().i32_const(NURSERY_END as i32 - 1).i32_lt_u();
+        self.open_if(BlockType::Empty);
+        self.address(place, inputs);
+        let mut code = self.code();
+        code.i32_const(place.offset as i32).i32_add().local_tee(address).i32_const(5).i32_shr_u().local_tee(byte);
+        code.i32_const(1).local_get(address).i32_const(2).i32_shr_u().i32_const(7).i32_and().i32_shl();
+        code.local_get(byte).i32_load8_u(bitmap).i32_or().i32_store8(bitmap);
+        self.close();
+        self.close();
+    }
+
+    /// Takes the number of bytes that is on wasm's stack from the nursery, and leaves the object there instead.
+    fn allocate(&mut self, node: ValueId, record: u32) {
+        let (object, end) = (self.scratch(0), self.scratch(1));
+        self.load_fixed(NURSERY_TOP.0);
+        self.code().local_tee(object).i32_add().local_tee(end);
+        self.load_fixed(NURSERY_LIMIT.0);
+        self.code().i32_gt_u();
+        self.stop_if(node);
+        self.code().i32_const(0).local_get(end);
+        self.store_int(NURSERY_TOP.0);
+        self.code().local_get(object).i32_const(record as i32);
+        self.store_int(CLASS_OFFSET);
+        self.code().local_get(object);
+        self.young.insert(node);
+    }
+
+    /// A class's record, and the size that it gives.
+    fn record_and_size(&self, class: ClassId) -> (u32, u32) {
+        let record = self.around.runtime.classes[class].record;
+        (record.0, self.around.runtime.heap.get(record.at(class_record::SIZE)))
+    }
+
+    pub fn new_instance(&mut self, node: ValueId, class: ClassId) {
+        let (record, size) = self.record_and_size(class);
+        // An object too large for the nursery must not fit, however empty that is.
+        self.code().i32_const(if size > LARGE_OBJECT { NURSERY_END } else { size } as i32);
+        self.allocate(node, record);
+    }
+
+    pub fn new_array(&mut self, node: ValueId, class: ClassId, length: ValueId) {
+        let (record, shift) = self.record_and_size(class);
+        let (object, longest) = (self.scratch(0), (LARGE_OBJECT - ELEMENTS_OFFSET) >> shift);
+        self.code().i32_const(NURSERY_END as i32);
+        self.get(length);
+        self.code().i32_const(shift as i32).i32_shl().i32_const(ELEMENTS_OFFSET as i32 + 7).i32_add();
+        self.code().i32_const(!7).i32_and();
+        self.get(length);
+        self.code().i32_const(longest as i32).i32_gt_u().select();
+        self.allocate(node, record);
+        self.get(length);
+        self.store_int(LENGTH_OFFSET);
+        self.code().local_get(object);
+    }
+
+    pub fn lock(&mut self, node: ValueId, object: ValueId) {
+        self.get(object);
+        self.load_int(LOCK_OFFSET);
+        self.expect(false);
+        self.open_if(BlockType::Empty);
+        self.call_helper(Helper::TryLock, |emitter| emitter.get(object));
+        self.code().i32_eqz();
+        self.stop_if(node);
+        self.code().else_();
+        self.get(object);
+        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.store_int(LOCK_OFFSET);
+        self.close();
+    }
+
+    pub fn unlock(&mut self, object: ValueId) {
+        self.get(object);
+        self.load_int(LOCK_OFFSET);
+        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.code().i32_ne();
+        self.expect(false);
+        self.open_if(BlockType::Empty);
+        self.call_helper(Helper::Unlock, |emitter| emitter.get(object));
+        self.code().else_();
+        self.get(object);
+        self.code().i32_const(0);
+        self.store_int(LOCK_OFFSET);
+        self.close();
+    }
+
+    pub fn is_subtype(&mut self, sub: ValueId, sup: ValueId) {
+        let heap = &self.around.runtime.heap;
+        let known = self.graph.as_int(sup).map(|record| heap.get(record as u32 + class_record::CHECK_OFFSET));
+        self.get(sub);
+        if known.is_none() {
+            self.get(sup);
+            self.load_int(class_record::CHECK_OFFSET);
+            self.code().i32_add();
+        }
+        self.load_int(known.unwrap_or(0));
+        self.get(sup);
+        self.code().i32_eq();
+        // A miss in the display of superclasses is final. One in the cache is not.
+        if known.is_none_or(|offset| offset == class_record::CHECK_CACHE) {
+            self.expect(true);
+            self.open_if(BlockType::Result(ValType::I32));
+            self.code().i32_const(1).else_();
+            self.call_helper(Helper::IsSubtype, |emitter| [sub, sup].into_iter().for_each(|input| emitter.get(input)));
+            self.close();
+        }
+    }
+}

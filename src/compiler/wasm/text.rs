@@ -1,0 +1,56 @@
+//! A compilation's wasm in the standard text format, with its locals named after the registers that they stand for.
+
+use super::abi::{self, Helper};
+use super::function::{SCRATCH, variables};
+use super::{Batch, Surroundings, Unit};
+use crate::compiler::Compilation;
+use crate::compiler::ir::{Graph, ValueId};
+use crate::frames::Target;
+use crate::runtime::{MethodId, Runtime};
+use wasm_encoder::{IndirectNameMap, NameMap, NameSection};
+
+/// One line of the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub text: String,
+    /// The operation that it is part of.
+    pub node: Option<ValueId>,
+}
+
+/// The module that would hold this compilation alone. Addresses that depend on the host are shown as if the heap and
+/// the exchange began at 0, so that the text is the same everywhere.
+pub fn text(compilation: &Compilation, runtime: &Runtime, target: Target, is_leaf: &dyn Fn(MethodId) -> bool) -> Vec<Line> {
+    let helpers: [u32; Helper::COUNT] = std::array::from_fn(|index| index as u32);
+    let mut batch = Batch::new(Surroundings { runtime, heap: 0, exchange: 0, helpers, is_leaf });
+    let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), header: None };
+    let body = batch.add_body(unit, Helper::COUNT as u32);
+    let mut module = batch.into_module();
+    let body_start = module.len() - body.function.byte_len();
+    module.section(&names(compilation, runtime, target));
+
+    let (bytes, mut storage) = (module.finish(), String::new());
+    let lines = wasmprinter::Config::new().offsets_and_lines(&bytes, &mut storage).expect("emitted wasm is well formed");
+    let node_at = |offset: usize| {
+        let offset = offset.checked_sub(body_start)? as u32;
+        body.marks[..body.marks.partition_point(|&(start, _)| start <= offset)].last()?.1
+    };
+    lines.map(|(offset, text)| Line { text: text.trim_end().into(), node: offset.and_then(node_at) }).collect()
+}
+
+fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSection {
+    let arguments = (0..compilation.graph.blocks[Graph::ENTRY].parameters.len()).map(|index| format!("argument{index}"));
+    let scratch = (0..SCRATCH.len()).map(|index| format!("scratch{index}"));
+    let variables = variables(compilation)
+        .into_iter()
+        .map(|(location, value_type)| format!("{}.{}", target.name(location), format!("{value_type:?}").to_lowercase()));
+    let mut locals = NameMap::new();
+    let all = ["top".into(), "fuel".into()].into_iter().chain(arguments).chain(scratch).chain(variables);
+    (0..).zip(all).for_each(|(index, name): (u32, String)| locals.append(index, &name));
+
+    let (mut functions, mut by_function, mut section) = (NameMap::new(), IndirectNameMap::new(), NameSection::new());
+    functions.append(0, &runtime.method_name(compilation.method));
+    by_function.append(0, &locals);
+    section.functions(&functions);
+    section.locals(&by_function);
+    section
+}

@@ -1,0 +1,65 @@
+//! The Rust functions that emitted code calls: see [`Helper`]. None of them looks at the stack or collects.
+
+use super::exchange::Context;
+use crate::compiler::wasm::abi::{self, Helper, exchange::*};
+use crate::engine::{record, stepper};
+use crate::heap::{Cell, Ref, Value};
+
+/// In wasm, a function's address is its index in the table.
+pub(super) fn slots() -> [u32; Helper::COUNT] {
+    let mut slots = [0; Helper::COUNT];
+    for (helper, function) in [
+        (Helper::Leaf, leaf as *const ()),
+        (Helper::Link, link as *const ()),
+        (Helper::IsSubtype, is_subtype as *const ()),
+        (Helper::TryLock, try_lock as *const ()),
+        (Helper::Unlock, unlock as *const ()),
+        (Helper::Remainder, remainder as *const ()),
+    ] {
+        slots[helper as usize] = function as u32;
+    }
+    slots
+}
+
+extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
+    let machine = context.machine();
+    if method.0 != 0 && machine.runtime.heap.get::<u32>(method.at(record::CODE)) == 0 {
+        let mut arguments = std::mem::take(&mut machine.engine.arguments);
+        let exchange = machine.engine.emitted.exchange();
+        arguments.clear();
+        arguments.extend((0..count).map(|index| Value(exchange.get(ARGUMENTS + 8 * index))));
+        machine.engine.fuel = fuel;
+        let result = machine.try_leaf(machine.runtime.method_at(method), &arguments);
+        machine.engine.arguments = arguments;
+        if let Some(result) = result {
+            machine.engine.emitted.exchange().set(RESULT, result.0);
+            return machine.engine.fuel;
+        }
+    }
+    let exchange = machine.engine.emitted.exchange();
+    exchange.set(FUEL, fuel);
+    exchange.set(YOUNGEST, top);
+    abi::UNWINDING
+}
+
+extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {
+    stepper::link(context.machine().runtime, abi::LINKERS[linker as usize], first, last).unwrap_or_default()
+}
+
+extern "C" fn is_subtype(mut context: Context, sub: Cell, sup: Cell) -> u32 {
+    stepper::is_subtype(context.machine().runtime, sub, sup).into()
+}
+
+extern "C" fn try_lock(mut context: Context, object: Ref) -> u32 {
+    let machine = context.machine();
+    machine.runtime.try_monitor_enter(machine.engine.thread, object).into()
+}
+
+extern "C" fn unlock(mut context: Context, object: Ref) {
+    let machine = context.machine();
+    stepper::unlock(machine.runtime, machine.engine.thread, object);
+}
+
+extern "C" fn remainder(_: Context, x: f64, y: f64) -> f64 {
+    x % y
+}

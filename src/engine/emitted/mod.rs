@@ -1,0 +1,176 @@
+//! Running emitted wasm: when to emit it, the ways in, and the way back onto the virtual stack.
+//!
+//! Emitted code is a cache. It is no part of a VM's state, and whether a piece of code runs as wasm or in the stepper
+//! shows in nothing but the time taken. So the choice is free to be practical: code starts in the stepper, and is
+//! emitted, together with whatever else is warm, once it has run often enough to repay the browser's work.
+
+mod emission;
+mod exchange;
+mod helpers;
+mod table;
+mod unwinding;
+
+pub(super) use unwinding::Unwound;
+
+use super::stepper::Position;
+use super::{CodeId, Machine};
+use crate::compiler::wasm::abi::{self, Signature, exchange::*};
+use crate::heap::{Ref, Value};
+use exchange::Exchange;
+use rustc_hash::FxHashMap;
+use table::Slots;
+
+/// One VM's emitted code. A copy of it is empty.
+#[derive(Default)]
+pub struct Emitted {
+    /// Made at the first use. Its address and the heap's are baked into all the code.
+    exchange: Option<Exchange>,
+    heap: usize,
+    codes: Vec<Code>,
+    /// Ways in that are warm but have no function yet.
+    waiting: Vec<(CodeId, Option<Position>)>,
+    adapters: FxHashMap<Signature, u32>,
+    slots: Slots,
+    statistics: Statistics,
+    /// Why no more will be emitted.
+    notice: Option<String>,
+}
+
+/// How much of a run went through emitted code.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub modules: u32,
+    pub functions: u32,
+    pub bytes: usize,
+    /// The steps that were charged in wasm.
+    pub steps: u64,
+    pub entries: u64,
+    /// How many frames have been moved to the virtual stack.
+    pub unwound: u64,
+}
+
+#[derive(Default)]
+struct Code {
+    /// See [`abi::frame_charge`].
+    charge: u32,
+    /// The table slot of the adapter for the method's signature.
+    adapter: u32,
+    method: Way,
+    loops: Vec<(Position, Way)>,
+}
+
+/// A way into one compilation.
+#[derive(Clone, Copy, Default)]
+struct Way {
+    /// The table slot of its function, or 0.
+    slot: u32,
+    /// How often the stepper has had to go this way itself.
+    heat: u32,
+}
+
+/// How a run of emitted code ended.
+pub(super) enum Outcome {
+    Returned(Value),
+    Threw(Ref),
+    Unwound(Unwound),
+}
+
+impl Clone for Emitted {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Emitted {
+    /// For the user, once: why the stepper is running code that wasm should. It is no event, as it depends on the host.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    fn way(&mut self, code: CodeId, header: Option<Position>) -> &mut Way {
+        if self.codes.len() <= code.index() {
+            self.codes.resize_with(code.index() + 1, Code::default);
+        }
+        let code = &mut self.codes[code.index()];
+        let Some(header) = header else { return &mut code.method };
+        let index = code.loops.iter().position(|&(known, _)| known == header).unwrap_or_else(|| {
+            code.loops.push((header, Way::default()));
+            code.loops.len() - 1
+        });
+        &mut code.loops[index].1
+    }
+
+    fn exchange(&self) -> &Exchange {
+        self.exchange.as_ref().expect("code has been emitted")
+    }
+}
+
+/// Whether the stepper should offer its code to wasm.
+#[inline]
+pub(super) fn is_usable(machine: &mut Machine) -> bool {
+    let usable = cfg!(target_arch = "wasm32") && machine.engine.options.emit_wasm;
+    if usable && machine.engine.emitted.heap != machine.runtime.heap.base() as usize {
+        start_afresh(machine);
+    }
+    usable
+}
+
+/// The VM is new, or is a copy, whose method records still name the original's functions.
+#[cold]
+fn start_afresh(Machine { engine, runtime, .. }: &mut Machine) {
+    engine.emitted = Emitted { heap: runtime.heap.base() as usize, ..Emitted::default() };
+    for installed in engine.code.iter() {
+        let record = runtime.methods[installed.compilation.method].record;
+        runtime.heap.set(record.at(abi::TABLE_SLOT), 0u32);
+    }
+}
+
+/// Runs the frame that has just been pushed, on the engine's `arguments`, if its method has a function.
+pub(super) fn enter_method(machine: &mut Machine, code: CodeId) -> Option<Outcome> {
+    let record = machine.runtime.methods[machine.engine.code[code].compilation.method].record;
+    // Only installed code may call itself directly. Code for on-stack replacement comes in by its loop.
+    if machine.runtime.heap.get::<u32>(record.at(super::record::CODE)) != code.raw() + 1 {
+        return None;
+    }
+    let slot = emission::slot_for(machine, code, None)?;
+    let engine = &*machine.engine;
+    for (offset, &argument) in (ARGUMENTS..).step_by(8).zip(&engine.arguments) {
+        engine.emitted.exchange().set(offset, argument.0);
+    }
+    let (adapter, top) = (engine.emitted.codes[code.index()].adapter, first_top(machine, code));
+    Some(run(machine, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
+}
+
+/// Runs the youngest frame, which stands at a loop's poll, if that loop has a function.
+pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) -> Option<Outcome> {
+    let slot = emission::slot_for(machine, code, Some(header))?;
+    let top = first_top(machine, code);
+    unwinding::write_record(machine, code, header, top);
+    Some(run(machine, top, |top, fuel| table::call_loop(slot, top, fuel)))
+}
+
+/// Allows no deeper calls than the virtual stack could take, so that it overflows at the same call on both back ends.
+fn first_top(Machine { engine, .. }: &Machine, code: CodeId) -> u32 {
+    let room = engine.convention().stack_pointer(&engine.stack).0.saturating_sub(engine.stack_limit.0);
+    FLOOR + room.saturating_sub(abi::LARGEST_CHARGE).min(abi::STACK_BUDGET) + engine.emitted.codes[code.index()].charge
+}
+
+fn run(machine: &mut Machine, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
+    let (before, address) = (machine.engine.fuel, machine.engine.emitted.exchange().address());
+    let status = exchange::lending(machine, || function(address + top, before));
+    let engine = &mut *machine.engine;
+    let exchange = engine.emitted.exchange();
+    let (fuel, outcome) = match status {
+        abi::THROWN => (exchange.get(FUEL), Outcome::Threw(Ref(exchange.get(EXCEPTION)))),
+        abi::UNWINDING => (exchange.get(FUEL), Outcome::Unwound(Unwound { top })),
+        fuel => (fuel, Outcome::Returned(Value(exchange.get(RESULT)))),
+    };
+    engine.fuel = fuel;
+    engine.emitted.statistics.entries += 1;
+    engine.emitted.statistics.steps += u64::from(before.abs_diff(fuel));
+    outcome
+}

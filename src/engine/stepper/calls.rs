@@ -1,0 +1,226 @@
+//! The outer loop: calls, returns and exceptions between compiled frames, and handing over to emitted wasm.
+
+use super::arithmetic::tidy;
+use super::operands::Operands;
+use super::straight::Straight;
+use super::{Leave, Position, Start, Stop};
+use crate::classfile::{AccessFlags, Kind};
+use crate::compiler::ir::Callee;
+use crate::engine::emitted::{self, Outcome};
+use crate::engine::{CodeId, Machine, record};
+use crate::frames::{Call, Caller, FrameKind};
+use crate::heap::{Cell, Ref, Value};
+use crate::runtime::{HandleIntrinsic, Linkage, Runtime};
+use smallvec::SmallVec;
+
+/// What happens next in the youngest frame.
+pub(super) enum Next {
+    Enter,
+    Run(Position),
+    /// A loop is about to go round, with fuel to spare.
+    Loop(Position),
+    /// The engine's `arguments` are ready.
+    Call(Position),
+    Returned(Position, Value),
+    Caught(Position, Ref),
+    Return(Position, Value),
+    Throw(Position, Ref),
+    Stop(Position, Leave),
+}
+
+struct Stepper<'m, 'a> {
+    machine: &'m mut Machine<'a>,
+    code: CodeId,
+    /// The calls made in this run that are still under way. Older frames may have been redirected to deoptimise, so
+    /// returning to them is the engine's business.
+    callers: SmallVec<[(CodeId, Position); 16]>,
+    use_wasm: bool,
+}
+
+/// Runs the youngest frame, which belongs to `code`, until the engine is needed.
+pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
+    let single_step = machine.engine.single_step;
+    let use_wasm = !single_step && emitted::is_usable(machine);
+    let mut stepper = Stepper { machine, code, callers: SmallVec::new(), use_wasm };
+    let mut next = match start {
+        Start::Entry => Next::Enter,
+        Start::At(at) if single_step => stepper.frame().run::<true>(at),
+        Start::At(at) => Next::Run(at),
+        Start::After(at) => Next::Run(after(at)),
+        Start::Returned(at, value) => Next::Returned(at, value),
+        Start::Caught(at, exception) => Next::Caught(at, exception),
+    };
+    loop {
+        next = match next {
+            Next::Enter => stepper.enter(),
+            Next::Run(at) if single_step => Next::Stop(at, Leave::Stepped),
+            Next::Run(at) => stepper.frame().run::<false>(at),
+            Next::Loop(at) => stepper.go_round(at),
+            Next::Call(at) => stepper.call(at),
+            Next::Returned(at, value) => stepper.returned(at, value),
+            Next::Caught(at, exception) => stepper.caught(at, exception),
+            Next::Return(at, value) => match stepper.pop() {
+                Some(call) => Next::Returned(call, value),
+                None => Next::Stop(at, Leave::Return(value)),
+            },
+            Next::Throw(at, exception) => match stepper.pop() {
+                Some(call) => Next::Caught(call, exception),
+                None => Next::Stop(at, Leave::Throw(exception)),
+            },
+            Next::Stop(at, why) => {
+                let engine = &mut *stepper.machine.engine;
+                engine.stack.set_pc(engine.code[stepper.code].pc(at));
+                return Stop { code: stepper.code, at, why };
+            }
+        }
+    }
+}
+
+fn after(at: Position) -> Position {
+    Position(at.0 + 1)
+}
+
+impl Stepper<'_, '_> {
+    #[inline]
+    fn frame(&mut self) -> Straight<'_> {
+        let Machine { engine, runtime, .. } = self.machine;
+        let (convention, engine) = (engine.convention(), &mut **engine);
+        let installed = &engine.code[self.code];
+        let bases = convention.compiled_bases(&engine.stack, &installed.layout);
+        Straight {
+            program: &installed.program,
+            words: Operands::new(&installed.program.spaces, &mut engine.stack, bases, &runtime.heap),
+            runtime,
+            thread: engine.thread,
+            fuel: &mut engine.fuel,
+            arguments: &mut engine.arguments,
+            offer_loops: self.use_wasm,
+        }
+    }
+
+    fn enter(&mut self) -> Next {
+        if self.use_wasm
+            && let Some(outcome) = emitted::enter_method(self.machine, self.code)
+        {
+            return self.take_over(Position(0), outcome);
+        }
+        let mut frame = self.frame();
+        let parameters = frame.program.parameters.iter().zip(&frame.program.parameter_kinds);
+        for ((&parameter, &kind), &value) in parameters.zip(frame.arguments.iter()) {
+            frame.words.set(parameter, tidy(kind, value));
+        }
+        *frame.fuel -= frame.program.entry_cost;
+        Next::Run(Position(0))
+    }
+
+    fn go_round(&mut self, header: Position) -> Next {
+        match emitted::enter_loop(self.machine, self.code, header) {
+            Some(outcome) => self.take_over(header, outcome),
+            None => Next::Run(after(header)),
+        }
+    }
+
+    /// Goes on from where wasm, which was entered at `entered`, has stopped.
+    fn take_over(&mut self, entered: Position, outcome: Outcome) -> Next {
+        match outcome {
+            Outcome::Returned(value) => Next::Return(entered, value),
+            Outcome::Threw(exception) => Next::Throw(entered, exception),
+            Outcome::Unwound(mut frames) => loop {
+                let (at, callee) = frames.restore_next(self.machine, self.code);
+                match callee {
+                    Some(callee) => self.push(at, callee, false),
+                    None if self.machine.engine.code[self.code].program.is_call(at) => return Next::Call(at),
+                    None => return Next::Run(at),
+                }
+            },
+        }
+    }
+
+    fn call(&mut self, at: Position) -> Next {
+        let Machine { engine, runtime, .. } = self.machine;
+        let callee = engine.code[self.code].program.call_site(at).and_then(|site| site.callee).expect("it is a call");
+        let Some(target) = resolve(runtime, callee, &mut engine.arguments) else {
+            return Next::Stop(at, Leave::Call(callee));
+        };
+        let method = runtime.method_at(target);
+        match runtime.heap.get::<u32>(target.at(record::CODE)).checked_sub(1).map(CodeId::from_raw) {
+            Some(code) => {
+                let top = engine.convention().stack_pointer(&engine.stack);
+                if top.0 - engine.code[code].layout.frame_bytes >= engine.stack_limit.0 {
+                    self.push(at, code, true);
+                    return Next::Enter;
+                }
+            }
+            None => {
+                let arguments = std::mem::take(&mut engine.arguments);
+                let result = self.machine.try_leaf(method, &arguments);
+                self.machine.engine.arguments = arguments;
+                if let Some(result) = result {
+                    return Next::Returned(at, result);
+                }
+            }
+        }
+        Next::Stop(at, Leave::Call(Callee::Direct(method)))
+    }
+
+    /// Pushes a frame for the call at `at`. One that wasm has already entered has no more use for its arguments.
+    fn push(&mut self, at: Position, callee: CodeId, with_arguments: bool) {
+        let (convention, engine) = (self.machine.engine.convention(), &mut *self.machine.engine);
+        let installed = &engine.code[callee];
+        let kinds: &[Kind] = if with_arguments { &installed.program.parameter_kinds } else { &[] };
+        let return_to = engine.code[self.code].pc(at);
+        let call = Call { caller: Caller::Compiled, return_to, kinds, values: &engine.arguments };
+        convention.enter_compiled(&mut engine.stack, &installed.layout, &call);
+        self.callers.push((std::mem::replace(&mut self.code, callee), at));
+    }
+
+    fn pop(&mut self) -> Option<Position> {
+        let (caller, call) = self.callers.pop()?;
+        let (convention, engine) = (self.machine.engine.convention(), &mut *self.machine.engine);
+        convention.leave(&mut engine.stack, FrameKind::Compiled(&engine.code[self.code].layout));
+        self.code = caller;
+        Some(call)
+    }
+
+    fn returned(&mut self, at: Position, value: Value) -> Next {
+        let mut frame = self.frame();
+        if let Some(kind) = frame.program.call_site(at).and_then(|site| site.result) {
+            frame.words.set(frame.program.instruction(at).to, tidy(kind, value));
+        }
+        Next::Run(after(at))
+    }
+
+    fn caught(&mut self, at: Position, exception: Ref) -> Next {
+        let mut frame = self.frame();
+        let Some((edge, place)) = frame.program.call_site(at).and_then(|site| site.handler) else {
+            return Next::Throw(at, exception);
+        };
+        frame.words.set(place, exception.into());
+        Next::Run(frame.follow(edge))
+    }
+}
+
+/// The record of the method that a call reaches, unless it is going to throw. Drops a linker's trailing argument.
+fn resolve(runtime: &Runtime, callee: Callee, arguments: &mut Vec<Value>) -> Option<Cell> {
+    let heap = &runtime.heap;
+    let receiver_class = || heap.record_of(arguments[0].reference());
+    let target = match callee {
+        Callee::Direct(method) => return Some(runtime.methods[method].record),
+        Callee::Dispatch(Linkage::Virtual { index, .. }) => heap.vtable_entry(receiver_class(), index),
+        Callee::Dispatch(Linkage::Interface { interface, index, .. }) => {
+            heap.itable_entry(receiver_class(), runtime.classes[interface].record, index)?
+        }
+        Callee::Dispatch(Linkage::Handle(linker)) => {
+            let target = link(runtime, linker, arguments[0].reference(), arguments.last()?.reference())?;
+            arguments.truncate(arguments.len() - usize::from(linker != HandleIntrinsic::InvokeBasic));
+            return Some(target);
+        }
+        Callee::Dispatch(_) | Callee::Raise(_) => return None,
+    };
+    (!runtime.methods[runtime.method_at(target)].flags.contains(AccessFlags::ABSTRACT)).then_some(target)
+}
+
+/// The record of the method that a method-handle linker calls, given its first and last arguments.
+pub(in crate::engine) fn link(runtime: &Runtime, linker: HandleIntrinsic, first: Ref, last: Ref) -> Option<Cell> {
+    runtime.linker_target(linker, first, last).ok().map(|method| runtime.methods[method].record)
+}
