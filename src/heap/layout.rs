@@ -11,6 +11,8 @@ use super::Cell;
 /// Nothing lives below this, so that 0 can be null.
 pub const NURSERY_START: u32 = 64;
 pub const NURSERY_END: u32 = 4 << 20;
+/// Larger objects start life in old space, since copying them costs more than it frees.
+pub const LARGE_OBJECT: u32 = 256 << 10;
 /// Root cells are scanned whole at each collection, so a store into one needs no barrier.
 pub const ROOTS_START: u32 = NURSERY_END;
 pub const RECORDS_START: u32 = 12 << 20;
@@ -44,6 +46,12 @@ pub const LOCK_OFFSET: u32 = 4;
 pub const HEADER_SIZE: u32 = 8;
 pub const LENGTH_OFFSET: u32 = 8;
 pub const ELEMENTS_OFFSET: u32 = 16;
+
+/// The size of an array whose elements take `1 << shift` bytes each.
+#[inline(always)]
+pub fn array_size(length: u32, shift: u32) -> u64 {
+    (u64::from(ELEMENTS_OFFSET) + (u64::from(length) << shift) + 7) & !7
+}
 
 /// The lock word.
 ///

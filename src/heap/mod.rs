@@ -34,8 +34,6 @@ pub const DEFAULT_LIMIT: u32 = 256 << 20;
 pub const MAX_LIMIT: u32 = 1 << 30;
 /// Room past the limit in which an `OutOfMemoryError` can be built and reported.
 const EMERGENCY_RESERVE: u32 = 512 << 10;
-/// Larger objects start life in old space, since copying them costs more than it frees.
-const LARGE_OBJECT: u32 = 256 << 10;
 /// Old space may grow to this size before its first major collection.
 const FIRST_MAJOR_AT: u32 = 32 << 20;
 

@@ -3,12 +3,6 @@
 use super::layout::{class_record as record, *};
 use super::{Cell, Heap, HeapFull, MAX_LIMIT, Ref, Scalar};
 
-/// The size of an array whose elements take `1 << shift` bytes each.
-#[inline(always)]
-pub(super) fn array_size(length: u32, shift: u32) -> u64 {
-    (u64::from(ELEMENTS_OFFSET) + (u64::from(length) << shift) + 7) & !7
-}
-
 impl Heap {
     #[inline(always)]
     pub fn new_instance(&mut self, class: Cell) -> Result<Ref, HeapFull> {

@@ -25,6 +25,7 @@ pub use text::{Line, text};
 use super::Compilation;
 use super::ir::BlockId;
 use crate::runtime::{MethodId, Runtime};
+use index_vec::{IndexVec, index_vec};
 
 /// The addresses and facts that are baked into emitted code.
 #[derive(Clone, Copy)]
@@ -50,4 +51,16 @@ pub struct Unit<'a> {
     pub charge: u32,
     /// The loop header at which it starts, if not at the method's entry.
     pub header: Option<BlockId>,
+}
+
+impl Compilation {
+    /// The position at which each block starts. Both back ends count its nodes and then its terminator.
+    pub fn block_positions(&self) -> IndexVec<BlockId, u32> {
+        let (mut positions, mut next) = (index_vec![0; self.graph.blocks.len()], 0);
+        for &block in &self.structure.order {
+            positions[block] = next;
+            next += self.graph.blocks[block].nodes.len() as u32 + 1;
+        }
+        positions
+    }
 }
