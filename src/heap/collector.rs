@@ -7,7 +7,6 @@
 
 use super::layout::{class_record as record, *};
 use super::memory::Memory;
-use super::objects::array_size;
 use super::{FIRST_MAJOR_AT, Heap, Ref};
 
 /// Under stress, every this many collections is a major one.

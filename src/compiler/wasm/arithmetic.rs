@@ -37,7 +37,10 @@ impl Emitter<'_> {
             UnaryOp::Reinterpret => for_kind(to, [Nop, Nop, F32ReinterpretI32, F64ReinterpretI64]),
             UnaryOp::ToByte => I32Extend8S,
             UnaryOp::ToShort => I32Extend16S,
-            UnaryOp::ToChar => return _ = self.code().i32_const(0xffff).i32_and(),
+            UnaryOp::ToChar => {
+                self.code().i32_const(0xffff);
+                I32And
+            }
             UnaryOp::Abs => for_kind(from, [F32Abs, F64Abs]),
             UnaryOp::Sqrt => for_kind(from, [F32Sqrt, F64Sqrt]),
             UnaryOp::Floor => for_kind(from, [F32Floor, F64Floor]),

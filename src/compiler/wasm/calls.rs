@@ -21,7 +21,8 @@ impl Emitter<'_> {
     /// ```
     pub fn call(&mut self, id: ValueId, callee: Callee, block: BlockId) {
         let node = &self.graph.nodes[id];
-        let is_linker = matches!(callee, Callee::Dispatch(Linkage::Handle(linker)) if linker != HandleIntrinsic::InvokeBasic);
+        let is_linker =
+            matches!(callee, Callee::Dispatch(Linkage::Handle(linker)) if linker != HandleIntrinsic::InvokeBasic);
         let passed = &node.inputs[..node.inputs.len() - usize::from(is_linker)];
         self.pay();
         self.find_method(callee, &node.inputs);

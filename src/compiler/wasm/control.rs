@@ -91,8 +91,8 @@ impl Emitter<'_> {
                     (None, _) => {}
                     (Some(value), None) => self.get(value),
                     (Some(value), Some(_)) => {
- self.store_exchange(exchange::RESULT, self.graph.kind(value), |emitter| emitter.get(value));
-}
+                        self.store_exchange(exchange::RESULT, self.graph.kind(value), |emitter| emitter.get(value));
+                    }
                 }
                 self.code().local_get(FUEL).return_();
             }
@@ -135,7 +135,8 @@ impl Emitter<'_> {
         let target = &self.graph.blocks[to];
         // Wasm's own stack makes the moves simultaneous.
         let moves = target.parameters.iter().copied().zip(arguments.iter().copied());
-        let moves: Vec<_> = moves.filter(|&(to, from)| self.local(to).is_some_and(|to| Some(to) != self.local(from))).collect();
+        let moves: Vec<_> =
+            moves.filter(|&(to, from)| self.local(to).is_some_and(|to| Some(to) != self.local(from))).collect();
         moves.iter().for_each(|&(_, from)| self.get(from));
         moves.iter().rev().for_each(|&(to, _)| self.set(to));
         if self.is_join(to) {

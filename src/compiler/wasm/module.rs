@@ -111,7 +111,8 @@ impl<'a> Batch<'a> {
         let mut types = TypeSection::new();
         self.types.0.into_iter().for_each(|(parameters, results)| types.ty().function(parameters, results));
         let memory = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
-        let table = TableType { element_type: RefType::FUNCREF, table64: false, minimum: 0, maximum: None, shared: false };
+        let table =
+            TableType { element_type: RefType::FUNCREF, table64: false, minimum: 0, maximum: None, shared: false };
         let mut imports = ImportSection::new();
         imports.import("env", "memory", memory).import("env", "table", table);
         let mut module = Module::new();

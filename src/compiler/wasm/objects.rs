@@ -33,7 +33,11 @@ impl Emitter<'_> {
         self.get(value);
         function::store(&mut self.code(), place.access, offset);
         let is_null = self.graph.as_constant(value) == Some(Constant::Null);
-        if place.access == Access::Reference && place.area != Area::Static && !is_null && !self.young.contains(&inputs[0]) {
+        if place.access == Access::Reference
+            && place.area != Area::Static
+            && !is_null
+            && !self.young.contains(&inputs[0])
+        {
             self.write_barrier(place, inputs, value);
         }
     }

@@ -66,8 +66,8 @@ impl Layout {
             if let Some(&next) = layout.blocks.get(last + 1) {
                 let first = first_jump[next].unwrap_or(last);
                 let terminator = &graph.blocks[layout.blocks[last]].terminator;
-                let falls_through = first == last
-                    && matches!(terminator, Terminator::Jump(..) | Terminator::Branch { .. });
+                let falls_through =
+                    first == last && matches!(terminator, Terminator::Jump(..) | Terminator::Branch { .. });
                 if !falls_through {
                     layout.add(&mut outermost, first, last, Label::Before(next));
                 }

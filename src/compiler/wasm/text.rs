@@ -19,7 +19,12 @@ pub struct Line {
 
 /// The module that would hold this compilation alone. Addresses that depend on the host are shown as if the heap and
 /// the exchange began at 0, so that the text is the same everywhere.
-pub fn text(compilation: &Compilation, runtime: &Runtime, target: Target, is_leaf: &dyn Fn(MethodId) -> bool) -> Vec<Line> {
+pub fn text(
+    compilation: &Compilation,
+    runtime: &Runtime,
+    target: Target,
+    is_leaf: &dyn Fn(MethodId) -> bool,
+) -> Vec<Line> {
     let helpers: [u32; Helper::COUNT] = std::array::from_fn(|index| index as u32);
     let mut batch = Batch::new(Surroundings { runtime, heap: 0, exchange: 0, helpers, is_leaf });
     let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), header: None };
@@ -29,7 +34,8 @@ pub fn text(compilation: &Compilation, runtime: &Runtime, target: Target, is_lea
     module.section(&names(compilation, runtime, target));
 
     let (bytes, mut storage) = (module.finish(), String::new());
-    let lines = wasmprinter::Config::new().offsets_and_lines(&bytes, &mut storage).expect("emitted wasm is well formed");
+    let lines =
+        wasmprinter::Config::new().offsets_and_lines(&bytes, &mut storage).expect("emitted wasm is well formed");
     let node_at = |offset: usize| {
         let offset = offset.checked_sub(body_start)? as u32;
         body.marks[..body.marks.partition_point(|&(start, _)| start <= offset)].last()?.1
@@ -38,11 +44,12 @@ pub fn text(compilation: &Compilation, runtime: &Runtime, target: Target, is_lea
 }
 
 fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSection {
-    let arguments = (0..compilation.graph.blocks[Graph::ENTRY].parameters.len()).map(|index| format!("argument{index}"));
+    let arguments =
+        (0..compilation.graph.blocks[Graph::ENTRY].parameters.len()).map(|index| format!("argument{index}"));
     let scratch = (0..SCRATCH.len()).map(|index| format!("scratch{index}"));
-    let variables = variables(compilation)
-        .into_iter()
-        .map(|(location, value_type)| format!("{}.{}", target.name(location), format!("{value_type:?}").to_lowercase()));
+    let variables = variables(compilation).into_iter().map(|(location, value_type)| {
+        format!("{}.{}", target.name(location), format!("{value_type:?}").to_lowercase())
+    });
     let mut locals = NameMap::new();
     let all = ["top".into(), "fuel".into()].into_iter().chain(arguments).chain(scratch).chain(variables);
     (0..).zip(all).for_each(|(index, name): (u32, String)| locals.append(index, &name));

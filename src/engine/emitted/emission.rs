@@ -73,16 +73,23 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
     result
 }
 
-fn assemble(Machine { engine, runtime, .. }: &Machine, emitted: &mut Emitted) -> Result<(Vec<u8>, Vec<Placed>), String> {
+fn assemble(
+    Machine { engine, runtime, .. }: &Machine,
+    emitted: &mut Emitted,
+) -> Result<(Vec<u8>, Vec<Placed>), String> {
     if Slots::modules_in_process() >= MOST_MODULES || emitted.statistics.bytes >= MOST_BYTES {
-        return Err(format!("the limit of {MOST_MODULES} modules or {} MB of WebAssembly is reached", MOST_BYTES >> 20));
+        return Err(format!(
+            "the limit of {MOST_MODULES} modules or {} MB of WebAssembly is reached",
+            MOST_BYTES >> 20
+        ));
     }
+    let is_leaf = |method| engine.is_leaf(method);
     let mut batch = Batch::new(Surroundings {
         runtime,
         heap: runtime.heap.base().expose_provenance() as u32,
         exchange: emitted.exchange.get_or_insert_with(Exchange::new).address(),
         helpers: helpers::slots(),
-        is_leaf: &|method| engine.is_leaf(method),
+        is_leaf: &is_leaf,
     });
     let mut placed = Vec::new();
     for (code, header) in std::mem::take(&mut emitted.waiting) {
@@ -95,7 +102,10 @@ fn assemble(Machine { engine, runtime, .. }: &Machine, emitted: &mut Emitted) ->
             continue;
         }
         let slot = emitted.slots.take()?;
-        batch.add(Unit { compilation, code: code.raw(), charge, header: header.map(|at| installed.program.place(at).0) }, slot);
+        batch.add(
+            Unit { compilation, code: code.raw(), charge, header: header.map(|at| installed.program.place(at).0) },
+            slot,
+        );
         placed.push(Placed { code, header, slot });
         emitted.codes[code.index()].charge = charge;
         if header.is_none() {

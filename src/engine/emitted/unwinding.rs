@@ -34,7 +34,8 @@ impl Unwound {
         {
             let kinds = compilation.graph.nodes[call].inputs.iter().map(|&input| compilation.graph.kind(input));
             arguments.clear();
-            arguments.extend(kinds.zip(0..).map(|(kind, index)| tidy(kind, Value(exchange.get(ARGUMENTS + 8 * index)))));
+            arguments
+                .extend(kinds.zip(0..).map(|(kind, index)| tidy(kind, Value(exchange.get(ARGUMENTS + 8 * index)))));
         }
         (at, None)
     }

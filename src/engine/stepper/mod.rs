@@ -19,11 +19,11 @@ pub(super) use arithmetic::tidy;
 pub(super) use calls::link;
 pub(super) use straight::{is_subtype, unlock};
 
-use calls::Next;
 use super::CodeId;
 use crate::compiler::ir::{Callee, Trap};
 use crate::heap::{Ref, Value};
 use crate::runtime::Interrupt;
+use calls::Next;
 
 /// Where to go on in the youngest frame, which is compiled.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,9 @@ pub enum Leave {
     /// The fuel has run out.
     Poll,
     /// Collect, then run the operation again. `full` says that it has failed, not just found a collection due.
-    Allocation { full: bool },
+    Allocation {
+        full: bool,
+    },
     /// A lock is held by another thread.
     Interrupted(Interrupt),
     /// One operation was run, as `single_step` asks. The position is the next one's, and may be no safepoint.

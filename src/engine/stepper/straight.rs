@@ -149,8 +149,7 @@ impl Straight<'_> {
 }
 
 fn fits_inline(heap: &Heap, size: u64) -> bool {
-    size <= LARGE_OBJECT.into()
-        && heap.get::<u32>(NURSERY_TOP.0) + size as u32 <= heap.get(NURSERY_LIMIT.0)
+    size <= LARGE_OBJECT.into() && heap.get::<u32>(NURSERY_TOP.0) + size as u32 <= heap.get(NURSERY_LIMIT.0)
 }
 
 fn record(value: Value) -> Cell {
