@@ -11,6 +11,7 @@ use super::{FIRST_MAJOR_AT, Heap, Ref};
 
 /// Under stress, every this many collections is a major one.
 const STRESS_MAJOR_PERIOD: u64 = 512;
+const GROW_IF_ONE_SURVIVES_IN: u32 = 12;
 /// Marks a class word that has been replaced by the object's new address.
 const FORWARDED: u32 = 1;
 
@@ -61,6 +62,12 @@ impl Heap {
         copier.copy_reachable(roots, old_top);
         let top = copier.top;
         self.grow_old_space(top);
+        // Given longer, more objects die before they are copied.
+        let size = self.books.nursery_size;
+        if top - old_top > size / GROW_IF_ONE_SURVIVES_IN && size < NURSERY_END {
+            self.memory.zero(size, size);
+            self.books.nursery_size = 2 * size;
+        }
     }
 
     fn collect_all(&mut self, roots: &mut [Ref], clear_soft: bool) {

@@ -22,13 +22,9 @@ impl Books {
 }
 
 impl Heap {
-    fn is_parked(&self) -> bool {
-        self.memory.len() < OLD_START
-    }
-
     /// The bytes of each part, and where they belong in a running heap.
     fn contents(&self) -> [(u32, &[u8]); 5] {
-        let parked = self.is_parked();
+        let parked = self.parked;
         let nursery_top = self.get(if parked { NURSERY_TOP.0 - RECORDS_START } else { NURSERY_TOP.0 });
         let mut packed_at = 0;
         self.books.parts(nursery_top).map(|(start, length)| {
@@ -37,37 +33,35 @@ impl Heap {
         })
     }
 
-    /// A copy without the reserved room, for a checkpoint. Until [`Heap::unpark`] it may only be cloned or saved.
-    /// A heap too large to gain from that is simply cloned.
+    /// A copy without the reserved room, for keeping. Until [`Heap::unpark`] it may only be cloned or saved.
     pub fn parked(&self) -> Heap {
         let contents = self.contents();
-        let size: u32 = contents.iter().map(|(_, bytes)| bytes.len() as u32).sum();
-        let memory = if size < OLD_START {
-            let mut memory = Memory::reserve(size);
-            let mut at = 0;
-            for (_, bytes) in contents {
-                memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
-                at += bytes.len() as u32;
-            }
-            memory
-        } else {
-            spread(&self.books, contents)
-        };
-        Heap { memory, books: self.books.clone(), arena: self.arena.clone() }
+        let mut memory = Memory::reserve(contents.iter().map(|(_, bytes)| bytes.len() as u32).sum());
+        let mut at = 0;
+        for (_, bytes) in contents {
+            memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
+            at += bytes.len() as u32;
+        }
+        Heap { memory, books: self.books.clone(), parked: true, arena: self.arena.clone() }
     }
 
     /// Makes a parked heap ready to run. Does nothing to any other.
     pub fn unpark(&mut self) {
-        if self.is_parked() {
-            self.memory = spread(&self.books, self.contents());
+        if self.parked {
+            self.make_room();
         }
+    }
+
+    fn make_room(&mut self) {
+        self.memory = spread(&self.books, self.contents());
+        self.parked = false;
     }
 
     /// Applies `-Xmx`. The heap may move in the host's memory.
     pub fn set_limit(&mut self, limit: u32) {
         self.books.limit = limit.min(MAX_LIMIT);
-        if self.memory.len() < reservation(self.books.limit) {
-            self.memory = spread(&self.books, self.contents());
+        if self.parked || self.memory.len() < reservation(self.books.limit) {
+            self.make_room();
         }
         self.size_nursery();
     }
@@ -75,9 +69,9 @@ impl Heap {
 
 fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
     // What is already there must fit even if the limit has been set below it.
-    let mut memory = Memory::reserve(reservation(books.limit.max(books.old_top - OLD_START + NURSERY_END)));
+    let mut memory = Memory::reserve(reservation(books.limit.max(books.old_top - OLD_START + books.nursery_size)));
     if cfg!(target_family = "wasm") {
-        memory.zero(0, NURSERY_END);
+        memory.zero(0, books.nursery_size);
     }
     for (start, bytes) in contents {
         memory.slice_mut(start, bytes.len() as u32).copy_from_slice(bytes);
@@ -85,13 +79,15 @@ fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
     memory
 }
 
-/// The copy of a parked heap is parked.
+/// A clone is ready to run, even that of a parked heap.
 impl Clone for Heap {
     fn clone(&self) -> Heap {
-        if self.is_parked() {
-            return self.parked();
+        Heap {
+            memory: spread(&self.books, self.contents()),
+            books: self.books.clone(),
+            parked: false,
+            arena: self.arena.clone(),
         }
-        Heap { memory: spread(&self.books, self.contents()), books: self.books.clone(), arena: self.arena.clone() }
     }
 }
 
@@ -106,6 +102,6 @@ impl<'de> Deserialize<'de> for Heap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Heap, D::Error> {
         let (books, arena, contents) = <(Books, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
         let memory = spread(&books, contents.each_ref().map(|(start, bytes)| (*start, bytes.as_slice())));
-        Ok(Heap { memory, books, arena })
+        Ok(Heap { memory, books, parked: false, arena })
     }
 }

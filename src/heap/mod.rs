@@ -34,6 +34,8 @@ pub const DEFAULT_LIMIT: u32 = 256 << 20;
 pub const MAX_LIMIT: u32 = 1 << 30;
 /// Room past the limit in which an `OutOfMemoryError` can be built and reported.
 const EMERGENCY_RESERVE: u32 = 512 << 10;
+/// The nursery starts small enough to stay in the processor's cache, and grows only if much of it survives.
+const FIRST_NURSERY_SIZE: u32 = 2 << 20;
 /// Old space may grow to this size before its first major collection.
 const FIRST_MAJOR_AT: u32 = 32 << 20;
 
@@ -41,6 +43,8 @@ const FIRST_MAJOR_AT: u32 = 32 << 20;
 pub struct Heap {
     memory: Memory,
     books: Books,
+    /// Whether `memory` holds only the parts in use, end to end: see [`Heap::parked`].
+    parked: bool,
     pub arena: Arena,
 }
 
@@ -51,7 +55,9 @@ struct Books {
     roots_top: u32,
     records_top: u32,
     old_top: u32,
-    /// Where the nursery ends for now: sooner than `NURSERY_END` when the heap is nearly full.
+    /// How far the nursery has grown, and is kept zeroed.
+    nursery_size: u32,
+    /// Where it ends for now, which is sooner when the heap is nearly full.
     nursery_end: u32,
     /// How many bytes of the bitmap have been cleared for use.
     bitmap_ready: u32,
@@ -77,7 +83,8 @@ impl Heap {
             roots_top: PENDING_REFERENCES.0 + 4,
             records_top: RECORDS_START + CONTROL_SIZE,
             old_top: OLD_START,
-            nursery_end: NURSERY_END,
+            nursery_size: FIRST_NURSERY_SIZE,
+            nursery_end: FIRST_NURSERY_SIZE,
             bitmap_ready: 0,
             next_major_at: FIRST_MAJOR_AT,
             emergency: false,
@@ -86,8 +93,9 @@ impl Heap {
             referent_offset: 0,
             discovered_offset: 0,
         };
-        let mut heap = Heap { memory: Memory::reserve(reservation(limit)), books, arena: Arena::default() };
-        heap.memory.zero(0, NURSERY_END);
+        let mut heap =
+            Heap { memory: Memory::reserve(reservation(limit)), books, parked: false, arena: Arena::default() };
+        heap.memory.zero(0, FIRST_NURSERY_SIZE);
         heap.memory.zero(ROOTS_START, 4);
         heap.memory.zero(RECORDS_START, CONTROL_SIZE);
         heap.set(NURSERY_TOP.0, NURSERY_START);
@@ -250,7 +258,7 @@ impl Heap {
     /// Shortens the nursery to what the limit leaves, so that inline allocation needs no second test.
     fn size_nursery(&mut self) {
         let room = self.allowance().saturating_sub(self.old_used());
-        self.books.nursery_end = NURSERY_END.min(NURSERY_START + room);
+        self.books.nursery_end = self.books.nursery_size.min(NURSERY_START + room);
         self.set(NURSERY_LIMIT.0, if self.books.stress { 0 } else { self.books.nursery_end });
     }
 
@@ -273,7 +281,7 @@ impl Heap {
 
     /// What `Runtime.totalMemory` reports: the size that the heap may reach before it is next collected whole.
     pub fn committed(&self) -> u32 {
-        (self.books.next_major_at + NURSERY_END).min(self.books.limit).max(self.used())
+        (self.books.next_major_at + self.books.nursery_size).min(self.books.limit).max(self.used())
     }
 
     /// How many collections there have been.
