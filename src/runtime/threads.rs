@@ -9,8 +9,8 @@ use crate::heap::layout::PENDING_REFERENCES;
 use crate::heap::{Cell, Ref};
 use serde::{Deserialize, Serialize};
 
-/// How many threads may be alive at once.
-pub const MAX_THREADS: u32 = 20_000;
+/// How many threads may be alive at once. Demonstrations of virtual threads like to start 100,000.
+pub const MAX_THREADS: u32 = 120_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thread {

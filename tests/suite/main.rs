@@ -2,4 +2,6 @@
 
 mod support;
 
+mod pragmas;
 mod programs;
+mod runtime;
