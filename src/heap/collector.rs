@@ -7,11 +7,13 @@
 
 use super::layout::{class_record as record, *};
 use super::memory::Memory;
-use super::{FIRST_MAJOR_AT, Heap, Ref};
+use super::{Books, FIRST_MAJOR_AT, Heap, Ref};
 
 /// Under stress, every this many collections is a major one.
 const STRESS_MAJOR_PERIOD: u64 = 512;
 const GROW_IF_ONE_SURVIVES_IN: u32 = 12;
+/// Objects up to this size are copied with one move of this size. What lands past a copy's end is in free space.
+pub(super) const SMALL_OBJECT: u32 = size_of::<[u64; 4]>() as u32;
 /// Marks a class word that has been replaced by the object's new address.
 const FORWARDED: u32 = 1;
 
@@ -61,6 +63,7 @@ impl Heap {
         copier.copy_remembered();
         copier.copy_reachable(roots, old_top);
         let top = copier.top;
+        self.memory = copier.heap;
         self.grow_old_space(top);
         // Given longer, more objects die before they are copied.
         let size = self.books.nursery_size;
@@ -71,10 +74,11 @@ impl Heap {
     }
 
     fn collect_all(&mut self, roots: &mut [Ref], clear_soft: bool) {
-        let scratch = Memory::reserve(self.used());
+        let scratch = Memory::reserve(self.used() + SMALL_OBJECT);
         let mut copier = Copier::<true>::new(self, scratch, OLD_START, clear_soft);
         copier.copy_reachable(roots, OLD_START);
-        let Copier { scratch, top, .. } = copier;
+        let Copier { heap, scratch, top, .. } = copier;
+        self.memory = heap;
         let live = top - OLD_START;
         self.memory.slice_mut(OLD_START, live).copy_from_slice(scratch.slice(0, live));
         self.books.bitmap_ready = 0;
@@ -84,8 +88,10 @@ impl Heap {
     }
 }
 
-struct Copier<'a, const MAJOR: bool> {
-    heap: &'a mut Heap,
+struct Copier<const MAJOR: bool> {
+    /// Taken from the heap for the while, so that its bounds can stay in registers.
+    heap: Memory,
+    books: Books,
     /// Where a major collection puts its copies.
     scratch: Memory,
     /// The address that the next copy gets.
@@ -95,9 +101,10 @@ struct Copier<'a, const MAJOR: bool> {
     discovered: Vec<u32>,
 }
 
-impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
-    fn new(heap: &'a mut Heap, scratch: Memory, top: u32, clear_soft: bool) -> Self {
-        Copier { heap, scratch, top, clear_soft, discovered: Vec::new() }
+impl<const MAJOR: bool> Copier<MAJOR> {
+    fn new(heap: &mut Heap, scratch: Memory, top: u32, clear_soft: bool) -> Self {
+        let (books, heap) = (heap.books.clone(), std::mem::replace(&mut heap.memory, Memory::reserve(0)));
+        Copier { heap, books, scratch, top, clear_soft, discovered: Vec::new() }
     }
 
     #[inline(always)]
@@ -123,20 +130,18 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
             return class - FORWARDED;
         }
         assert!(class >= RECORDS_START, "the collector was given a stale reference");
-        let size = self.heap.size_of(Ref(object));
+        let mut size = self.heap.get(class + record::SIZE);
+        if self.heap.get::<u32>(class + record::SHAPE) >= shape::PRIMITIVE_ARRAY {
+            size = array_size(self.heap.get(object + LENGTH_OFFSET), size) as u32;
+        }
         let copy = self.top;
         self.top += size;
-        // Most objects are a few words, which a loop copies sooner than a call to `memmove` would begin.
-        if size <= 64 {
-            let mut offset = 0;
-            while offset < size {
-                self.write_copy(copy + offset, self.heap.get::<u64>(object + offset));
-                offset += 8;
-            }
+        if size <= SMALL_OBJECT {
+            self.write_copy(copy, self.heap.get::<[u64; 4]>(object));
         } else if MAJOR {
-            self.scratch.slice_mut(copy - OLD_START, size).copy_from_slice(self.heap.bytes(object, size));
+            self.scratch.slice_mut(copy - OLD_START, size).copy_from_slice(self.heap.slice(object, size));
         } else {
-            self.heap.copy_bytes(object, copy, size);
+            self.heap.copy(object, copy, size);
         }
         self.heap.set(object + CLASS_OFFSET, copy + FORWARDED);
         copy
@@ -162,7 +167,7 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
     }
 
     fn copy_remembered(&mut self) {
-        for word in (OLD_BITMAP..OLD_BITMAP + self.heap.books.bitmap_ready).step_by(8) {
+        for word in (OLD_BITMAP..OLD_BITMAP + self.books.bitmap_ready).step_by(8) {
             let mut bits: u64 = self.heap.get(word);
             if bits != 0 {
                 self.heap.set(word, 0u64);
@@ -175,7 +180,7 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
     }
 
     fn copy_reachable(&mut self, roots: &mut [Ref], first_copy: u32) {
-        for cell in (ROOTS_START..self.heap.books.roots_top).step_by(4) {
+        for cell in (ROOTS_START..self.books.roots_top).step_by(4) {
             self.update_in_place(cell);
         }
         for root in roots.iter_mut().filter(|root| Self::moves(root.0)) {
@@ -203,7 +208,7 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
                 }
                 return array_size(length, size) as u32;
             }
-            shape::SOFT_REFERENCE if !self.clear_soft => self.update_in_copy(copy + self.heap.books.referent_offset),
+            shape::SOFT_REFERENCE if !self.clear_soft => self.update_in_copy(copy + self.books.referent_offset),
             _ => self.discovered.push(copy),
         }
         let mut map: u32 = self.heap.get(class + record::REFERENCE_MAP);
@@ -219,7 +224,7 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
     /// Clears each reference whose referent nothing else reached, and puts it on the pending list.
     fn clear_dead_referents(&mut self) {
         for reference in std::mem::take(&mut self.discovered) {
-            let field = reference + self.heap.books.referent_offset;
+            let field = reference + self.books.referent_offset;
             let referent = self.read_copy(field);
             if !Self::moves(referent) {
                 continue;
@@ -229,8 +234,8 @@ impl<'a, const MAJOR: bool> Copier<'a, MAJOR> {
                 self.write_copy(field, class - FORWARDED);
             } else {
                 self.write_copy(field, 0u32);
-                self.write_copy(reference + self.heap.books.discovered_offset, self.heap.root(PENDING_REFERENCES).0);
-                self.heap.set_root(PENDING_REFERENCES, Ref(reference));
+                self.write_copy(reference + self.books.discovered_offset, self.heap.get::<u32>(PENDING_REFERENCES.0));
+                self.heap.set(PENDING_REFERENCES.0, reference);
             }
         }
     }

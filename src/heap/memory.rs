@@ -16,7 +16,7 @@ macro_rules! scalars {
         impl Scalar for $type {}
     )*};
 }
-scalars!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
+scalars!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64 [u64; 4]);
 
 pub(super) struct Memory {
     base: NonNull<u8>,

@@ -13,6 +13,8 @@ mod image;
 pub mod layout;
 mod memory;
 mod objects;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use arena::Arena;
@@ -320,5 +322,5 @@ impl Heap {
 }
 
 fn reservation(limit: u32) -> u32 {
-    OLD_START + limit + EMERGENCY_RESERVE
+    OLD_START + limit + EMERGENCY_RESERVE + collector::SMALL_OBJECT
 }
