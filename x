@@ -151,7 +151,7 @@ case $command in
     serve) build; siphon serve "$@" ;;
     test) run_tests "$@" ;;
     build | packs | wasm) "$command" ;;
-    bench) vm; exec node benches/run.mjs "$@" ;;
+    bench) vm; exec node benches/run.ts "$@" ;;
     siphon)
         # A first build shows its progress; after that, standard error is the program's.
         [ ! -e pkg/wasm ] || quiet=yes
