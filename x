@@ -59,10 +59,17 @@ wasm() {
     step bindings "Binding and optimising the wasm" pkg/wasm/siphon_bg.wasm "$linked_wasm"
 }
 
+make_js() {
+    use_node_modules
+    npm run --silent build:js
+    chmod +x pkg/js/bin.js
+}
+
 # All that the command line needs.
 vm() {
     packs
     wasm
+    step js "Compiling the launcher and the JavaScript API" pkg/js/bin.js js tsconfig.json
 }
 
 make_site() { npm run --silent build:site; }
@@ -125,7 +132,7 @@ test_page() {
 
 test_package() {
     build
-    npm run --silent --if-present test:package
+    npm run --silent test:package
 }
 
 run_tests() {

@@ -32,3 +32,6 @@ pub mod cli;
 
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+#[cfg(target_arch = "wasm32")]
+mod script;

@@ -27,7 +27,7 @@ pub fn gradescope(options: Export, files: &mut dyn FileSystem, package: &str) ->
 }
 
 pub fn site(folder: &str, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
-    let is_earlier_copy = files.metadata(&path::join(folder, "packs/index.pack.gz"), true).is_ok();
+    let is_earlier_copy = files.metadata(&path::join(folder, "packs/legal"), true).is_ok();
     if !is_earlier_copy && files.metadata(&path::join(folder, "index.html"), true).is_ok() {
         return Err(usage(format!(
             "{folder} holds another site's index.html; name a new folder, such as {folder}/siphon"

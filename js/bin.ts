@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+/** The `siphon` command. It is written in Rust (`src/cli`); this lends it Node's files, threads and server. */
+import fs from "node:fs";
+import { Command, internalError } from "../wasm/siphon.js";
+import { causeOf, compile, instantiate, packageFolder } from "./node.ts";
+
+const SIPHON_FAILED = 70;
+
+async function main(): Promise<number> {
+  const module = compile();
+  instantiate(module);
+  try {
+    const command = new Command(process.argv.slice(2), fs, packageFolder);
+    const { status, port } = command;
+    if (port !== undefined) return await (await import("./serve.ts")).serve(port);
+    const batch = command.intoGradingBatch();
+    if (batch) return await (await import("./grade.ts")).grade(batch, module);
+    return status ?? SIPHON_FAILED;
+  } catch (error) {
+    fs.writeSync(2, `siphon: ${internalError(causeOf(error))}\n`);
+    return SIPHON_FAILED;
+  }
+}
+
+process.exit(await main());

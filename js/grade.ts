@@ -1,0 +1,47 @@
+/** Runs `siphon grade` on several threads. Each has a wasm instance of its own, so one that dies harms no other. */
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { isatty } from "node:tty";
+import { Worker } from "node:worker_threads";
+import type { GradingBatch } from "../wasm/siphon.js";
+import type { Answer, Setup } from "./grade-worker.ts";
+
+/** Submissions are limited by their steps. This is only for a fault that stops Siphon from counting them. */
+const PATIENCE_MS = 15 * 60 * 1000;
+
+export async function grade(batch: GradingBatch, module: WebAssembly.Module): Promise<number> {
+  const workerData: Setup = { module, assignment: batch.assignment };
+  const queue = batch.submissions.entries();
+  const showProgress = () => isatty(2) && batch.showProgress();
+
+  async function work() {
+    let worker: Worker | undefined;
+    for (const [index, submission] of queue) {
+      worker ??= new Worker(new URL("./grade-worker.js", import.meta.url), { workerData });
+      const answer = await ask(worker, submission);
+      if ("crash" in answer) batch.recordCrash(index, answer.crash);
+      else batch.record(index, answer.report);
+      showProgress();
+      if ("crash" in answer || answer.isSpent) {
+        await worker.terminate();
+        worker = undefined;
+      }
+    }
+    await worker?.terminate();
+  }
+
+  showProgress();
+  await Promise.all(Array.from({ length: batch.workers(availableParallelism()) }, work));
+  return batch.finish();
+}
+
+async function ask(worker: Worker, submission: string): Promise<Answer> {
+  worker.postMessage(submission);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    const [answer] = await once(worker, "message", { signal });
+    return answer;
+  } catch (error) {
+    return { crash: signal.aborted ? "the grader stopped answering" : String(error) };
+  }
+}

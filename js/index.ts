@@ -1,0 +1,94 @@
+/** Siphon as a library, for Node and for browsers: Java in, output and events out. */
+import type { Event, RunResult, Script, Settings } from "../wasm/siphon.js";
+import * as firstCopy from "../wasm/siphon.js";
+
+export type { Diagnostic, Event, RunResult, Settings } from "../wasm/siphon.js";
+
+/** The events of one kind, as in `EventOf<"deopt">`. */
+export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
+
+export interface RunOptions {
+  /** `.java`, `.class`, `.jar` and `.zip` files by name. Any other file is put in the program's working directory. */
+  files: Record<string, string | Uint8Array>;
+  /** The class to start, where several have a `main` method. */
+  main?: string;
+  arguments?: string[];
+  /** All of standard input. */
+  input?: string;
+  settings?: Partial<Settings>;
+  /** As `java` spells them: `-Xint`, `-XX:MaxInlineSize=20`. */
+  flags?: string[];
+  /** The source of a class that implements `siphon.InlinePolicy`. */
+  policy?: string;
+  /** Ends the run, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Where the package's `pkg/` folder is served, if a bundler has moved this module out of it. */
+  assets?: string | URL;
+}
+
+/** How long the event loop is held at a time. */
+const SLICE_MS = 30;
+
+let loaded: Script | undefined;
+let panic: string | undefined;
+let crashes = 0;
+let lastRun: Promise<unknown> = Promise.resolve();
+
+/**
+ * Compiles and runs a program, with its files and streams in memory. Whatever the program does, the result says how it
+ * ended. Runs take turns on one javac, which stays warm, so the second is much quicker than the first.
+ */
+export function run(options: RunOptions): Promise<RunResult> {
+  const result = lastRun.then(() => runNow(options));
+  lastRun = result.catch(() => {});
+  return result;
+}
+
+async function runNow({ files, signal, assets, ...request }: RunOptions): Promise<RunResult> {
+  const here = import.meta.url;
+  const base = assets === undefined ? new URL("..", here) : new URL(`${assets}`.replace(/\/?$/, "/"), here);
+  loaded ??= await load(base);
+  const script = loaded;
+  const bytes = Object.values(files).map((file) => (typeof file === "string" ? new TextEncoder().encode(file) : file));
+  try {
+    script.start(JSON.stringify(request), Object.keys(files), bytes);
+    for (let sliceEnd = performance.now() + SLICE_MS; ; ) {
+      signal?.throwIfAborted();
+      const progress: firstCopy.ScriptProgress = JSON.parse(script.work());
+      if (progress.state === "done") return progress.detail;
+      if (progress.state === "need-pack") script.addPack(progress.detail, await read(`packs/${progress.detail}`, base));
+      if (performance.now() > sliceEnd) {
+        await new Promise((resume) => setTimeout(resume));
+        sliceEnd = performance.now() + SLICE_MS;
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
+    loaded = undefined;
+    crashes += 1;
+    throw new Error(`Siphon failed, through no fault of the program: ${panic ?? error}`, { cause: error });
+  }
+}
+
+async function load(base: URL): Promise<Script> {
+  // A trap leaves an instance unusable, and each copy of the bindings has only one. Another URL gives another copy.
+  const url = new URL(`wasm/siphon.js?copy=${crashes}`, base).href;
+  const wasm: typeof firstCopy = crashes ? await import(/* @vite-ignore */ /* webpackIgnore: true */ url) : firstCopy;
+  await wasm.default({ module_or_path: await read("wasm/siphon_bg.wasm", base) });
+  panic = undefined;
+  wasm.onPanic((message) => {
+    panic = message;
+  });
+  return new wasm.Script();
+}
+
+async function read(name: string, base: URL): Promise<Uint8Array> {
+  const url = new URL(name, base);
+  if (url.protocol === "file:") {
+    const nodeOnly = "node:fs/promises";
+    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ nodeOnly)).readFile(url);
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url}: ${response.status}; the \`assets\` option says where pkg/ is served`);
+  return new Uint8Array(await response.arrayBuffer());
+}

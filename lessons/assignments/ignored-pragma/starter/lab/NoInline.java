@@ -1,0 +1,4 @@
+package lab;
+
+/** Left over from last year's course. */
+public @interface NoInline {}
