@@ -2,7 +2,8 @@
 //!
 //! The modules are listed from the bottom up, and each uses only those before it.
 
-mod classfile;
+#[doc(hidden)]
+pub mod classfile;
 
 pub mod events;
 

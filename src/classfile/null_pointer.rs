@@ -147,7 +147,7 @@ impl<'a> Analysis<'a> {
             Op::Load(Kind::Int | Kind::Reference, slot) => self.local_name(slot, source.bci, self.before[&bci].written),
             Op::ArrayLoad(FieldType::Int | FieldType::Reference) => {
                 let (array, index) = (self.expression(source.bci, 1, path - 1), self.expression(source.bci, 0, path));
-                format!("{}[{}]", array.as_deref().unwrap_or("..."), index.as_deref().unwrap_or("..."))
+                format!("{}[{}]", array.as_deref().unwrap_or("<array>"), index.as_deref().unwrap_or("..."))
             }
             Op::GetStatic(index, _) => format!("{}.{}", class_name(pool.member(index).class), pool.member(index).name),
             Op::GetField(index, _) => {

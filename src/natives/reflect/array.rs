@@ -115,7 +115,7 @@ fn new_array(call: &mut NativeCall) -> Attempt<Value> {
 fn multi_new_array(call: &mut NativeCall) -> Attempt<Value> {
     let (given, heap) = (call.object(1)?, &call.runtime.heap);
     if !(1..=MAX_DIMENSIONS).contains(&(heap.length(given) as usize)) {
-        return Err(illegal_argument("Wrong number of dimensions"));
+        return Err(Interrupt::throw_plain("java/lang/IllegalArgumentException"));
     }
     let lengths: Vec<i32> = (0..heap.length(given)).map(|index| heap.element(given, index)).collect();
     let class = array_class(call, &lengths)?;

@@ -70,10 +70,6 @@ impl Runtime {
         let file = self.file(class).clone();
         let member = file.pool.member(index);
         let holder = self.resolve_class(thread, class, member.class_index)?;
-        if !kind.is_field() && member.is_interface != self.classes[holder].is_interface() {
-            let message = format!("Inconsistent constant pool data in classfile for class {}", self.class_name(holder));
-            return Err(Interrupt::throw("java/lang/IncompatibleClassChangeError", message));
-        }
         let (type_object, name) = (self.type_object(thread, class, member.descriptor)?, self.intern(member.name)?);
         Ok(vec![
             self.mirror(class).into(),
@@ -155,10 +151,14 @@ impl Runtime {
                 self.remember(class, index, resolved);
                 return Ok(resolved);
             }
-            Constant::MethodHandle { kind, member } => (
-                self.library_linker(thread, "linkMethodHandleConstant")?,
-                self.describe_member(thread, class, kind, member)?,
-            ),
+            Constant::MethodHandle { kind, member } => {
+                // The library would look the member up too, but words its errors as reflection does.
+                match kind.is_field() {
+                    true => drop(self.resolve_field_constant(thread, class, member)?),
+                    false => drop(self.resolve_method_constant(thread, class, member)?),
+                }
+                (self.library_linker(thread, "linkMethodHandleConstant")?, self.describe_member(thread, class, kind, member)?)
+            }
             _ => (
                 self.library_linker(thread, "linkDynamicConstant")?,
                 self.describe_bootstrap(thread, class, index, depth)?,
