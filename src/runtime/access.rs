@@ -127,7 +127,21 @@ impl Runtime {
             Member::Method(method) => format!("method '{}'", self.method_in_source(method)),
         };
         let places = self.whereabouts_of_both(accessor, holder, false);
-        Err(denied(format!("class {} tried to access {words}{member} ({places})", self.class_name(accessor))))
+        let nests = [accessor, holder].into_iter().filter_map(|class| self.explain_lost_nest(class));
+        let nests: String = nests.filter(|_| flags.is_private()).collect();
+        Err(denied(format!("class {} tried to access {words}{member} ({places}){nests}", self.class_name(accessor))))
+    }
+
+    /// Why a class is not in the nest that it claims, as a clause for the end of a message.
+    fn explain_lost_nest(&self, class: ClassId) -> Option<String> {
+        let claimed = self.classes[class].file()?.nest_host().filter(|_| self.classes[class].nest_host == Some(class))?;
+        let host = self.resolved_class(class, claimed)?;
+        let reason = match self.same_package(class, host) {
+            true => "current type is not listed as a nest member",
+            false => "types are in different packages",
+        };
+        let [class, host] = [class, host].map(|it| format!("{} (loader: {})", self.class_name(it), self.loader_in_message(self.classes[it].loader)));
+        Some(format!(", (Type {class} is not a nest member of type {host}: {reason})"))
     }
 
     pub fn are_nestmates(&mut self, thread: ThreadId, one: ClassId, other: ClassId) -> Attempt<bool> {
