@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::events::Event;
 use crate::host::{MemoryHost, Stream};
-use crate::vm::{Build, BuildError, Diagnostic, Failure, Files, Javac, Jdk, Pause, Project, Sandboxed, Settings, Source};
+use crate::vm::{
+    Build, BuildError, Diagnostic, Failure, Files, Javac, Jdk, Pause, Project, Sandboxed, Settings, Source,
+};
 
 /// The steps in one call: a few milliseconds.
 const BUDGET: u64 = 2_000_000;
@@ -48,7 +50,11 @@ enum ScriptProgress {
 }
 
 enum Stage {
-    Building { build: Box<Build>, request: Box<Request>, data: Files },
+    Building {
+        build: Box<Build>,
+        request: Box<Request>,
+        data: Files,
+    },
     Running(Box<Sandboxed>),
     /// With this status, or refused.
     Ended(Result<i32, Failure>),
@@ -71,7 +77,13 @@ impl Script {
     #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
         let jdk = Jdk::new();
-        Self { javac: Javac::new(&jdk), jdk, host: MemoryHost::new(), stage: Stage::Ended(Ok(0)), result: RunResult::default() }
+        Self {
+            javac: Javac::new(&jdk),
+            jdk,
+            host: MemoryHost::new(),
+            stage: Stage::Ended(Ok(0)),
+            result: RunResult::default(),
+        }
     }
 
     #[wasm_bindgen(js_name = addPack)]
@@ -82,7 +94,8 @@ impl Script {
     /// Begins a run, in place of any that is under way.
     pub fn start(&mut self, request: &str, names: Vec<String>, files: Vec<Uint8Array>) -> Result<(), JsError> {
         let files = names.into_iter().zip(files.iter().map(Uint8Array::to_vec));
-        self.stage = prepare(serde_json::from_str(request)?, files).unwrap_or_else(|failure| Stage::Ended(Err(failure)));
+        self.stage =
+            prepare(serde_json::from_str(request)?, files).unwrap_or_else(|failure| Stage::Ended(Err(failure)));
         self.result = RunResult::default();
         Ok(())
     }
@@ -123,7 +136,9 @@ impl Script {
                 let result = std::mem::take(&mut self.result);
                 return Ok(match end.clone() {
                     Ok(status) => RunResult { status, ..result },
-                    Err(failure) => RunResult { status: failure.kind.exit_status(), error: Some(failure.message), ..result },
+                    Err(failure) => {
+                        RunResult { status: failure.kind.exit_status(), error: Some(failure.message), ..result }
+                    }
                 });
             }
         };
@@ -136,5 +151,9 @@ fn prepare(mut request: Request, files: impl Iterator<Item = (String, Vec<u8>)>)
     request.settings.check()?;
     let project = Project::from_files(files, None)?;
     let policy = request.policy.take().map(|text| Source { name: "Policy.java".into(), text });
-    Ok(Stage::Building { data: project.data.clone(), build: Build::new(project, request.main.take(), policy).into(), request: request.into() })
+    Ok(Stage::Building {
+        data: project.data.clone(),
+        build: Build::new(project, request.main.take(), policy).into(),
+        request: request.into(),
+    })
 }

@@ -88,9 +88,14 @@ pub struct Io {
 
 impl Default for Io {
     fn default() -> Self {
-        let standard = [Source::Input, Source::Output(Stream::Out), Source::Output(Stream::Err)].map(|source| {
-            Descriptor { writable: !matches!(source, Source::Input), source, path: String::new(), position: 0, append: false }
-        });
+        let standard =
+            [Source::Input, Source::Output(Stream::Out), Source::Output(Stream::Err)].map(|source| Descriptor {
+                writable: !matches!(source, Source::Input),
+                source,
+                path: String::new(),
+                position: 0,
+                append: false,
+            });
         Self {
             descriptors: Table((0..).zip(standard).collect()),
             input: VecDeque::new(),

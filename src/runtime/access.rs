@@ -134,13 +134,15 @@ impl Runtime {
 
     /// Why a class is not in the nest that it claims, as a clause for the end of a message.
     fn explain_lost_nest(&self, class: ClassId) -> Option<String> {
-        let claimed = self.classes[class].file()?.nest_host().filter(|_| self.classes[class].nest_host == Some(class))?;
+        let claimed =
+            self.classes[class].file()?.nest_host().filter(|_| self.classes[class].nest_host == Some(class))?;
         let host = self.resolved_class(class, claimed)?;
         let reason = match self.same_package(class, host) {
             true => "current type is not listed as a nest member",
             false => "types are in different packages",
         };
-        let [class, host] = [class, host].map(|it| format!("{} (loader: {})", self.class_name(it), self.loader_in_message(self.classes[it].loader)));
+        let [class, host] = [class, host]
+            .map(|it| format!("{} (loader: {})", self.class_name(it), self.loader_in_message(self.classes[it].loader)));
         Some(format!(", (Type {class} is not a nest member of type {host}: {reason})"))
     }
 

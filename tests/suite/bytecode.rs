@@ -79,7 +79,8 @@ fn reports_errors_of_format_and_linking() {
 
 #[test]
 fn a_verify_error_names_the_method_the_bci_and_the_cause() {
-    let text = ".class public Main, .version 61, .method public static main:([Ljava/lang/String;)V, nop, iconst_1, athrow";
+    let text =
+        ".class public Main, .version 61, .method public static main:([Ljava/lang/String;)V, nop, iconst_1, athrow";
     let run = Java::from(program(text)).run();
     let message = "java.lang.VerifyError: Bad type on operand stack\nException Details:\n  Location:\n    \
         Main.main([Ljava/lang/String;)V @2: athrow\n  Reason:\n    \

@@ -2,6 +2,10 @@
 
 mod support;
 
+mod bytecode;
+mod linking;
+mod mutation;
 mod pragmas;
 mod programs;
 mod runtime;
+mod verifier;

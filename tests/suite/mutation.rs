@@ -76,13 +76,14 @@ fn a_damaged_class_is_refused_or_can_be_read() {
 fn a_damaged_class_is_refused_or_runs() {
     let (mut ran, mut unverified) = (0, 0);
     for (java, name) in subjects() {
-        let java = java.flags("-XX:CompileThreshold=20 -XX:+VerifyStack -Xmx16m").with(|it| it.max_steps = Some(3_000_000));
+        let java =
+            java.flags("-XX:CompileThreshold=20 -XX:+VerifyStack -Xmx16m").with(|it| it.max_steps = Some(3_000_000));
         assert_eq!(java.run().status, Status::Exited(0));
         for seed in seeds(100) {
             let mut java = java.clone().arch(ARCHES[seed as usize / 2 % 2]);
             java.program.files.insert(name.into(), mutant(&java.program.files[name], seed).into());
             let run = java.run();
-            let is_broken = matches!(&run.status, Status::Halted(failure) if failure.kind == FailureKind::Broken);
+            let is_broken = matches!(&run.status, Status::Halted(failure) if failure.kind == FailureKind::Internal);
             assert!(!is_broken, "{name} with seed {seed}: {:?}", run.status);
             ran += u32::from(run.status == Status::Exited(0));
             unverified += u32::from(run.err.contains("VerifyError"));
@@ -103,11 +104,16 @@ fn a_damaged_archive_is_refused_or_gives_a_program() {
     let (mut opened, mut refused) = (0, 0);
     for seed in seeds(2000) {
         // The directory at the end steers the reader, so it gets half of the damage.
-        let (name, start) = (["victim.jar", "victim.zip"][seed as usize / 2 % 2], [0, archive.len() - 300][seed as usize % 2]);
+        let (name, start) =
+            (["victim.jar", "victim.zip"][seed as usize / 2 % 2], [0, archive.len() - 300][seed as usize % 2]);
         let bytes = damage(&archive, start..archive.len(), &mut Rng::with_seed(seed));
-        match Project::from_files([(name.to_owned(), bytes)], None).and_then(|project| project.program(Files::new(), None)) {
+        match Project::from_files([(name.to_owned(), bytes)], None)
+            .and_then(|project| project.program(Files::new(), None))
+        {
             Ok(program) => {
-                assert!(program.files.keys().all(|path| !path.starts_with('/') && path.split('/').all(|part| part != "..")));
+                assert!(
+                    program.files.keys().all(|path| !path.starts_with('/') && path.split('/').all(|part| part != ".."))
+                );
                 opened += 1;
             }
             Err(_) => refused += 1,

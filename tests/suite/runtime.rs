@@ -60,7 +60,8 @@ fn programs_survive_a_collection_at_every_allocation() {
 fn an_uncaught_full_heap_ends_the_program_with_a_trace() {
     let run = Java::source("void main() { for (Object[] all = null; ; ) all = new Object[] {all}; }");
     let run = run.flags("-Xmx8m").run();
-    let expected = "Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space\n\tat Main.main(Main.java:1)\n";
+    let expected =
+        "Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space\n\tat Main.main(Main.java:1)\n";
     assert_eq!(run.err, expected);
 }
 

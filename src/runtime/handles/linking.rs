@@ -157,7 +157,10 @@ impl Runtime {
                     true => drop(self.resolve_field_constant(thread, class, member)?),
                     false => drop(self.resolve_method_constant(thread, class, member)?),
                 }
-                (self.library_linker(thread, "linkMethodHandleConstant")?, self.describe_member(thread, class, kind, member)?)
+                (
+                    self.library_linker(thread, "linkMethodHandleConstant")?,
+                    self.describe_member(thread, class, kind, member)?,
+                )
             }
             _ => (
                 self.library_linker(thread, "linkDynamicConstant")?,

@@ -1,5 +1,6 @@
 //! Compiles a test's Java with the pinned JDK, and runs it on Siphon.
 
+pub mod assembler;
 mod host_javac;
 
 use siphon::events::EventBody;

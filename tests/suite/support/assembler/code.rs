@@ -50,7 +50,10 @@ impl Body {
             [".bytes", ref bytes @ ..] => bytes.iter().for_each(|byte| self.number(number(byte), 1)),
             ["print", descriptor] => {
                 let descriptor = if descriptor == "L" { "Ljava/lang/Object;" } else { descriptor };
-                self.add(pool, &["invokestatic", &format!("java/lang/String.valueOf:({descriptor})Ljava/lang/String;")]);
+                self.add(
+                    pool,
+                    &["invokestatic", &format!("java/lang/String.valueOf:({descriptor})Ljava/lang/String;")],
+                );
                 self.add(pool, &["invokestatic", "java/lang/IO.println:(Ljava/lang/Object;)V"]);
             }
             ["wide", name, ref operands @ ..] => {
@@ -63,7 +66,8 @@ impl Body {
     }
 
     fn opcode(&mut self, name: &str) -> usize {
-        let opcode = MNEMONICS.iter().position(|known| *known == name).unwrap_or_else(|| panic!("no instruction {name}"));
+        let opcode =
+            MNEMONICS.iter().position(|known| *known == name).unwrap_or_else(|| panic!("no instruction {name}"));
         self.bytes.push(opcode as u8);
         opcode
     }
@@ -129,10 +133,12 @@ impl Body {
 
     fn frame_types(&self, pool: &mut Pool, names: &[String]) -> Vec<u8> {
         let simple = ["top", "I", "F", "D", "J", "null", "this"];
-        list(names.iter().map(|name| match (simple.iter().position(|known| known == name), name.strip_prefix("new:")) {
-            (Some(tag), _) => vec![tag as u8],
-            (_, Some(label)) => [vec![8], put([self.place(label)])].concat(),
-            _ => [vec![7], put([pool.class(name)])].concat(),
+        list(names.iter().map(|name| {
+            match (simple.iter().position(|known| known == name), name.strip_prefix("new:")) {
+                (Some(tag), _) => vec![tag as u8],
+                (_, Some(label)) => [vec![8], put([self.place(label)])].concat(),
+                _ => [vec![7], put([pool.class(name)])].concat(),
+            }
         }))
     }
 
@@ -153,9 +159,11 @@ impl Body {
             let offset = i32::from(self.place(&jump.label)) - jump.from as i32;
             bytes[jump.bytes.clone()].copy_from_slice(&offset.to_be_bytes()[4 - jump.bytes.len()..]);
         }
-        let handlers = self.handlers.iter().map(|(labels, class)| put(labels.iter().map(|it| self.place(it)).chain([*class])));
+        let handlers =
+            self.handlers.iter().map(|(labels, class)| put(labels.iter().map(|it| self.place(it)).chain([*class])));
         let map = self.stack_map(pool);
-        let tables = [pool.attribute("StackMapTable", map), pool.attribute("LineNumberTable", list(self.lines.clone()))];
+        let tables =
+            [pool.attribute("StackMapTable", map), pool.attribute("LineNumberTable", list(self.lines.clone()))];
         let body = [put(self.sizes), (bytes.len() as u32).to_be_bytes().into(), bytes, list(handlers), list(tables)];
         (!self.bytes.is_empty()).then(|| pool.attribute("Code", body.concat()))
     }

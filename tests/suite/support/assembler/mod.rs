@@ -106,7 +106,8 @@ impl Class {
         let head = put([self.flags, pool.class(&self.name), pool.class(&self.superclass)]);
         let methods = self.methods.into_iter().map(|(head, body)| [put(head), list(body.finish(pool))].concat());
         let methods = list(methods);
-        let bootstraps = (!self.bootstraps.is_empty()).then(|| pool.attribute("BootstrapMethods", list(self.bootstraps)));
+        let bootstraps =
+            (!self.bootstraps.is_empty()).then(|| pool.attribute("BootstrapMethods", list(self.bootstraps)));
         let magic = put([0xCAFE, 0xBABE, 0, self.version]);
         [magic, pool.bytes(), head, list(self.interfaces), list(self.fields), methods, list(bootstraps)].concat()
     }
