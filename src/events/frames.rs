@@ -53,7 +53,7 @@ pub struct StackWord {
     pub address: u32,
     /// The name, if this is a register.
     pub register: Option<String>,
-    /// Sixteen hexadecimal digits. A word that holds nothing live shows whatever was left in it.
+    /// Sixteen hexadecimal digits. A dead word shows whatever was left in it or, in an event, is empty.
     pub bits: String,
     /// The most telling one first. A saved register, for instance, is also some older frame's local.
     pub meanings: Vec<WordMeaning>,
@@ -198,7 +198,7 @@ pub struct OsrEvent {
     /// The id of the code entered.
     pub compile: u32,
     pub monitors: u32,
-    /// Objects allocated and classes loaded while collection was disabled.
+    /// Bytes allocated and classes loaded while collection was disabled.
     pub allocated_without_gc: u64,
     pub loaded_without_gc: u32,
     /// Before first and after last. Empty once a run has used up its allowance of pictures.
@@ -246,6 +246,17 @@ pub struct InvalidateEvent {
     pub class: Option<String>,
     /// How many frames running this code were marked for deoptimisation.
     pub marked_frames: u32,
+}
+
+/// A hot method or loop stays with the interpreter.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NotCompiledEvent {
+    pub method: String,
+    pub osr_bci: Option<u32>,
+    pub jdk: bool,
+    /// Why, in words that follow "because".
+    pub reason: String,
 }
 
 /// An interpreted frame made a method-handle or `invokedynamic` call. Recorded under `-XX:+TraceMethodHandles`.

@@ -43,6 +43,7 @@ pub enum EventBody {
     Inline(Box<InlineEvent>),
     Loader(LoaderEvent),
     ClassLoad(ClassLoadEvent),
+    NotCompiled(NotCompiledEvent),
     Osr(OsrEvent),
     Deopt(DeoptEvent),
     Invalidate(InvalidateEvent),

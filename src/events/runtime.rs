@@ -1,6 +1,7 @@
 //! Events of the runtime: loaders, classes, collections and broken rules.
 
-use super::Site;
+use super::{Site, StackPicture};
+use std::sync::Arc;
 use serde::Serialize;
 
 /// The VM has met a class loader for the first time. The boot, platform and app loaders exist before any run.
@@ -61,6 +62,8 @@ pub struct ViolationEvent {
     pub message: String,
     /// The Java stack at that moment, innermost frame first.
     pub stack: Vec<Site>,
+    /// The frames at that moment, if the violation stopped the run.
+    pub picture: Option<Arc<StackPicture>>,
 }
 
 /// Something that is allowed, but probably not what the author meant.

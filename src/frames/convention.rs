@@ -100,12 +100,24 @@ impl Frame {
         }
     }
 
+    pub fn return_slot(&self) -> ReturnSlot {
+        ReturnSlot { pc: self.pc, at: self.pc_at }
+    }
+}
+
+/// The word that says where a frame goes on.
+#[derive(Clone, Copy, Debug)]
+pub struct ReturnSlot {
+    pub pc: Pc,
+    at: Addr,
+}
+
+impl ReturnSlot {
     /// Makes the frame go on at `pc` when control comes back to it.
-    pub fn redirect(&mut self, stack: &mut Stack, pc: Pc) {
+    pub fn redirect(&self, stack: &mut Stack, pc: Pc) {
         // A convention may store its return addresses at a fixed distance from the place that they stand for.
-        let stored = (stack.get(self.pc_at) as u32).wrapping_sub(self.pc.0).wrapping_add(pc.0);
-        stack.set(self.pc_at, stored.into());
-        self.pc = pc;
+        let stored = (stack.get(self.at) as u32).wrapping_sub(self.pc.0).wrapping_add(pc.0);
+        stack.set(self.at, stored.into());
     }
 }
 
@@ -121,6 +133,9 @@ pub trait Convention: Sync {
 
     /// How far up its word an interpreted frame keeps an int or a float, in bits.
     fn narrow_shift(&self) -> u32;
+
+    /// Which of the two slots of a long or a double holds it: 0 or 1.
+    fn wide_value_at(&self) -> u16;
 
     /// A stack with no frames.
     fn new_stack(&self) -> Stack;

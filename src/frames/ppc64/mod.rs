@@ -123,6 +123,10 @@ impl Convention for Ppc64 {
         0
     }
 
+    fn wide_value_at(&self) -> u16 {
+        0
+    }
+
     fn new_stack(&self) -> Stack {
         let mut stack = Stack::default();
         let sentinel = Addr::TOP.bytes(-(HEADER_BYTES as i32));

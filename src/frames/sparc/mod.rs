@@ -131,7 +131,7 @@ impl Convention for Sparc {
             max_stack: shape.max_stack,
             locals: (0..shape.locals.len() as i32).map(|index| [Slot(LOCALS_REACH - 8 * index); 2]).collect(),
             first_operand: Slot(-8),
-            wide_value_at: 1,
+            wide_value_at: self.wide_value_at(),
         }
     }
 
@@ -148,6 +148,10 @@ impl Convention for Sparc {
     #[inline(always)]
     fn narrow_shift(&self) -> u32 {
         32
+    }
+
+    fn wide_value_at(&self) -> u16 {
+        1
     }
 
     fn new_stack(&self) -> Stack {

@@ -1,0 +1,165 @@
+//! What the engine knows about each method: its decodings and its native, which it finds when they are first needed.
+
+use super::interpreter::Decoded;
+use super::native::NativeId;
+use super::{Machine, NativeCall, record};
+use crate::classfile::{Flow, Kind};
+use crate::heap::Value;
+use crate::runtime::{Attempt, Halt, Interrupt, MethodId, NativeState, Runtime};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Known {
+    /// Indices into the engine's decodings.
+    pub fused: Option<u32>,
+    plain: Option<u32>,
+    /// `None` until the table of natives has been asked.
+    native: Option<Option<NativeId>>,
+    result: Option<Kind>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Methods(Vec<Known>);
+
+impl Methods {
+    #[inline]
+    pub fn get(&self, method: MethodId) -> Known {
+        self.0.get(method.index()).copied().unwrap_or_default()
+    }
+
+    fn get_mut(&mut self, method: MethodId) -> &mut Known {
+        if method.index() >= self.0.len() {
+            self.0.resize(method.index() + 1, Known::default());
+        }
+        &mut self.0[method.index()]
+    }
+
+    pub fn decoded(&self) -> Vec<MethodId> {
+        (0..).map(MethodId::from_raw).zip(&self.0).filter(|(_, known)| known.fused.is_some()).map(|(id, _)| id).collect()
+    }
+}
+
+pub(super) fn out_of_code_space<E>(_: E) -> Interrupt {
+    Interrupt::halt(Halt::Limit("the program has more code than Siphon has room for".into()))
+}
+
+/// `None` for a native method.
+pub(super) fn analyse(runtime: &Runtime, method: MethodId) -> Attempt<Option<Flow>> {
+    let analyse = |_| Flow::new(runtime.file(runtime.methods[method].class), runtime.method_info(method));
+    let refuse = |error| Interrupt::throw("java/lang/VerifyError", format!("{}: {error}", runtime.method_name(method)));
+    runtime.code(method).map(analyse).transpose().map_err(refuse)
+}
+
+impl Machine<'_> {
+    #[inline]
+    fn known(&mut self, method: MethodId) -> Known {
+        let known = self.engine.methods.get(method);
+        if known.native.is_some() { known } else { self.look_up(method) }
+    }
+
+    #[cold]
+    fn look_up(&mut self, method: MethodId) -> Known {
+        let known = self.engine.methods.get_mut(method);
+        known.native = Some(self.natives.of(self.runtime, method));
+        known.result = self.runtime.method_info(method).signature.result_kind();
+        *known
+    }
+
+    #[inline]
+    pub(super) fn result_kind(&mut self, method: MethodId) -> Option<Kind> {
+        self.known(method).result
+    }
+
+    #[inline]
+    pub(super) fn is_leaf(&mut self, method: MethodId) -> bool {
+        self.known(method).native.flatten().is_some_and(|id| self.natives.get(id).is_leaf)
+    }
+
+    /// Runs a method with no frame, if it is a leaf and can finish that way.
+    #[inline]
+    pub(super) fn try_leaf(&mut self, method: MethodId, arguments: &[Value]) -> Option<Value> {
+        let native = Some(self.natives.get(self.known(method).native.flatten()?)).filter(|native| native.is_leaf)?;
+        self.settle();
+        let result = (native.body)(&mut self.native_call(method, arguments)).ok()?;
+        if self.runtime.heap.wants_collection() {
+            self.want_poll();
+        }
+        Some(result)
+    }
+
+    #[inline]
+    fn native_call<'c>(&'c mut self, method: MethodId, arguments: &'c [Value]) -> NativeCall<'c> {
+        let Machine { engine, runtime, host, .. } = self;
+        NativeCall { runtime, host: &mut **host, thread: engine.thread, method, arguments, resumed: None, has_frame: false, engine }
+    }
+
+    /// Runs a native method, whose frame is the youngest.
+    pub(super) fn call_native(&mut self, method: MethodId, arguments: &[Value], resumed: Option<NativeState>) -> Attempt<Value> {
+        if let Some(id) = self.known(method).native.flatten() {
+            return (self.natives.get(id).body)(&mut NativeCall { resumed, has_frame: true, ..self.native_call(method, arguments) });
+        }
+        let (holder, name) = (self.runtime.holder(method), &*self.runtime.method_info(method).name);
+        let feature = match self.natives.explain_missing {
+            // These only prepare a class's C code.
+            _ if holder.is_jdk() && ["registerNatives", "initIDs"].contains(&name) => return Ok(Value::VOID),
+            Some(explain) if holder.is_jdk() => explain(&holder.name, name),
+            _ => format!("the native method {} needs JNI, which is outside the subset", self.runtime.method_name(method)),
+        };
+        Err(Interrupt::halt(Halt::Unsupported(feature)))
+    }
+
+    /// The index of the decoding that calls enter.
+    #[inline]
+    pub(super) fn decoding(&mut self, method: MethodId) -> Attempt<u32> {
+        self.engine.methods.get(method).fused.map_or_else(|| self.decode(method), Ok)
+    }
+
+    #[cold]
+    fn decode(&mut self, method: MethodId) -> Attempt<u32> {
+        let flow = analyse(self.runtime, method)?;
+        if let Some(flow) = &flow {
+            self.runtime.check_uninterruptible(method, flow.all_instructions());
+            if self.profiles_at_once(method) {
+                self.runtime.start_profile(method, flow.all_instructions()).map_err(out_of_code_space)?;
+            }
+        }
+        let decoded = Decoded::new(self.runtime, self.engine.convention(), method, flow.as_ref(), None);
+        let decoded = decoded.map_err(out_of_code_space)?;
+        self.runtime.heap.set(self.runtime.methods[method].record.at(record::ENTRY), decoded.header());
+        let index = self.engine.decodings.add(decoded);
+        self.engine.methods.get_mut(method).fused = Some(index);
+        self.set_call_trigger(method);
+        self.wind_loop_countdown(method);
+        Ok(index)
+    }
+
+    /// A decoding that can be stopped or resumed at any bytecode.
+    pub(super) fn plain_decoding(&mut self, method: MethodId) -> Attempt<Arc<Decoded>> {
+        let fused = self.decoding(method)?;
+        let fused = self.engine.decodings.get(fused).clone();
+        if fused.plain {
+            return Ok(fused);
+        }
+        let index = match self.engine.methods.get(method).plain {
+            Some(index) => index,
+            None => {
+                let flow = analyse(self.runtime, method)?;
+                let plain = Decoded::new(self.runtime, self.engine.convention(), method, flow.as_ref(), Some(&fused));
+                *self.engine.methods.get_mut(method).plain.insert(self.engine.decodings.add(plain.map_err(out_of_code_space)?))
+            }
+        };
+        Ok(self.engine.decodings.get(index).clone())
+    }
+
+    /// Starts to profile a method that has been running without.
+    pub(super) fn start_profile(&mut self, method: MethodId) -> Attempt<()> {
+        let Some(flow) = analyse(self.runtime, method)? else { return Ok(()) };
+        self.runtime.start_profile(method, flow.all_instructions()).map_err(out_of_code_space)?;
+        let known = self.engine.methods.get(method);
+        for index in known.fused.into_iter().chain(known.plain) {
+            self.engine.decodings.get(index).attach_profile(self.runtime);
+        }
+        Ok(())
+    }
+}

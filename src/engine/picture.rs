@@ -1,0 +1,232 @@
+//! What each word of the stack means: the layout dump, the workbench's pictures, and the ownership check.
+//!
+//! Each frame claims its words by itself, from its own registers and its code's maps. Nothing here knows where a frame
+//! ought to be, so a frame that has been laid out wrongly is drawn wrongly, and its claims collide with its neighbour's.
+
+use super::code::Place;
+use super::walk::Walk;
+use super::{Engine, Machine};
+use crate::classfile::{Bci, Kind, SlotKind};
+use crate::compiler::ir::ValueId;
+use crate::events::{EventBody, FrameTier, PictureFrame, Rule, StackPicture, StackWord};
+use crate::events::{ViolationEvent, WordMeaning, WordRole};
+use crate::frames::{Addr, Claim, Claims, Overlap, Words};
+use crate::heap::Value;
+use crate::runtime::{Attempt, Halt, Interrupt, MethodId, Runtime};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+/// How many older frames a picture bothers to count.
+const MOST_COUNTED: usize = 10_000;
+
+fn variable_name(runtime: &Runtime, method: MethodId, local: u16, bci: Bci) -> Option<String> {
+    let pool = &runtime.file(runtime.methods[method].class).pool;
+    runtime.code(method)?.local_variable(pool, local, bci).map(|variable| variable.name.to_owned())
+}
+
+fn show_value(runtime: &Runtime, kind: Kind, value: Value) -> String {
+    match kind {
+        Kind::Int => value.int().to_string(),
+        Kind::Long => value.long().to_string(),
+        Kind::Float => format!("{:?}", value.float()),
+        Kind::Double => format!("{:?}", value.double()),
+        Kind::Reference if value.reference().is_null() => "null".into(),
+        Kind::Reference => format!("{}@{:x}", runtime.class_name(runtime.class_of(value.reference())), value.reference().0),
+    }
+}
+
+impl Engine {
+    fn claim_interpreted(&self, runtime: &Runtime, walk: &Walk, place: Place, claims: &mut Claims) {
+        let Place::Interpreted { decoded, pc, calling } = place else { return };
+        let (layout, point) = (&decoded.layout, decoded.point(pc));
+        let address = |slot| self.convention().slot_address(walk.stack, &walk.frame, slot);
+        let kinds = decoded.kinds(runtime, point);
+        // The word that a long or a double leaves unused is the one that its other index names.
+        let value_at = self.convention().wide_value_at();
+        let holder = |slots: &[SlotKind], index: u16| match slots[usize::from(index)] {
+            SlotKind::Value(kind) if !kind.is_wide() || value_at == 0 => Some((index, kind)),
+            SlotKind::SecondHalf if value_at == 1 => slots[usize::from(index) - 1].kind().map(|kind| (index - 1, kind)),
+            _ => None,
+        };
+        for index in 0..kinds.locals.len() as u16 {
+            let held = holder(&kinds.locals, index);
+            let (first, kind) = held.unwrap_or((index, Kind::Int));
+            let at = address(layout.local(first, kind));
+            let is_home = !at.is_register() && layout.local(first, kind).0 < 0;
+            if held.is_some() || !is_home {
+                let claim = claims.add(at, WordRole::Local, format!("local {first}"));
+                claim.value = held.map(|(_, kind)| kind);
+                claim.variable = held.and_then(|_| variable_name(runtime, decoded.method, first, point.bci()));
+            }
+        }
+        for depth in 0..kinds.stack.len() as u16 {
+            let (at, held) = (address(layout.operand_word(depth)), holder(&kinds.stack, depth));
+            if calling && depth >= point.depth_beneath() {
+                claims.add(at, WordRole::Argument, format!("argument {}", depth - point.depth_beneath()));
+            } else {
+                let label = format!("stack {}", held.map_or(depth, |(first, _)| first));
+                claims.add(at, WordRole::Operand, label).value = held.map(|(_, kind)| kind);
+            }
+        }
+        for (index, at) in walk.held_monitors(layout).enumerate() {
+            claims.add(at, WordRole::Monitor, format!("monitor {index}")).value = Some(Kind::Reference);
+        }
+    }
+
+    fn claim_compiled(runtime: &Runtime, walk: &Walk, place: Place, claims: &mut Claims) {
+        let Place::Compiled { installed, at, .. } = place else { return };
+        let (compilation, graph) = (&installed.compilation, &installed.compilation.graph);
+        let state = installed.safepoint(at).map(|safepoint| graph.safepoints[safepoint].state);
+        let name_of = |value: ValueId| {
+            state.into_iter().flat_map(|state| graph.frames(state)).find_map(|frame| {
+                let local = frame.locals.iter().position(|&local| local == Some(value))?;
+                variable_name(runtime, frame.method, local as u16, frame.bci)
+            })
+        };
+        for value in installed.program.live(compilation, at) {
+            let Some(location) = compilation.locations[value] else { continue };
+            let label = match location {
+                crate::frames::Location::Spill(slot) => format!("v{} in spill {slot}", value.raw()),
+                crate::frames::Location::Register(_) => format!("v{}", value.raw()),
+            };
+            let claim = claims.add(walk.frame.location(&installed.layout, location), WordRole::Value, label);
+            (claim.value, claim.variable) = (Some(graph.kind(value)), name_of(value));
+        }
+    }
+
+    /// The running thread's youngest frames, their claims, and how many frames are older.
+    fn survey(&self, runtime: &Runtime, most_frames: usize) -> (Vec<PictureFrame>, Claims, u32) {
+        let (mut walk, mut claims, mut frames) = (self.walk_running(), Claims::default(), Vec::new());
+        while frames.len() < most_frames
+            && let Some(place) = walk.next()
+        {
+            claims.begin_frame(walk.frame.depth);
+            self.claim_interpreted(runtime, &walk, place, &mut claims);
+            Engine::claim_compiled(runtime, &walk, place, &mut claims);
+            self.convention().describe(walk.stack, &walk.frame, place.kind(), &mut claims);
+            let (tier, compile, marked) = match place {
+                Place::Interpreted { decoded, .. } if runtime.methods[decoded.method].flags.is_native() => {
+                    (FrameTier::Native, None, false)
+                }
+                Place::Interpreted { .. } => (FrameTier::Interpreted, None, false),
+                Place::Compiled { installed, marked, .. } => (FrameTier::Compiled, Some(installed.compilation.id), marked),
+                Place::Entry => (FrameTier::Entry, None, false),
+            };
+            let activations = place.activations().iter().rev().map(|it| it.describe(runtime)).collect();
+            let (fp, low, high) = (walk.frame.fp.0, walk.frame.low.0, walk.frame.high.0);
+            frames.push(PictureFrame { tier, activations, compile, marked, fp, low, high });
+        }
+        let older = if frames.len() < most_frames { 0 } else { walk.take(MOST_COUNTED).count() as u32 };
+        (frames, claims, older)
+    }
+
+    /// The young end of the running thread's stack, just as it is.
+    pub fn picture(&self, runtime: &Runtime, most_frames: usize) -> StackPicture {
+        self.draw(runtime, most_frames, true)
+    }
+
+    fn draw(&self, runtime: &Runtime, most_frames: usize, with_dead_words: bool) -> StackPicture {
+        let (frames, claims, older_frames) = self.survey(runtime, most_frames);
+        let overlaps = claims.overlaps();
+        let span = frames.first().zip(frames.last()).map(|(young, old)| young.low..old.high).unwrap_or_default();
+        let mut by_address: BTreeMap<Addr, Vec<&Claim>> = span.step_by(8).map(|at| (Addr(at), Vec::new())).collect();
+        claims.all().iter().for_each(|claim| by_address.entry(claim.at).or_default().push(claim));
+
+        let word = |at: Addr, register: Option<String>| {
+            let mut claims = by_address.get(&at).cloned().unwrap_or_default();
+            claims.sort_by_key(|claim| (claim.value.is_none(), claim.role == WordRole::Unused));
+            let mut bits = self.stack.get(at);
+            let compiled_kind = claims.first().filter(|claim| claim.role == WordRole::Value).and_then(|claim| claim.value);
+            if compiled_kind.is_some_and(|kind| !kind.is_wide()) && !with_dead_words {
+                bits &= u64::from(u32::MAX);
+            }
+            let is_live = claims.iter().any(|claim| claim.value.is_some() || claim.role == WordRole::Link);
+            let overlap = overlaps.iter().find(|overlap| overlap.older.at == at);
+            let meaning = |claim: &&Claim| {
+                // What another frame has written over a reference must never be followed.
+                let overwritten = overlap.is_some_and(|overlap| overlap.older == **claim);
+                let kind = claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference));
+                let value = |kind| if claim.role == WordRole::Value { Value(bits) } else { self.convention().to_value(kind, bits) };
+                WordMeaning {
+                    frame: claim.frame,
+                    role: claim.role,
+                    label: claim.label.clone(),
+                    variable: claim.variable.clone(),
+                    value: kind.map(|kind| show_value(runtime, kind, value(kind))),
+                    points_to: claim.points_to.map(|target| target.0),
+                }
+            };
+            StackWord {
+                address: at.0,
+                register,
+                bits: if is_live || with_dead_words { format!("{bits:016x}") } else { String::new() },
+                meanings: claims.iter().map(meaning).collect(),
+                overlap: overlap.is_some(),
+            }
+        };
+        let registers = self.convention().registers(&self.stack).into_iter();
+        StackPicture {
+            arch: self.arch.name().into(),
+            words: by_address.keys().rev().filter(|at| !at.is_register()).map(|&at| word(at, None)).collect(),
+            registers: registers.map(|(name, at)| word(at, Some(name))).collect(),
+            windows: self.convention().windows(&self.stack),
+            collection_disabled: runtime.threads.get(self.thread).is_some_and(|thread| thread.no_collection > 0),
+            frames,
+            older_frames,
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn variable_name(&self, method: MethodId, local: u16, bci: Bci) -> Option<String> {
+        variable_name(self.runtime, method, local, bci)
+    }
+
+    pub(super) fn show_value(&self, kind: Kind, value: Value) -> String {
+        show_value(self.runtime, kind, value)
+    }
+
+    /// Emitted code neither writes dead words nor turns the register windows, and events must not depend on the back
+    /// end. So an event's picture has its windows flushed, as HotSpot's would be, and its dead words blank.
+    pub(super) fn picture_for_event(&mut self, most_frames: usize) -> StackPicture {
+        self.engine.convention().flush(&mut self.engine.stack);
+        self.engine.draw(self.runtime, most_frames, false)
+    }
+
+    /// Stops the run if two of the youngest `frames` claim one word. Unless `strict`, a word that held only a number
+    /// is let through: the program then goes on, and computes nonsense.
+    pub(super) fn verify_frames(&mut self, frames: usize, strict: bool) -> Attempt<()> {
+        if !strict && !self.engine.options.deopt_locals_bug {
+            return Ok(());
+        }
+        let (surveyed, claims, _) = self.engine.survey(self.runtime, frames);
+        let is_fatal = |overlap: &Overlap| {
+            strict || overlap.older.value == Some(Kind::Reference) || overlap.older.role != WordRole::Operand
+        };
+        let Some(Overlap { younger, older }) = claims.overlaps().into_iter().find(is_fatal) else { return Ok(()) };
+        let owner = |claim: &Claim| {
+            let activation = surveyed[claim.frame as usize].activations.first();
+            format!("{} of {}", claim.label, activation.map_or("an entry frame", |activation| &activation.method))
+        };
+        let message = format!("the word at {:#x} is both {} and {}", older.at.0, owner(&older), owner(&younger));
+        Err(self.violate(Rule::FrameOverlap, message, frames))
+    }
+
+    /// Records a broken rule, with a picture of the youngest `frames`, and answers what stops the run.
+    pub(super) fn violate(&mut self, rule: Rule, message: String, frames: usize) -> Interrupt {
+        /// Enough to show the way from the program into the class library.
+        const MOST_FRAMES: usize = 64;
+        let picture = Some(Arc::new(self.picture_for_event(frames.min(MOST_FRAMES))));
+        let activations = self.engine.java_frames(self.engine.thread).take(MOST_FRAMES);
+        let stack: Vec<_> = activations.map(|frame| self.runtime.site(frame.method, frame.bci)).collect();
+        let name = if rule == Rule::NoGc { "no-gc" } else { "frame-overlap" };
+        let mut report = format!("{name} violation: {message}");
+        for site in &stack {
+            let line = site.line.map(|line| format!(" (line {line})")).unwrap_or_default();
+            let _ = write!(report, "\n\tat {} @ bci={}{line}", site.method, site.bci);
+        }
+        self.runtime.record(|_| EventBody::Violation(ViolationEvent { rule, message, stack, picture }));
+        Interrupt::halt(Halt::Broken(report))
+    }
+}

@@ -1,0 +1,123 @@
+//! The references on the stacks, which the collector has to know exactly, because it moves what they refer to.
+
+use super::code::Place;
+use super::interpreter::Decoded;
+use super::run::Next;
+use super::walk::Walk;
+use super::{Engine, Machine};
+use crate::classfile::Kind;
+use crate::frames::{Addr, Pc, Slot, Stack, Words};
+use crate::heap::{Collection, Ref};
+use crate::runtime::{Attempt, Runtime, ThreadId};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Collector {
+    /// `System.gc()` has been called.
+    pub full_wanted: bool,
+    /// The step and the place of the last allocation that failed.
+    last_failure: Option<(u64, Pc)>,
+    /// The reference slots at each interpreted place that a collection has met, and whether it was calling.
+    #[serde(skip)]
+    maps: FxHashMap<(Pc, bool), Vec<Slot>>,
+}
+
+fn reference_slots(runtime: &Runtime, decoded: &Decoded, pc: Pc, calling: bool) -> Vec<Slot> {
+    let point = decoded.point(pc);
+    let kinds = decoded.kinds(runtime, point);
+    // Arguments are the callee's now. On SPARC they are its locals, and it may have stored anything in them.
+    let depth = if calling { point.depth_beneath() } else { point.depth };
+    let locals = (0..).zip(&kinds.locals).filter(|(_, kind)| kind.is_reference());
+    let operands = (0..depth).zip(&kinds.stack).filter(|(_, kind)| kind.is_reference());
+    locals
+        .map(|(index, _)| decoded.layout.local(index, Kind::Reference))
+        .chain(operands.map(|(depth, _)| decoded.layout.operand_word(depth)))
+        .collect()
+}
+
+impl Engine {
+    fn find_roots(&self, runtime: &Runtime, mut walk: Walk, maps: &mut FxHashMap<(Pc, bool), Vec<Slot>>) -> Vec<Addr> {
+        let mut roots = Vec::new();
+        while let Some(place) = walk.next() {
+            match place {
+                Place::Interpreted { decoded, pc, calling } => {
+                    let slots = maps.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
+                    roots.extend(slots.iter().map(|&slot| self.convention().slot_address(walk.stack, &walk.frame, slot)));
+                    roots.extend(walk.held_monitors(&decoded.layout));
+                }
+                Place::Compiled { installed, at, .. } => {
+                    let compilation = &installed.compilation;
+                    let safepoint = installed.safepoint(at).expect("compiled code waits only at safepoints");
+                    let live = compilation.graph.safepoints[safepoint].live.iter();
+                    let references = live.filter(|&&value| compilation.graph.kind(value) == Kind::Reference);
+                    let locations = references.filter_map(|&value| compilation.locations[value]);
+                    roots.extend(locations.map(|location| walk.frame.location(&installed.layout, location)));
+                }
+                Place::Entry => {}
+            }
+        }
+        roots
+    }
+
+    pub(super) fn stack_mut(&mut self, thread: ThreadId) -> Option<&mut Stack> {
+        if thread == self.thread { Some(&mut self.stack) } else { self.threads[thread].stack.as_mut() }
+    }
+
+    /// Replaces each reference that the threads hold by what `visit` answers, always in the same order.
+    fn map_roots(&mut self, words: &[(ThreadId, Vec<Addr>)], next: &mut Next, visit: &mut dyn FnMut(Ref) -> Ref) {
+        for (thread, addresses) in words {
+            let Some(stack) = self.stack_mut(*thread) else { continue };
+            for &at in addresses {
+                stack.set(at, visit(Ref(stack.get(at) as u32)).0.into());
+            }
+        }
+        self.threads.iter_mut().for_each(|work| work.map_roots(visit));
+        next.map_roots(visit);
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn collection_is_due(&self) -> bool {
+        self.runtime.heap.wants_collection() || self.engine.collector.full_wanted
+    }
+
+    /// `next` is what the running thread goes on with, and may hold references too.
+    #[inline]
+    pub(super) fn collect_if_due(&mut self, next: &mut Next) -> Attempt<()> {
+        if !self.collection_is_due() {
+            return Ok(());
+        }
+        let full = std::mem::take(&mut self.engine.collector.full_wanted);
+        self.collect(if full { Collection::Full } else { Collection::Routine }, next)
+    }
+
+    /// Collects all that it can after an allocation has failed. The answer is false if it has just done so in vain.
+    pub(super) fn make_room(&mut self, next: &mut Next) -> Attempt<bool> {
+        let failure = Some((self.runtime.steps, self.engine.stack.pc()));
+        if std::mem::replace(&mut self.engine.collector.last_failure, failure) == failure {
+            return Ok(false);
+        }
+        self.collect(Collection::LastResort, next).map(|()| true)
+    }
+
+    #[cold]
+    fn collect(&mut self, why: Collection, next: &mut Next) -> Attempt<()> {
+        if self.collection_is_disabled() {
+            return Err(self.break_no_gc_rule("a collection was needed"));
+        }
+        let (engine, runtime) = (&mut *self.engine, &mut *self.runtime);
+        let mut maps = std::mem::take(&mut engine.collector.maps);
+        let walks = engine.threads.indices().filter_map(|thread| Some((thread, engine.walk(thread)?)));
+        let words: Vec<_> = walks.map(|(thread, walk)| (thread, engine.find_roots(runtime, walk, &mut maps))).collect();
+        engine.collector.maps = maps;
+
+        let mut roots = Vec::new();
+        engine.map_roots(&words, next, &mut |root| *roots.push_mut(root));
+        runtime.collect(why, &mut roots);
+        let mut moved = roots.into_iter();
+        engine.map_roots(&words, next, &mut |root| moved.next().unwrap_or(root));
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Single steps and breakpoints.
+//!
+//! While either is wanted, interpreted frames move to their method's plain decoding and compiled code runs in the
+//! stepper. Both do and charge just what the fast forms do, so looking at a run never changes it.
+
+use super::code::Place;
+use super::interpreter::{Instruction, Opcode};
+use super::run::{Next, Pause};
+use super::{Engine, JavaFrame, Machine};
+use crate::classfile::Bci;
+use crate::events::Activation;
+use crate::runtime::{Attempt, MethodId, Runtime};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default)]
+pub(super) struct Stepping {
+    one_step: bool,
+    /// Whether anything has run since the last stop.
+    moved: bool,
+    /// Source files and lines.
+    breakpoints: BTreeSet<(String, u32)>,
+    /// For each method that has been met, where those lines start.
+    starts: FxHashMap<MethodId, Vec<Bci>>,
+    /// The method and line of the last compiled operation.
+    compiled_line: Option<(MethodId, u32)>,
+}
+
+impl Stepping {
+    pub fn is_on(&self) -> bool {
+        self.one_step || !self.breakpoints.is_empty()
+    }
+
+    fn starts_in(&mut self, runtime: &Runtime, method: MethodId) -> &[Bci] {
+        self.starts.entry(method).or_insert_with(|| {
+            let file = runtime.file(runtime.methods[method].class);
+            let source = file.source_file().filter(|_| !runtime.holder(method).is_jdk());
+            let Some((source, code)) = source.zip(runtime.code(method)) else { return Vec::new() };
+            let wanted = |&(_, line): &(Bci, u16)| self.breakpoints.contains(&(source.to_owned(), line.into()));
+            code.lines(&file.pool).filter(wanted).map(|(bci, _)| bci).collect()
+        })
+    }
+}
+
+/// Where the running thread is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    pub activation: Activation,
+    /// How many frames the thread has.
+    pub depth: u32,
+    /// In compiled code: the compilation's id, and the node that runs next.
+    pub compile: Option<u32>,
+    pub node: Option<u32>,
+}
+
+impl Engine {
+    /// Makes `run` stop before each of these lines, given with the names of their source files.
+    pub fn set_breakpoints(&mut self, lines: impl IntoIterator<Item = (String, u32)>) {
+        self.stepping.breakpoints = lines.into_iter().collect();
+        self.stepping.starts.clear();
+    }
+
+    /// The innermost activation of the running thread. Unlike [`Engine::position`], this takes no time.
+    pub fn innermost(&self) -> Option<JavaFrame> {
+        match self.here()? {
+            Place::Compiled { installed, at, .. } => {
+                let origin = installed.program.origin(&installed.compilation, at);
+                Some(JavaFrame { method: origin.method, bci: origin.bci, compiled: true })
+            }
+            _ => self.java_frames(self.thread).next(),
+        }
+    }
+
+    pub fn position(&self, runtime: &Runtime) -> Option<Position> {
+        let (compile, node) = match self.here()? {
+            Place::Compiled { installed, at, .. } => {
+                (Some(installed.compilation.id), installed.program.node(&installed.compilation, at).map(|node| node.raw()))
+            }
+            _ => (None, None),
+        };
+        let depth = self.walk_running().count() as u32;
+        Some(Position { activation: self.innermost()?.describe(runtime), depth, compile, node })
+    }
+}
+
+impl Machine<'_> {
+    /// Runs up to the next bytecode, or the next operation of compiled code.
+    pub fn step(&mut self) -> Pause {
+        (self.engine.stepping.one_step, self.engine.stepping.moved) = (true, false);
+        let pause = self.run(u64::MAX);
+        self.engine.stepping.one_step = false;
+        pause
+    }
+
+    fn is_watched(&mut self, method: MethodId) -> bool {
+        let stepping = &mut self.engine.stepping;
+        stepping.one_step || !stepping.starts_in(self.runtime, method).is_empty()
+    }
+
+    fn stop(&mut self, at_breakpoint: bool) -> bool {
+        let stepping = &mut self.engine.stepping;
+        let stops = std::mem::replace(&mut stepping.moved, true) && (stepping.one_step || at_breakpoint);
+        if stops {
+            stepping.moved = false;
+            self.engine.pause = Some(if at_breakpoint { Pause::Breakpoint } else { Pause::Stepped });
+        }
+        stops
+    }
+
+    /// The youngest frame is interpreted, and about to go on. Either it stops here, or it is taken past its mark.
+    pub(super) fn stops_at_bytecode(&mut self) -> Attempt<bool> {
+        let (decoded, point) = self.engine.interpreting();
+        let (method, plain) = (decoded.method, decoded.plain);
+        // These instructions stand between bytecodes, or for none.
+        let is_bytecode = !matches!(self.instruction().op, Opcode::Loop | Opcode::LockMethod);
+        if !plain && is_bytecode && self.runtime.code(method).is_some() && self.is_watched(method) {
+            let mark = self.plain_decoding(method)?.mark_at(point.bci());
+            self.engine.park_at(mark);
+        }
+        if self.instruction().op != Opcode::Mark {
+            self.engine.stepping.moved = true;
+            return Ok(false);
+        }
+        let at_breakpoint = self.engine.stepping.starts_in(self.runtime, method).contains(&point.bci());
+        if self.stop(at_breakpoint) {
+            return Ok(true);
+        }
+        self.engine.stack.set_pc(Instruction::after(self.engine.stack.pc()));
+        Ok(false)
+    }
+
+    /// A fused instruction may store its result straight into a local, which would make two bytecodes one step.
+    pub(super) fn return_to_plain_decoding(&mut self) -> Attempt<()> {
+        self.engine.stepping.moved = true;
+        let (decoded, point) = self.engine.interpreting();
+        let (method, plain) = (decoded.method, decoded.plain);
+        let is_bytecode = self.instruction().op != Opcode::LockMethod && self.runtime.code(method).is_some();
+        if !plain && is_bytecode && self.is_watched(method) {
+            let call = Instruction::after(self.plain_decoding(method)?.mark_at(point.bci()));
+            self.engine.stack.set_pc(call);
+        }
+        Ok(())
+    }
+
+    /// Compiled code has run one operation.
+    pub(super) fn stepped_compiled(&mut self) -> Next {
+        self.engine.stepping.moved = true;
+        let Some(JavaFrame { method, bci, .. }) = self.engine.innermost() else { return Next::Run };
+        let starts = self.engine.stepping.starts_in(self.runtime, method);
+        let line = (!starts.is_empty()).then(|| self.runtime.line_at(method, bci)).flatten();
+        let wanted = line.is_some() && starts.iter().any(|&start| self.runtime.line_at(method, start) == line);
+        let here = line.map(|line| (method, line));
+        let arrived = std::mem::replace(&mut self.engine.stepping.compiled_line, here) != here;
+        self.stop(wanted && arrived);
+        Next::Run
+    }
+}

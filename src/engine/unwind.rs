@@ -1,0 +1,54 @@
+//! Finding an exception's handler in an interpreted frame. Compiled code has its handlers compiled in.
+
+use super::Machine;
+use super::run::Next;
+use crate::classfile::CpIndex;
+use crate::frames::Words;
+use crate::heap::Ref;
+use crate::runtime::{Attempt, ClassId};
+
+impl Machine<'_> {
+    /// Goes to the youngest frame's handler for an exception, or else pops the frame.
+    pub(super) fn unwind(&mut self, exception: Ref) -> Attempt<Next> {
+        let (decoded, point) = self.engine.interpreting();
+        let (decoded, class) = (decoded.clone(), self.runtime.methods[decoded.method].class);
+        let has_handlers = self.runtime.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
+        if let Some(flow) = has_handlers.then(|| decoded.flow(self.runtime)).flatten() {
+            for catch in &flow.blocks[decoded.block(point)].catches {
+                if catch.class.map_or(Ok(true), |caught| self.catches(class, caught, exception))? {
+                    let bases = self.engine.convention().interpreted_bases(&self.engine.stack);
+                    self.engine.stack.set(bases.address(decoded.layout.operand_word(0)), exception.0.into());
+                    return Ok(self.jump_to(decoded.block_start(catch.block)));
+                }
+            }
+        }
+        if decoded.locks {
+            self.release_monitors();
+        }
+        Ok(self.throw_from_frame(exception))
+    }
+
+    fn catches(&mut self, class: ClassId, caught: CpIndex, exception: Ref) -> Attempt<bool> {
+        // Most handlers are ruled out by name, with no class loaded while an exception is on its way.
+        let name = self.runtime.file(class).pool.class_name(caught);
+        let classes = &self.runtime.classes;
+        let mut lineage = std::iter::successors(Some(self.runtime.class_of(exception)), |&it| classes[it].superclass);
+        if !lineage.any(|ancestor| *classes[ancestor].name == *name) {
+            return Ok(false);
+        }
+        let caught = self.runtime.resolve_class(self.engine.thread, class, caught)?;
+        Ok(self.runtime.is_instance(exception, caught))
+    }
+
+    /// Unlocks all that the youngest frame holds, the newest first, and answers how many locks that was.
+    pub(super) fn release_monitors(&mut self) -> usize {
+        let held = self.engine.held_monitors();
+        for &at in held.iter().rev() {
+            let object = Ref(self.engine.stack.get(at) as u32);
+            self.engine.stack.set(at, 0);
+            // The frame's list is the proof that the thread holds the lock, so this cannot fail.
+            let _ = self.runtime.monitor_exit(self.engine.thread, object);
+        }
+        held.len()
+    }
+}

@@ -1,0 +1,102 @@
+//! Walking a stack, from the youngest frame to the oldest. The collector, stack traces and pictures all start here.
+
+use super::Engine;
+use super::code::Place;
+use crate::classfile::Bci;
+use crate::events::{Activation, Site};
+use crate::frames::{Addr, Frame, Layout, Stack, Words};
+use crate::runtime::{MethodId, Runtime, ThreadId};
+use smallvec::{SmallVec, smallvec};
+
+/// One activation of a method, whether or not it has a frame to itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JavaFrame {
+    pub method: MethodId,
+    pub bci: Bci,
+    pub compiled: bool,
+}
+
+impl JavaFrame {
+    pub(super) fn describe(self, runtime: &Runtime) -> Activation {
+        let Site { method, bci, line } = runtime.site(self.method, self.bci);
+        let source_file = runtime.file(runtime.methods[self.method].class).source_file().map(str::to_owned);
+        Activation { method, bci, line, source_file, jdk: runtime.holder(self.method).is_jdk() }
+    }
+}
+
+pub(super) struct Walk<'e> {
+    engine: &'e Engine,
+    pub stack: &'e Stack,
+    /// The frame of the place that [`Iterator::next`] last gave.
+    pub frame: Frame,
+    place: Option<Place<'e>>,
+}
+
+impl<'e> Iterator for Walk<'e> {
+    type Item = Place<'e>;
+
+    fn next(&mut self) -> Option<Place<'e>> {
+        if let Some(callee) = self.place {
+            self.engine.convention().step_to_caller(self.stack, &mut self.frame, callee.kind());
+        }
+        // An entry frame interrupts its caller, which is therefore still *at* its instruction.
+        let called = self.place.is_some_and(|callee| !matches!(callee, Place::Entry));
+        self.place = self.engine.place(self.frame.pc, called);
+        self.place
+    }
+}
+
+impl Walk<'_> {
+    /// The monitor words of this frame, which is interpreted, that hold an object. The oldest comes first.
+    pub fn held_monitors(&self, layout: &Layout) -> impl Iterator<Item = Addr> {
+        let convention = self.engine.convention();
+        let all = (0..).map_while(move |index| convention.monitor(self.stack, &self.frame, layout, index));
+        all.filter(|&at| self.stack.get(at) != 0)
+    }
+}
+
+impl Place<'_> {
+    /// The innermost first.
+    pub(super) fn activations(self) -> SmallVec<[JavaFrame; 4]> {
+        match self {
+            Place::Interpreted { decoded, pc, .. } => {
+                smallvec![JavaFrame { method: decoded.method, bci: decoded.point(pc).bci(), compiled: false }]
+            }
+            Place::Compiled { installed, at, .. } => {
+                let (compilation, compiled) = (&installed.compilation, true);
+                let Some(safepoint) = installed.safepoint(at) else {
+                    let origin = installed.program.origin(compilation, at);
+                    return smallvec![JavaFrame { method: origin.method, bci: origin.bci, compiled }];
+                };
+                let states = compilation.graph.frames(compilation.graph.safepoints[safepoint].state);
+                states.map(|state| JavaFrame { method: state.method, bci: state.bci, compiled }).collect()
+            }
+            Place::Entry => SmallVec::new(),
+        }
+    }
+}
+
+impl Engine {
+    pub(super) fn walk(&self, thread: ThreadId) -> Option<Walk<'_>> {
+        let stack = if thread == self.thread { &self.stack } else { self.threads.get(thread)?.stack.as_ref()? };
+        Some(self.walk_stack(stack))
+    }
+
+    pub(super) fn walk_running(&self) -> Walk<'_> {
+        self.walk_stack(&self.stack)
+    }
+
+    fn walk_stack<'e>(&'e self, stack: &'e Stack) -> Walk<'e> {
+        Walk { engine: self, stack, frame: self.convention().youngest(stack), place: None }
+    }
+
+    /// A thread's activations, the innermost first.
+    pub fn java_frames(&self, thread: ThreadId) -> impl Iterator<Item = JavaFrame> {
+        self.walk(thread).into_iter().flatten().flat_map(Place::activations)
+    }
+
+    /// The held monitor words of the youngest frame, which is interpreted.
+    pub(super) fn held_monitors(&self) -> SmallVec<[Addr; 2]> {
+        self.walk_running().held_monitors(&self.interpreting().0.layout).collect()
+    }
+}
