@@ -1,0 +1,86 @@
+//! Jikes RVM's policy: estimate the callee's machine code, discount it for what is known about the arguments, and
+//! hold that against a limit that grows with the call's share of all calls.
+
+use super::{Argument, CallSite, Decision, Policy, Protection};
+
+const TRIVIAL_SIZE: u32 = 11;
+const MASSIVE_ROOT: u32 = 2048;
+const BASE_LIMIT: u32 = 23;
+const HOT_LIMIT: u32 = 119;
+const FULL_LIMIT_DEPTH: u32 = 5;
+const LEAST_GUARDED_SHARE: f64 = 0.4;
+/// Jikes RVM prices every guard as its configured kind, which by default is a code patch.
+const GUARD_COST: u32 = 7;
+/// Jikes RVM weighs an edge in timer samples. Siphon counts every call, and takes this many as one sample.
+const CALLS_PER_SAMPLE: u32 = 100;
+
+/// The rules of `DefaultInlineOracle` at O2.
+pub struct Jikes;
+
+impl Policy for Jikes {
+    fn name(&self) -> &str {
+        "jikes"
+    }
+
+    fn decide(&self, site: &CallSite) -> Decision {
+        if site.throwable_constructor {
+            let why = "Constructors of exceptions are never inlined.";
+            return Decision::refuse("throwable-constructor", "constructor of a Throwable", why);
+        }
+        let size = discounted_size(site);
+        if site.protection == Protection::None && !site.interface_call && site.recursion == 0 && size < TRIVIAL_SIZE {
+            return Decision::accept("trivial", "trivial", "The callee is no larger than the call that it replaces.")
+                .comparing("estimated size", size, "trivial size", TRIVIAL_SIZE);
+        }
+        if site.root_estimate > MASSIVE_ROOT {
+            let why = "The method being compiled is so large that only trivial calls are inlined.";
+            return Decision::refuse("massive-root", "root method is massive", why).comparing(
+                "estimated size of the root",
+                site.root_estimate,
+                "massive size",
+                MASSIVE_ROOT,
+            );
+        }
+        if site.recursion > 0 {
+            return Decision::refuse("recursive", "recursive call", "The callee is already in the chain of callers.");
+        }
+        let preexists = site.arguments.first().is_some_and(|&it| it == Argument::Preexisting || it.is_constant());
+        let guarded = site.protection == Protection::Guard || site.protection == Protection::Assumption && !preexists;
+        let sampled = site.count > 3 * CALLS_PER_SAMPLE;
+        if sampled && guarded && site.share < LEAST_GUARDED_SHARE {
+            let why = "Too few of the calls here reach this target to pay for its guard.";
+            return Decision::refuse("minor-target", "target has too small a share", why).comparing(
+                "share of the calls",
+                site.share,
+                "least share",
+                LEAST_GUARDED_SHARE,
+            );
+        }
+        let cost = size + if guarded { GUARD_COST } else { 0 };
+        let mut limit = if sampled && cost > BASE_LIMIT { profiled_limit(site) } else { BASE_LIMIT };
+        let caller_depth = site.depth - 1;
+        if caller_depth > FULL_LIMIT_DEPTH {
+            limit /= caller_depth - FULL_LIMIT_DEPTH + 1;
+        }
+        let decision = match cost <= limit {
+            true => Decision::accept("within-limit", "cost within limit", "The estimated size is within the limit."),
+            false => Decision::refuse("too-big", "cost over limit", "The estimated size is over this call's limit."),
+        };
+        decision.comparing(if guarded { "estimated size with guard" } else { "estimated size" }, cost, "limit", limit)
+    }
+}
+
+fn profiled_limit(site: &CallSite) -> u32 {
+    let weight = f64::from(site.count) / f64::from(site.total_count.max(1));
+    if weight > 0.01 { HOT_LIMIT } else { 2 * BASE_LIMIT + (7300.0 * weight) as u32 }
+}
+
+fn discounted_size(site: &CallSite) -> u32 {
+    let percent = site.arguments.iter().map(|argument| match argument {
+        Argument::ExactObject => 15,
+        Argument::ObjectConstant => 10,
+        Argument::Preexisting | Argument::IntConstant | Argument::ExactArray => 5,
+        Argument::Unknown | Argument::OtherConstant => 0,
+    });
+    site.callee_estimate * (100 - percent.sum::<u32>().min(40)) / 100
+}

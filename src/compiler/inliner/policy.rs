@@ -1,0 +1,122 @@
+//! The question that the compiler puts to an inlining policy, and the form of its answer.
+
+use crate::events::Comparison;
+use std::borrow::Cow;
+
+/// Decides whether a call is worth inlining.
+///
+/// A policy is asked only when inlining would be correct and no pragma or command has settled the matter, so it can
+/// change a program's speed but never its result.
+pub trait Policy {
+    /// The name that events give it.
+    fn name(&self) -> &str;
+
+    /// Whether to inline this target at this site.
+    fn decide(&self, site: &CallSite) -> Decision;
+}
+
+/// The facts about one target of one call.
+#[derive(Clone, Debug, Default)]
+pub struct CallSite {
+    /// Spelt `pkg.Class::name`, as is `callee`.
+    pub caller: String,
+    pub callee: String,
+    pub bci: u32,
+    /// 1 for a call in the method being compiled. The JDK's method handle plumbing is not counted.
+    pub depth: u32,
+    /// How many times the callee is already in the chain of callers.
+    pub recursion: u32,
+    pub callee_bytes: u32,
+    /// The callee's size in Jikes RVM's units.
+    pub callee_estimate: u32,
+    /// The size of the callee's own compiled code, at four bytes an operation, or 0 if it has none.
+    pub callee_compiled_bytes: u32,
+    pub callee_invocations: u32,
+    /// The callee only returns a field of its receiver.
+    pub accessor: bool,
+    pub constructor: bool,
+    pub throwable_constructor: bool,
+    pub interface_call: bool,
+    /// The size of the method being compiled, in Jikes RVM's units.
+    pub root_estimate: u32,
+    /// The bytecode inlined so far in this compilation.
+    pub inlined_bytes: u32,
+    /// How often the interpreter made this call to this target.
+    pub count: u32,
+    /// How often the caller was invoked.
+    pub caller_count: u32,
+    /// How many calls the interpreter made at all the sites that this compilation has seen so far.
+    pub total_count: u32,
+    /// Whether the caller has run often enough for a count of zero to mean something.
+    pub profiled: bool,
+    /// The part of the site's calls that went to this target, from 0 to 1.
+    pub share: f64,
+    pub protection: Protection,
+    /// Receiver first.
+    pub arguments: Vec<Argument>,
+}
+
+/// What inlining this target would take to stay correct.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protection {
+    #[default]
+    None,
+    /// An assumption about the class hierarchy, which costs nothing while it holds.
+    Assumption,
+    /// A test of the receiver's class.
+    Guard,
+}
+
+/// What the compiler knows about an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    Unknown,
+    IntConstant,
+    /// A long, float or double.
+    OtherConstant,
+    /// Null, or a known object.
+    ObjectConstant,
+    ExactObject,
+    ExactArray,
+    /// An object that was passed to the method being compiled.
+    Preexisting,
+}
+
+impl Argument {
+    /// Whether its value is known.
+    pub fn is_constant(self) -> bool {
+        matches!(self, Self::IntConstant | Self::OtherConstant | Self::ObjectConstant)
+    }
+}
+
+/// A verdict, with the rule that gave it.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub inline: bool,
+    /// In kebab case.
+    pub reason: Cow<'static, str>,
+    /// A few words, for the log.
+    pub message: Cow<'static, str>,
+    /// A sentence, for the student.
+    pub explanation: Cow<'static, str>,
+    pub compared: Option<Comparison>,
+}
+
+impl Decision {
+    /// Inline the call.
+    pub fn accept(reason: &'static str, message: &'static str, explanation: &'static str) -> Self {
+        Self { inline: true, ..Self::refuse(reason, message, explanation) }
+    }
+
+    /// Keep the call.
+    pub fn refuse(reason: &'static str, message: &'static str, explanation: &'static str) -> Self {
+        let (reason, message, explanation) = (reason.into(), message.into(), explanation.into());
+        Self { inline: false, reason, message, explanation, compared: None }
+    }
+
+    /// Adds the numbers that the rule compared.
+    pub fn comparing(self, quantity: &str, value: impl Into<f64>, limit_name: &str, limit: impl Into<f64>) -> Self {
+        let (quantity, limit_name) = (quantity.to_owned(), limit_name.to_owned());
+        Self { compared: Some(Comparison { quantity, value: value.into(), limit_name, limit: limit.into() }), ..self }
+    }
+}

@@ -1,0 +1,251 @@
+//! Nodes, blocks and the graph that holds them.
+
+use super::{Condition, Constant, FrameState, Operation, Safepoint, SafepointId, StateId, Trap};
+use crate::classfile::Kind;
+use crate::heap::Ref;
+use crate::runtime::{ClassId, MethodId};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use serde::{Deserialize, Serialize};
+
+index_vec::define_index_type! {
+    /// Names a node, and the value that it computes.
+    pub struct ValueId = u32;
+    DISPLAY_FORMAT = "v{}";
+    DEBUG_FORMAT = "v{}";
+}
+
+index_vec::define_index_type! {
+    /// Names a block.
+    pub struct BlockId = u32;
+    DISPLAY_FORMAT = "b{}";
+    DEBUG_FORMAT = "b{}";
+}
+
+/// One operation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Node {
+    pub operation: Operation,
+    pub inputs: SmallVec<[ValueId; 4]>,
+    /// The kind of its result, if it has one.
+    pub kind: Option<Kind>,
+    pub safepoint: Option<SafepointId>,
+    pub origin: Origin,
+    pub facts: Facts,
+}
+
+/// The bytecode that a node came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub method: MethodId,
+    pub bci: u32,
+    /// The inlining decision that brought the method in, if it is not the compiled one.
+    pub site: Option<u32>,
+}
+
+/// What is true of a value wherever it is used. Only the optimiser cares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    pub non_null: bool,
+    /// The object, if there is one, is an instance of this class.
+    pub class: Option<ClassId>,
+    /// ...and of no subclass.
+    pub exact: bool,
+    /// The int is 0 or 1.
+    pub boolean: bool,
+    /// The load or store is volatile: no other may be moved across it.
+    pub volatile: bool,
+    /// For a constant array from a `@Stable` field: how many dimensions deep its elements are stable too.
+    pub stable_dimensions: u8,
+}
+
+impl Facts {
+    /// An object of exactly this class.
+    pub fn exactly(class: ClassId) -> Self {
+        Self { non_null: true, class: Some(class), exact: true, ..Self::default() }
+    }
+
+    /// The object's class, if there is only one that it can have.
+    pub fn exact_class(self) -> Option<ClassId> {
+        self.class.filter(|_| self.exact)
+    }
+}
+
+/// A run of operations that is entered at the top.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Block {
+    pub parameters: Vec<ValueId>,
+    pub nodes: Vec<ValueId>,
+    pub terminator: Terminator,
+    /// The steps charged on entry. A guard that fails gets none of them back.
+    pub cost: u32,
+}
+
+/// How a block ends. Only `Jump` leads to a block that has parameters or several predecessors.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Terminator {
+    /// The arguments are assigned to the target's parameters all at once.
+    Jump(BlockId, Vec<ValueId>),
+    Branch {
+        condition: Condition,
+        inputs: [ValueId; 2],
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    /// Each case is a key and an index into `targets`, sorted by key. The default is `targets[0]`.
+    Switch {
+        value: ValueId,
+        cases: Vec<(i32, u32)>,
+        targets: Vec<BlockId>,
+    },
+    /// The block's last node is a call, which goes on at `normal` or throws to `handler`.
+    Catch {
+        normal: BlockId,
+        handler: BlockId,
+    },
+    /// All locks have been released.
+    Return(Option<ValueId>),
+    /// Throws an exception, not null, out of the frame. All locks have been released.
+    Throw(ValueId),
+    Deoptimize(Trap, SafepointId, Origin),
+    /// Follows a call that never returns.
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    /// The blocks that can come next.
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+        match self {
+            Self::Jump(target, _) => smallvec![*target],
+            Self::Branch { then, otherwise, .. } => smallvec![*then, *otherwise],
+            Self::Switch { targets, .. } => SmallVec::from_slice(targets),
+            Self::Catch { normal, handler } => smallvec![*normal, *handler],
+            Self::Return(_) | Self::Throw(_) | Self::Deoptimize(..) | Self::Unreachable => smallvec![],
+        }
+    }
+
+    /// The values that it reads, not counting a safepoint's.
+    pub fn inputs(&self) -> &[ValueId] {
+        match self {
+            Self::Jump(_, arguments) => arguments,
+            Self::Branch { inputs, .. } => inputs,
+            Self::Switch { value, .. } | Self::Throw(value) => std::slice::from_ref(value),
+            Self::Return(value) => value.as_slice(),
+            Self::Catch { .. } | Self::Deoptimize(..) | Self::Unreachable => &[],
+        }
+    }
+
+    /// The values that it reads, to be replaced.
+    pub fn inputs_mut(&mut self) -> &mut [ValueId] {
+        match self {
+            Self::Jump(_, arguments) => arguments,
+            Self::Branch { inputs, .. } => inputs,
+            Self::Switch { value, .. } | Self::Throw(value) => std::slice::from_mut(value),
+            Self::Return(value) => value.as_mut_slice(),
+            Self::Catch { .. } | Self::Deoptimize(..) | Self::Unreachable => &mut [],
+        }
+    }
+
+    /// Where it deoptimises, if it does.
+    pub fn safepoint(&self) -> Option<SafepointId> {
+        match self {
+            Self::Deoptimize(_, safepoint, _) => Some(*safepoint),
+            _ => None,
+        }
+    }
+}
+
+/// A method, with all that was inlined into it. The tables may hold entries that no reachable block uses.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Graph {
+    pub nodes: IndexVec<ValueId, Node>,
+    pub blocks: IndexVec<BlockId, Block>,
+    pub states: IndexVec<StateId, FrameState>,
+    pub safepoints: IndexVec<SafepointId, Safepoint>,
+    /// The objects that `Constant::Object` numbers, at their addresses during the compilation.
+    pub objects: Vec<Ref>,
+    #[serde(skip)]
+    constants: FxHashMap<Constant, ValueId>,
+}
+
+impl Graph {
+    /// Where execution starts. Nothing jumps to it.
+    pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
+
+    /// Makes a node that is in no block yet.
+    pub fn add(&mut self, operation: Operation, inputs: &[ValueId], kind: Option<Kind>, origin: Origin) -> ValueId {
+        let inputs = SmallVec::from_slice(inputs);
+        self.nodes.push(Node { operation, inputs, kind, safepoint: None, origin, facts: Facts::default() })
+    }
+
+    /// The one node for this constant.
+    pub fn constant(&mut self, constant: Constant) -> ValueId {
+        if let Some(&known) = self.constants.get(&constant) {
+            return known;
+        }
+        let nowhere = Origin { method: MethodId::from_raw(0), bci: 0, site: None };
+        let value = self.add(Operation::Constant(constant), &[], Some(constant.kind()), nowhere);
+        self.constants.insert(constant, value);
+        value
+    }
+
+    /// The one node for this int.
+    pub fn int(&mut self, value: i32) -> ValueId {
+        self.constant(Constant::Int(value))
+    }
+
+    /// The constant that a value is, if it is one.
+    pub fn as_constant(&self, value: ValueId) -> Option<Constant> {
+        match self.nodes[value].operation {
+            Operation::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The int that a value is, if it is a constant one.
+    pub fn as_int(&self, value: ValueId) -> Option<i32> {
+        match self.nodes[value].operation {
+            Operation::Constant(Constant::Int(int)) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// The object that a value is, if it is a constant one. Only during the compilation.
+    pub fn as_object(&self, value: ValueId) -> Option<Ref> {
+        match self.nodes[value].operation {
+            Operation::Constant(Constant::Object(index)) => Some(self.objects[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// Whether a value is the constant null.
+    pub fn is_null(&self, value: ValueId) -> bool {
+        self.nodes[value].operation == Operation::Constant(Constant::Null)
+    }
+
+    /// The kind of a node that has a result.
+    pub fn kind(&self, value: ValueId) -> Kind {
+        self.nodes[value].kind.expect("only nodes with a result are used as values")
+    }
+
+    /// A frame and its callers, innermost first.
+    pub fn frames(&self, innermost: StateId) -> impl Iterator<Item = &FrameState> {
+        std::iter::successors(Some(&self.states[innermost]), |state| state.caller.map(|caller| &self.states[caller]))
+    }
+
+    /// The safepoints of these blocks, in order.
+    pub fn safepoints_in(&self, blocks: &[BlockId]) -> impl Iterator<Item = SafepointId> {
+        blocks.iter().map(|&block| &self.blocks[block]).flat_map(|block| {
+            block.nodes.iter().filter_map(|&node| self.nodes[node].safepoint).chain(block.terminator.safepoint())
+        })
+    }
+
+    /// Every value that a safepoint mentions, with repeats, and with the names of its removed objects.
+    pub fn mentioned(&self, safepoint: SafepointId) -> impl Iterator<Item = ValueId> + '_ {
+        let safepoint = &self.safepoints[safepoint];
+        let fields = safepoint.removed.iter().flat_map(|object| &object.fields).map(|field| field.value);
+        self.frames(safepoint.state).flat_map(FrameState::values).chain(fields)
+    }
+}
