@@ -1,0 +1,15 @@
+//! `jdk.internal`, and the few natives of other packages that only tell the library about its surroundings.
+
+pub(super) mod arrays;
+mod boot_loader;
+mod system_props;
+mod vm;
+
+use crate::engine::NativeTable;
+
+pub(super) fn register(table: &mut NativeTable) {
+    arrays::register(table);
+    boot_loader::register(table);
+    system_props::register(table);
+    vm::register(table);
+}

@@ -1,0 +1,106 @@
+//! `ClassLoader`: defining classes, and finding those that are defined.
+
+use crate::classfile::Blob;
+use crate::engine::{Native, NativeCall, NativeTable};
+use crate::heap::{Ref, Value};
+use crate::runtime::{Attempt, ClassId, Definition, Hidden, Interrupt, Resume};
+
+/// Bits of `defineClass0`'s flags.
+const NESTMATE: i32 = 1;
+const HIDDEN: i32 = 2;
+
+pub(super) fn register(table: &mut NativeTable) {
+    table.add(
+        "java/lang/ClassLoader",
+        [
+            ("defineClass0", Native::ordinary(define_for_lookup)),
+            ("defineClass1", Native::ordinary(define_from_array)),
+            ("defineClass2", Native::ordinary(define_from_buffer)),
+            ("findBootstrapClass", Native::ordinary(find_bootstrap_class)),
+            ("findLoadedClass0", Native::ordinary(find_loaded_class)),
+            ("retrieveDirectives", Native::ordinary(retrieve_directives)),
+        ],
+    );
+}
+
+/// A class name that may be null, in internal form.
+fn name_at(call: &NativeCall, index: usize) -> Option<String> {
+    call.reference(index).non_null().map(|name| call.runtime.string(name).replace('.', "/"))
+}
+
+fn mirror_or_null(call: &NativeCall, class: Option<ClassId>) -> Value {
+    class.map_or(Value::NULL, |class| call.runtime.mirror(class).into())
+}
+
+/// The part of `bytes` that the offset and length after argument `index` pick.
+fn part(call: &NativeCall, bytes: &[u8], index: usize) -> Attempt<Blob> {
+    let (offset, length) = (call.int(index + 1), call.int(index + 2));
+    let part = bytes.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
+    part.map(Blob::from).ok_or_else(|| Interrupt::throw_plain("java/lang/ArrayIndexOutOfBoundsException"))
+}
+
+fn array_part(call: &NativeCall, index: usize) -> Attempt<Blob> {
+    part(call, call.runtime.heap.array_bytes(call.object(index)?), index)
+}
+
+/// The three ways to define all have the loader first and, from `first` on: name, bytes, offset, length, domain.
+fn define(call: &mut NativeCall, first: usize, bytes: Blob, hidden: Option<Hidden>) -> Attempt<Ref> {
+    let loader = call.runtime.loader_of(call.reference(0))?;
+    let name = name_at(call, first);
+    let protection_domain = call.reference(first + 4);
+    let definition = Definition { loader, name: name.as_deref(), bytes, protection_domain, hidden };
+    let class = call.runtime.define_class(call.thread, definition)?;
+    Ok(call.runtime.mirror(class))
+}
+
+fn define_from_array(call: &mut NativeCall) -> Attempt<Value> {
+    let bytes = array_part(call, 2)?;
+    Ok(define(call, 1, bytes, None)?.into())
+}
+
+fn define_from_buffer(call: &mut NativeCall) -> Attempt<Value> {
+    let address = call.runtime.get_named(call.object(2)?, "address").long();
+    let bytes = part(call, call.runtime.heap.arena.tail(address as u64).unwrap_or_default(), 2)?;
+    Ok(define(call, 1, bytes, None)?.into())
+}
+
+fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
+    if let Some(initialized) = call.resumed.take() {
+        return initialized.outcome.map(|_| initialized.keep[0].into()).map_err(Interrupt::Throw);
+    }
+    // Everything that could make this native run again must come before the class is defined.
+    let ensure = call.runtime.library_method("jdk/internal/misc/Unsafe", "ensureClassInitialized0", "(Ljava/lang/Class;)V")?;
+    let lookup = call.runtime.class_of_mirror(call.object(1)?);
+    let nest_host = if call.int(8) & NESTMATE != 0 { Some(call.runtime.nest_host(call.thread, lookup)?) } else { None };
+    let hidden = (call.int(8) & HIDDEN != 0).then(|| Hidden { nest_host, class_data: call.reference(9) });
+    let bytes = array_part(call, 3)?;
+    let mirror = define(call, 2, bytes, hidden)?;
+    if !call.boolean(7) {
+        return Ok(mirror.into());
+    }
+    let receiver = call.runtime.get_static(call.runtime.methods[ensure].class, "theUnsafe");
+    Err(Interrupt::call(ensure, vec![receiver, mirror.into()], vec![mirror], Resume::Native(0)))
+}
+
+fn find_bootstrap_class(call: &mut NativeCall) -> Attempt<Value> {
+    let Some(name) = name_at(call, 0) else { return Ok(Value::NULL) };
+    let class = call.runtime.find_boot_class(&name)?;
+    Ok(mirror_or_null(call, class))
+}
+
+fn find_loaded_class(call: &mut NativeCall) -> Attempt<Value> {
+    let loader = call.runtime.loader_of(call.this())?;
+    Ok(mirror_or_null(call, name_at(call, 1).and_then(|name| call.runtime.find_loaded(loader, &name))))
+}
+
+fn retrieve_directives(call: &mut NativeCall) -> Attempt<Value> {
+    let enabled = super::class::assertions_are_on(call)?;
+    let runtime = &mut *call.runtime;
+    let class = runtime.boot_class("java/lang/AssertionStatusDirectives")?;
+    runtime.initialize(call.thread, class)?;
+    let (directives, none) = (runtime.new_object(class)?, runtime.new_string_array(&[""; 0])?);
+    runtime.set_named(directives, "classes", none.into());
+    runtime.set_named(directives, "packages", none.into());
+    runtime.set_named(directives, "deflt", enabled.into());
+    Ok(directives.into())
+}

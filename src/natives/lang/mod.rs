@@ -1,0 +1,25 @@
+//! `java.lang`.
+
+mod class;
+mod class_loader;
+mod module;
+mod numbers;
+mod runtime;
+mod stack_walker;
+mod string;
+mod system;
+mod throwable;
+
+use crate::engine::NativeTable;
+
+pub(super) fn register(table: &mut NativeTable) {
+    class::register(table);
+    class_loader::register(table);
+    module::register(table);
+    numbers::register(table);
+    runtime::register(table);
+    stack_walker::register(table);
+    string::register(table);
+    system::register(table);
+    throwable::register(table);
+}

@@ -1,0 +1,145 @@
+//! Stack traces: `Throwable`, `StackTraceElement`, and those that `Thread` takes of other threads.
+//!
+//! A throwable keeps its trace as a `long[]` of methods and bytecode indices. Names and lines are looked up only if
+//! the program asks, which for most exceptions it never does.
+
+use crate::classfile::{Bci, null_pointer_message};
+use crate::engine::{JavaFrame, Native, NativeCall, NativeTable};
+use crate::heap::{Ref, Value};
+use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
+
+/// HotSpot's `MaxJavaStackTraceDepth`.
+const MAX_DEPTH: usize = 1024;
+const NO_LINE: i32 = -1;
+const NATIVE_LINE: i32 = -2;
+
+pub(super) fn register(table: &mut NativeTable) {
+    table.add("java/lang/Throwable", [("fillInStackTrace(I)Ljava/lang/Throwable;", Native::ordinary(fill_in))]);
+    table.add("java/lang/NullPointerException", [("getExtendedNPEMessage", Native::leaf(explain_null))]);
+    table.add("java/lang/StackTraceElement", [("initStackTraceElements", Native::leaf(init_elements))]);
+    table.add(
+        "java/lang/Thread",
+        [("getStackTrace0", Native::ordinary(thread_trace)), ("dumpThreads", Native::ordinary(dump_threads))],
+    );
+}
+
+/// One activation, as a word of a `long[]`.
+#[derive(Clone, Copy)]
+pub(super) struct Entry(pub u64);
+
+impl Entry {
+    pub fn of(frame: JavaFrame) -> Entry {
+        Entry(u64::from(frame.method.raw()) << 32 | u64::from(frame.bci))
+    }
+
+    pub fn method(self) -> MethodId {
+        MethodId::from_raw((self.0 >> 32) as u32)
+    }
+
+    pub fn bci(self) -> Bci {
+        self.0 as Bci
+    }
+}
+
+pub(super) fn new_entry_array(runtime: &mut Runtime, entries: &[Entry]) -> Attempt<Ref> {
+    let array = runtime.new_array(runtime.primitive_array(crate::classfile::FieldType::Long), entries.len() as i32)?;
+    (0..).zip(entries).for_each(|(index, entry)| runtime.heap.set_element(array, index, entry.0));
+    Ok(array)
+}
+
+/// Whether a method is plumbing that traces leave out, such as a lambda's class or a method handle's form.
+pub(super) fn is_hidden(runtime: &Runtime, method: MethodId) -> bool {
+    runtime.holder(method).hidden || runtime.pragmas(method).contains(Pragmas::HIDDEN)
+}
+
+fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
+    let (runtime, throwable) = (&*call.runtime, call.this());
+    let is_own = |frame: &JavaFrame, name: &str| {
+        *runtime.method_info(frame.method).name == *name && runtime.is_instance(throwable, runtime.methods[frame.method].class)
+    };
+    let frames = call.stack().skip_while(|frame| is_own(frame, "fillInStackTrace"));
+    let mut frames = frames.skip_while(|frame| is_own(frame, "<init>")).peekable();
+    let thrower = frames.peek().copied();
+    let visible = frames.filter(|frame| !is_hidden(runtime, frame.method)).take(MAX_DEPTH);
+    // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
+    let entries: Vec<_> = visible.chain(thrower).map(Entry::of).collect();
+    let backtrace = new_entry_array(call.runtime, &entries)?;
+    call.runtime.set_named(throwable, "backtrace", backtrace.into());
+    call.runtime.set_named(throwable, "depth", (entries.len().saturating_sub(1) as i32).into());
+    Ok(throwable.into())
+}
+
+fn explain_null(call: &mut NativeCall) -> Attempt<Value> {
+    let runtime = &*call.runtime;
+    let message = runtime.named_ref(call.this(), "backtrace").and_then(|backtrace| {
+        let thrower = Entry(runtime.heap.element(backtrace, runtime.heap.length(backtrace).checked_sub(1)?));
+        let method = Some(thrower.method()).filter(|&method| !is_hidden(runtime, method))?;
+        null_pointer_message(runtime.file(runtime.methods[method].class), runtime.method_info(method), thrower.bci())
+    });
+    message.map_or(Ok(Value::NULL), |message| Ok(call.runtime.new_string(&message)?.into()))
+}
+
+fn init_elements(call: &mut NativeCall) -> Attempt<Value> {
+    let (elements, backtrace) = (call.object(0)?, call.object(1)?);
+    for (index, element) in (0..call.runtime.heap.length(backtrace)).zip(call.runtime.heap.element_refs(elements)) {
+        let entry = Entry(call.runtime.heap.element(backtrace, index));
+        describe(call.runtime, element, entry)?;
+    }
+    Ok(Value::VOID)
+}
+
+/// Fills in a `StackTraceElement`.
+pub(super) fn describe(runtime: &mut Runtime, element: Ref, entry: Entry) -> Attempt<()> {
+    let (method, class) = (entry.method(), runtime.methods[entry.method()].class);
+    let (file, module) = (runtime.file(class).clone(), runtime.modules[runtime.classes[class].module].clone());
+    let texts = [
+        ("declaringClass", Some(&*runtime.class_name(class))),
+        ("methodName", Some(&*runtime.method_info(method).name.clone())),
+        ("fileName", file.source_file()),
+        ("moduleName", module.name.as_deref()),
+        ("moduleVersion", module.version.as_deref()),
+    ]
+    .map(|(field, text)| (field, text.map(str::to_owned)));
+    for (field, text) in texts {
+        let text = text.map_or(Ok(Ref::NULL), |text| runtime.intern(&text))?;
+        runtime.set_named(element, field, text.into());
+    }
+    let loader = runtime.loader_object(runtime.classes[class].loader).non_null();
+    let loader_name = loader.and_then(|loader| runtime.named_ref(loader, "name")).unwrap_or(Ref::NULL);
+    let line = match runtime.methods[method].flags.is_native() {
+        true => NATIVE_LINE,
+        false => runtime.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32),
+    };
+    runtime.set_named(element, "classLoaderName", loader_name.into());
+    runtime.set_named(element, "declaringClassObject", runtime.mirror(class).into());
+    runtime.set_named(element, "lineNumber", line.into());
+    Ok(())
+}
+
+/// The `StackTraceElement[]` of a `Thread`, or null if it is not alive.
+fn trace_of(call: &mut NativeCall, thread: Ref) -> Attempt<Ref> {
+    let class = call.runtime.boot_class("java/lang/StackTraceElement")?;
+    call.runtime.initialize(call.thread, class)?;
+    let Some(thread) = call.runtime.thread_of(thread) else { return Ok(Ref::NULL) };
+    let visible = call.stack_of(thread).filter(|frame| !is_hidden(call.runtime, frame.method));
+    let entries: Vec<_> = visible.take(MAX_DEPTH).map(Entry::of).collect();
+    let mut elements = Vec::new();
+    for entry in entries {
+        let element = call.runtime.new_object(class)?;
+        describe(call.runtime, element, entry)?;
+        elements.push(element);
+    }
+    Ok(call.runtime.new_ref_array(class, &elements)?)
+}
+
+fn thread_trace(call: &mut NativeCall) -> Attempt<Value> {
+    Ok(trace_of(call, call.this())?.into())
+}
+
+fn dump_threads(call: &mut NativeCall) -> Attempt<Value> {
+    let element = call.runtime.boot_class("java/lang/StackTraceElement")?;
+    let threads = call.runtime.heap.element_refs(call.object(0)?);
+    let traces = threads.into_iter().map(|thread| trace_of(call, thread)).collect::<Attempt<Vec<_>>>()?;
+    let trace = call.runtime.array_of(element)?;
+    Ok(call.runtime.new_ref_array(trace, &traces)?.into())
+}

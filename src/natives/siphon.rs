@@ -1,0 +1,73 @@
+//! Siphon's own classes: `siphon.Vm`, and the two by which the library and javac read the packs.
+
+use crate::engine::{Native, NativeCall, NativeTable};
+use crate::heap::Value;
+use crate::library::APP_FOLDER;
+use crate::runtime::Attempt;
+
+pub(super) fn register(table: &mut NativeTable) {
+    table.add(
+        "siphon/Vm",
+        [("deoptimizeFrames", Native::ordinary(deoptimize_frames)), ("inCompiledCode", Native::ordinary(is_compiled))],
+    );
+    table.add(
+        "jdk/internal/module/Packs",
+        [
+            ("read", Native::leaf(|call| read(call, 0))),
+            ("list", Native::leaf(|call| list(call, 0, true))),
+            ("contains", Native::leaf(contains)),
+        ],
+    );
+    table.add(
+        "com/sun/tools/javac/api/Driver$VmClasses",
+        [("read", Native::leaf(|call| read(call, 1))), ("list", Native::leaf(|call| list(call, 1, call.boolean(3))))],
+    );
+}
+
+fn deoptimize_frames(call: &mut NativeCall) -> Attempt<Value> {
+    call.deoptimize_frames();
+    Ok(Value::VOID)
+}
+
+fn is_compiled(call: &mut NativeCall) -> Attempt<Value> {
+    Ok(call.stack().nth(1).is_some_and(|caller| caller.compiled).into())
+}
+
+/// The module and the path that start at argument `first`. The module with the empty name is the class path.
+fn module_and_path(call: &NativeCall, first: usize) -> Attempt<(String, String)> {
+    let module = call.runtime.string(call.object(first)?);
+    let path = match call.runtime.string(call.object(first + 1)?) {
+        path if module.is_empty() => format!("{APP_FOLDER}/{path}"),
+        path if path == "module-info.class" => format!("{module}/{path}"),
+        path => path,
+    };
+    Ok((module, path))
+}
+
+fn contains(call: &mut NativeCall) -> Attempt<Value> {
+    let (module, path) = module_and_path(call, 0)?;
+    Ok((call.runtime.library.module_of(&path) == Some(&module)).into())
+}
+
+fn read(call: &mut NativeCall, first: usize) -> Attempt<Value> {
+    let (module, path) = module_and_path(call, first)?;
+    let library = &call.runtime.library;
+    if !module.is_empty() && library.module_of(&path) != Some(&module) {
+        return Ok(Value::NULL);
+    }
+    library.file(&path)?.map_or(Ok(Value::NULL), |bytes| Ok(call.runtime.new_byte_array(&bytes)?.into()))
+}
+
+fn list(call: &mut NativeCall, first: usize, deep: bool) -> Attempt<Value> {
+    let (module, folder) = module_and_path(call, first)?;
+    let library = &call.runtime.library;
+    let wanted = |path: &&str| deep || !path[folder.len()..].contains('/');
+    let paths: Vec<String> = if module.is_empty() {
+        library.files_under(&folder).filter(wanted).map(|path| path[APP_FOLDER.len() + 1..].to_owned()).collect()
+    } else {
+        let descriptor = format!("{module}/");
+        let paths = library.resources(&module, &folder).filter(wanted);
+        paths.map(|path| path.strip_prefix(&descriptor).unwrap_or(path).to_owned()).collect()
+    };
+    Ok(call.runtime.new_string_array(&paths)?.into())
+}
