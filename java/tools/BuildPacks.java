@@ -172,6 +172,10 @@ public class BuildPacks {
         if (placed.containsKey(path)) {
             return placed.get(path);
         }
+        // The VM raises these at any moment, and should not have to wait for a pack to do so.
+        if (path.matches("java/(lang|io|nio/file|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class")) {
+            return "boot";
+        }
         // Any source may need any part of the compiler proper, and a fetch in mid-compilation would be felt.
         if (path.matches("com/sun/tools/javac/(code|comp|jvm|parser|tree|util)/.*")) {
             return "compiler";

@@ -8,6 +8,8 @@ mod lang;
 mod missing;
 mod siphon;
 
+pub use lang::describe_throwable;
+
 use crate::engine::NativeTable;
 use std::sync::LazyLock;
 

@@ -1,15 +1,16 @@
-//! Siphon's own classes: `siphon.Vm`, and the two by which the library and javac read the packs.
+//! Siphon's own classes: `siphon.Vm`, the launcher, and the two by which the library and javac read the packs.
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::library::APP_FOLDER;
-use crate::runtime::Attempt;
+use crate::runtime::{Attempt, Interrupt, Resume};
 
 pub(super) fn register(table: &mut NativeTable) {
     table.add(
         "siphon/Vm",
         [("deoptimizeFrames", Native::ordinary(deoptimize_frames)), ("inCompiledCode", Native::ordinary(is_compiled))],
     );
+    table.add("sun/launcher/Launcher", [("initialize", Native::ordinary(initialize)), ("construct", Native::ordinary(construct))]);
     table.add(
         "jdk/internal/module/Packs",
         [
@@ -31,6 +32,22 @@ fn deoptimize_frames(call: &mut NativeCall) -> Attempt<Value> {
 
 fn is_compiled(call: &mut NativeCall) -> Attempt<Value> {
     Ok(call.stack().nth(1).is_some_and(|caller| caller.compiled).into())
+}
+
+fn initialize(call: &mut NativeCall) -> Attempt<Value> {
+    call.runtime.initialize(call.thread, call.runtime.class_of_mirror(call.object(0)?))?;
+    Ok(Value::VOID)
+}
+
+fn construct(call: &mut NativeCall) -> Attempt<Value> {
+    if let Some(constructed) = call.resumed.take() {
+        return constructed.kept();
+    }
+    let class = call.runtime.class_of_mirror(call.object(0)?);
+    let constructor = call.runtime.declared_method(class, "<init>", "()V");
+    let constructor = constructor.ok_or_else(|| Interrupt::throw("java/lang/NoSuchMethodError", "<init>"))?;
+    let object = call.runtime.new_object(class)?;
+    Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native(0)))
 }
 
 /// The module and the path that start at argument `first`. The module with the empty name is the class path.

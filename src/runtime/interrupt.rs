@@ -134,6 +134,13 @@ pub struct NativeState {
     pub outcome: Result<Value, Ref>,
 }
 
+impl NativeState {
+    /// For a native that answers with the object that it kept, unless the upcall threw.
+    pub fn kept(self) -> Attempt<Value> {
+        self.outcome.map(|_| self.keep[0].into()).map_err(Interrupt::Throw)
+    }
+}
+
 impl Interrupt {
     /// Throws an exception of the class library, given by its internal name.
     #[cold]

@@ -1,8 +1,17 @@
 //! OpenJDK's javac, on a VM of its own that is kept warm.
 
-use super::{Failure, FailureKind, Files, Jdk};
-use crate::host::Host;
+use super::core::{Core, call, initialize};
+use super::jdk::Image;
+use super::{Arch, Failure, Files, Jdk, Settings, Status};
+use crate::heap::Ref;
+use crate::host::{Host, MemoryHost, Sandbox};
+use crate::library::APP_FOLDER;
+use crate::runtime::{Attempt, Halt, Runtime, Upcall};
 use serde::Serialize;
+
+const DRIVER: &str = "com/sun/tools/javac/api/Driver";
+/// What one compilation may cost. A thousand lines take about a hundredth of this.
+const MAX_STEPS: u64 = 20_000_000_000;
 
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,18 +81,115 @@ pub enum JavacStatus {
 #[derive(Clone)]
 pub struct Javac {
     jdk: Jdk,
+    core: Option<Box<Core>>,
+    /// Sources and their class path, which javac has yet to be given.
+    waiting: Option<(Vec<Source>, Files)>,
+    /// The cost at which the compilation that is under way began.
+    started_at: Option<u64>,
 }
 
 impl Javac {
     pub fn new(jdk: &Jdk) -> Self {
-        Self { jdk: jdk.clone() }
+        Self { jdk: jdk.clone(), core: None, waiting: None, started_at: None }
     }
 
     /// Asks for what `javac -g` makes of `sources`, in place of any compilation that is under way.
-    pub fn start(&mut self, _sources: &[Source], _class_path: &Files) {}
+    pub fn start(&mut self, sources: &[Source], class_path: &Files) {
+        if self.started_at.take().is_some() {
+            self.core = None;
+        }
+        self.waiting = Some((sources.to_vec(), class_path.clone()));
+    }
 
     /// Works for at most about `budget` steps. Of the host, javac uses only the packs and the wasm engine.
-    pub fn run(&mut self, _host: &mut dyn Host, _budget: u64) -> JavacStatus {
-        JavacStatus::Halted(Failure { kind: FailureKind::Internal, message: "javac cannot run yet".into() })
+    pub fn run(&mut self, host: &mut dyn Host, budget: u64) -> JavacStatus {
+        let failure = match self.work(&mut Sandbox { memory: &mut MemoryHost::new(), outer: host }, budget) {
+            Ok(compiled) => return compiled.map_or(JavacStatus::Idle, JavacStatus::Done),
+            Err(Status::OutOfBudget) => return JavacStatus::OutOfBudget,
+            Err(Status::NeedPack(name)) => return JavacStatus::NeedPack(name),
+            Err(Status::Halted(failure)) => failure,
+            Err(other) => Failure { kind: super::FailureKind::Internal, message: format!("javac stopped: {other:?}") },
+        };
+        *self = Self::new(&self.jdk);
+        JavacStatus::Halted(failure)
     }
+
+    fn work(&mut self, host: &mut dyn Host, budget: u64) -> Result<Option<Compiled>, Status> {
+        let core = match &mut self.core {
+            Some(core) => core,
+            none => none.insert(start_vm(&self.jdk, host)?.into()),
+        };
+        if let Some((sources, class_path)) = &self.waiting {
+            core.runtime.library.unmount_all();
+            for (path, bytes) in class_path {
+                core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
+            }
+            core.start(host, |runtime| call_driver(runtime, sources))?;
+            (self.waiting, self.started_at) = (None, Some(core.runtime.steps));
+        }
+        let Some(started_at) = self.started_at else { return Ok(None) };
+        let limit = started_at + MAX_STEPS;
+        if core.runtime.steps >= limit {
+            return Err(Halt::Limit(format!("javac had not finished after {MAX_STEPS} steps")).into());
+        }
+        let outcome = core.run(host, core.runtime.steps.saturating_add(budget).min(limit))?;
+        self.started_at = None;
+        match outcome {
+            Ok(answer) => Ok(Some(read_answer(&core.runtime, answer.reference()))),
+            Err(thrown) if core.runtime.class_name(core.runtime.class_of(thrown)) == "java.lang.OutOfMemoryError" => {
+                Err(Halt::Limit("the sources are too large for javac's heap".into()).into())
+            }
+            Err(thrown) => Err(core.unexpected("javac failed", thrown)),
+        }
+    }
+}
+
+fn start_vm(jdk: &Jdk, host: &mut dyn Host) -> Result<Core, Status> {
+    let settings = Settings { max_stack: 16 << 20, ..Settings::default() };
+    super::core::fetch(jdk.library(), host, crate::library::INDEX_PACK)?;
+    super::core::fetch(jdk.library(), host, "compiler")?;
+    let mut core = jdk.restore(Image::Boot(Arch::Ppc64), host, settings.max_heap as u32)?;
+    core.call(host, |runtime| initialize(runtime, DRIVER))?;
+    core.configure(host, &settings)?;
+    Ok(core)
+}
+
+fn call_driver(runtime: &mut Runtime, sources: &[Source]) -> Attempt<Upcall> {
+    let texts: Vec<_> = sources.iter().flat_map(|source| [&source.name, &source.text]).collect();
+    let texts = runtime.new_string_array(&texts)?;
+    call(runtime, [DRIVER, "compile", "([Ljava/lang/String;)[Ljava/lang/Object;"], &[texts.into()])
+}
+
+/// Reads the three arrays that `Driver.compile` answers with.
+fn read_answer(runtime: &Runtime, answer: Ref) -> Compiled {
+    let [paths, contents, diagnostics] =
+        [0, 1, 2].map(|index| runtime.heap.element_refs(runtime.heap.element_ref(answer, index)));
+    let classes = paths.into_iter().zip(contents);
+    Compiled {
+        classes: classes.map(|(path, bytes)| (runtime.string(path), runtime.heap.array_bytes(bytes).into())).collect(),
+        diagnostics: diagnostics
+            .as_chunks()
+            .0
+            .iter()
+            .map(|fields| read_diagnostic(fields.map(|field| runtime.string(field)), &runtime.library))
+            .collect(),
+    }
+}
+
+fn read_diagnostic(fields: [String; 10], library: &crate::library::Library) -> Diagnostic {
+    let [kind, file, line, column, start, end, code, subject, mut message, mut text] = fields;
+    let [line, column, start, end] = [line, column, start, end].map(|number| number.parse().unwrap_or(0));
+    let severity = match kind.as_str() {
+        "ERROR" => Severity::Error,
+        "WARNING" | "MANDATORY_WARNING" => Severity::Warning,
+        _ => Severity::Note,
+    };
+    let package = format!("{}/", subject.replace('.', "/"));
+    if let Some(module) = library.missing_module(&package).filter(|_| code == "compiler.err.doesnt.exist") {
+        let cause = format!("\n  {subject} is in the module {module}, which Siphon does not have");
+        message += &cause;
+        text += &cause;
+    }
+    let file = Some(file).filter(|name| !name.is_empty());
+    Diagnostic { severity, file, line, column, start, end, code, message, text }
 }

@@ -66,10 +66,10 @@ fn define_from_buffer(call: &mut NativeCall) -> Attempt<Value> {
 
 fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
     if let Some(initialized) = call.resumed.take() {
-        return initialized.outcome.map(|_| initialized.keep[0].into()).map_err(Interrupt::Throw);
+        return initialized.kept();
     }
     // Everything that could make this native run again must come before the class is defined.
-    let ensure = call.runtime.library_method("jdk/internal/misc/Unsafe", "ensureClassInitialized0", "(Ljava/lang/Class;)V")?;
+    let initialize = call.runtime.library_method("sun/launcher/Launcher", "initialize", "(Ljava/lang/Class;)V")?;
     let lookup = call.runtime.class_of_mirror(call.object(1)?);
     let nest_host = if call.int(8) & NESTMATE != 0 { Some(call.runtime.nest_host(call.thread, lookup)?) } else { None };
     let hidden = (call.int(8) & HIDDEN != 0).then(|| Hidden { nest_host, class_data: call.reference(9) });
@@ -78,8 +78,7 @@ fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
     if !call.boolean(7) {
         return Ok(mirror.into());
     }
-    let receiver = call.runtime.get_static(call.runtime.methods[ensure].class, "theUnsafe");
-    Err(Interrupt::call(ensure, vec![receiver, mirror.into()], vec![mirror], Resume::Native(0)))
+    Err(Interrupt::call(initialize, vec![mirror.into()], vec![mirror], Resume::Native(0)))
 }
 
 fn find_bootstrap_class(call: &mut NativeCall) -> Attempt<Value> {

@@ -10,6 +10,8 @@ mod string;
 mod system;
 mod throwable;
 
+pub use throwable::describe_throwable;
+
 use crate::engine::NativeTable;
 
 pub(super) fn register(table: &mut NativeTable) {

@@ -143,3 +143,21 @@ fn dump_threads(call: &mut NativeCall) -> Attempt<Value> {
     let trace = call.runtime.array_of(element)?;
     Ok(call.runtime.new_ref_array(trace, &traces)?.into())
 }
+
+/// An exception with its causes and the top of their traces, for a report made when no more Java can be run.
+pub fn describe_throwable(runtime: &Runtime, throwable: Ref) -> String {
+    const FRAMES: u32 = 12;
+    const CAUSES: usize = 5;
+    let cause_of = |&throwable: &Ref| runtime.named_ref(throwable, "cause").filter(|&cause| cause != throwable);
+    let describe = |throwable: Ref| {
+        let mut text = runtime.class_name(runtime.class_of(throwable));
+        text.extend(runtime.named_ref(throwable, "detailMessage").map(|it| format!(": {}", runtime.string(it))));
+        for index in 0..FRAMES.min(runtime.get_named(throwable, "depth").int() as u32) {
+            let entry = Entry(runtime.heap.element(runtime.get_named(throwable, "backtrace").reference(), index));
+            let line = runtime.line_at(entry.method(), entry.bci()).unwrap_or(0);
+            text += &format!("\n\tat {}:{line}", runtime.method_name(entry.method()));
+        }
+        text
+    };
+    std::iter::successors(Some(throwable), cause_of).take(CAUSES).map(describe).collect::<Vec<_>>().join("\nCaused by: ")
+}

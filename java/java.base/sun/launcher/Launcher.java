@@ -8,6 +8,7 @@ import java.util.Locale;
 import jdk.internal.misc.MethodFinder;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.util.StaticProperty;
+import jdk.internal.vm.annotation.Hidden;
 
 /**
  * The Java half of starting a program. One boot serves every run, so what {@code java} would have set before booting
@@ -21,12 +22,27 @@ final class Launcher {
 
     private Launcher() {}
 
+    /** Initialises a class. The VM can call this before any class has been initialised, this one included. */
+    @Hidden
+    static native void initialize(Class<?> type);
+
+    /** Makes an object with its constructor without parameters. */
+    @Hidden
+    private static native Object construct(Class<?> type);
+
     /** The last step of booting: sets up, once for all runs, the machinery that nearly every program starts. */
     static void warmUp() throws ReflectiveOperationException {
         ClassLoader.getSystemClassLoader().getResource("Launcher.class");
         MethodFinder.findMainMethod(Launcher.class);
         setCachedProperty("user.dir", StaticProperty.userDir());
         WarmUp.run();
+    }
+
+    /** Collects, and lets the library's own threads finish what that and the boot have given them to do. */
+    static void tidy() throws InterruptedException {
+        System.gc();
+        Thread.sleep(1);
+        System.gc();
     }
 
     /** Applies a run's settings. {@code properties} holds names and values in turn. */
@@ -67,9 +83,11 @@ final class Launcher {
     }
 
     /**
-     * Loads the main class and finds its main method, by the rules of {@code java}. The answer is the class, then the
-     * class that declares the method, then its descriptor. What is wrong is printed, and ends the run with status 1.
+     * Loads and initialises the main class and finds its main method, by the rules of {@code java}. The answer is the
+     * class that declares the method, its descriptor, and its receiver or null. What is wrong is printed, and ends the
+     * run with status 1.
      */
+    @Hidden
     static Object[] findMain(String name) {
         Class<?> main;
         Method method;
@@ -93,7 +111,9 @@ final class Launcher {
                     + " parameters that is not private, and must not be abstract");
         }
         String descriptor = method.getParameterCount() == 0 ? "()V" : "([Ljava/lang/String;)V";
-        return new Object[] {main, method.getDeclaringClass(), descriptor};
+        initialize(main);
+        Object receiver = Modifier.isStatic(method.getModifiers()) ? null : construct(main);
+        return new Object[] {method.getDeclaringClass(), descriptor, receiver};
     }
 
     private static boolean canInstantiate(Class<?> main) {

@@ -1,0 +1,95 @@
+//! Booting `java.base`, in the order that the library expects of HotSpot.
+//!
+//! A boot is interpreted, has fixed settings and sees nothing of the host but its packs, so it always ends in the
+//! same state. That state is made once for each convention, and every run starts from a copy.
+
+use super::core::{Core, LAUNCHER, MAIN_THREAD, call, initialize, with_packs};
+use super::{Arch, Status};
+use crate::engine::Engine;
+use crate::heap::Value;
+use crate::host::{Host, MemoryHost, Sandbox};
+use crate::library::Library;
+use crate::runtime::{Attempt, Runtime, Upcall};
+
+const SYSTEM: &str = "java/lang/System";
+const THREAD: &str = "java/lang/Thread";
+const MAIN_GROUP: &str = "java/lang/MainGroup";
+const UNSAFE_CONSTANTS: &str = "jdk/internal/misc/UnsafeConstants";
+
+/// The VM makes objects of these classes by itself, with no `new` to initialise them.
+const BEFORE_THE_THREAD: &[&str] = &["java/lang/String", SYSTEM, "java/lang/Class", THREAD];
+const BEFORE_PHASE_1: &[&str] = &["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"];
+const BEFORE_PHASE_2: &[&str] = &[
+    "java/lang/OutOfMemoryError",
+    "java/lang/StackOverflowError",
+    "java/lang/NullPointerException",
+    "java/lang/ClassCastException",
+    "java/lang/ArithmeticException",
+    "java/lang/ArrayIndexOutOfBoundsException",
+    "java/lang/invoke/MethodHandle",
+    "java/lang/invoke/ResolvedMethodName",
+    "java/lang/invoke/MemberName",
+    "java/lang/invoke/MethodHandleNatives",
+];
+const AFTER_PHASE_3: &[&str] = &["java/lang/Shutdown", LAUNCHER];
+
+pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core, Status> {
+    let mut memory = MemoryHost::new();
+    let host = &mut Sandbox { memory: &mut memory, outer };
+    let runtime = with_packs(library, host, || with_main_thread(library))?;
+    let mut core = Core { runtime, engine: Engine::new(arch) };
+
+    initialize_all(&mut core, host, &[UNSAFE_CONSTANTS])?;
+    with_packs(library, host, || describe_the_machine(&mut core.runtime))?;
+    initialize_all(&mut core, host, BEFORE_THE_THREAD)?;
+    let group = core.call(host, |runtime| call(runtime, [MAIN_GROUP, "create", "()Ljava/lang/ThreadGroup;"], &[]))?;
+    core.call(host, |runtime| construct_main_thread(runtime, group))?;
+    core.runtime.bind_thread(MAIN_THREAD, core.runtime.thread_object(MAIN_THREAD));
+
+    initialize_all(&mut core, host, BEFORE_PHASE_1)?;
+    core.call(host, |runtime| call(runtime, [SYSTEM, "initPhase1", "()V"], &[]))?;
+    initialize_all(&mut core, host, BEFORE_PHASE_2)?;
+    let failed = core.call(host, |runtime| call(runtime, [SYSTEM, "initPhase2", "(ZZ)I"], &[true.into(); 2]))?;
+    if failed.boolean() {
+        let printed = host.memory.text(crate::host::Stream::Err);
+        return Err(crate::runtime::Halt::Broken(format!("the module system could not start: {printed}")).into());
+    }
+    core.call(host, |runtime| call(runtime, [SYSTEM, "initPhase3", "()V"], &[]))?;
+    initialize_all(&mut core, host, AFTER_PHASE_3)?;
+    core.call(host, |runtime| call(runtime, [LAUNCHER, "warmUp", "()V"], &[]))?;
+    core.tidy(host)?;
+    Ok(core)
+}
+
+impl Core {
+    /// Leaves no garbage in the heap, before it is copied many times.
+    pub fn tidy(&mut self, host: &mut dyn Host) -> Result<(), Status> {
+        self.call(host, |runtime| call(runtime, [LAUNCHER, "tidy", "()V"], &[])).map(drop)
+    }
+}
+
+fn initialize_all(core: &mut Core, host: &mut dyn Host, classes: &[&str]) -> Result<(), Status> {
+    classes.iter().try_for_each(|class| core.call(host, |runtime| initialize(runtime, class)).map(drop))
+}
+
+/// `Thread`'s constructor asks for the current thread, so the object is the main thread's before it has been run.
+fn with_main_thread(library: &Library) -> Attempt<Runtime> {
+    let mut runtime = Runtime::new(library.clone())?;
+    let (thread, object) = (runtime.attach_thread(false)?, runtime.new_object(runtime.known.thread)?);
+    runtime.bind_thread(thread, object);
+    Ok(runtime)
+}
+
+fn construct_main_thread(runtime: &mut Runtime, group: Value) -> Attempt<Upcall> {
+    let arguments = [runtime.thread_object(MAIN_THREAD).into(), group, runtime.intern("main")?.into()];
+    call(runtime, [THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"], &arguments)
+}
+
+/// The class's initialiser has set its fields to zero, only so that javac would not take them for constants.
+fn describe_the_machine(runtime: &mut Runtime) -> Attempt<()> {
+    let class = runtime.boot_class(UNSAFE_CONSTANTS)?;
+    runtime.set_static(class, "ADDRESS_SIZE0", 8);
+    runtime.set_static(class, "PAGE_SIZE", 4096);
+    runtime.set_static(class, "UNALIGNED_ACCESS", true);
+    Ok(())
+}

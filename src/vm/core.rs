@@ -1,0 +1,135 @@
+//! A runtime and its engine, driven from outside: the part that a program's VM and javac's have in common.
+
+use super::{Failure, FailureKind, Status};
+use crate::engine::{self, Adviser, Engine, Machine};
+use crate::heap::{Ref, Value};
+use crate::host::{Host, Pack};
+use crate::library::Library;
+use crate::natives;
+use crate::runtime::{Attempt, Halt, Interrupt, Resume, Runtime, ThreadId, Upcall};
+use serde::{Deserialize, Serialize};
+
+pub const LAUNCHER: &str = "sun/launcher/Launcher";
+/// The first thread, on which all calls from outside are made.
+pub const MAIN_THREAD: ThreadId = ThreadId::from_raw_unchecked(0);
+
+/// The result of a call from outside, or what it threw.
+pub type Outcome = Result<Value, Ref>;
+
+/// All the state of a VM.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Core {
+    pub runtime: Runtime,
+    pub engine: Engine,
+}
+
+impl Core {
+    pub fn machine<'a>(&'a mut self, host: &'a mut dyn Host, adviser: Option<&'a mut dyn Adviser>) -> Machine<'a> {
+        Machine { engine: &mut self.engine, runtime: &mut self.runtime, host, natives: natives::table(), adviser }
+    }
+
+    /// Starts the call that `prepare` describes on the main thread, which must have no frames.
+    pub fn start(&mut self, host: &mut dyn Host, prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>) -> Result<(), Status> {
+        let library = self.runtime.library.clone();
+        let call = with_packs(&library, host, || prepare(&mut self.runtime))?;
+        self.engine.start(MAIN_THREAD, call);
+        Ok(())
+    }
+
+    /// Lets `drive` run the machine, and gets the packs that it asks for, until the call from outside has ended.
+    pub fn drive(
+        &mut self,
+        host: &mut dyn Host,
+        mut adviser: Option<&mut dyn Adviser>,
+        mut drive: impl FnMut(&mut Machine) -> engine::Pause,
+    ) -> Result<Outcome, Status> {
+        loop {
+            match drive(&mut self.machine(host, adviser.as_deref_mut().map(|adviser| adviser as _))) {
+                engine::Pause::Finished(outcome) => return Ok(outcome),
+                engine::Pause::NeedPack(name) => fetch(&self.runtime.library, host, &name)?,
+                engine::Pause::NeedInput => return Err(Status::NeedInput),
+                engine::Pause::Halt(halt) => return Err(halt.into()),
+                engine::Pause::OutOfBudget | engine::Pause::Stepped | engine::Pause::Breakpoint => {
+                    return Err(Status::OutOfBudget);
+                }
+            }
+        }
+    }
+
+    /// Runs until the call from outside has ended, or the cost has reached `until`.
+    pub fn run(&mut self, host: &mut dyn Host, until: u64) -> Result<Outcome, Status> {
+        self.drive(host, None, |machine| machine.run(until.saturating_sub(machine.runtime.steps).max(1)))
+    }
+
+    /// Makes a call that is not expected to throw, and runs it to its end.
+    pub fn call(&mut self, host: &mut dyn Host, prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>) -> Result<Value, Status> {
+        self.start(host, prepare)?;
+        loop {
+            match self.run(host, u64::MAX) {
+                Err(Status::OutOfBudget) => {}
+                outcome => return outcome?.map_err(|exception| self.unexpected("the VM could not start", exception)),
+            }
+        }
+    }
+
+    /// The failure for an exception that only a fault in Siphon or in the library can have caused.
+    pub fn unexpected(&self, what: &str, exception: Ref) -> Status {
+        Halt::Broken(format!("{what}: {}", natives::describe_throwable(&self.runtime, exception))).into()
+    }
+}
+
+/// A call from outside to a method of the class library.
+pub fn call(runtime: &mut Runtime, [class, name, descriptor]: [&str; 3], arguments: &[Value]) -> Attempt<Upcall> {
+    let method = runtime.library_method(class, name, descriptor)?;
+    Ok(Upcall { method, arguments: arguments.to_vec(), keep: Vec::new(), resume: Resume::Return })
+}
+
+/// A call that initialises a class of the class library.
+pub fn initialize(runtime: &mut Runtime, class: &str) -> Attempt<Upcall> {
+    let class = runtime.boot_class(class)?;
+    let mirror = runtime.mirror(class);
+    call(runtime, [LAUNCHER, "initialize", "(Ljava/lang/Class;)V"], &[mirror.into()])
+}
+
+/// Gets a pack from the host, unless the library has it.
+pub fn fetch(library: &Library, host: &mut dyn Host, name: &str) -> Result<(), Status> {
+    if library.pack(name).is_ok() {
+        return Ok(());
+    }
+    let file = format!("{name}.pack");
+    let cause = match host.pack(&file) {
+        Pack::Ready(bytes) => return library.add_pack(name, bytes).map_err(|bad| Halt::Broken(bad.to_string()).into()),
+        Pack::Pending => return Err(Status::NeedPack(file)),
+        Pack::Unavailable(cause) => cause,
+    };
+    Err(Halt::Broken(format!("a part of the class library cannot be read: {cause}")).into())
+}
+
+/// Does something that runs no Java, but may need packs.
+pub fn with_packs<T>(library: &Library, host: &mut dyn Host, mut attempt: impl FnMut() -> Attempt<T>) -> Result<T, Status> {
+    loop {
+        let halt = match attempt() {
+            Ok(done) => return Ok(done),
+            Err(Interrupt::NeedPack(name)) => {
+                fetch(library, host, &name)?;
+                continue;
+            }
+            Err(Interrupt::Halt(halt)) => *halt,
+            Err(Interrupt::HeapFull) => Halt::Limit("the heap is too small to start in".into()),
+            Err(other) => Halt::Broken(format!("the VM could not start: {other:?}")),
+        };
+        return Err(halt.into());
+    }
+}
+
+impl From<Halt> for Status {
+    fn from(halt: Halt) -> Status {
+        let (kind, message) = match halt {
+            Halt::Exit(status) => return Status::Exited(status),
+            Halt::Unsupported(message) => (FailureKind::OutsideSubset, message),
+            Halt::Broken(message) => (FailureKind::Internal, message),
+            Halt::Limit(message) => (FailureKind::Limit, message),
+        };
+        Status::Halted(Failure { kind, message })
+    }
+}

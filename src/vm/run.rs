@@ -1,0 +1,156 @@
+//! One run of a program: from a copy of the booted VM, through the launcher, to the end of `main`'s threads.
+
+use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, with_packs};
+use super::jdk::Image;
+use super::{Clock, Jdk, Program, Settings, SettingsError, Status};
+use crate::engine::{self, Machine};
+use crate::events::EventLog;
+use crate::host::Host;
+use crate::library::APP_FOLDER;
+use crate::runtime::{Attempt, Halt, Interrupt, Resume, Runtime, ThreadStep, Upcall};
+use std::sync::{Arc, LazyLock};
+
+/// What the name of the working directory takes of the heap, whatever its length.
+const DIRECTORY_BYTES: u32 = 4096;
+
+/// One run of a program. A clone is a checkpoint.
+#[derive(Clone)]
+pub struct Vm {
+    pub(super) jdk: Jdk,
+    settings: Arc<Settings>,
+    program: Arc<Program>,
+    /// `None` until the VM has booted.
+    pub(super) core: Option<Box<Core>>,
+    end: Option<Status>,
+}
+
+impl Vm {
+    /// Prepares a run. The work starts with [`Vm::run`].
+    pub fn new(jdk: &Jdk, settings: Settings, program: Program) -> Result<Self, SettingsError> {
+        settings.check()?;
+        Ok(Self { jdk: jdk.clone(), settings: settings.into(), program: program.into(), core: None, end: None })
+    }
+
+    /// Runs for at most about `budget` steps. How a run is cut into budgets makes no difference to it.
+    pub fn run(&mut self, host: &mut dyn Host, budget: u64) -> Status {
+        let until = self.cost().saturating_add(budget);
+        self.drive(host, |machine| machine.run(until.saturating_sub(machine.runtime.steps).max(1)))
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn events(&self) -> &EventLog {
+        static NONE_YET: LazyLock<EventLog> = LazyLock::new(EventLog::default);
+        self.core.as_ref().map_or(&NONE_YET, |core| &core.runtime.events)
+    }
+
+    /// The steps that the program has taken so far. Booting costs nothing.
+    pub fn cost(&self) -> u64 {
+        self.core.as_ref().map_or(0, |core| core.runtime.steps)
+    }
+
+    /// Boots, if that is still to do. The answer is `None` once the program can take its first step.
+    pub(crate) fn prepare(&mut self, host: &mut dyn Host) -> Option<Status> {
+        if self.core.is_none() && self.end.is_none() {
+            match self.launch(host) {
+                Ok(core) => self.core = Some(core.into()),
+                Err(status) => return Some(self.note(status)),
+            }
+        }
+        self.end.clone().filter(|_| self.core.is_none())
+    }
+
+    /// Lets `drive` run the machine, again after each pack that it needs and after the launcher has found `main`.
+    pub(super) fn drive(&mut self, host: &mut dyn Host, mut drive: impl FnMut(&mut Machine) -> engine::Pause) -> Status {
+        if let Some(status) = self.prepare(host).or_else(|| self.end.clone()) {
+            return status;
+        }
+        let core = self.core.as_mut().expect("the VM has just been prepared");
+        core.runtime.heap.unpark();
+        let status = loop {
+            let started = core.drive(host, None, &mut drive).and_then(|found| {
+                core.start(host, |runtime| call_main(runtime, found, &self.program.arguments))
+            });
+            if let Err(status) = started {
+                break status;
+            }
+        };
+        self.note(status)
+    }
+
+    fn note(&mut self, status: Status) -> Status {
+        if matches!(status, Status::Exited(_) | Status::Halted(_)) {
+            self.end = Some(status.clone());
+        }
+        status
+    }
+
+    /// A booted VM that has been given the settings and the program, and is about to look for `main`.
+    fn launch(&self, host: &mut dyn Host) -> Result<Core, Status> {
+        let settings = &*self.settings;
+        let mut core = self.jdk.restore(Image::Boot(settings.arch), host, settings.max_heap as u32)?;
+        for (path, bytes) in &self.program.files {
+            core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
+        }
+        let directory = host.files().working_directory();
+        core.call(host, |runtime| call_configure(runtime, settings, &directory))?;
+
+        core.configure(host, settings)?;
+        let runtime = &mut core.runtime;
+        runtime.events = EventLog::with_limit(settings.max_events);
+        runtime.io.output_limit = settings.max_output;
+        runtime.clock.real = settings.clock == Clock::Real;
+        core.start(host, |runtime| {
+            let name = runtime.new_string(&self.program.main_class)?;
+            call(runtime, [LAUNCHER, "findMain", "(Ljava/lang/String;)[Ljava/lang/Object;"], &[name.into()])
+        })?;
+        Ok(core)
+    }
+}
+
+impl Core {
+    /// Applies the settings that concern the engine and the compiler, and starts counting steps from zero.
+    pub(super) fn configure(&mut self, host: &mut dyn Host, settings: &Settings) -> Result<(), Status> {
+        let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
+        let library = self.runtime.library.clone();
+        loop {
+            match self.machine(host, None).configure(options.clone()) {
+                Err(Interrupt::NeedPack(name)) => super::core::fetch(&library, host, &name)?,
+                done => return with_packs(&library, host, || done.clone()),
+            }
+        }
+    }
+}
+
+fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -> Attempt<Upcall> {
+    // Where a run happens must not move its collections, so the directory's name is padded to a fixed size.
+    let used = runtime.heap.used();
+    let mut properties = vec![runtime.intern("user.dir")?, runtime.new_string(directory)?];
+    let padding = runtime.new_byte_array(&vec![0; DIRECTORY_BYTES.saturating_sub(runtime.heap.used() - used) as usize])?;
+    runtime.heap.allocate_root(padding)?;
+    for (name, value) in &settings.properties {
+        properties.extend([runtime.new_string(name)?, runtime.new_string(value)?]);
+    }
+    let properties = runtime.new_ref_array(runtime.known.string, &properties)?;
+    call(runtime, [LAUNCHER, "configure", "([Ljava/lang/String;Z)V"], &[properties.into(), settings.assertions.into()])
+}
+
+/// The call of `main`, given what `Launcher.findMain` answered. If that threw, it is as if `main` had.
+fn call_main(runtime: &mut Runtime, found: Outcome, arguments: &[String]) -> Attempt<Upcall> {
+    let resume = Resume::Thread(ThreadStep::Main);
+    let broken = || Interrupt::halt(Halt::Broken("the launcher found no main method".into()));
+    let Ok(answer) = found else {
+        return match runtime.resume(MAIN_THREAD, resume, Vec::new(), found) {
+            Err(Interrupt::Call(report)) => Ok(*report),
+            _ => Err(broken()),
+        };
+    };
+    let [class, descriptor, receiver] = [0, 1, 2].map(|index| runtime.heap.element_ref(answer.reference(), index));
+    let descriptor = runtime.string(descriptor);
+    let method = runtime.declared_method(runtime.class_of_mirror(class), "main", &descriptor).ok_or_else(broken)?;
+    let strings = if descriptor == "()V" { None } else { Some(runtime.new_string_array(arguments)?) };
+    let arguments = receiver.non_null().into_iter().chain(strings).map(Into::into).collect();
+    Ok(Upcall { method, arguments, keep: Vec::new(), resume })
+}
