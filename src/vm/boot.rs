@@ -9,15 +9,15 @@ use crate::engine::Engine;
 use crate::heap::Value;
 use crate::host::{Host, MemoryHost, Sandbox};
 use crate::library::Library;
-use crate::runtime::{Attempt, Runtime, Upcall};
+use crate::runtime::{Attempt, Runtime};
 
 const SYSTEM: &str = "java/lang/System";
 const THREAD: &str = "java/lang/Thread";
-const MAIN_GROUP: &str = "java/lang/MainGroup";
+const GROUP: &str = "java/lang/ThreadGroup";
 const UNSAFE_CONSTANTS: &str = "jdk/internal/misc/UnsafeConstants";
 
 /// The VM makes objects of these classes by itself, with no `new` to initialise them.
-const BEFORE_THE_THREAD: &[&str] = &["java/lang/String", SYSTEM, "java/lang/Class", THREAD];
+const BEFORE_THE_THREAD: &[&str] = &["java/lang/String", SYSTEM, "java/lang/Class", GROUP, THREAD];
 const BEFORE_PHASE_1: &[&str] = &["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"];
 const BEFORE_PHASE_2: &[&str] = &[
     "java/lang/OutOfMemoryError",
@@ -42,9 +42,7 @@ pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core,
     initialize_all(&mut core, host, &[UNSAFE_CONSTANTS])?;
     with_packs(library, host, || describe_the_machine(&mut core.runtime))?;
     initialize_all(&mut core, host, BEFORE_THE_THREAD)?;
-    let group = core.call(host, |runtime| call(runtime, [MAIN_GROUP, "create", "()Ljava/lang/ThreadGroup;"], &[]))?;
-    core.call(host, |runtime| construct_main_thread(runtime, group))?;
-    core.runtime.bind_thread(MAIN_THREAD, core.runtime.thread_object(MAIN_THREAD));
+    construct_main_thread(&mut core, host)?;
 
     initialize_all(&mut core, host, BEFORE_PHASE_1)?;
     core.call(host, |runtime| call(runtime, [SYSTEM, "initPhase1", "()V"], &[]))?;
@@ -80,9 +78,24 @@ fn with_main_thread(library: &Library) -> Attempt<Runtime> {
     Ok(runtime)
 }
 
-fn construct_main_thread(runtime: &mut Runtime, group: Value) -> Attempt<Upcall> {
-    let arguments = [runtime.thread_object(MAIN_THREAD).into(), group, runtime.intern("main")?.into()];
-    call(runtime, [THREAD, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"], &arguments)
+/// Runs the constructors of the system group, of the main group within it, and of the main thread within that.
+fn construct_main_thread(core: &mut Core, host: &mut dyn Host) -> Result<(), Status> {
+    let library = core.runtime.library.clone();
+    let [system, main] = with_packs(&library, host, || {
+        let class = core.runtime.boot_class(GROUP)?;
+        let groups = [core.runtime.new_object(class)?, core.runtime.new_object(class)?];
+        Ok([core.runtime.heap.allocate_root(groups[0])?, core.runtime.heap.allocate_root(groups[1])?])
+    })?;
+    core.call(host, |runtime| call(runtime, [GROUP, "<init>", "()V"], &[runtime.heap.root(system).into()]))?;
+    let thread = core.runtime.threads[MAIN_THREAD].object;
+    for (class, object, parent) in [(GROUP, main, system), (THREAD, thread, main)] {
+        core.call(host, |runtime| {
+            let arguments = [runtime.heap.root(object), runtime.heap.root(parent), runtime.intern("main")?];
+            call(runtime, [class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"], &arguments.map(Value::from))
+        })?;
+    }
+    core.runtime.bind_thread(MAIN_THREAD, core.runtime.thread_object(MAIN_THREAD));
+    Ok(())
 }
 
 /// The class's initialiser has set its fields to zero, only so that javac would not take them for constants.

@@ -3,6 +3,7 @@
 pub(super) mod arrays;
 mod boot_loader;
 mod system_props;
+mod unsafe_access;
 mod vm;
 
 use crate::engine::NativeTable;
@@ -11,5 +12,6 @@ pub(super) fn register(table: &mut NativeTable) {
     arrays::register(table);
     boot_loader::register(table);
     system_props::register(table);
+    unsafe_access::register(table);
     vm::register(table);
 }

@@ -4,10 +4,13 @@ mod class;
 mod class_loader;
 mod module;
 mod numbers;
+mod object;
+mod reference;
 mod runtime;
 mod stack_walker;
 mod string;
 mod system;
+mod thread;
 mod throwable;
 
 pub use throwable::describe_throwable;
@@ -19,9 +22,12 @@ pub(super) fn register(table: &mut NativeTable) {
     class_loader::register(table);
     module::register(table);
     numbers::register(table);
+    object::register(table);
+    reference::register(table);
     runtime::register(table);
     stack_walker::register(table);
     string::register(table);
     system::register(table);
+    thread::register(table);
     throwable::register(table);
 }
