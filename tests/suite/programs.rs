@@ -25,3 +25,5 @@ programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt
     OsrHoldingLock SecondImplementor UnseenLoopExit
 }
+
+programs! { "library": Intrinsics StackTraces Surroundings }

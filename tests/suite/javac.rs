@@ -1,0 +1,43 @@
+//! OpenJDK's javac on Siphon makes what it makes on HotSpot.
+
+use crate::support::{Java, jdk, repository};
+use siphon::host::MemoryHost;
+use siphon::vm::{Compiled, Files, Javac, JavacStatus, Severity, Source};
+
+fn compile(javac: &mut Javac, name: &str, text: &str, class_path: &Files) -> Compiled {
+    javac.start(&[Source { name: name.into(), text: text.into() }], class_path);
+    loop {
+        match javac.run(&mut MemoryHost::new(), u64::MAX) {
+            JavacStatus::OutOfBudget => {}
+            JavacStatus::Done(compiled) => return compiled,
+            other => panic!("{name}: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn class_files_are_byte_for_byte_those_of_the_pinned_javac() {
+    let mut javac = Javac::new(jdk());
+    for path in ["tiers/Shapes.java", "language/ShapesAndPatterns.java", "language/CompactCollections.java"] {
+        let text = std::fs::read_to_string(repository("tests/programs").join(path)).unwrap();
+        let compiled = compile(&mut javac, path, &text, &Files::new());
+        assert_eq!(compiled.classes, Java::file(path).program.files, "{path}: {:?}", compiled.diagnostics);
+    }
+}
+
+#[test]
+fn errors_have_their_place_and_leave_the_compiler_ready() {
+    let mut javac = Javac::new(jdk());
+    let compiled = compile(&mut javac, "A.java", "class A {\n  int i = \"\".size();\n}", &Files::new());
+    let [error] = &compiled.diagnostics[..] else { panic!("{:?}", compiled.diagnostics) };
+    assert_eq!((error.severity, error.file.as_deref(), error.line, error.column), (Severity::Error, Some("A.java"), 2, 13));
+    assert!(error.text.starts_with("A.java:2: error: cannot find symbol\n  int i = \"\".size();\n            ^\n"));
+
+    let compiled = compile(&mut javac, "A.java", "import java.sql.Date; class A {}", &Files::new());
+    assert!(compiled.diagnostics[0].message.contains("module java.sql, which Siphon does not have"));
+
+    let library = Java::named("Library", "package p; public class Library { public static int one; }").program.files;
+    let user = "class A { int i = p.Library.one; }";
+    assert!(compile(&mut javac, "A.java", user, &library).succeeded());
+    assert!(!compile(&mut javac, "A.java", user, &Files::new()).succeeded());
+}
