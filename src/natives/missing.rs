@@ -11,6 +11,7 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("calling foreign functions", &["jdk/internal/foreign/abi/"]),
     ("memory-mapped files", &["java/nio/MappedMemoryUtils"]),
     ("continuations", &["jdk/internal/vm/Continuation", "java/lang/VirtualThread", "java/lang/StackStreamFactory"]),
+    ("file stores, extended attributes and watch services", &["sun/nio/fs/"]),
     ("signals", &["jdk/internal/misc/Signal"]),
     ("class data sharing", &["jdk/internal/misc/CDS"]),
     ("the JDK's run-time image", &["jdk/internal/jimage/"]),

@@ -4,8 +4,11 @@
 //! native that is not in the table is outside the subset, and [`missing`] says which feature it belongs to.
 
 mod internal;
+mod invoke;
+mod io;
 mod lang;
 mod missing;
+mod reflect;
 mod siphon;
 
 pub use lang::describe_throwable;
@@ -19,7 +22,10 @@ pub fn table() -> &'static NativeTable {
         let mut table = NativeTable::default();
         table.explain_missing = Some(missing::explain);
         internal::register(&mut table);
+        invoke::register(&mut table);
+        io::register(&mut table);
         lang::register(&mut table);
+        reflect::register(&mut table);
         siphon::register(&mut table);
         table
     });

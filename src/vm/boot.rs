@@ -37,7 +37,7 @@ pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core,
     let mut memory = MemoryHost::new();
     let host = &mut Sandbox { memory: &mut memory, outer };
     let runtime = with_packs(library, host, || with_main_thread(library))?;
-    let mut core = Core { runtime, engine: Engine::new(arch) };
+    let mut core = Core { runtime, engine: Engine::new(arch.into()) };
 
     initialize_all(&mut core, host, &[UNSAFE_CONSTANTS])?;
     with_packs(library, host, || describe_the_machine(&mut core.runtime))?;

@@ -1,5 +1,6 @@
 //! Settings as `java` spells them, and the combinations that make no sense.
 
+use super::options::{TUNING_NUMBERS, TUNING_SWITCHES};
 use super::{Arch, Bug, DeoptRule, Mode, Settings};
 use std::ops::RangeInclusive;
 
@@ -27,8 +28,6 @@ const SWITCHES: &[(&str, Switch)] = &[
 
 /// HotSpot wants these before its diagnostic flags, so commands copied from its manuals have them.
 const UNLOCKS: &[&str] = &["UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions"];
-
-const NUMBERS: &[&str] = &["MaxInlineSize", "FreqInlineSize", "MaxInlineLevel", "CompileThreshold"];
 
 impl Settings {
     /// Whether an argument is spelt as one of `java`'s own flags, which [`Settings::apply_flag`] takes.
@@ -82,16 +81,20 @@ impl Settings {
         match (name, field, value) {
             (_, Some((_, field)), None) => *field(self) = name.starts_with('+'),
             (_, _, None) if switch.is_some_and(|name| UNLOCKS.contains(&name)) => {}
+            (_, _, None) if switch.is_some_and(|name| TUNING_SWITCHES.contains(&name)) => {
+                self.tuning.insert(name[1..].to_owned(), u8::from(name.starts_with('+')).into());
+            }
             ("CompileCommand", _, Some(command)) => self.compile_commands.push(command.to_owned()),
             ("LogFile", _, Some(path)) => self.logs.log_file = Some(path.to_owned()),
-            (_, _, Some(value)) if NUMBERS.contains(&name) => {
+            (_, _, Some(value)) if TUNING_NUMBERS.contains(&name) => {
                 let number = value.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
                 let error = || SettingsError(format!("-XX:{name} takes a number that is not negative, not `{value}`"));
                 self.tuning.insert(name.to_owned(), number.ok_or_else(error)?);
             }
             _ => {
-                let switches = SWITCHES.iter().map(|(name, _)| (*name, format!("-XX:+{name}")));
-                let valued = NUMBERS.iter().chain(&["CompileCommand", "LogFile"]);
+                let switches = SWITCHES.iter().map(|(name, _)| name).chain(TUNING_SWITCHES);
+let switches = switches.map(|name| (*name, format!("-XX:+{name}")));
+                let valued = TUNING_NUMBERS.iter().chain(&["CompileCommand", "LogFile"]);
                 let known = switches.chain(valued.map(|name| (*name, format!("-XX:{name}=..."))));
                 return Err(unknown(&format!("-XX:{option}"), switch.unwrap_or(name), known));
             }
@@ -121,7 +124,7 @@ impl Settings {
         if !STACK_SIZES.contains(&self.max_stack) {
             return Err(SettingsError("the stack (-Xss) must be between 64k and 256m".into()));
         }
-        Ok(())
+        self.engine_options().map(drop)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, with_packs};
 use super::jdk::Image;
-use super::{Clock, Jdk, Program, Settings, SettingsError, Status};
+use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
 use crate::engine::{self, Machine};
 use crate::events::EventLog;
 use crate::host::Host;
@@ -49,6 +49,13 @@ impl Vm {
     /// The steps that the program has taken so far. Booting costs nothing.
     pub fn cost(&self) -> u64 {
         self.core.as_ref().map_or(0, |core| core.runtime.steps)
+    }
+
+    /// Gives up the room that the heap has reserved, for a copy that is only kept. Running takes it again.
+    pub(crate) fn park(&mut self) {
+        if let Some(core) = &mut self.core {
+            core.runtime.heap = core.runtime.heap.parked();
+        }
     }
 
     /// Boots, if that is still to do. The answer is `None` once the program can take its first step.
@@ -101,6 +108,8 @@ impl Vm {
         let runtime = &mut core.runtime;
         runtime.events = EventLog::with_limit(settings.max_events);
         runtime.io.output_limit = settings.max_output;
+        runtime.pragma_loader_bug = settings.bugs.contains(&Bug::PragmaLoader);
+        runtime.heap.set_stress(settings.scavenge_a_lot);
         runtime.clock.real = settings.clock == Clock::Real;
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;

@@ -126,7 +126,7 @@ pub struct Settings {
     pub max_events: u32,
     /// The values of `-XX:CompileCommand`, such as `dontinline,Shapes::area`.
     pub compile_commands: Vec<String>,
-    /// Numeric `-XX` flags by name, such as `MaxInlineSize`.
+    /// The `-XX` flags that tune the tiers and the compiler, by name, such as `MaxInlineSize`. A switch is 1 or 0.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub tuning: BTreeMap<String, f64>,
     pub deoptimize_a_lot: bool,

@@ -9,7 +9,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 
 #[wasm_bindgen_test]
 async fn threads_hashes_random_numbers_and_the_clock_are_the_same_on_every_host() {
-    let program = compile("Repeatable.java", include_str!("../programs/library/Repeatable.java")).await;
+    let program = compile("Unrepeatable.java", include_str!("../programs/runtime/Unrepeatable.java")).await;
     let (output, vm) = run(&program, Settings::default()).await;
     assert_eq!(output.as_bytes(), download("/target/determinism/native.out").await);
 

@@ -43,7 +43,7 @@ fn settings_reach_a_run_and_do_not_outlive_it() {
 
 #[test]
 fn budgets_and_copies_make_no_difference_to_a_run() {
-    let java = Java::file("library/Repeatable.java");
+    let java = Java::file("runtime/Unrepeatable.java");
     let whole = java.run();
     assert_eq!(whole.status, Status::Exited(0), "{}", whole.err);
 

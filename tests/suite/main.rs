@@ -1,8 +1,12 @@
 //! The tests that run Java. They share one binary, and so one link, one boot for each convention and one javac.
 
+#![cfg(not(target_arch = "wasm32"))]
+
 mod support;
 
 mod bytecode;
+mod javac;
+mod launch;
 mod linking;
 mod mutation;
 mod pragmas;

@@ -117,11 +117,11 @@ pub(super) fn describe(runtime: &mut Runtime, element: Ref, entry: Entry) -> Att
 }
 
 /// The `StackTraceElement[]` of a `Thread`, or null if it is not alive.
-fn trace_of(call: &mut NativeCall, thread: Ref) -> Attempt<Ref> {
+fn trace_of(call: &mut NativeCall, thread: Ref, with_hidden: bool) -> Attempt<Ref> {
     let class = call.runtime.boot_class("java/lang/StackTraceElement")?;
     call.runtime.initialize(call.thread, class)?;
     let Some(thread) = call.runtime.thread_of(thread) else { return Ok(Ref::NULL) };
-    let visible = call.stack_of(thread).filter(|frame| !is_hidden(call.runtime, frame.method));
+    let visible = call.stack_of(thread).filter(|frame| with_hidden || !is_hidden(call.runtime, frame.method));
     let entries: Vec<_> = visible.take(MAX_DEPTH).map(Entry::of).collect();
     let mut elements = Vec::new();
     for entry in entries {
@@ -133,13 +133,13 @@ fn trace_of(call: &mut NativeCall, thread: Ref) -> Attempt<Ref> {
 }
 
 fn thread_trace(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(trace_of(call, call.this())?.into())
+    Ok(trace_of(call, call.this(), false)?.into())
 }
 
 fn dump_threads(call: &mut NativeCall) -> Attempt<Value> {
     let element = call.runtime.boot_class("java/lang/StackTraceElement")?;
     let threads = call.runtime.heap.element_refs(call.object(0)?);
-    let traces = threads.into_iter().map(|thread| trace_of(call, thread)).collect::<Attempt<Vec<_>>>()?;
+    let traces = threads.into_iter().map(|thread| trace_of(call, thread, true)).collect::<Attempt<Vec<_>>>()?;
     let trace = call.runtime.array_of(element)?;
     Ok(call.runtime.new_ref_array(trace, &traces)?.into())
 }
