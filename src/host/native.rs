@@ -29,6 +29,15 @@ impl NativeHost {
         std::env::var_os("SIPHON_PACKS").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/pkg/packs").into()).into()
     }
 
+    /// For tests: has the checkout's `./x` make the packs, if there are none.
+    #[doc(hidden)]
+    pub fn make_missing_packs() {
+        if !Self::packs_directory().join("index.pack").exists() {
+            // If this fails, so will the first read of a pack, with a message that says what to do.
+            let _ = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/x")).arg("packs").status();
+        }
+    }
+
     fn file(&self, file: FileHandle) -> FileResult<&File> {
         self.open.get(&file).ok_or(FileError::BadHandle)
     }

@@ -1,16 +1,16 @@
 //! The natives that are outside the subset, by the feature that each belongs to.
 
-/// A feature, and how the names of its classes start.
+/// A feature, and how the names of its methods start. The first that matches counts.
 const FEATURES: &[(&str, &[&str])] = &[
     ("starting or inspecting processes", &["java/lang/Process"]),
+    ("memory-mapped files", &["java/nio/MappedMemoryUtils", "sun/nio/ch/UnixFileDispatcherImpl.map0", "sun/nio/ch/UnixFileDispatcherImpl.unmap0"]),
     ("sockets and networking", &["java/net/", "sun/net/", "sun/nio/ch/"]),
     (
         "native libraries (JNI)",
         &["jdk/internal/loader/NativeLibrar", "jdk/internal/loader/RawNativeLibraries"],
     ),
     ("calling foreign functions", &["jdk/internal/foreign/abi/"]),
-    ("memory-mapped files", &["java/nio/MappedMemoryUtils"]),
-    ("continuations", &["jdk/internal/vm/Continuation", "java/lang/VirtualThread", "java/lang/StackStreamFactory"]),
+    ("continuations", &["jdk/internal/vm/Continuation", "java/lang/VirtualThread", "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation"]),
     ("file stores, extended attributes and watch services", &["sun/nio/fs/"]),
     ("signals", &["jdk/internal/misc/Signal"]),
     ("class data sharing", &["jdk/internal/misc/CDS"]),
@@ -23,12 +23,58 @@ const FEATURES: &[(&str, &[&str])] = &[
     ),
 ];
 
-fn feature_of(class: &str) -> Option<&'static str> {
-    FEATURES.iter().find(|(_, classes)| classes.iter().any(|start| class.starts_with(start))).map(|entry| entry.0)
+fn feature_of(class: &str, name: &str) -> Option<&'static str> {
+    let method = format!("{class}.{name}");
+    FEATURES.iter().find(|(_, starts)| starts.iter().any(|start| method.starts_with(start))).map(|entry| entry.0)
 }
 
 /// What a program is told when it calls a native method that Siphon does not have.
 pub fn explain(class: &str, name: &str) -> String {
-    let feature = feature_of(class).unwrap_or("native methods (JNI)");
+    let feature = feature_of(class, name).unwrap_or("native methods (JNI)");
     format!("Siphon does not support {feature}, which {}.{name} needs", class.replace('/', "."))
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::classfile::ClassFile;
+    use crate::host::{Host, MemoryHost, Pack};
+    use crate::library::{INDEX_PACK, Library, NeedPack};
+
+    /// Every class of `java.base`.
+    fn classes() -> Vec<ClassFile> {
+        crate::host::NativeHost::make_missing_packs();
+        let library = Library::default();
+        let fetch = |name: &str| match MemoryHost::new().pack(&format!("{name}.pack")) {
+            Pack::Ready(bytes) => library.add_pack(name, bytes).unwrap(),
+            other => panic!("{other:?}"),
+        };
+        fetch(INDEX_PACK);
+        let read = |path| {
+            library.resource(path).unwrap_or_else(|NeedPack(name)| {
+                fetch(&name);
+                library.resource(path).unwrap()
+            })
+        };
+        let paths = library.resources("java.base", "").filter(|path| path.ends_with(".class") && !path.contains('-'));
+        paths.map(|path| ClassFile::parse_trusted(read(path).unwrap().to_vec()).unwrap()).collect()
+    }
+
+    #[test]
+    fn every_native_of_java_base_is_implemented_or_belongs_to_a_named_feature() {
+        let (mut natives, mut unexplained) = (0, Vec::new());
+        for class in classes() {
+            for method in class.methods.iter().filter(|method| method.flags.is_native()) {
+                natives += 1;
+                // The linker deals with the signature-polymorphic ones, and the engine with the two that set up JNI.
+                let built_in = ["java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle"].contains(&&*class.name)
+                    || ["registerNatives", "initIDs"].contains(&&*method.name);
+                let implemented = crate::natives::table().find(&class.name, &method.name, &method.descriptor).is_some();
+                if !built_in && !implemented && feature_of(&class.name, &method.name).is_none() {
+                    unexplained.push(format!("{}.{}", class.name, method.name));
+                }
+            }
+        }
+        assert!(natives > 600 && unexplained.is_empty(), "of {natives} natives: {unexplained:#?}");
+    }
 }

@@ -2,6 +2,29 @@
 //!
 //! Nothing here blocks. Both work for a budget of steps and then say why they returned, so that the same calls serve
 //! a command line, which can wait for a file, and a browser, which cannot.
+//!
+//! ```no_run
+//! use siphon::events::EventBody;
+//! use siphon::host::{MemoryHost, Stream};
+//! use siphon::vm::{Arch, Build, Javac, Jdk, Project, Settings, Status};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let (jdk, mut host) = (Jdk::new(), MemoryHost::new());
+//! let project = Project::from_files([("Shapes.java".into(), std::fs::read("Shapes.java")?)], None)?;
+//! let built = Build::new(project, None, None).finish(&mut Javac::new(&jdk), &mut host);
+//! let Ok(launch) = &built.outcome else { return Err(built.javac_text().into()) };
+//!
+//! let mut vm = launch.vm(&jdk, Settings { arch: Arch::Sparc, ..Settings::default() })?;
+//! while vm.run(&mut host, 1_000_000) == Status::OutOfBudget {}
+//!
+//! print!("{}", host.text(Stream::Out));
+//! for event in vm.events().iter() {
+//!     if let EventBody::Deopt(deopt) = &event.body {
+//!         println!("step {}: {} frames rebuilt ({})", event.step, deopt.frames.len(), deopt.reason);
+//!     }
+//! }
+//! # Ok(()) }
+//! ```
 
 mod boot;
 mod build;

@@ -7,7 +7,6 @@ use siphon::events::EventBody;
 use siphon::host::{MemoryHost, NativeHost, Stream};
 use siphon::vm::{Arch, Failure, Jdk, Program, Settings, Status, Vm};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
 pub const ARCHES: [Arch; 2] = [Arch::Ppc64, Arch::Sparc];
@@ -23,10 +22,7 @@ pub fn repository(path: &str) -> PathBuf {
 /// The class library that all tests share. `./x` makes its packs if they are missing.
 pub fn jdk() -> &'static Jdk {
     static JDK: LazyLock<Jdk> = LazyLock::new(|| {
-        if !NativeHost::packs_directory().join("index.pack").exists() {
-            let made = Command::new(repository("x")).arg("packs").status();
-            assert!(made.is_ok_and(|status| status.success()), "`./x packs` failed");
-        }
+        NativeHost::make_missing_packs();
         Jdk::new()
     });
     &JDK
