@@ -74,9 +74,11 @@ impl Runtime {
                 Err(Interrupt::Call(call)) => {
                     ClassState::Claimed { thread, behind: Some(self.methods[call.method].class) }
                 }
-                Err(Interrupt::Block) => continue,
-                // A supertype has failed, and will fail whoever tries next.
-                _ => ClassState::Linked,
+                Err(Interrupt::ThrowNew(error)) => {
+                    let note = self.note_failure(thread, &error.class.replace('/', "."), error.message.as_deref());
+                    ClassState::Failed(note.unwrap_or_default())
+                }
+                _ => continue,
             };
             self.wake_awaiting(class);
         }
@@ -152,7 +154,14 @@ impl Runtime {
             self.mark_initialized(class);
             return Ok(Resumed::Retry);
         };
-        let failed = ClassState::Failed(self.note_failure(thread, exception).unwrap_or(Cell(0)));
+        let detail = self.named_ref(exception, "detailMessage").map(|message| self.string(message));
+        let note = self.note_failure(thread, &self.class_name(self.class_of(exception)), detail.as_deref());
+        if let Ok(note) = note {
+            for field in ["backtrace", "depth", "stackTrace"] {
+                self.set_named(self.heap.root(note), field, self.get_named(exception, field));
+            }
+        }
+        let failed = ClassState::Failed(note.unwrap_or_default());
         let waiting = ClassState::Claimed { thread, behind: Some(class) };
         for other in self.classes.indices() {
             if other == class || self.classes[other].state == waiting {
@@ -167,14 +176,11 @@ impl Runtime {
     }
 
     /// Keeps what later users of a failed class are told of the cause, which is a description, as in HotSpot.
-    fn note_failure(&mut self, thread: ThreadId, exception: Ref) -> Attempt<Cell> {
-        let detail = self.named_ref(exception, "detailMessage").map(|it| format!(": {}", self.string(it)));
-        let (class, thread) = (self.class_name(self.class_of(exception)), self.thread_name(thread));
-        let message = format!("Exception {class}{} [in thread \"{thread}\"]", detail.unwrap_or_default());
+    /// If there is no room for it, cell 0 will do, which holds null.
+    fn note_failure(&mut self, thread: ThreadId, exception: &str, detail: Option<&str>) -> Attempt<Cell> {
+        let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
+        let message = format!("Exception {exception}{detail} [in thread \"{}\"]", self.thread_name(thread));
         let note = self.unconstructed_error("java/lang/ExceptionInInitializerError", &message)?;
-        for field in ["backtrace", "depth", "stackTrace"] {
-            self.set_named(note, field, self.get_named(exception, field));
-        }
         Ok(self.heap.allocate_root(note)?)
     }
 

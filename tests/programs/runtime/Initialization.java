@@ -39,6 +39,8 @@ public class Initialization {
         attempt(() -> say("" + Heir.value));
         attempt(() -> new Broken());
         attempt(() -> say("" + Cousin.value));
+        attempt(() -> say("" + Cousin.value));
+        attempt(() -> say("" + Heir.value));
         Thread first = new Thread(() -> new Slow());
         first.start();
         started.await();
