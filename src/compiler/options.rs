@@ -38,6 +38,7 @@ pub struct Options {
     pub eliminate_locks: bool,
     /// Run the verifier after every pass, and the safepoint checker at the end.
     pub verify: bool,
+    pub assertions: bool,
     /// The `pragma-loader` bug: see pragmas only on classes of the boot loader.
     pub pragma_loader_bug: bool,
 }
@@ -66,6 +67,7 @@ impl Default for Options {
             do_escape_analysis: true,
             eliminate_locks: true,
             verify: false,
+            assertions: false,
             pragma_loader_bug: false,
         }
     }

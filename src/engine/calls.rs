@@ -32,7 +32,8 @@ impl Engine {
 
     /// Pops the youngest frame, and leaves its caller standing at the call.
     pub(super) fn pop_frame(&mut self) {
-        let (convention, mut stack) = (self.convention(), std::mem::replace(&mut self.stack, crate::frames::Stack::EMPTY));
+        let (convention, mut stack) =
+            (self.convention(), std::mem::replace(&mut self.stack, crate::frames::Stack::EMPTY));
         let kind = self.place(stack.pc(), false).map_or(FrameKind::Entry, Place::kind);
         let return_to = convention.leave(&mut stack, kind);
         let was_called = is_interpreted(return_to) && !matches!(kind, FrameKind::Entry);
@@ -63,7 +64,9 @@ impl Machine<'_> {
     /// Calls a method from the youngest frame, with the engine's `arguments`.
     pub(super) fn call(&mut self, method: MethodId) -> Attempt<Next> {
         if self.runtime.methods[method].flags.is_abstract() {
-            return Err(self.runtime.selection_error(self.runtime.class_of(self.engine.arguments[0].reference()), method));
+            return Err(self
+                .runtime
+                .selection_error(self.runtime.class_of(self.engine.arguments[0].reference()), method));
         }
         let decoding = self.decoding(method)?;
         if let Some(code) = self.code_for_call(method)? {
@@ -99,20 +102,23 @@ impl Machine<'_> {
     /// The method that a call from compiled code reaches, with the engine's `arguments`.
     pub(super) fn find_callee(&mut self, callee: Callee) -> Attempt<MethodId> {
         let (runtime, arguments) = (&mut *self.runtime, &mut self.engine.arguments);
-        let (first, last) = (arguments.first().copied().unwrap_or_default(), arguments.last().copied().unwrap_or_default());
+        let (first, last) =
+            (arguments.first().copied().unwrap_or_default(), arguments.last().copied().unwrap_or_default());
         match callee {
-            Callee::Direct(method) | Callee::Dispatch(Linkage::Direct(method) | Linkage::Adapter { method, .. }) => Ok(method),
+            Callee::Direct(method) | Callee::Dispatch(Linkage::Direct(method) | Linkage::Adapter { method, .. }) => {
+                Ok(method)
+            }
             Callee::Dispatch(Linkage::Virtual { method, .. } | Linkage::Interface { method, .. }) => {
                 runtime.dispatch(first.reference(), method)
             }
             Callee::Dispatch(Linkage::Handle(linker)) => {
                 arguments.truncate(arguments.len() - usize::from(linker != HandleIntrinsic::InvokeBasic));
-                runtime.handle_target(linker, first.reference(), last.reference())
+                runtime.linker_target(linker, first.reference(), last.reference())
             }
             Callee::Raise(failure) => Err(match failure {
                 Failure::NullPointer => Interrupt::null_pointer(),
                 Failure::DivisionByZero => Interrupt::division_by_zero(),
-                Failure::IndexOutOfBounds => Interrupt::index_out_of_bounds(first.int(), last.int() as u32),
+                Failure::IndexOutOfBounds => Interrupt::index_out_of_bounds(first.int(), last.int()),
                 Failure::NegativeArraySize => Interrupt::negative_array_size(first.int()),
                 Failure::ClassCast(class) => runtime.class_cast_error(runtime.class_of(first.reference()), class),
                 Failure::ArrayStore => runtime.array_store_error(runtime.class_of(first.reference())),

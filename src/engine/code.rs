@@ -66,8 +66,17 @@ impl Installed {
 #[derive(Clone, Copy)]
 pub(super) enum Place<'e> {
     /// A frame that is `calling` has handed its arguments over.
-    Interpreted { decoded: &'e Arc<Decoded>, pc: Pc, calling: bool },
-    Compiled { code: CodeId, installed: &'e Installed, at: Position, marked: bool },
+    Interpreted {
+        decoded: &'e Arc<Decoded>,
+        pc: Pc,
+        calling: bool,
+    },
+    Compiled {
+        code: CodeId,
+        installed: &'e Installed,
+        at: Position,
+        marked: bool,
+    },
     Entry,
 }
 
@@ -84,7 +93,8 @@ impl<'e> Place<'e> {
 impl Engine {
     pub(super) fn install(&mut self, compilation: Compilation, program: Program) -> CodeId {
         let start = self.code.last().map_or(FIRST_COMPILED, |last| last.pc(Position(last.program.len() + 1)).0);
-        let layout = self.convention().compiled_layout(compilation.id, compilation.spill_slots, program.most_arguments());
+        let layout =
+            self.convention().compiled_layout(compilation.id, compilation.spill_slots, program.most_arguments());
         let (compilation, program) = (Arc::new(compilation), Arc::new(program));
         self.code.push(Installed { compilation, program, layout, valid: true, broken: None, start })
     }

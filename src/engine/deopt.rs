@@ -139,7 +139,9 @@ impl Machine<'_> {
                 let heap = &mut self.runtime.heap;
                 match field.access {
                     Access::Reference => heap.set_ref(at, Ref(bits as u32)),
-                    access => heap.bytes_mut(at, access.size()).copy_from_slice(&bits.to_le_bytes()[..access.size() as usize]),
+                    access => {
+                        heap.bytes_mut(at, access.size()).copy_from_slice(&bits.to_le_bytes()[..access.size() as usize])
+                    }
                 }
             }
         }
@@ -193,9 +195,17 @@ impl Machine<'_> {
                 let (slot, variable) = match home {
                     Home::Monitor(index) => (format!("monitor {index}"), None),
                     Home::Operand(depth) => (format!("stack {depth}"), None),
-                    Home::Local(index) => (format!("local {index}"), self.variable_name(state.method, index, state.bci)),
+                    Home::Local(index) => {
+                        (format!("local {index}"), self.variable_name(state.method, index, state.bci))
+                    }
                 };
-                Traveller { frame, slot, variable, value: self.show_value(kind, value), from: self.origin_of(doomed, story, id) }
+                Traveller {
+                    frame,
+                    slot,
+                    variable,
+                    value: self.show_value(kind, value),
+                    from: self.origin_of(doomed, story, id),
+                }
             });
             (home, kind, value, traveller)
         };
@@ -236,10 +246,12 @@ impl Machine<'_> {
             Resume::InCall | Resume::Throwing => Instruction::after(decoded.mark_at(site.bci)),
         };
         let mut arrivals = Vec::new();
-        let (monitors, slots): (Vec<_>, Vec<_>) = values.into_iter().partition(|(home, ..)| matches!(home, Home::Monitor(_)));
+        let (monitors, slots): (Vec<_>, Vec<_>) =
+            values.into_iter().partition(|(home, ..)| matches!(home, Home::Monitor(_)));
         // Monitors come first, because making room for one can move the operands.
         for (_, _, object, traveller) in monitors {
-            let at = convention.free_monitor(stack, layout, 0).expect("compiled code holds no more locks than its method");
+            let at =
+                convention.free_monitor(stack, layout, 0).expect("compiled code holds no more locks than its method");
             stack.set(at, object.reference().0.into());
             arrivals.push((traveller, at));
         }
@@ -295,7 +307,10 @@ impl Machine<'_> {
 
 fn explain(cause: Cause, installed: &Installed) -> String {
     let Cause::Trap(trap) = cause else {
-        return installed.broken.clone().unwrap_or_else(|| "The frame was marked for deoptimisation on request.".into());
+        return installed
+            .broken
+            .clone()
+            .unwrap_or_else(|| "The frame was marked for deoptimisation on request.".into());
     };
     match trap.reason {
         TrapReason::NullCheck => "A reference that had never been null here was null.",

@@ -71,7 +71,8 @@ impl Machine<'_> {
     #[cold]
     fn check_assumptions(&mut self) -> Attempt<()> {
         let watch = &mut self.engine.watch;
-        let (arrivals, retargeted) = (watch.classes..self.runtime.classes.len(), watch.retargetings != self.runtime.retargetings());
+        let (arrivals, retargeted) =
+            (watch.classes..self.runtime.classes.len(), watch.retargetings != self.runtime.retargetings());
         watch.catch_up(self.runtime);
         if retargeted {
             for code in std::mem::take(&mut watch.call_sites) {

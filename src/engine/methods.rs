@@ -36,7 +36,12 @@ impl Methods {
     }
 
     pub fn decoded(&self) -> Vec<MethodId> {
-        (0..).map(MethodId::from_raw).zip(&self.0).filter(|(_, known)| known.fused.is_some()).map(|(id, _)| id).collect()
+        (0..)
+            .map(MethodId::from_raw)
+            .zip(&self.0)
+            .filter(|(_, known)| known.fused.is_some())
+            .map(|(id, _)| id)
+            .collect()
     }
 }
 
@@ -91,20 +96,40 @@ impl Machine<'_> {
     #[inline]
     fn native_call<'c>(&'c mut self, method: MethodId, arguments: &'c [Value]) -> NativeCall<'c> {
         let Machine { engine, runtime, host, .. } = self;
-        NativeCall { runtime, host: &mut **host, thread: engine.thread, method, arguments, resumed: None, has_frame: false, engine }
+        NativeCall {
+            runtime,
+            host: &mut **host,
+            thread: engine.thread,
+            method,
+            arguments,
+            resumed: None,
+            has_frame: false,
+            engine,
+        }
     }
 
     /// Runs a native method, whose frame is the youngest.
-    pub(super) fn call_native(&mut self, method: MethodId, arguments: &[Value], resumed: Option<NativeState>) -> Attempt<Value> {
+    pub(super) fn call_native(
+        &mut self,
+        method: MethodId,
+        arguments: &[Value],
+        resumed: Option<NativeState>,
+    ) -> Attempt<Value> {
         if let Some(id) = self.known(method).native.flatten() {
-            return (self.natives.get(id).body)(&mut NativeCall { resumed, has_frame: true, ..self.native_call(method, arguments) });
+            return (self.natives.get(id).body)(&mut NativeCall {
+                resumed,
+                has_frame: true,
+                ..self.native_call(method, arguments)
+            });
         }
         let (holder, name) = (self.runtime.holder(method), &*self.runtime.method_info(method).name);
         let feature = match self.natives.explain_missing {
             // These only prepare a class's C code.
             _ if holder.is_jdk() && ["registerNatives", "initIDs"].contains(&name) => return Ok(Value::VOID),
             Some(explain) if holder.is_jdk() => explain(&holder.name, name),
-            _ => format!("the native method {} needs JNI, which is outside the subset", self.runtime.method_name(method)),
+            _ => {
+                format!("the native method {} needs JNI, which is outside the subset", self.runtime.method_name(method))
+            }
         };
         Err(Interrupt::halt(Halt::Unsupported(feature)))
     }
@@ -146,7 +171,12 @@ impl Machine<'_> {
             None => {
                 let flow = analyse(self.runtime, method)?;
                 let plain = Decoded::new(self.runtime, self.engine.convention(), method, flow.as_ref(), Some(&fused));
-                *self.engine.methods.get_mut(method).plain.insert(self.engine.decodings.add(plain.map_err(out_of_code_space)?))
+                *self
+                    .engine
+                    .methods
+                    .get_mut(method)
+                    .plain
+                    .insert(self.engine.decodings.add(plain.map_err(out_of_code_space)?))
             }
         };
         Ok(self.engine.decodings.get(index).clone())

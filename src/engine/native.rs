@@ -63,7 +63,8 @@ impl NativeTable {
     }
 
     pub fn find(&self, class: &str, name: &str, descriptor: &str) -> Option<NativeId> {
-        let matches = |spelling: &str| spelling.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest == descriptor);
+        let matches =
+            |spelling: &str| spelling.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest == descriptor);
         self.classes.get(class)?.iter().find(|(spelling, _)| matches(spelling)).map(|&(_, id)| id)
     }
 

@@ -49,7 +49,7 @@ impl Default for Options {
             compile: false,
             eager: false,
             emit_wasm: false,
- wasm_threshold: 400,
+            wasm_threshold: 400,
             compiler: compiler::Options::default(),
             profile_threshold: 200,
             compile_threshold: 5000,
@@ -83,7 +83,7 @@ impl Options {
         "PerBytecodeTrapLimit",
         "PerMethodRecompilationCutoff",
         "UseOnStackReplacement",
-"WasmThreshold",
+        "WasmThreshold",
     ];
 
     /// Sets a flag by HotSpot's name for it; a switch is 0 or 1. The answer is false if it is not one of the engine's.
@@ -96,7 +96,7 @@ impl Options {
             "Tier4BackEdgeThreshold" => &mut self.osr_threshold,
             "PerBytecodeTrapLimit" => &mut self.per_bytecode_trap_limit,
             "PerMethodRecompilationCutoff" => &mut self.recompilation_cutoff,
-"WasmThreshold" => &mut self.wasm_threshold,
+            "WasmThreshold" => &mut self.wasm_threshold,
             "UseOnStackReplacement" => {
                 self.use_osr = value != 0.0;
                 return true;

@@ -134,7 +134,9 @@ impl Machine<'_> {
     fn read_frame(&mut self, code: CodeId, through_yieldpoint: bool) -> Attempt<Vec<(Addr, Kind, Value)>> {
         let runtime = self.runtime.disable_collection(self.engine.thread);
         let (convention, mut walk) = (self.engine.convention(), self.engine.walk_running());
-        if through_yieldpoint && !runtime.pragmas(self.engine.interpreting().0.method).contains(Pragmas::SAVE_LS_REGISTERS) {
+        if through_yieldpoint
+            && !runtime.pragmas(self.engine.interpreting().0.method).contains(Pragmas::SAVE_LS_REGISTERS)
+        {
             return Err(Interrupt::halt(Halt::Broken("the yieldpoint method does not save all registers".into())));
         }
         let Some(Place::Interpreted { decoded, .. }) = walk.nth(through_yieldpoint.into()) else {
@@ -146,7 +148,9 @@ impl Machine<'_> {
         let read = |(&source, &parameter)| {
             let kind = compilation.graph.kind(parameter);
             let at = match source {
-                EntryValue::Local(index) => convention.slot_address(walk.stack, &walk.frame, decoded.layout.local(index, kind)),
+                EntryValue::Local(index) => {
+                    convention.slot_address(walk.stack, &walk.frame, decoded.layout.local(index, kind))
+                }
                 EntryValue::Monitor(index) => monitors[usize::from(index)],
             };
             (at, kind, convention.to_value(kind, walk.stack.get(at)))
@@ -154,12 +158,20 @@ impl Machine<'_> {
         Ok(compilation.entry.iter().zip(parameters).map(read).collect())
     }
 
-    fn describe_entry(&self, story: &Story, code: CodeId, values: &[(Addr, Kind, Value)], skip_one: bool) -> Vec<Traveller> {
+    fn describe_entry(
+        &self,
+        story: &Story,
+        code: CodeId,
+        values: &[(Addr, Kind, Value)],
+        skip_one: bool,
+    ) -> Vec<Traveller> {
         let site = self.engine.java_frames(self.engine.thread).nth(skip_one.into());
         let Some(site) = site.filter(|_| story.is_told()) else { return Vec::new() };
         let describe = |(&source, &(at, kind, value))| {
             let (slot, variable) = match source {
-                EntryValue::Local(index) => (format!("local {index}"), self.variable_name(site.method, index, site.bci)),
+                EntryValue::Local(index) => {
+                    (format!("local {index}"), self.variable_name(site.method, index, site.bci))
+                }
                 EntryValue::Monitor(index) => (format!("monitor {index}"), None),
             };
             Traveller { frame: 0, slot, variable, value: self.show_value(kind, value), from: story.origin(at) }
@@ -172,7 +184,8 @@ impl Machine<'_> {
         let engine = &mut *self.engine;
         engine.pop_frame();
         let caller = engine.stack.pc();
-        let return_to = if super::code::is_interpreted(caller) && caller != Pc::NONE { Instruction::after(caller) } else { caller };
+        let return_to =
+            if super::code::is_interpreted(caller) && caller != Pc::NONE { Instruction::after(caller) } else { caller };
         // The values are handed over off the stack, like HotSpot's OSR buffer, so no adapter stretches the caller.
         let call = Call { caller: Caller::Compiled, return_to, kinds: &[], values: &[] };
         engine.convention().enter_compiled(&mut engine.stack, &engine.code[code].layout, &call);
@@ -188,7 +201,8 @@ impl Machine<'_> {
 
     /// A class has been defined. While collection is disabled, the proxy behind an annotation is one too many.
     pub(super) fn check_class_without_gc(&mut self, class: ClassId) -> Attempt<()> {
-        let superclass = self.runtime.classes[class].superclass.map(|superclass| &*self.runtime.classes[superclass].name);
+        let superclass =
+            self.runtime.classes[class].superclass.map(|superclass| &*self.runtime.classes[superclass].name);
         if superclass != Some("java/lang/reflect/Proxy") || !self.collection_is_disabled() {
             return Ok(());
         }

@@ -32,7 +32,9 @@ fn show_value(runtime: &Runtime, kind: Kind, value: Value) -> String {
         Kind::Float => format!("{:?}", value.float()),
         Kind::Double => format!("{:?}", value.double()),
         Kind::Reference if value.reference().is_null() => "null".into(),
-        Kind::Reference => format!("{}@{:x}", runtime.class_name(runtime.class_of(value.reference())), value.reference().0),
+        Kind::Reference => {
+            format!("{}@{:x}", runtime.class_name(runtime.class_of(value.reference())), value.reference().0)
+        }
     }
 }
 
@@ -110,7 +112,9 @@ impl Engine {
                     (FrameTier::Native, None, false)
                 }
                 Place::Interpreted { .. } => (FrameTier::Interpreted, None, false),
-                Place::Compiled { installed, marked, .. } => (FrameTier::Compiled, Some(installed.compilation.id), marked),
+                Place::Compiled { installed, marked, .. } => {
+                    (FrameTier::Compiled, Some(installed.compilation.id), marked)
+                }
                 Place::Entry => (FrameTier::Entry, None, false),
             };
             let activations = place.activations().iter().rev().map(|it| it.describe(runtime)).collect();
@@ -137,7 +141,8 @@ impl Engine {
             let mut claims = by_address.get(&at).cloned().unwrap_or_default();
             claims.sort_by_key(|claim| (claim.value.is_none(), claim.role == WordRole::Unused));
             let mut bits = self.stack.get(at);
-            let compiled_kind = claims.first().filter(|claim| claim.role == WordRole::Value).and_then(|claim| claim.value);
+            let compiled_kind =
+                claims.first().filter(|claim| claim.role == WordRole::Value).and_then(|claim| claim.value);
             if compiled_kind.is_some_and(|kind| !kind.is_wide()) && !with_dead_words {
                 bits &= u64::from(u32::MAX);
             }
@@ -147,7 +152,9 @@ impl Engine {
                 // What another frame has written over a reference must never be followed.
                 let overwritten = overlap.is_some_and(|overlap| overlap.older == **claim);
                 let kind = claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference));
-                let value = |kind| if claim.role == WordRole::Value { Value(bits) } else { self.convention().to_value(kind, bits) };
+                let value = |kind| {
+                    if claim.role == WordRole::Value { Value(bits) } else { self.convention().to_value(kind, bits) }
+                };
                 WordMeaning {
                     frame: claim.frame,
                     role: claim.role,

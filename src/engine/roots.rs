@@ -42,8 +42,11 @@ impl Engine {
         while let Some(place) = walk.next() {
             match place {
                 Place::Interpreted { decoded, pc, calling } => {
-                    let slots = maps.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
-                    roots.extend(slots.iter().map(|&slot| self.convention().slot_address(walk.stack, &walk.frame, slot)));
+                    let slots =
+                        maps.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
+                    roots.extend(
+                        slots.iter().map(|&slot| self.convention().slot_address(walk.stack, &walk.frame, slot)),
+                    );
                     roots.extend(walk.held_monitors(&decoded.layout));
                 }
                 Place::Compiled { installed, at, .. } => {

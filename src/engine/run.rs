@@ -148,8 +148,8 @@ impl Machine<'_> {
         self.settle();
         let (outcome, retry) = match stop.why {
             Leave::Return(value) => {
-                let method = self.engine.code[stop.code].compilation.method;
-                return self.return_from_frame(self.result_kind(method), value);
+                let kind = self.result_kind(self.engine.code[stop.code].compilation.method);
+                return self.return_from_frame(kind, value);
             }
             Leave::Throw(exception) => return self.throw_from_frame(exception),
             Leave::Trap(trap) => return Next::Deoptimize(trap),

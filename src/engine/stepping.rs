@@ -73,9 +73,10 @@ impl Engine {
 
     pub fn position(&self, runtime: &Runtime) -> Option<Position> {
         let (compile, node) = match self.here()? {
-            Place::Compiled { installed, at, .. } => {
-                (Some(installed.compilation.id), installed.program.node(&installed.compilation, at).map(|node| node.raw()))
-            }
+            Place::Compiled { installed, at, .. } => (
+                Some(installed.compilation.id),
+                installed.program.node(&installed.compilation, at).map(|node| node.raw()),
+            ),
             _ => (None, None),
         };
         let depth = self.walk_running().count() as u32;

@@ -56,7 +56,16 @@ impl Story {
     /// The value is now at `to`, in the latest picture.
     pub fn arrive(&mut self, traveller: Traveller, from_stage: u32, to: Addr) {
         let Traveller { frame, slot, variable, value, from } = traveller;
-        self.moves.push(ValueMove { frame, slot, variable, value, from, from_stage, to: to.0, to_stage: self.last_stage() });
+        self.moves.push(ValueMove {
+            frame,
+            slot,
+            variable,
+            value,
+            from,
+            from_stage,
+            to: to.0,
+            to_stage: self.last_stage(),
+        });
     }
 
     pub fn finish(self) -> (Vec<FrameStage>, Vec<ValueMove>) {

@@ -181,7 +181,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_stack_limit(&mut self) {
-        let asked = self.runtime.threads.get(self.engine.thread).map(|thread| thread.stack_size).filter(|&size| size > 0);
+        let asked =
+            self.runtime.threads.get(self.engine.thread).map(|thread| thread.stack_size).filter(|&size| size > 0);
         let bytes = asked.unwrap_or(self.engine.options.max_stack).saturating_mul(STACK_SCALE);
         let reserve = self.engine.threads[self.engine.thread].overflowed.map_or(0, |_| OVERFLOW_RESERVE);
         self.engine.stack_limit = Addr(Addr::TOP.0 - bytes.clamp(SMALLEST_STACK, LARGEST_STACK) as u32 - reserve);

@@ -97,7 +97,8 @@ impl Machine<'_> {
         let record = self.runtime.methods[method].record;
         self.runtime.heap.set(record.at(record::CODE), code.map_or(0, |code| code.raw() + 1));
         self.runtime.heap.set(record.at(record::FUNCTION), 0u32);
-        self.runtime.methods[method].compiled_size = code.map_or(0, |code| self.engine.code[code].compilation.size());
+        self.runtime.methods[method].compiled_size =
+            code.map_or(0, |code| self.engine.code[code].compilation.event.operations);
         self.set_call_trigger(method);
     }
 

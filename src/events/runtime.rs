@@ -1,8 +1,8 @@
 //! Events of the runtime: loaders, classes, collections and broken rules.
 
 use super::{Site, StackPicture};
-use std::sync::Arc;
 use serde::Serialize;
+use std::sync::Arc;
 
 /// The VM has met a class loader for the first time. The boot, platform and app loaders exist before any run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

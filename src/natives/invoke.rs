@@ -17,13 +17,19 @@ pub(super) fn register(table: &mut NativeTable) {
             ("resolve", Native::ordinary(resolve)),
             ("objectFieldOffset", Native::leaf(offset)),
             ("staticFieldOffset", Native::leaf(offset)),
-            ("staticFieldBase", Native::leaf(|call| Ok(call.runtime.mirror(call.runtime.fields[field(call)?].class).into()))),
+            (
+                "staticFieldBase",
+                Native::leaf(|call| Ok(call.runtime.mirror(call.runtime.fields[field(call)?].class).into())),
+            ),
             ("setCallSiteTargetNormal", Native::ordinary(retarget)),
             ("setCallSiteTargetVolatile", Native::ordinary(retarget)),
         ],
     );
     // Only reflection reaches these bodies; a call instruction is linked past them.
-    table.add("java/lang/invoke/MethodHandle", ["invoke", "invokeExact"].map(|name| (name, Native::ordinary(refuse_reflection))));
+    table.add(
+        "java/lang/invoke/MethodHandle",
+        ["invoke", "invokeExact"].map(|name| (name, Native::ordinary(refuse_reflection))),
+    );
 }
 
 fn internal_error(message: &str) -> Interrupt {
@@ -49,7 +55,9 @@ fn expand(call: &mut NativeCall) -> Attempt<Value> {
         Member::Method(method) => (&runtime.method_info(method).name, &runtime.method_info(method).descriptor),
     };
     let (name, descriptor, class) = (name.clone(), descriptor.clone(), runtime.mirror(runtime.declaration(member).0));
-    for (part, value) in [("clazz", class), ("name", runtime.intern(&name)?), ("type", runtime.new_string(&descriptor)?)] {
+    for (part, value) in
+        [("clazz", class), ("name", runtime.intern(&name)?), ("type", runtime.new_string(&descriptor)?)]
+    {
         if runtime.named_ref(member_name, part).is_none() {
             runtime.set_named(member_name, part, value);
         }

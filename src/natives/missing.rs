@@ -3,14 +3,25 @@
 /// A feature, and how the names of its methods start. The first that matches counts.
 const FEATURES: &[(&str, &[&str])] = &[
     ("starting or inspecting processes", &["java/lang/Process"]),
-    ("memory-mapped files", &["java/nio/MappedMemoryUtils", "sun/nio/ch/UnixFileDispatcherImpl.map0", "sun/nio/ch/UnixFileDispatcherImpl.unmap0"]),
-    ("sockets and networking", &["java/net/", "sun/net/", "sun/nio/ch/"]),
     (
-        "native libraries (JNI)",
-        &["jdk/internal/loader/NativeLibrar", "jdk/internal/loader/RawNativeLibraries"],
+        "memory-mapped files",
+        &[
+            "java/nio/MappedMemoryUtils",
+            "sun/nio/ch/UnixFileDispatcherImpl.map0",
+            "sun/nio/ch/UnixFileDispatcherImpl.unmap0",
+        ],
     ),
+    ("sockets and networking", &["java/net/", "sun/net/", "sun/nio/ch/"]),
+    ("native libraries (JNI)", &["jdk/internal/loader/NativeLibrar", "jdk/internal/loader/RawNativeLibraries"]),
     ("calling foreign functions", &["jdk/internal/foreign/abi/"]),
-    ("continuations", &["jdk/internal/vm/Continuation", "java/lang/VirtualThread", "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation"]),
+    (
+        "continuations",
+        &[
+            "jdk/internal/vm/Continuation",
+            "java/lang/VirtualThread",
+            "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation",
+        ],
+    ),
     ("file stores, extended attributes and watch services", &["sun/nio/fs/"]),
     ("signals", &["jdk/internal/misc/Signal"]),
     ("class data sharing", &["jdk/internal/misc/CDS"]),
@@ -19,7 +30,12 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("finalisation", &["java/lang/ref/Finalizer"]),
     (
         "agents and monitoring",
-        &["jdk/internal/perf/", "jdk/internal/platform/", "jdk/internal/vm/VMSupport", "jdk/internal/vm/ThreadSnapshot"],
+        &[
+            "jdk/internal/perf/",
+            "jdk/internal/platform/",
+            "jdk/internal/vm/VMSupport",
+            "jdk/internal/vm/ThreadSnapshot",
+        ],
     ),
 ];
 

@@ -10,7 +10,10 @@ pub(super) fn register(table: &mut NativeTable) {
         "siphon/Vm",
         [("deoptimizeFrames", Native::ordinary(deoptimize_frames)), ("inCompiledCode", Native::ordinary(is_compiled))],
     );
-    table.add("sun/launcher/Launcher", [("initialize", Native::ordinary(initialize)), ("construct", Native::ordinary(construct))]);
+    table.add(
+        "sun/launcher/Launcher",
+        [("initialize", Native::ordinary(initialize)), ("construct", Native::ordinary(construct))],
+    );
     table.add(
         "jdk/internal/module/Packs",
         [

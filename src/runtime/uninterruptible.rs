@@ -31,7 +31,12 @@ impl Runtime {
                 let site = runtime.site(method, bci);
                 let place = site.line.map_or_else(|| format!("bci {bci}"), |line| format!("line {line}"));
                 let message = format!("{tag} VIOLATION: {} at {place} {offence}", site.method);
-                EventBody::Violation(ViolationEvent { rule: Rule::Uninterruptible, message, stack: vec![site] })
+                EventBody::Violation(ViolationEvent {
+                    rule: Rule::Uninterruptible,
+                    message,
+                    stack: vec![site],
+                    picture: None,
+                })
             });
         }
     }

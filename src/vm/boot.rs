@@ -91,7 +91,11 @@ fn construct_main_thread(core: &mut Core, host: &mut dyn Host) -> Result<(), Sta
     for (class, object, parent) in [(GROUP, main, system), (THREAD, thread, main)] {
         core.call(host, |runtime| {
             let arguments = [runtime.heap.root(object), runtime.heap.root(parent), runtime.intern("main")?];
-            call(runtime, [class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"], &arguments.map(Value::from))
+            call(
+                runtime,
+                [class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"],
+                &arguments.map(Value::from),
+            )
         })?;
     }
     core.runtime.bind_thread(MAIN_THREAD, core.runtime.thread_object(MAIN_THREAD));

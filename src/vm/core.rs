@@ -29,7 +29,11 @@ impl Core {
     }
 
     /// Starts the call that `prepare` describes on the main thread, which must have no frames.
-    pub fn start(&mut self, host: &mut dyn Host, prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>) -> Result<(), Status> {
+    pub fn start(
+        &mut self,
+        host: &mut dyn Host,
+        prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>,
+    ) -> Result<(), Status> {
         let library = self.runtime.library.clone();
         let call = with_packs(&library, host, || prepare(&mut self.runtime))?;
         self.engine.start(MAIN_THREAD, call);
@@ -62,7 +66,11 @@ impl Core {
     }
 
     /// Makes a call that is not expected to throw, and runs it to its end.
-    pub fn call(&mut self, host: &mut dyn Host, prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>) -> Result<Value, Status> {
+    pub fn call(
+        &mut self,
+        host: &mut dyn Host,
+        prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>,
+    ) -> Result<Value, Status> {
         self.start(host, prepare)?;
         loop {
             match self.run(host, u64::MAX) {
@@ -106,7 +114,11 @@ pub fn fetch(library: &Library, host: &mut dyn Host, name: &str) -> Result<(), S
 }
 
 /// Does something that runs no Java, but may need packs.
-pub fn with_packs<T>(library: &Library, host: &mut dyn Host, mut attempt: impl FnMut() -> Attempt<T>) -> Result<T, Status> {
+pub fn with_packs<T>(
+    library: &Library,
+    host: &mut dyn Host,
+    mut attempt: impl FnMut() -> Attempt<T>,
+) -> Result<T, Status> {
     loop {
         let halt = match attempt() {
             Ok(done) => return Ok(done),

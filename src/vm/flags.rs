@@ -93,7 +93,7 @@ impl Settings {
             }
             _ => {
                 let switches = SWITCHES.iter().map(|(name, _)| name).chain(TUNING_SWITCHES);
-let switches = switches.map(|name| (*name, format!("-XX:+{name}")));
+                let switches = switches.map(|name| (*name, format!("-XX:+{name}")));
                 let valued = TUNING_NUMBERS.iter().chain(&["CompileCommand", "LogFile"]);
                 let known = switches.chain(valued.map(|name| (*name, format!("-XX:{name}=..."))));
                 return Err(unknown(&format!("-XX:{option}"), switch.unwrap_or(name), known));

@@ -63,9 +63,6 @@ impl Vm {
         header.to_string()
     }
 
-    pub fn prepare(&mut self, _: &mut dyn Host, _: u64) -> Option<Status> {
-        None
-    }
     pub fn run_to(&mut self, _: &mut dyn Host, _: u64, _: &Breakpoints) -> Status {
         Status::OutOfBudget
     }

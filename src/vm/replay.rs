@@ -145,7 +145,7 @@ impl Replay {
             self.resume(head);
         }
         if self.checkpoints.is_empty() {
-            if let Some(status) = self.vm.prepare(&mut self.host, budget) {
+            if let Some(status) = self.vm.prepare(&mut self.host) {
                 return status;
             }
             self.checkpoints.push(self.checkpoint());

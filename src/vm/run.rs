@@ -70,16 +70,20 @@ impl Vm {
     }
 
     /// Lets `drive` run the machine, again after each pack that it needs and after the launcher has found `main`.
-    pub(super) fn drive(&mut self, host: &mut dyn Host, mut drive: impl FnMut(&mut Machine) -> engine::Pause) -> Status {
+    pub(super) fn drive(
+        &mut self,
+        host: &mut dyn Host,
+        mut drive: impl FnMut(&mut Machine) -> engine::Pause,
+    ) -> Status {
         if let Some(status) = self.prepare(host).or_else(|| self.end.clone()) {
             return status;
         }
         let core = self.core.as_mut().expect("the VM has just been prepared");
         core.runtime.heap.unpark();
         let status = loop {
-            let started = core.drive(host, None, &mut drive).and_then(|found| {
-                core.start(host, |runtime| call_main(runtime, found, &self.program.arguments))
-            });
+            let started = core
+                .drive(host, None, &mut drive)
+                .and_then(|found| core.start(host, |runtime| call_main(runtime, found, &self.program.arguments)));
             if let Err(status) = started {
                 break status;
             }
@@ -137,7 +141,8 @@ fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -
     // Where a run happens must not move its collections, so the directory's name is padded to a fixed size.
     let used = runtime.heap.used();
     let mut properties = vec![runtime.intern("user.dir")?, runtime.new_string(directory)?];
-    let padding = runtime.new_byte_array(&vec![0; DIRECTORY_BYTES.saturating_sub(runtime.heap.used() - used) as usize])?;
+    let padding =
+        runtime.new_byte_array(&vec![0; DIRECTORY_BYTES.saturating_sub(runtime.heap.used() - used) as usize])?;
     runtime.heap.allocate_root(padding)?;
     for (name, value) in &settings.properties {
         properties.extend([runtime.new_string(name)?, runtime.new_string(value)?]);

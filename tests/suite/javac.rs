@@ -30,7 +30,10 @@ fn errors_have_their_place_and_leave_the_compiler_ready() {
     let mut javac = Javac::new(jdk());
     let compiled = compile(&mut javac, "A.java", "class A {\n  int i = \"\".size();\n}", &Files::new());
     let [error] = &compiled.diagnostics[..] else { panic!("{:?}", compiled.diagnostics) };
-    assert_eq!((error.severity, error.file.as_deref(), error.line, error.column), (Severity::Error, Some("A.java"), 2, 13));
+    assert_eq!(
+        (error.severity, error.file.as_deref(), error.line, error.column),
+        (Severity::Error, Some("A.java"), 2, 13)
+    );
     assert!(error.text.starts_with("A.java:2: error: cannot find symbol\n  int i = \"\".size();\n            ^\n"));
 
     let compiled = compile(&mut javac, "A.java", "import java.sql.Date; class A {}", &Files::new());

@@ -5,7 +5,8 @@ use siphon::vm::{FailureKind, Status};
 
 #[test]
 fn main_may_be_an_instance_method_and_gets_its_arguments() {
-    let mut java = Java::source("String word = \"got\"; void main(String[] args) { IO.println(word + List.of(args)); }");
+    let mut java =
+        Java::source("String word = \"got\"; void main(String[] args) { IO.println(word + List.of(args)); }");
     java.program.arguments = vec!["a b".into(), "é€".into()];
     java.run().prints("got[a b, é€]\n");
 }

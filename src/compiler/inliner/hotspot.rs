@@ -67,7 +67,12 @@ impl HotSpot<'_> {
         }
         if site.count == 0 {
             let refusal = Decision::refuse("never-executed", "never executed", "The profile never saw this call.");
-            return Some(refusal.comparing("bytecode size", site.callee_bytes, "MaxTrivialSize", self.0.max_trivial_size));
+            return Some(refusal.comparing(
+                "bytecode size",
+                site.callee_bytes,
+                "MaxTrivialSize",
+                self.0.max_trivial_size,
+            ));
         }
         let least = self.0.min_inline_frequency_ratio;
         (frequency < least).then(|| {
@@ -85,7 +90,12 @@ impl HotSpot<'_> {
         if site.recursion > max_recursive_inline_level {
             let why = "The callee is recursive, and has been inlined into itself as often as is allowed.";
             let refusal = Decision::refuse("recursive-too-deep", "recursive inlining is too deep", why);
-            return Some(refusal.comparing("recursion", site.recursion, "MaxRecursiveInlineLevel", max_recursive_inline_level));
+            return Some(refusal.comparing(
+                "recursion",
+                site.recursion,
+                "MaxRecursiveInlineLevel",
+                max_recursive_inline_level,
+            ));
         }
         let total = site.inlined_bytes + site.callee_bytes;
         (total >= desired_method_limit).then(|| {

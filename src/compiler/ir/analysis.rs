@@ -2,8 +2,8 @@
 
 use super::{BlockId, Graph};
 use index_vec::{IndexVec, index_vec};
-use smallvec::SmallVec;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// A natural loop.
 #[derive(Clone, Debug, Serialize, Deserialize)]

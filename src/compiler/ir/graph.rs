@@ -6,8 +6,8 @@ use crate::heap::Ref;
 use crate::runtime::{ClassId, MethodId};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 index_vec::define_index_type! {
     /// Names a node, and the value that it computes.

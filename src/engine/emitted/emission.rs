@@ -74,7 +74,7 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
 }
 
 fn assemble(
-    Machine { engine, runtime, .. }: &Machine,
+    Machine { engine, runtime, natives, .. }: &Machine,
     emitted: &mut Emitted,
 ) -> Result<(Vec<u8>, Vec<Placed>), String> {
     if Slots::modules_in_process() >= MOST_MODULES || emitted.statistics.bytes >= MOST_BYTES {
@@ -83,7 +83,7 @@ fn assemble(
             MOST_BYTES >> 20
         ));
     }
-    let is_leaf = |method| engine.is_leaf(method);
+    let is_leaf = |method| natives.is_leaf(runtime, method);
     let mut batch = Batch::new(Surroundings {
         runtime,
         heap: runtime.heap.base().expose_provenance() as u32,

@@ -113,7 +113,7 @@ impl Machine<'_> {
     fn array_fault(&self, value: i32, array: Ref, index: i32) -> Interrupt {
         let (index, length) = (self.read(index, Kind::Int).int(), self.runtime.heap.length(array));
         if index as u32 >= length {
-            return Interrupt::index_out_of_bounds(index, length);
+            return Interrupt::index_out_of_bounds(index, length as i32);
         }
         self.runtime.array_store_error(self.runtime.class_of(self.read(value, Kind::Reference).reference()))
     }
@@ -122,7 +122,8 @@ impl Machine<'_> {
         let Op::NewMultiArray(index, dimensions) = self.bytecode().op else { unreachable!("it was decoded from one") };
         let holder = self.runtime.methods[self.engine.interpreting().0.method].class;
         let class = self.runtime.resolve_class(self.engine.thread, holder, index)?;
-        let lengths: Vec<_> = (0..dimensions.into()).map(|depth: i32| self.read(first - 8 * depth, Kind::Int).int()).collect();
+        let lengths: Vec<_> =
+            (0..dimensions.into()).map(|depth: i32| self.read(first - 8 * depth, Kind::Int).int()).collect();
         self.runtime.new_multi_array(class, &lengths)
     }
 
@@ -140,7 +141,8 @@ impl Machine<'_> {
         let (convention, engine) = (self.engine.convention(), &mut *self.engine);
         let decoded = engine.decodings.at(engine.stack.pc());
         let depth = decoded.point(engine.stack.pc()).depth;
-        let too_many = || Interrupt::halt(Halt::Unsupported("a method that takes locks in a loop and keeps them".into()));
+        let too_many =
+            || Interrupt::halt(Halt::Unsupported("a method that takes locks in a loop and keeps them".into()));
         let word = convention.free_monitor(&mut engine.stack, &decoded.layout, depth).ok_or_else(too_many)?;
         engine.stack.set(word, object.0.into());
         Ok(Next::Return(None, Value::VOID))

@@ -154,7 +154,10 @@ impl Decoder<'_> {
                 }
                 if self.plain {
                     let way_back = fused.filter(|_| instruction.bci == block.start).map(|fused| fused.block_start(id));
-                    self.out.emit(Instruction { a: way_back.map_or(0, |pc| pc.0 as i32), ..Instruction::bare(Opcode::Mark) });
+                    self.out.emit(Instruction {
+                        a: way_back.map_or(0, |pc| pc.0 as i32),
+                        ..Instruction::bare(Opcode::Mark)
+                    });
                 }
                 self.translate(flow, id, instruction);
             }

@@ -61,11 +61,21 @@ impl ForConvention for Dispatch<'_, '_> {
             }};
         }
         macro_rules! get {
-            (int $slot:expr) => { slot!($slot).read::<i32>(shift / 8) };
-            (float $slot:expr) => { slot!($slot).read::<f32>(shift / 8) };
-            (long $slot:expr) => { slot!($slot).read::<i64>(0) };
-            (double $slot:expr) => { slot!($slot).read::<f64>(0) };
-            (reference $slot:expr) => { slot!($slot).read::<u32>(0) };
+            (int $slot:expr) => {
+                slot!($slot).read::<i32>(shift / 8)
+            };
+            (float $slot:expr) => {
+                slot!($slot).read::<f32>(shift / 8)
+            };
+            (long $slot:expr) => {
+                slot!($slot).read::<i64>(0)
+            };
+            (double $slot:expr) => {
+                slot!($slot).read::<f64>(0)
+            };
+            (reference $slot:expr) => {
+                slot!($slot).read::<u32>(0)
+            };
         }
         macro_rules! set {
             (int $value:expr) => {{ let value: i32 = $value; set!(long i64::from(value) << shift) }};
@@ -93,7 +103,9 @@ impl ForConvention for Dispatch<'_, '_> {
                 }};
             }
             macro_rules! field {
-                () => { object!() + at.c as u32 };
+                () => {
+                    object!() + at.c as u32
+                };
             }
             macro_rules! element {
                 ($bytes:literal) => {{
@@ -116,7 +128,9 @@ impl ForConvention for Dispatch<'_, '_> {
                 }};
             }
             macro_rules! jump {
-                ($address:expr) => { go!(Cursor(heap.at($address as u32).cast())) };
+                ($address:expr) => {
+                    go!(Cursor(heap.at($address as u32).cast()))
+                };
             }
             macro_rules! count {
                 ($offset:expr) => {
@@ -177,7 +191,12 @@ impl ForConvention for Dispatch<'_, '_> {
                     let return_to = C::return_address(&stack);
                     require!(code::is_interpreted(return_to) && !machine.engine.single_step);
                     let result: i64 = $result;
-                    use_frame!(C::quick_return(&mut stack, heap.prologue(at.c as u32), Value(result as u64), $floating));
+                    use_frame!(C::quick_return(
+                        &mut stack,
+                        heap.prologue(at.c as u32),
+                        Value(result as u64),
+                        $floating
+                    ));
                     at = Cursor(heap.at(return_to.0).cast()).offset(-1);
                     $store(result);
                 }};
@@ -209,7 +228,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     Rem => set!(int get!(int at.b).wrapping_rem(divisor!(int))),
                     Shl => set!(int get!(int at.b).wrapping_shl(get!(int at.c) as u32)),
                     Shr => set!(int get!(int at.b).wrapping_shr(get!(int at.c) as u32)),
-                    Ushr => set!(int (get!(int at.b) as u32).wrapping_shr(get!(int at.c) as u32) as i32),
+                    Ushr => set!(int(get!(int at.b) as u32).wrapping_shr(get!(int at.c) as u32) as i32),
                     And => set!(int get!(int at.b) & get!(int at.c)),
                     Or => set!(int get!(int at.b) | get!(int at.c)),
                     Xor => set!(int get!(int at.b) ^ get!(int at.c)),
@@ -219,7 +238,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     RemConstant => set!(int get!(int at.b) % at.c.max(1)),
                     ShlConstant => set!(int get!(int at.b).wrapping_shl(at.c as u32)),
                     ShrConstant => set!(int get!(int at.b).wrapping_shr(at.c as u32)),
-                    UshrConstant => set!(int (get!(int at.b) as u32).wrapping_shr(at.c as u32) as i32),
+                    UshrConstant => set!(int(get!(int at.b) as u32).wrapping_shr(at.c as u32) as i32),
                     AndConstant => set!(int get!(int at.b) & at.c),
                     OrConstant => set!(int get!(int at.b) | at.c),
                     XorConstant => set!(int get!(int at.b) ^ at.c),
@@ -230,7 +249,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     RemLong => set!(long get!(long at.b).wrapping_rem(divisor!(long))),
                     ShlLong => set!(long get!(long at.b).wrapping_shl(get!(int at.c) as u32)),
                     ShrLong => set!(long get!(long at.b).wrapping_shr(get!(int at.c) as u32)),
-                    UshrLong => set!(long (get!(long at.b) as u64).wrapping_shr(get!(int at.c) as u32) as i64),
+                    UshrLong => set!(long(get!(long at.b) as u64).wrapping_shr(get!(int at.c) as u32) as i64),
                     AndLong => set!(long get!(long at.b) & get!(long at.c)),
                     OrLong => set!(long get!(long at.b) | get!(long at.c)),
                     XorLong => set!(long get!(long at.b) ^ get!(long at.c)),
@@ -246,14 +265,14 @@ impl ForConvention for Dispatch<'_, '_> {
                     RemDouble => set!(double remainder(get!(double at.b), get!(double at.c))),
                     Negate => set!(int get!(int at.b).wrapping_neg()),
                     NegateLong => set!(long get!(long at.b).wrapping_neg()),
-                    NegateFloat => set!(float -get!(float at.b)),
-                    NegateDouble => set!(double -get!(double at.b)),
+                    NegateFloat => set!(float - get!(float at.b)),
+                    NegateDouble => set!(double - get!(double at.b)),
                     IntToLong => set!(long get!(int at.b).into()),
                     IntToFloat => set!(float get!(int at.b) as f32),
                     IntToDouble => set!(double get!(int at.b).into()),
-                    IntToByte => set!(int (get!(int at.b) as i8).into()),
-                    IntToChar => set!(int (get!(int at.b) as u16).into()),
-                    IntToShort => set!(int (get!(int at.b) as i16).into()),
+                    IntToByte => set!(int(get!(int at.b) as i8).into()),
+                    IntToChar => set!(int(get!(int at.b) as u16).into()),
+                    IntToShort => set!(int(get!(int at.b) as i16).into()),
                     LongToInt => set!(int get!(long at.b) as i32),
                     LongToFloat => set!(float get!(long at.b) as f32),
                     LongToDouble => set!(double get!(long at.b) as f64),
@@ -366,7 +385,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     InstanceOf => {
                         let object = get!(reference at.b);
                         count_type!(object);
-                        set!(int (object != 0 && is_instance!(object, at.c as u32)).into());
+                        set!(int(object != 0 && is_instance!(object, at.c as u32)).into());
                     }
 
                     InvokeStatic => {
@@ -403,7 +422,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     InvokeAdapter | InvokeLinker => {
                         let first = Addr(stack.address_of(slot!(at.b).0));
                         machine.engine.fuel = fuel;
- let Some(found) = machine.follow_handle(&at, first) else { break 'dispatch Exit::Careful };
+                        let Some(found) = machine.follow_handle(&at, first) else { break 'dispatch Exit::Careful };
                         count!(profile::COUNT);
                         break 'call found;
                     }

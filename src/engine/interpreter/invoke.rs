@@ -78,9 +78,10 @@ impl Machine<'_> {
     }
 
     fn linker_target(&self, call: &Instruction, first_argument: Addr) -> Attempt<MethodId> {
-        let reference = |at| -> Ref { self.engine.convention().to_value(Kind::Reference, self.engine.stack.get(at)).reference() };
+        let reference =
+            |at| -> Ref { self.engine.convention().to_value(Kind::Reference, self.engine.stack.get(at)).reference() };
         let (first, last) = (reference(first_argument), reference(first_argument.words(1 - (call.c >> 8))));
-        self.runtime.handle_target(LINKERS[call.c as usize & 0xff], first, last)
+        self.runtime.linker_target(LINKERS[call.c as usize & 0xff], first, last)
     }
 
     pub(super) fn linker_fault(&self) -> Interrupt {

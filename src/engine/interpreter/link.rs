@@ -8,9 +8,9 @@ use crate::classfile::{Bci, CpIndex, InvokeKind, Kind, Op};
 use crate::engine::Machine;
 use crate::engine::methods::out_of_code_space;
 use crate::engine::run::Next;
-use crate::heap::{Cell, Ref};
-use crate::frames::{Pc, Slot};
+use crate::frames::{Pc, Slot, Words};
 use crate::heap::layout::class_record;
+use crate::heap::{Cell, Ref};
 use crate::runtime::{Attempt, ClassId, Interrupt, Linkage, MethodId, Resolved, profile};
 use serde::{Deserialize, Serialize};
 
@@ -121,9 +121,10 @@ impl Machine<'_> {
             Linkage::Interface { interface, index, .. } => {
                 (Opcode::InvokeInterface, self.pair(self.runtime.classes[interface].record.0, index)?)
             }
-            Linkage::Adapter { method, appendix } => {
-                (Opcode::InvokeAdapter, self.pair(self.runtime.methods[method].record.0, appendix.unwrap_or_default().0)?)
-            }
+            Linkage::Adapter { method, appendix } => (
+                Opcode::InvokeAdapter,
+                self.pair(self.runtime.methods[method].record.0, appendix.unwrap_or_default().0)?,
+            ),
             Linkage::Handle(linker) => {
                 let slots = u32::from(self.engine.interpreting().1.pops);
                 (Opcode::InvokeLinker, slots << 8 | select::number_in(&LINKERS, linker) as u32)

@@ -36,7 +36,13 @@ pub(super) fn register(table: &mut NativeTable) {
 
 /// The address of `length` elements of `1 << shift` bytes, from `start` on, in the array that is argument `index`.
 /// If they are not all there, the intrinsic is declined.
-pub(in crate::natives) fn elements(call: &NativeCall, index: usize, start: i32, length: i32, shift: u32) -> Attempt<u32> {
+pub(in crate::natives) fn elements(
+    call: &NativeCall,
+    index: usize,
+    start: i32,
+    length: i32,
+    shift: u32,
+) -> Attempt<u32> {
     let array = call.object(index)?;
     let available = call.runtime.heap.array_bytes(array).len() as u32 >> shift;
     if (start | length) < 0 || start as u32 + length as u32 > available {
@@ -54,7 +60,10 @@ fn hash(call: &mut NativeCall) -> Attempt<Value> {
     fn fold<const SIZE: usize>(call: &NativeCall, widen: impl Fn([u8; SIZE]) -> i32) -> Attempt<Value> {
         let address = elements(call, 0, call.int(1), call.int(2), SIZE.ilog2())?;
         let (elements, _) = call.runtime.heap.bytes(address, call.int(2) as u32 * SIZE as u32).as_chunks();
-        Ok(elements.iter().fold(call.int(3), |hash, &element| hash.wrapping_mul(31).wrapping_add(widen(element))).into())
+        Ok(elements
+            .iter()
+            .fold(call.int(3), |hash, &element| hash.wrapping_mul(31).wrapping_add(widen(element)))
+            .into())
     }
     match call.int(4) {
         T_BOOLEAN => fold(call, |bytes| u8::from_le_bytes(bytes).into()),
@@ -70,7 +79,8 @@ fn hash(call: &mut NativeCall) -> Attempt<Value> {
 fn mismatch(call: &NativeCall, left: (usize, i32), right: (usize, i32), length: i32) -> Attempt<Value> {
     let heap = &call.runtime.heap;
     let shift = heap.element_shift(call.object(left.0)?);
-    let side = |(index, start)| elements(call, index, start, length, shift).map(|at| heap.bytes(at, (length as u32) << shift));
+    let side =
+        |(index, start)| elements(call, index, start, length, shift).map(|at| heap.bytes(at, (length as u32) << shift));
     let (left, right) = (side(left)?, side(right)?);
     let first = if left == right { None } else { left.iter().zip(right).position(|(a, b)| a != b) };
     Ok(position(0, first.map(|byte| byte >> shift)))

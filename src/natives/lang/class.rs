@@ -31,7 +31,10 @@ fn for_name(call: &mut NativeCall) -> Attempt<Value> {
     let name = given.replace('.', "/");
     let valid = if name.starts_with('[') { descriptor::is_field_descriptor } else { descriptor::is_class_name };
     if given.contains('/') || !valid(&name) {
-        return Err(Interrupt::throw("java/lang/ClassNotFoundException", if given.contains('/') { given } else { name }));
+        return Err(Interrupt::throw(
+            "java/lang/ClassNotFoundException",
+            if given.contains('/') { given } else { name },
+        ));
     }
     let loader = call.runtime.loader_of(call.reference(2))?;
     let class = call.runtime.load_class(call.thread, loader, &name, LoadPurpose::Reflection)?;
@@ -53,7 +56,7 @@ fn is_assignable_from(call: &mut NativeCall) -> Attempt<Value> {
 
 fn init_class_name(call: &mut NativeCall) -> Attempt<Value> {
     let name = call.runtime.intern(&call.runtime.class_name(this_class(call)))?;
-    call.runtime.set_named(call.this(), "name", name.into());
+    call.runtime.set_named(call.this(), "name", name);
     Ok(name.into())
 }
 

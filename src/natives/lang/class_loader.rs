@@ -98,8 +98,8 @@ fn retrieve_directives(call: &mut NativeCall) -> Attempt<Value> {
     let class = runtime.boot_class("java/lang/AssertionStatusDirectives")?;
     runtime.initialize(call.thread, class)?;
     let (directives, none) = (runtime.new_object(class)?, runtime.new_string_array(&[""; 0])?);
-    runtime.set_named(directives, "classes", none.into());
-    runtime.set_named(directives, "packages", none.into());
-    runtime.set_named(directives, "deflt", enabled.into());
+    runtime.set_named(directives, "classes", none);
+    runtime.set_named(directives, "packages", none);
+    runtime.set_named(directives, "deflt", enabled);
     Ok(directives.into())
 }

@@ -11,7 +11,10 @@ pub(super) fn register(table: &mut NativeTable) {
             ("availableProcessors", Native::leaf(|_| Ok(1.into()))),
             ("maxMemory", Native::leaf(|call| Ok(bytes(call.runtime.heap.limit())))),
             ("totalMemory", Native::leaf(|call| Ok(bytes(call.runtime.heap.committed())))),
-            ("freeMemory", Native::ordinary(|call| Ok(bytes(call.runtime.heap.committed() - call.runtime.heap.used())))),
+            (
+                "freeMemory",
+                Native::ordinary(|call| Ok(bytes(call.runtime.heap.committed() - call.runtime.heap.used()))),
+            ),
             ("gc", Native::ordinary(collect)),
         ],
     );

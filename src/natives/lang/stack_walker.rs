@@ -20,7 +20,10 @@ pub(super) fn register(table: &mut NativeTable) {
     table.add("java/lang/StackStreamFactory", [("checkStackWalkModes", Native::leaf(|_| Ok(true.into())))]);
     table.add(
         WALKER,
-        [("callStackWalk", Native::ordinary(walk)), ("fetchStackFrames(IJIII[Ljava/lang/Object;)I", Native::ordinary(fetch))],
+        [
+            ("callStackWalk", Native::ordinary(walk)),
+            ("fetchStackFrames(IJIII[Ljava/lang/Object;)I", Native::ordinary(fetch)),
+        ],
     );
     // `fill` has already set the name and the type.
     table.add("java/lang/StackFrameInfo", [("expandStackFrameInfo", Native::nothing())]);
@@ -38,7 +41,8 @@ fn walk(call: &mut NativeCall) -> Attempt<Value> {
     let list = new_entry_array(call.runtime, &entries)?;
     call.runtime.heap.set_element_ref(buffer, 0, list);
     let count = fill(call.runtime, mode, buffer, start, size)?;
-    let arguments = vec![call.arguments[0], 1i64.into(), skip.into(), count.into(), start.into(), (start + count).into()];
+    let arguments =
+        vec![call.arguments[0], 1i64.into(), skip.into(), count.into(), start.into(), (start + count).into()];
     Err(Interrupt::call(consume, arguments, Vec::new(), Resume::Return))
 }
 
@@ -59,21 +63,21 @@ fn fill(runtime: &mut Runtime, mode: i32, buffer: Ref, start: i32, size: i32) ->
         let mut owner = runtime.mirror(runtime.methods[method].class);
         if mode & CLASS_INFO_ONLY == 0 {
             let member = runtime.new_object(member_class)?;
-            runtime.set_named(member, "vmholder", owner.into());
+            runtime.set_named(member, "vmholder", owner);
             runtime.heap.set_field(member, VM_WORD, entry.0);
             owner = member;
             let info = runtime.method_info(method);
             for (field, text) in [("name", info.name.clone()), ("type", info.descriptor.clone())] {
                 let text = runtime.intern(&text)?;
-                runtime.set_named(frame, field, text.into());
+                runtime.set_named(frame, field, text);
             }
-            runtime.set_named(frame, "bci", (entry.bci() as i32).into());
+            runtime.set_named(frame, "bci", (entry.bci() as i32));
         }
         let mut flags = runtime.get_named(frame, "flags").int() | i32::from(runtime.methods[method].flags.bits());
         flags |= if runtime.pragmas(method).contains(Pragmas::CALLER_SENSITIVE) { CALLER_SENSITIVE } else { 0 };
         flags |= if is_hidden(runtime, method) { HIDDEN_MEMBER } else { 0 };
-        runtime.set_named(frame, "flags", flags.into());
-        runtime.set_named(frame, "classOrMemberName", owner.into());
+        runtime.set_named(frame, "flags", flags);
+        runtime.set_named(frame, "classOrMemberName", owner);
     }
     runtime.heap.set_element(list, 0, u64::from(next + count));
     Ok(count as i32)

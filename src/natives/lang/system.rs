@@ -56,7 +56,8 @@ fn copy_array(call: &mut NativeCall) -> Attempt<Value> {
     });
     // A leaf that fails is run again, which is harmless here: arrays of two classes cannot overlap.
     let shift = runtime.heap.element_shift(from);
-    let (source, target) = (from.at(ELEMENTS_OFFSET + (from_index << shift)), to.at(ELEMENTS_OFFSET + (to_index << shift)));
+    let (source, target) =
+        (from.at(ELEMENTS_OFFSET + (from_index << shift)), to.at(ELEMENTS_OFFSET + (to_index << shift)));
     if runtime.heap.shape_of(from) == crate::heap::layout::shape::REFERENCE_ARRAY {
         runtime.heap.copy_refs(source, target, storable);
     } else {
@@ -101,7 +102,9 @@ fn element_mismatch(runtime: &Runtime, from: Ref, to: Ref) -> Interrupt {
     let [source, target] = [from, to].map(|array| component(runtime, array).unwrap_or(runtime.class_of(array)));
     let (from, to) = (runtime.class_name(source), runtime.class_name(target));
     store_error(if runtime.is_subtype(target, source) {
-        format!("element type mismatch: can not cast one of the elements of {from}[] to the type of the destination array, {to}")
+        format!(
+            "element type mismatch: can not cast one of the elements of {from}[] to the type of the destination array, {to}"
+        )
     } else {
         format!("type mismatch: can not copy {from}[] into {to}[]")
     })

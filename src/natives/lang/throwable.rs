@@ -55,7 +55,8 @@ pub(super) fn is_hidden(runtime: &Runtime, method: MethodId) -> bool {
 fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     let (runtime, throwable) = (&*call.runtime, call.this());
     let is_own = |frame: &JavaFrame, name: &str| {
-        *runtime.method_info(frame.method).name == *name && runtime.is_instance(throwable, runtime.methods[frame.method].class)
+        *runtime.method_info(frame.method).name == *name
+            && runtime.is_instance(throwable, runtime.methods[frame.method].class)
     };
     let frames = call.stack().skip_while(|frame| is_own(frame, "fillInStackTrace"));
     let mut frames = frames.skip_while(|frame| is_own(frame, "<init>")).peekable();
@@ -64,8 +65,8 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
     let entries: Vec<_> = visible.chain(thrower).map(Entry::of).collect();
     let backtrace = new_entry_array(call.runtime, &entries)?;
-    call.runtime.set_named(throwable, "backtrace", backtrace.into());
-    call.runtime.set_named(throwable, "depth", (entries.len().saturating_sub(1) as i32).into());
+    call.runtime.set_named(throwable, "backtrace", backtrace);
+    call.runtime.set_named(throwable, "depth", (entries.len().saturating_sub(1) as i32));
     Ok(throwable.into())
 }
 
@@ -102,7 +103,7 @@ pub(super) fn describe(runtime: &mut Runtime, element: Ref, entry: Entry) -> Att
     .map(|(field, text)| (field, text.map(str::to_owned)));
     for (field, text) in texts {
         let text = text.map_or(Ok(Ref::NULL), |text| runtime.intern(&text))?;
-        runtime.set_named(element, field, text.into());
+        runtime.set_named(element, field, text);
     }
     let loader = runtime.loader_object(runtime.classes[class].loader).non_null();
     let loader_name = loader.and_then(|loader| runtime.named_ref(loader, "name")).unwrap_or(Ref::NULL);
@@ -110,9 +111,9 @@ pub(super) fn describe(runtime: &mut Runtime, element: Ref, entry: Entry) -> Att
         true => NATIVE_LINE,
         false => runtime.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32),
     };
-    runtime.set_named(element, "classLoaderName", loader_name.into());
-    runtime.set_named(element, "declaringClassObject", runtime.mirror(class).into());
-    runtime.set_named(element, "lineNumber", line.into());
+    runtime.set_named(element, "classLoaderName", loader_name);
+    runtime.set_named(element, "declaringClassObject", runtime.mirror(class));
+    runtime.set_named(element, "lineNumber", line);
     Ok(())
 }
 
@@ -159,5 +160,9 @@ pub fn describe_throwable(runtime: &Runtime, throwable: Ref) -> String {
         }
         text
     };
-    std::iter::successors(Some(throwable), cause_of).take(CAUSES).map(describe).collect::<Vec<_>>().join("\nCaused by: ")
+    std::iter::successors(Some(throwable), cause_of)
+        .take(CAUSES)
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join("\nCaused by: ")
 }

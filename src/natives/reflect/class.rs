@@ -125,6 +125,10 @@ fn file_version(call: &mut NativeCall) -> Attempt<Value> {
 /// The flags at the head of the file, which for a nested class are not its modifiers.
 pub(super) fn access_flags(call: &mut NativeCall) -> Attempt<Value> {
     let class = &call.runtime.classes[class_argument(call, 0)?];
-    let flags = if class.is_primitive() { AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT } else { class.flags };
+    let flags = if class.is_primitive() {
+        AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT
+    } else {
+        class.flags
+    };
     Ok(i32::from(flags.bits()).into())
 }

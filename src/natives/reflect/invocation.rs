@@ -9,7 +9,8 @@ use crate::runtime::{Attempt, Interrupt, MethodId, NativeState, Resume};
 const WRAPPER: &str = "java/lang/reflect/InvocationTargetException";
 
 pub(super) fn register(table: &mut NativeTable) {
-    table.add("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", [("invoke0", Native::ordinary(invoke))]);
+    table
+        .add("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", [("invoke0", Native::ordinary(invoke))]);
     table.add(
         "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor",
         [("newInstance0", Native::ordinary(construct))],
@@ -56,10 +57,15 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
 /// Makes the call. The objects for either outcome exist beforehand, so that nothing can interrupt [`finish`].
 fn start(call: &mut NativeCall, method: MethodId, receiver: Option<Ref>, given: Ref, result: Ref) -> Attempt<Value> {
     let runtime = &mut *call.runtime;
-    let parameters = runtime.heap.element_refs(runtime.get_named(call.arguments[0].reference(), "parameterTypes").reference());
+    let parameters =
+        runtime.heap.element_refs(runtime.get_named(call.arguments[0].reference(), "parameterTypes").reference());
     let given = given.non_null().map(|array| runtime.heap.element_refs(array)).unwrap_or_default();
     if given.len() != parameters.len() {
-        return Err(illegal_argument(&format!("wrong number of arguments: {} expected: {}", given.len(), parameters.len())));
+        return Err(illegal_argument(&format!(
+            "wrong number of arguments: {} expected: {}",
+            given.len(),
+            parameters.len()
+        )));
     }
     let mut arguments: Vec<_> = receiver.map(Value::from).into_iter().collect();
     for (object, parameter) in given.into_iter().zip(parameters) {

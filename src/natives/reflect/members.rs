@@ -17,14 +17,23 @@ pub(super) fn register(table: &mut NativeTable) {
         "java/lang/Class",
         [
             ("getDeclaredFields0", Native::ordinary(declared_fields)),
-            ("getDeclaredMethods0", Native::ordinary(|call| declared_methods(call, METHOD, |info| !info.name.starts_with('<')))),
-            ("getDeclaredConstructors0", Native::ordinary(|call| declared_methods(call, CONSTRUCTOR, MethodInfo::is_constructor))),
+            (
+                "getDeclaredMethods0",
+                Native::ordinary(|call| declared_methods(call, METHOD, |info| !info.name.starts_with('<'))),
+            ),
+            (
+                "getDeclaredConstructors0",
+                Native::ordinary(|call| declared_methods(call, CONSTRUCTOR, MethodInfo::is_constructor)),
+            ),
             ("getRecordComponents0", Native::ordinary(|call| with_file(call, record_components))),
         ],
     );
     table.add(
         "java/lang/reflect/Executable",
-        [("getParameters0", Native::ordinary(parameters)), ("getTypeAnnotationBytes0", Native::leaf(method_type_annotations))],
+        [
+            ("getParameters0", Native::ordinary(parameters)),
+            ("getTypeAnnotationBytes0", Native::leaf(method_type_annotations)),
+        ],
     );
     table.add(FIELD, [("getTypeAnnotationBytes0", Native::leaf(field_type_annotations))]);
 }

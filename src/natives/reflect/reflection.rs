@@ -4,7 +4,7 @@ use super::class::access_flags;
 use super::class_argument;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
-use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
+use crate::runtime::{Attempt, ClassId, MethodId, Pragmas, Runtime};
 
 pub(super) fn register(table: &mut NativeTable) {
     table.add(
@@ -26,7 +26,7 @@ fn caller_class(call: &mut NativeCall) -> Attempt<Value> {
 
 fn only_passes_calls_on(runtime: &Runtime, method: MethodId) -> bool {
     let holder = runtime.holder(method);
-    let is_accessor = |class| &*runtime.classes[class].name == "jdk/internal/reflect/MethodAccessorImpl";
+    let is_accessor = |class: ClassId| &*runtime.classes[class].name == "jdk/internal/reflect/MethodAccessorImpl";
     holder.is_jdk()
         && (runtime.pragmas(method).contains(Pragmas::LAMBDA_FORM)
             || holder.superclass.is_some_and(is_accessor)

@@ -15,7 +15,9 @@ mod members;
 
 pub use linking::HandleStep;
 
+use super::LoaderId;
 use super::{Attempt, ClassId, HandleIntrinsic, Interrupt, Linkage, Member, MethodId, Runtime};
+use crate::classfile::InvokeKind;
 use crate::classfile::{AccessFlags, Bci, CpIndex};
 use crate::heap::{Cell, Ref};
 use rustc_hash::FxHashMap;
@@ -71,6 +73,16 @@ impl Runtime {
     pub(super) fn polymorphic_method(&self, class: ClassId, name: &str) -> Option<MethodId> {
         let class = Some(&self.classes[class]).filter(|class| matches!(&*class.name, METHOD_HANDLE | VAR_HANDLE))?;
         class.methods().find(|&method| self.is_polymorphic(method) && *self.method_info(method).name == *name)
+    }
+
+    /// Whether a call is `invokedynamic` or signature polymorphic, which can be told without resolving it.
+    pub fn is_handle_call(&self, class: ClassId, kind: InvokeKind, index: CpIndex) -> bool {
+        kind == InvokeKind::Dynamic || {
+            let member = self.file(class).pool.member(index);
+            let is_handle = matches!(member.class, METHOD_HANDLE | VAR_HANDLE);
+            let holder = is_handle.then(|| self.find_loaded(LoaderId::BOOT, member.class)).flatten();
+            holder.map_or(is_handle, |holder| self.polymorphic_method(holder, member.name).is_some())
+        }
     }
 
     /// The method that a `MemberName` names, once it is resolved.
