@@ -1,29 +1,112 @@
-//! The optimising compiler. It reads the runtime and never changes it.
+//! The optimising compiler. It reads the runtime, and never changes it.
+//!
+//! ```text
+//! bytecode -> builder (with the inliner) -> passes -> locations -> the stepper, or wasm
+//! ```
+//!
+//! The compiler makes code for the program as it has behaved so far. Whatever has not happened yet (a branch not taken,
+//! a class not loaded, an exception not thrown) is left out, and a trap or an assumption stands in its place.
 
+mod bodies;
+mod builder;
+mod checks;
 mod compilation;
 pub mod inliner;
 pub mod ir;
+mod knowledge;
+mod listing;
+mod locations;
 mod options;
-
-pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
-pub use options::{CommandAction, CompileCommand, Options, PolicyName};
+mod passes;
+mod summary;
 pub mod wasm;
 
-use crate::runtime::{MethodId, Runtime};
+pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
+pub use inliner::{CallSite, Decision, Policy, Protection};
+pub use options::{CommandAction, CompileCommand, Options, PolicyName};
 
-/// The cheap check of whether a method could be compiled.
-pub fn can_compile(_: &Runtime, _: &Options, _: MethodId) -> Result<(), Refusal> {
-    Err(Refusal::Excluded)
+use crate::events::{CompileEvent, PassListing};
+use crate::runtime::{MethodId, Pragmas, Runtime};
+use bodies::Bodies;
+use inliner::{HotSpot, Inliner, Jikes};
+use knowledge::Knowledge;
+use listing::Listing;
+use passes::Optimiser;
+
+/// HotSpot's `HugeMethodLimit`.
+const HUGE: u32 = 8000;
+
+/// Compiles one method, or one loop and all that follows it.
+pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refusal> {
+    let Request { id, method, osr, target, options, .. } = request;
+    let known = Knowledge { runtime, options };
+    check_wanted(known, method)?;
+    let hotspot = HotSpot(options);
+    let policy = request.policy.unwrap_or(match options.policy {
+        PolicyName::Hotspot => &hotspot,
+        PolicyName::Jikes => &Jikes,
+    });
+    let mut bodies = Bodies::new(runtime);
+    let mut inliner = Inliner::new(known, policy, request.replaced, request.events.then_some(id));
+    let built = builder::build(known, &mut bodies, &mut inliner, method, osr)?;
+
+    let mut listings = Vec::new();
+    let Optimiser { mut graph, mut structure, removals, .. } =
+        Optimiser::run(built.graph, known, |pass, graph, structure| {
+            if options.verify {
+                checks::verify_graph(graph, structure)
+                    .map_err(|fault| Refusal::Broken(format!("after {pass}, {fault}")))?;
+            }
+            if request.listings {
+                listings.push(PassListing {
+                    pass: pass.into(),
+                    lines: Listing { known, graph, structure, locations: None }.lines(),
+                });
+            }
+            Ok(())
+        })?;
+
+    structure.gather_loops();
+    graph.set_prices(&structure);
+    let locations = locations::assign(&mut graph, &structure, target);
+    if request.listings {
+        let listing = Listing { known, graph: &graph, structure: &structure, locations: Some((&locations.of, target)) };
+        listings.push(PassListing { pass: "locations".into(), lines: listing.lines() });
+    }
+    let mut code = Compilation {
+        id,
+        method,
+        osr_bci: osr.map(|entry| entry.bci),
+        graph,
+        structure,
+        entry: built.entry,
+        locations: locations.of,
+        spill_slots: locations.spill_slots,
+        cells: Vec::new(),
+        assumptions: built.assumptions,
+        event: CompileEvent::default(),
+        decisions: inliner.decisions,
+        listings,
+    };
+    if options.verify {
+        checks::verify_safepoints(&code, &mut bodies).map_err(Refusal::Broken)?;
+    }
+    code.event = summary::numbers(known, &code, inliner.inlined_bytes);
+    if request.events {
+        code.event = summary::describe(known, &code, policy.name(), &removals);
+    }
+    Ok(code)
 }
 
-/// Compiles one method.
-pub fn compile(_: &Runtime, _: Request) -> Result<Compilation, Refusal> {
-    Err(Refusal::Excluded)
-}
-
-impl Assumption {
-    /// Whether it is still true.
-    pub fn holds(&self, _: &Runtime) -> bool {
-        true
+fn check_wanted(known: Knowledge, method: MethodId) -> Result<(), Refusal> {
+    let info = known.method_info(method);
+    if known.pragmas(method).contains(Pragmas::NO_OPT_COMPILE) {
+        Err(Refusal::NoOptCompile)
+    } else if !known.options.allows_compiling(&known.holder(method).name, &info.name, &info.descriptor) {
+        Err(Refusal::Excluded)
+    } else if known.bytecode_size(method) > HUGE {
+        Err(Refusal::Huge)
+    } else {
+        Ok(())
     }
 }

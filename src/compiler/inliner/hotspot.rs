@@ -11,6 +11,10 @@ impl Policy for HotSpot<'_> {
         "hotspot"
     }
 
+    fn reads_details(&self) -> bool {
+        false
+    }
+
     fn decide(&self, site: &CallSite) -> Decision {
         let options = self.0;
         let frequency = f64::from(site.count) / f64::from(site.caller_count.max(1));
@@ -88,14 +92,7 @@ impl HotSpot<'_> {
             return Some(refusal.comparing("depth", site.depth, "MaxInlineLevel", max_inline_level));
         }
         if site.recursion > max_recursive_inline_level {
-            let why = "The callee is recursive, and has been inlined into itself as often as is allowed.";
-            let refusal = Decision::refuse("recursive-too-deep", "recursive inlining is too deep", why);
-            return Some(refusal.comparing(
-                "recursion",
-                site.recursion,
-                "MaxRecursiveInlineLevel",
-                max_recursive_inline_level,
-            ));
+            return Some(Decision::too_recursive(site.recursion, max_recursive_inline_level));
         }
         let total = site.inlined_bytes + site.callee_bytes;
         (total >= desired_method_limit).then(|| {

@@ -13,6 +13,11 @@ pub trait Policy {
 
     /// Whether to inline this target at this site.
     fn decide(&self, site: &CallSite) -> Decision;
+
+    /// Whether it looks at a site's names and estimates, which take time to make.
+    fn reads_details(&self) -> bool {
+        true
+    }
 }
 
 /// The facts about one target of one call.
@@ -31,7 +36,6 @@ pub struct CallSite {
     pub callee_estimate: u32,
     /// The size of the callee's own compiled code, at four bytes an operation, or 0 if it has none.
     pub callee_compiled_bytes: u32,
-    pub callee_invocations: u32,
     /// The callee only returns a field of its receiver.
     pub accessor: bool,
     pub constructor: bool,
@@ -99,7 +103,22 @@ pub struct Decision {
     pub message: Cow<'static, str>,
     /// A sentence, for the student.
     pub explanation: Cow<'static, str>,
-    pub compared: Option<Comparison>,
+    pub compared: Option<Compared>,
+}
+
+/// A [`Comparison`] that costs nothing until an event wants it.
+#[derive(Clone, Copy, Debug)]
+pub struct Compared {
+    quantity: &'static str,
+    value: f64,
+    limit_name: &'static str,
+    limit: f64,
+}
+
+impl From<Compared> for Comparison {
+    fn from(Compared { quantity, value, limit_name, limit }: Compared) -> Self {
+        Self { quantity: quantity.into(), value, limit_name: limit_name.into(), limit }
+    }
 }
 
 impl Decision {
@@ -115,8 +134,19 @@ impl Decision {
     }
 
     /// Adds the numbers that the rule compared.
-    pub fn comparing(self, quantity: &str, value: impl Into<f64>, limit_name: &str, limit: impl Into<f64>) -> Self {
-        let (quantity, limit_name) = (quantity.to_owned(), limit_name.to_owned());
-        Self { compared: Some(Comparison { quantity, value: value.into(), limit_name, limit: limit.into() }), ..self }
+    pub fn comparing(
+        self,
+        quantity: &'static str,
+        value: impl Into<f64>,
+        limit_name: &'static str,
+        limit: impl Into<f64>,
+    ) -> Self {
+        Self { compared: Some(Compared { quantity, value: value.into(), limit_name, limit: limit.into() }), ..self }
+    }
+
+    pub(super) fn too_recursive(recursion: u32, limit: u32) -> Self {
+        let why = "The callee is recursive, and has been inlined into itself as often as is allowed.";
+        let refusal = Self::refuse("recursive-too-deep", "recursive inlining is too deep", why);
+        refusal.comparing("recursion", recursion, "MaxRecursiveInlineLevel", limit)
     }
 }

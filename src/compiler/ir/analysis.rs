@@ -83,11 +83,6 @@ impl Structure {
         self.predecessors.iter_mut().for_each(|blocks| blocks.sort_by_key(|&block| self.position[block]));
     }
 
-    /// Whether any path leads to the block.
-    pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.position[block] != u32::MAX
-    }
-
     /// Whether this edge closes a loop.
     pub fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
         self.position[to] <= self.position[from]

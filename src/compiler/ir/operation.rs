@@ -3,7 +3,7 @@
 use crate::classfile::{FieldType, Kind};
 use crate::events::{TrapAction, TrapReason};
 use crate::heap::layout::{CLASS_OFFSET, LENGTH_OFFSET};
-use crate::runtime::{ClassId, Linkage, MethodId};
+use crate::runtime::{ClassId, FieldId, Linkage, MethodId};
 use serde::{Deserialize, Serialize};
 
 /// What a node does. Addresses in the fixed area (class records, statics) are `Int` values.
@@ -179,6 +179,8 @@ pub struct Place {
     pub area: Area,
     pub access: Access,
     pub offset: u32,
+    /// Different fields never overlap, even at the same offset.
+    pub field: Option<FieldId>,
 }
 
 impl Place {
@@ -189,7 +191,12 @@ impl Place {
 
     /// A word of an object's header or of a class record.
     pub const fn immutable(offset: u32) -> Self {
-        Self { area: Area::Immutable, access: Access::Int, offset }
+        Self { area: Area::Immutable, access: Access::Int, offset, field: None }
+    }
+
+    /// A word of the fixed area that the VM writes.
+    pub const fn control(address: u32) -> Self {
+        Self { area: Area::Static, ..Self::immutable(address) }
     }
 }
 

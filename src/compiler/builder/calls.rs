@@ -1,0 +1,223 @@
+//! Finding out which method a call reaches.
+//!
+//! From the cheapest answer to the dearest: the call is static; the receiver's class is known; no loaded class has
+//! another target (an assumption); the profile has seen one or two classes (a guard); or it is dispatched at run time.
+
+use super::instructions::Operands;
+use super::{Builder, Parsed, Stop};
+use crate::classfile::{CpIndex, Instruction, InvokeKind, Kind};
+use crate::compiler::Assumption;
+use crate::compiler::inliner::{Certainty, Decision};
+use crate::compiler::ir::{Callee, ValueId};
+use crate::events::{TrapAction, TrapReason};
+use crate::runtime::profile::TypeProfile;
+use crate::runtime::{ClassId, HandleIntrinsic, Linkage, MethodId};
+
+/// A call instruction, as far as it has been understood.
+#[derive(Clone)]
+pub(super) struct Invocation {
+    pub opcode: u8,
+    pub result: Option<Kind>,
+    /// What the callee gets, which at a method handle's call is not what the caller pushed.
+    pub arguments: Operands,
+    /// The class that the instruction names.
+    named: Option<ClassId>,
+    pub receivers: TypeProfile,
+}
+
+type Returned = Parsed<Option<ValueId>>;
+
+impl Builder<'_, '_> {
+    pub(super) fn invoke(
+        &mut self,
+        instruction: &Instruction,
+        kind: InvokeKind,
+        index: CpIndex,
+        arguments: &[ValueId],
+    ) -> Returned {
+        let (known, method, bci) = (self.known, self.scope.method, self.scope.bci);
+        let linkage = self.require(known.resolved_call(method, bci, kind, index))?;
+        let mut call = Invocation {
+            opcode: instruction.opcode,
+            result: instruction.pushes,
+            arguments: arguments.into(),
+            named: None,
+            receivers: TypeProfile::default(),
+        };
+        match linkage {
+            Linkage::Direct(target) if kind == InvokeKind::Static => {
+                self.require_initialized(known.methods[target].class)?
+            }
+            Linkage::Virtual { .. } | Linkage::Interface { .. } => {
+                let holder = known.methods[method].class;
+                call.named = known.resolved_class(holder, known.file(holder).pool.member(index).class_index);
+                call.receivers = known.type_profile(method, bci);
+            }
+            _ => {}
+        }
+        if kind.has_receiver() {
+            self.null_check(arguments[0])?;
+        }
+        self.follow(call, linkage, Certainty::Static)
+    }
+
+    fn follow(&mut self, mut call: Invocation, linkage: Linkage, certainty: Certainty) -> Returned {
+        match linkage {
+            Linkage::Direct(target) => self.call_target(&call, target, certainty),
+            Linkage::Adapter { method, appendix } => {
+                call.arguments.extend(appendix.map(|cell| self.object(self.known.heap.root(cell))));
+                self.call_target(&call, method, certainty)
+            }
+            Linkage::Virtual { method, .. } | Linkage::Interface { method, .. } => {
+                self.call_virtual(&call, linkage, method)
+            }
+            Linkage::Handle(intrinsic) => self.call_handle(call, intrinsic),
+        }
+    }
+
+    /// `invokeBasic` and the `linkTo` methods find their target in an argument, which must be a constant to be of use.
+    fn call_handle(&mut self, mut call: Invocation, intrinsic: HandleIntrinsic) -> Returned {
+        let (known, basic) = (self.known, intrinsic == HandleIntrinsic::InvokeBasic);
+        let key = if basic { call.arguments.first() } else { call.arguments.last() };
+        let key = key.and_then(|&key| self.graph.as_object(key));
+        let target = key.and_then(|key| if basic { known.form_entry(key) } else { known.member_target(key) });
+        let has_receiver = !basic && intrinsic != HandleIntrinsic::LinkToStatic;
+        let usable = |&target: &MethodId| match has_receiver {
+            _ if known.methods[target].flags.is_native() && known.holder(target).package() == "java/lang/invoke" => {
+                false
+            }
+            true => !self.has_trapped(TrapReason::NullCheck),
+            false => self.is_initialized(known.methods[target].class),
+        };
+        let Some(target) = target.filter(usable) else {
+            let message = if basic { "receiver not constant" } else { "member_name not constant" };
+            let why = "The method handle is not a constant here, so its target is not known.";
+            let described = self.describe(&call, Certainty::Unknown);
+            self.inliner.report_linker(
+                &described,
+                &self.scope.plan.body,
+                Decision::refuse("handle-not-constant", message, why),
+            );
+            return self.emit_call(&call, Callee::Dispatch(Linkage::Handle(intrinsic)), None);
+        };
+        if !basic {
+            call.arguments.pop();
+        }
+        if has_receiver {
+            self.null_check(call.arguments[0])?;
+        }
+        let dispatches = matches!(intrinsic, HandleIntrinsic::LinkToVirtual | HandleIntrinsic::LinkToInterface);
+        self.follow(
+            call,
+            if dispatches { known.linkage_of(target) } else { Linkage::Direct(target) },
+            Certainty::ConstantHandle,
+        )
+    }
+
+    fn call_virtual(&mut self, call: &Invocation, linkage: Linkage, declared: MethodId) -> Returned {
+        let (known, receiver) = (self.known, call.arguments[0]);
+        let named = call.named.unwrap_or(known.methods[declared].class);
+        let target_in = |class| {
+            known
+                .is_subtype(class, named)
+                .then(|| known.select(class, declared))
+                .filter(|&target| !known.methods[target].flags.is_abstract())
+        };
+        if let Some(target) = self.facts(receiver).exact_class().and_then(target_in) {
+            return self.call_target(call, target, Certainty::ExactType);
+        }
+        if let Some((class, target)) = self.unique_target(receiver, named, declared) {
+            // The verifier does not check interfaces, so the receiver could be anything at all.
+            let holder = known.methods[target].class;
+            if known.classes[class].is_interface() {
+                let test =
+                    self.instance_test(receiver, if known.is_subtype(holder, class) { holder } else { class }, true);
+                self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
+            }
+            self.learn_class(receiver, holder);
+            let assumption = Assumption::UniqueTarget { class, declared, target };
+            self.assume(assumption);
+            return self.call_target(call, target, Certainty::Assumed(assumption));
+        }
+        let profile = &call.receivers;
+        let possible = profile.classes.iter().filter(|row| row.1 > 0 && self.may_bet_on(receiver, row.0));
+        let mut expected: Vec<_> =
+            possible.filter_map(|&(class, count)| Some((class, target_in(class)?, count))).collect();
+        let reason =
+            if expected.len() == 2 { TrapReason::BimorphicOrOptimizedTypeCheck } else { TrapReason::ClassCheck };
+        let few = profile.others == 0 && (expected.len() < 2 || known.options.use_bimorphic_inlining);
+        if !few {
+            let major = u64::from(profile.count) * u64::from(known.options.type_profile_major_receiver_percent);
+            expected.retain(|&(.., count)| u64::from(count) * 100 >= major);
+        }
+        let trap = (few && !expected.is_empty() && !self.has_trapped(reason)).then_some(reason);
+        self.call_by_class(call, &expected, trap, |builder| {
+            let why = match expected.is_empty() {
+                true if profile.count > 0 => {
+                    "The profile has seen too many classes of receiver here, and none that dominates."
+                }
+                true => "The call may reach several methods, and there is no profile to say which.",
+                false => "Receivers of any other class are dispatched at run time.",
+            };
+            let described = builder.describe(call, Certainty::Unknown);
+            builder.inliner.report(&described, declared, Decision::refuse("virtual-call", "virtual call", why));
+            builder.emit_call(call, Callee::Dispatch(linkage), Some(declared))
+        })
+    }
+
+    /// Class hierarchy analysis: the one method that the call reaches among the classes loaded so far.
+    fn unique_target(&self, receiver: ValueId, named: ClassId, declared: MethodId) -> Option<(ClassId, MethodId)> {
+        let known = self.known;
+        let class = self.facts(receiver).class.filter(|&class| known.is_subtype(class, named)).unwrap_or(named);
+        // The library's interfaces gain an implementor with every lambda, so there a guard lasts longer.
+        let risky = known.classes[class].is_interface()
+            && (known.classes[class].is_jdk() || self.has_trapped(TrapReason::ClassCheck));
+        if risky || !known.options.use_cha || known.classes[class].is_array() {
+            return None;
+        }
+        Some((class, known.unique_target(class, declared)?))
+    }
+
+    /// Tests for each expected class in turn. Other receivers meet the trap if there is one, or go to `otherwise`.
+    fn call_by_class(
+        &mut self,
+        call: &Invocation,
+        expected: &[(ClassId, MethodId, u32)],
+        trap: Option<TrapReason>,
+        otherwise: impl FnOnce(&mut Self) -> Returned,
+    ) -> Returned {
+        let frame = self.here.frame.clone();
+        let mut returns = Vec::new();
+        let mut finish = |builder: &mut Self, returned: Returned| {
+            returns.push(builder.take_path_with(returned?));
+            Ok::<_, Stop>(())
+        };
+        for (index, &(class, target, count)) in expected.iter().enumerate() {
+            let test = self.exact_test(call.arguments[0], class);
+            let certainty = Certainty::Guarded(class, count);
+            if let Some(reason) = trap.filter(|_| index + 1 == expected.len()) {
+                let guarded = self.guard(test, reason, TrapAction::MaybeRecompile);
+                let returned = guarded.and_then(|()| self.call_target(call, target, certainty));
+                super::path_may_end(finish(self, returned))?;
+            } else {
+                let others = self.fork(test);
+                let returned = self.call_target(call, target, certainty);
+                super::path_may_end(finish(self, returned))?;
+                self.here = others;
+            }
+        }
+        if trap.is_none() {
+            let returned = otherwise(self);
+            super::path_may_end(finish(self, returned))?;
+        }
+        self.merge(returns)?;
+        Ok(std::mem::replace(&mut self.here.frame, frame).operands[0])
+    }
+
+    /// Appends the call itself.
+    pub(super) fn emit_call(&mut self, call: &Invocation, callee: Callee, declared: Option<MethodId>) -> Returned {
+        let value = self.call(callee, &call.arguments, call.result)?;
+        self.graph.nodes[value].facts = declared.map(|method| self.known.result_facts(method)).unwrap_or_default();
+        Ok(call.result.map(|_| value))
+    }
+}

@@ -1,0 +1,89 @@
+//! Checks that can fail, calls that can throw, and the search for a handler.
+//!
+//! Exceptions are a bet like any other. A null check is at first only a guard, and a handler is not compiled at all;
+//! the interpreter does the throwing and the catching. Once that has happened, the next compilation does it itself.
+
+use super::{Builder, Parsed, Stop};
+use crate::classfile::Kind;
+use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Resume, Terminator, Trap, ValueId};
+use crate::compiler::passes::fold::{self, Test};
+use crate::events::{TrapAction, TrapReason};
+
+const COLD_HANDLER: Trap = Trap { reason: TrapReason::Unreached, action: TrapAction::Reinterpret };
+
+impl Builder<'_, '_> {
+    pub(super) fn null_check(&mut self, object: ValueId) -> Parsed {
+        let test = Test(Condition::Ne, object, self.null());
+        self.check(test, TrapReason::NullCheck, Failure::NullPointer, &[])
+    }
+
+    /// Goes on where the test holds. Where it does not, the instruction throws.
+    pub(super) fn check(&mut self, test: Test, reason: TrapReason, failure: Failure, details: &[ValueId]) -> Parsed {
+        let test = fold::canonical(&self.graph, test);
+        let raise = |builder: &mut Self| builder.call(Callee::Raise(failure), details, None).and(Err(Stop::PathEnds));
+        match self.decide(test) {
+            Some(true) => Ok(()),
+            _ if !self.has_trapped(reason) => self.guard(test, reason, TrapAction::MaybeRecompile),
+            Some(false) => raise(self),
+            None => {
+                let failing = self.fork(test);
+                self.aside(failing, raise)
+            }
+        }
+    }
+
+    /// Whether an exception at the present instruction needs anything done to it in this compiled frame.
+    pub(super) fn is_protected(&self) -> bool {
+        self.scope.protected || !self.here.frame.monitors.is_empty() || !self.scope.block().catches.is_empty()
+    }
+
+    /// Appends a real call.
+    pub(super) fn call(&mut self, callee: Callee, arguments: &[ValueId], result: Option<Kind>) -> Parsed<ValueId> {
+        let call = self.stopping(Operation::Call(callee), arguments, result, Resume::InCall);
+        if self.is_protected() {
+            let (normal, handler) = (self.new_block(), self.new_block());
+            self.end(Terminator::Catch { normal, handler });
+            let mut throwing = self.here.clone();
+            (self.here.block, throwing.block) = (normal, handler);
+            self.aside(throwing, |builder| {
+                let exception = builder.append(Operation::Caught, &[], Some(Kind::Reference));
+                builder.graph.nodes[exception].facts = Facts { non_null: true, ..Facts::default() };
+                builder.throw(exception, matches!(callee, Callee::Raise(_)))
+            })?;
+        }
+        Ok(call)
+    }
+
+    /// Ends the path in the handler that takes this exception, or outside the present method.
+    pub(super) fn throw(&mut self, exception: ValueId, expected: bool) -> Parsed {
+        self.here.frame.operands = vec![Some(exception)];
+        let (known, method) = (self.known, self.scope.method);
+        let catches = self.scope.block().catches.clone();
+        if !catches.is_empty() && !expected && known.traps_in(method, COLD_HANDLER.reason) == 0 {
+            return self.deoptimize(COLD_HANDLER, Resume::Throwing);
+        }
+        for catch in catches {
+            let Some(index) = catch.class else { return self.go_to(catch.block) };
+            let Some(class) = known.resolved_class(known.methods[method].class, index) else {
+                return self.deoptimize(self.unloaded(), Resume::Throwing);
+            };
+            let test = self.instance_test(exception, class, false);
+            match self.decide(test) {
+                Some(true) => return self.go_to(catch.block),
+                Some(false) => {}
+                None => {
+                    let caught = self.fork(test.negated());
+                    self.aside(caught, |builder| {
+                        builder.learn_class(exception, class);
+                        builder.go_to(catch.block)
+                    })?;
+                }
+            }
+        }
+        self.release_method_lock()?;
+        let path = self.take_path_with(Some(exception));
+        self.scope.throws.push(path);
+        self.scope.expects_throw |= expected;
+        Err(Stop::PathEnds)
+    }
+}

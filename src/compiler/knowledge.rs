@@ -1,0 +1,200 @@
+//! What the compiler may believe: the runtime, read only, and the conclusions that are safe to draw from it.
+
+use super::Options;
+use super::ir::Facts;
+use crate::classfile::{Bci, FieldType, descriptor};
+use crate::events::TrapReason;
+use crate::heap::{Cell, Ref};
+use crate::runtime::{ClassId, FieldId, MethodId, Runtime};
+use std::ops::Deref;
+
+/// The runtime as one compilation sees it.
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a> {
+    pub runtime: &'a Runtime,
+    pub options: &'a Options,
+}
+
+impl Deref for Knowledge<'_> {
+    type Target = Runtime;
+
+    fn deref(&self) -> &Runtime {
+        self.runtime
+    }
+}
+
+/// Whether the value that a field has now can be built into code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Constancy {
+    Variable,
+    /// Not even reflection can change it.
+    Final,
+    /// It changes once, from zero.
+    Stable,
+    /// The runtime says so when it changes.
+    CallSiteTarget,
+}
+
+/// Classes of the library whose final fields nobody changes, as in HotSpot. All of `java.lang.invoke` is trusted too.
+const TRUSTED_HOLDERS: [&str; 9] =
+    ["String", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
+
+impl Knowledge<'_> {
+    /// Whether a bet of this sort has been lost here, or too often elsewhere in the method.
+    pub fn has_trapped(self, method: MethodId, bci: Bci, reason: TrapReason) -> bool {
+        match self.traps_in(method, reason) {
+            0 => false,
+            traps => traps >= self.options.per_method_trap_limit || self.traps_at(method, bci, reason) > 0,
+        }
+    }
+
+    pub fn bytecode_size(self, method: MethodId) -> u32 {
+        self.code(method).map_or(0, |code| code.bytes.len() as u32)
+    }
+
+    pub fn has_handlers(self, method: MethodId) -> bool {
+        self.code(method).is_some_and(|code| !code.handlers.is_empty())
+    }
+
+    pub fn source_file(self, method: MethodId) -> Option<String> {
+        self.file(self.methods[method].class).source_file().map(str::to_owned)
+    }
+
+    /// The address of a class's record, as compiled code holds it.
+    pub fn record(self, class: ClassId) -> i32 {
+        self.classes[class].record.0 as i32
+    }
+
+    pub fn class_of_record(self, record: i32) -> Option<ClassId> {
+        (record != 0).then(|| self.class_at(Cell(record as u32)))
+    }
+
+    pub fn record_word(self, record: i32, offset: u32) -> Option<i32> {
+        (record != 0).then(|| self.heap.get(Cell(record as u32).at(offset)))
+    }
+
+    pub fn array_length(self, object: Ref) -> Option<i32> {
+        self.heap.is_array(object).then(|| self.heap.length(object) as i32)
+    }
+
+    /// Whether the class can never have a subtype.
+    pub fn is_leaf(self, class: ClassId) -> bool {
+        let element = &self.classes[self.element_class(class)];
+        element.is_primitive() || element.flags.is_final()
+    }
+
+    fn involves_interface(self, class: ClassId) -> bool {
+        self.classes[self.element_class(class)].is_interface()
+    }
+
+    /// A class that is a subtype of no other.
+    pub fn unrelated_class(self) -> ClassId {
+        self.primitive_class(None)
+    }
+
+    /// Whether the collector and the VM care about nothing but an instance's declared fields.
+    pub fn is_plain_object(self, class: ClassId) -> bool {
+        !self.classes[class].has_vm_word && !self.is_subtype(class, self.known.reference)
+    }
+
+    pub fn is_instantiable(self, class: ClassId) -> bool {
+        let record = &self.classes[class];
+        record.file().is_some() && record.is_concrete() && record.is_initialized() && !record.has_vm_word
+    }
+
+    /// What a declaration promises. The verifier does not check interfaces, so they promise nothing.
+    pub fn declared(self, class: Option<ClassId>) -> Facts {
+        match class.filter(|&class| !self.involves_interface(class)) {
+            Some(class) if self.classes[class].is_primitive() => {
+                Facts { boolean: self.classes[class].field_type() == Some(FieldType::Boolean), ..Facts::default() }
+            }
+            Some(class) => Facts { class: Some(class), exact: self.is_leaf(class), ..Facts::default() },
+            None => Facts::default(),
+        }
+    }
+
+    fn described(self, user: ClassId, descriptor: &str) -> Facts {
+        match descriptor {
+            "Ljava/lang/Object;" => Facts::default(),
+            _ => self.declared(self.loaded_for_descriptor(self.classes[user].loader, descriptor)),
+        }
+    }
+
+    /// The receiver's first. A caller need not narrow what it passes, so nothing is known of a boolean.
+    pub fn argument_facts(self, method: MethodId) -> Vec<Facts> {
+        let (class, info) = (self.methods[method].class, self.runtime.method_info(method));
+        let receiver = (!info.flags.is_static()).then(|| Facts { non_null: true, ..self.declared(Some(class)) });
+        let others = descriptor::parameters(&info.descriptor).map(|text| self.described(class, text));
+        receiver.into_iter().chain(others.map(|facts| Facts { boolean: false, ..facts })).collect()
+    }
+
+    pub fn result_facts(self, method: MethodId) -> Facts {
+        self.described(self.methods[method].class, descriptor::result(&self.method_info(method).descriptor))
+    }
+
+    pub fn field_facts(self, id: FieldId) -> Facts {
+        let field = self.fields[id];
+        Facts { volatile: field.flags.is_volatile(), ..self.described(field.class, &self.field_info(id).descriptor) }
+    }
+
+    /// What is true of an object that may be either of two.
+    pub fn either(self, a: Facts, b: Facts) -> Facts {
+        let common = |(a, b)| self.superclasses(a).find(|&class| self.is_subtype(b, class));
+        Facts {
+            non_null: a.non_null && b.non_null,
+            class: a.class.zip(b.class).and_then(common).filter(|&class| class != self.known.object),
+            exact: a.exact && b.exact && a.class == b.class,
+            ..Facts::default()
+        }
+    }
+
+    /// What is true of an object that has also been found to be an instance of `class`.
+    pub fn both(self, facts: Facts, class: ClassId) -> Facts {
+        match facts.class {
+            Some(bound) if facts.exact || !self.is_subtype(class, bound) && self.involves_interface(class) => facts,
+            Some(bound) if self.is_subtype(bound, class) => facts,
+            _ => Facts { class: Some(class), exact: self.is_leaf(class), ..facts },
+        }
+    }
+
+    /// Whether an object with these facts is certainly an instance of the class, or certainly not.
+    pub fn is_instance_by(self, facts: Facts, class: ClassId) -> Option<bool> {
+        let bound = facts.class.unwrap_or(self.known.object);
+        if self.is_subtype(bound, class) {
+            return Some(true);
+        }
+        let may_meet =
+            self.is_subtype(class, bound) || self.involves_interface(class) || self.involves_interface(bound);
+        (facts.exact || !may_meet).then_some(false)
+    }
+
+    pub fn constancy(self, id: FieldId) -> Constancy {
+        let (field, holder) = (self.fields[id], &self.classes[self.fields[id].class]);
+        if field.stable {
+            return Constancy::Stable;
+        } else if !field.flags.is_final() {
+            return Constancy::Variable;
+        }
+        match holder.name.strip_prefix("java/lang/").filter(|_| holder.is_jdk()) {
+            // `System.setOut` and its like write to final fields.
+            Some("System") if matches!(&*self.field_info(id).name, "in" | "out" | "err") => Constancy::Variable,
+            Some("invoke/CallSite") if &*self.field_info(id).name == "target" => Constancy::CallSiteTarget,
+            Some(name) if name.starts_with("invoke/") || TRUSTED_HOLDERS.contains(&name) => Constancy::Final,
+            _ if self.is_trusted_final(id) => Constancy::Final,
+            _ => Constancy::Variable,
+        }
+    }
+
+    /// How many dimensions a field's type has.
+    pub fn dimensions(self, field: FieldId) -> u8 {
+        self.field_info(field).descriptor.bytes().take_while(|&byte| byte == b'[').count() as u8
+    }
+
+    /// The instance field of this type that `Unsafe` reaches at an offset.
+    pub fn field_at(self, class: ClassId, offset: i64, stored: FieldType) -> Option<FieldId> {
+        self.superclasses(class).flat_map(|class| self.classes[class].fields()).find(|&id| {
+            let field = self.fields[id];
+            !field.flags.is_static() && field.field_type == stored && i64::from(field.offset) == offset
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! The IR as text.
+//!
+//! ```text
+//! b1(v4: int):  loop
+//!   v7 = load.int v1.length
+//!   guard v4 <u v7  else range_check at Main::sum@12 [v1 v4 _ | v1 v4]
+//! ```
+//!
+//! A frame state lists each frame's locals and then, after a bar, its operands. A dead slot is `_`.
+
+use super::ir::{Area, BlockId, Callee, Condition, Constant, FrameState, Graph, Operation, Origin, Place};
+use super::ir::{SafepointId, Structure, Terminator, ValueId};
+use super::knowledge::Knowledge;
+use crate::events::IrLine;
+use crate::frames::{Location, Target};
+use crate::runtime::Linkage;
+use index_vec::IndexVec;
+
+/// What it takes to print one graph.
+pub struct Listing<'a> {
+    pub known: Knowledge<'a>,
+    pub graph: &'a Graph,
+    pub structure: &'a Structure,
+    /// Once values have them, each is printed with its location.
+    pub locations: Option<(&'a IndexVec<ValueId, Option<Location>>, Target)>,
+}
+
+fn lower_case(name: impl std::fmt::Debug) -> String {
+    format!("{name:?}").to_lowercase()
+}
+
+fn joined(words: impl Iterator<Item = String>, between: &str) -> String {
+    words.collect::<Vec<_>>().join(between)
+}
+
+impl Listing<'_> {
+    pub fn lines(&self) -> Vec<IrLine> {
+        let mut lines = Vec::new();
+        for &id in &self.structure.order {
+            let block = &self.graph.blocks[id];
+            lines.push(self.line(self.heading(id), None, None));
+            for &node in &block.nodes {
+                lines.push(self.line(
+                    format!("  {}", self.node(node)),
+                    Some(node),
+                    Some(self.graph.nodes[node].origin),
+                ));
+            }
+            let origin = if let Terminator::Deoptimize(.., origin) = block.terminator { Some(origin) } else { None };
+            lines.push(self.line(format!("  {}", self.terminator(&block.terminator)), None, origin));
+        }
+        lines
+    }
+
+    fn line(&self, text: String, node: Option<ValueId>, origin: Option<Origin>) -> IrLine {
+        IrLine {
+            text,
+            node: node.map(ValueId::raw),
+            method: origin.map(|origin| self.known.method_name(origin.method)),
+            bci: origin.map(|origin| origin.bci),
+            source_file: origin.and_then(|origin| self.known.source_file(origin.method)),
+            line: origin.and_then(|origin| self.known.line_at(origin.method, origin.bci)),
+        }
+    }
+
+    fn heading(&self, id: BlockId) -> String {
+        let declared = |&value: &ValueId| format!("{}: {}", self.value(value), self.graph.kind(value).name());
+        let parameters = joined(self.graph.blocks[id].parameters.iter().map(declared), ", ");
+        let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
+        format!("{id}{parameters}:{}", if self.structure.loop_at(id).is_some() { "  loop" } else { "" })
+    }
+
+    fn value(&self, value: ValueId) -> String {
+        match self.graph.as_constant(value) {
+            Some(Constant::Int(int)) => int.to_string(),
+            Some(Constant::Long(long)) => format!("{long}L"),
+            Some(Constant::Float(bits)) => format!("{:?}f", f32::from_bits(bits)),
+            Some(Constant::Double(bits)) => format!("{:?}", f64::from_bits(bits)),
+            Some(Constant::Null) => "null".into(),
+            Some(Constant::Object(index)) => {
+                format!("{}#{index}", self.known.class_name(self.known.class_of(self.graph.objects[index as usize])))
+            }
+            None => match self.locations.and_then(|(locations, target)| Some(target.name(locations[value]?))) {
+                Some(location) => format!("{value}@{location}"),
+                None => value.to_string(),
+            },
+        }
+    }
+
+    fn values(&self, values: &[ValueId]) -> String {
+        joined(values.iter().map(|&value| self.value(value)), ", ")
+    }
+
+    fn holds_class(&self, value: ValueId) -> bool {
+        let node = &self.graph.nodes[value];
+        match node.operation {
+            Operation::Select(_) => node.inputs[2..].iter().any(|&input| self.holds_class(input)),
+            operation => operation == Operation::Load(Place::CLASS),
+        }
+    }
+
+    /// A value that is the address of a class record.
+    fn class(&self, value: ValueId) -> String {
+        let class = self.graph.as_int(value).and_then(|record| self.known.class_of_record(record));
+        class.map_or_else(|| self.value(value), |class| self.known.class_name(class))
+    }
+
+    fn test(&self, condition: Condition, x: ValueId, y: ValueId) -> String {
+        let right = if self.holds_class(x) { self.class(y) } else { self.value(y) };
+        // "Not less" is "greater or equal" only where there are no NaNs.
+        let relation = match (condition, self.graph.kind(x).is_floating()) {
+            (Condition::Eq, _) => "==",
+            (Condition::Ne, _) => "!=",
+            (Condition::Lt, _) => "<",
+            (Condition::Le, _) => "<=",
+            (Condition::NotLt, true) => "!<",
+            (Condition::NotLe, true) => "!<=",
+            (Condition::NotLt, false) => ">=",
+            (Condition::NotLe, false) => ">",
+            (Condition::Below, _) => "<u",
+            (Condition::NotBelow, _) => ">=u",
+        };
+        format!("{} {relation} {right}", self.value(x))
+    }
+
+    fn place(&self, place: Place, inputs: &[ValueId]) -> String {
+        let base = self.value(inputs[0]);
+        let on_object = self.graph.kind(inputs[0]) == crate::classfile::Kind::Reference;
+        match (place.area, place.field) {
+            (Area::Element, _) => format!("{base}[{}]", self.value(inputs[1])),
+            (Area::Field, Some(field)) => format!("{base}.{}", self.known.field_info(field).name),
+            (Area::Static, Some(field)) => {
+                format!(
+                    "{}.{}",
+                    self.known.class_name(self.known.fields[field].class),
+                    self.known.field_info(field).name
+                )
+            }
+            _ if on_object && place == Place::CLASS => format!("{base}.class"),
+            _ if on_object && place == Place::LENGTH => format!("{base}.length"),
+            _ => format!("[{base} + {}]", place.offset),
+        }
+    }
+
+    fn node(&self, id: ValueId) -> String {
+        let (known, node) = (self.known, &self.graph.nodes[id]);
+        let (inputs, kind) = (&node.inputs[..], node.kind.map_or("", |kind| kind.name()));
+        let (all, volatile) = (self.values(inputs), if node.facts.volatile { " volatile" } else { "" });
+        let text = match node.operation {
+            Operation::Unary(op) => format!("{}.{kind} {all}", lower_case(op)),
+            Operation::Binary(op) => format!("{}.{kind} {all}", lower_case(op)),
+            Operation::Compare(condition) => self.test(condition, inputs[0], inputs[1]),
+            Operation::Select(condition) => {
+                let show = |value| if self.holds_class(id) { self.class(value) } else { self.value(value) };
+                format!("{} ? {} : {}", self.test(condition, inputs[0], inputs[1]), show(inputs[2]), show(inputs[3]))
+            }
+            Operation::Load(place) => {
+                format!("load.{}{volatile} {}", lower_case(place.access), self.place(place, inputs))
+            }
+            Operation::Store(place) => {
+                let value = self.value(inputs[inputs.len() - 1]);
+                format!("store.{}{volatile} {} = {value}", lower_case(place.access), self.place(place, inputs))
+            }
+            Operation::IsSubtype => format!("{} <: {}", self.class(inputs[0]), self.class(inputs[1])),
+            Operation::New(class) => format!("new {}", known.class_name(class)),
+            Operation::NewArray(class) | Operation::NewMultiArray(class) => {
+                format!("new {}({all})", known.class_name(class))
+            }
+            Operation::Guard(condition, trap) => {
+                format!("guard {}  else {}", self.test(condition, inputs[0], inputs[1]), trap.reason)
+            }
+            Operation::Call(callee) => format!("{}({all})", self.callee(callee)),
+            plain => format!("{} {all}", lower_case(plain)).trim_end().into(),
+        };
+        let result = if node.kind.is_some() { format!("{} = ", self.value(id)) } else { String::new() };
+        format!("{result}{text}{}", node.safepoint.map(|safepoint| self.safepoint(safepoint)).unwrap_or_default())
+    }
+
+    fn callee(&self, callee: Callee) -> String {
+        let name = |method| self.known.method_name(method);
+        match callee {
+            Callee::Direct(method) | Callee::Dispatch(Linkage::Direct(method) | Linkage::Adapter { method, .. }) => {
+                format!("call {}", name(method))
+            }
+            Callee::Dispatch(Linkage::Virtual { method, .. }) => format!("call.virtual {}", name(method)),
+            Callee::Dispatch(Linkage::Interface { method, .. }) => format!("call.interface {}", name(method)),
+            Callee::Dispatch(Linkage::Handle(linker)) => format!("call.handle {linker:?}"),
+            Callee::Raise(failure) => format!("raise {}", format!("{failure:?}").split('(').next().unwrap_or_default()),
+        }
+    }
+
+    fn terminator(&self, terminator: &Terminator) -> String {
+        match terminator {
+            Terminator::Jump(next, arguments) if arguments.is_empty() => format!("jump {next}"),
+            Terminator::Jump(next, arguments) => format!("jump {next}({})", self.values(arguments)),
+            Terminator::Branch { condition, inputs: [x, y], then, otherwise } => {
+                format!("if {} then {then} else {otherwise}", self.test(*condition, *x, *y))
+            }
+            Terminator::Switch { value, cases, targets } => {
+                let cases = cases.iter().map(|&(key, target)| format!("{key}: {}, ", targets[target as usize]));
+                format!("switch {} {{{}default: {}}}", self.value(*value), cases.collect::<String>(), targets[0])
+            }
+            Terminator::Catch { normal, handler } => format!("jump {normal}, or to {handler} if it throws"),
+            Terminator::Return(None) => "return".into(),
+            Terminator::Return(Some(value)) => format!("return {}", self.value(*value)),
+            Terminator::Throw(value) => format!("throw {}", self.value(*value)),
+            Terminator::Deoptimize(trap, safepoint, _) => {
+                format!("deoptimize {}{}", trap.reason, self.safepoint(*safepoint))
+            }
+            Terminator::Unreachable => "unreachable".into(),
+        }
+    }
+
+    fn safepoint(&self, id: SafepointId) -> String {
+        let safepoint = &self.graph.safepoints[id];
+        let frames = joined(self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
+        let removed = safepoint.removed.iter().map(|object| {
+            let fields = object.fields.iter().map(|field| format!("+{}: {}", field.offset, self.value(field.value)));
+            format!(", {} is {}{{{}}}", object.value, self.known.class_name(object.class), joined(fields, ", "))
+        });
+        format!(" at {frames}{}", removed.collect::<String>())
+    }
+
+    fn frame(&self, frame: &FrameState) -> String {
+        let slots = |slots: &[Option<ValueId>]| {
+            joined(slots.iter().map(|slot| slot.map_or("_".into(), |it| self.value(it))), " ")
+        };
+        let mut text = slots(&frame.locals);
+        if !frame.operands.is_empty() {
+            text += &format!(" | {}", slots(&frame.operands));
+        }
+        if !frame.monitors.is_empty() {
+            text += &format!(" | locks {}", self.values(&frame.monitors));
+        }
+        format!("{}@{} [{}]", self.known.method_name(frame.method), frame.bci, text.trim_start())
+    }
+}

@@ -1,0 +1,75 @@
+//! Tidying the control flow that parsing and folding leave behind.
+
+use super::Optimiser;
+use super::renames::Renames;
+use crate::compiler::ir::{BlockId, Operation, Structure, Terminator, ValueId};
+
+impl Optimiser<'_> {
+    /// Drops parameters that can have only one value, and joins blocks that always follow each other.
+    pub(super) fn tidy(&mut self) -> bool {
+        self.structure = Structure::of(&self.graph);
+        let mut renames = Renames::default();
+        while self.drop_redundant_parameters(&mut renames) {}
+        let renamed = renames.apply(&mut self.graph, &self.structure);
+        let joined = self.join_blocks();
+        if joined {
+            self.structure = Structure::of(&self.graph);
+        }
+        renamed || joined
+    }
+
+    /// The arguments of the jump that ends a block.
+    pub(super) fn arguments_mut(&mut self, from: BlockId) -> &mut Vec<ValueId> {
+        match &mut self.graph.blocks[from].terminator {
+            Terminator::Jump(_, arguments) => arguments,
+            _ => unreachable!("only jumps lead to a merge"),
+        }
+    }
+
+    pub(super) fn remove_parameter(&mut self, block: BlockId, index: usize) {
+        self.graph.blocks[block].parameters.remove(index);
+        for from in self.structure.predecessors[block].clone() {
+            self.arguments_mut(from).remove(index);
+        }
+    }
+
+    fn drop_redundant_parameters(&mut self, renames: &mut Renames) -> bool {
+        let mut dropped = false;
+        for position in 1..self.structure.order.len() {
+            let block = self.structure.order[position];
+            for index in (0..self.graph.blocks[block].parameters.len()).rev() {
+                let parameter = self.graph.blocks[block].parameters[index];
+                let mut sources = self.structure.predecessors[block]
+                    .iter()
+                    .map(|&from| renames.get(self.graph.blocks[from].terminator.inputs()[index]))
+                    .filter(|&source| source != parameter);
+                let Some(only) = sources.next() else { continue };
+                if sources.all(|source| source == only) {
+                    renames.insert(parameter, only);
+                    self.remove_parameter(block, index);
+                    dropped = true;
+                }
+            }
+        }
+        dropped
+    }
+
+    fn join_blocks(&mut self) -> bool {
+        let mut joined = false;
+        for &block in &self.structure.order {
+            while let Terminator::Jump(next, _) = self.graph.blocks[block].terminator
+                && self.structure.predecessors[next].len() == 1
+            {
+                let mut tail = std::mem::take(&mut self.graph.blocks[next]);
+                // A block that starts with a poll was a loop's header, and the loop is gone.
+                if tail.nodes.first().is_some_and(|&node| self.graph.nodes[node].operation == Operation::Poll) {
+                    tail.nodes.remove(0);
+                }
+                self.graph.blocks[block].nodes.append(&mut tail.nodes);
+                self.graph.blocks[block].terminator = tail.terminator;
+                joined = true;
+            }
+        }
+        joined
+    }
+}

@@ -1,0 +1,84 @@
+//! The event that tells of a finished compilation.
+
+use super::ir::{Operation, Origin, Terminator};
+use super::knowledge::Knowledge;
+use super::passes::Removals;
+use super::{Assumption, Compilation};
+use crate::events::{CompileEvent, PlantedTrap, RemovedAllocation};
+use crate::runtime::Runtime;
+
+impl Assumption {
+    /// As a sentence.
+    pub(super) fn describe(self, runtime: &Runtime) -> String {
+        match self {
+            Self::UniqueTarget { class, declared, target } => format!(
+                "On every {}, a call of {} reaches {}.",
+                runtime.class_name(class),
+                runtime.method_info(declared).name,
+                runtime.method_name(target),
+            ),
+            Self::CallSiteTargets => "No mutable call site is given a new target.".into(),
+        }
+    }
+}
+
+/// The event's numbers, which the engine needs even if nobody is listening.
+pub fn numbers(known: Knowledge, code: &Compilation, inlined_bytes: u32) -> CompileEvent {
+    CompileEvent {
+        id: code.id,
+        osr_bci: code.osr_bci,
+        bytes: known.bytecode_size(code.method),
+        inlined_bytes,
+        operations: code.structure.order.iter().map(|&block| code.graph.blocks[block].nodes.len() as u32 + 1).sum(),
+        invocations: known.invocations(code.method),
+        ..CompileEvent::default()
+    }
+}
+
+/// The whole event.
+pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &Removals) -> CompileEvent {
+    let (method, holder) = (code.method, known.holder(code.method));
+    let removed = |&(class, Origin { method, bci, .. }): &_| RemovedAllocation {
+        class: known.class_name(class),
+        method: known.method_name(method),
+        bci,
+        line: known.line_at(method, bci),
+    };
+    CompileEvent {
+        method: known.method_name(method),
+        descriptor: known.method_info(method).descriptor.to_string(),
+        loader: known.loader_name(holder.loader).into(),
+        jdk: holder.is_jdk(),
+        source_file: known.source_file(method),
+        line: known.line_at(method, code.osr_bci.unwrap_or(0)),
+        synchronized: known.methods[method].flags.is_synchronized(),
+        has_handlers: known.has_handlers(method),
+        policy: policy.into(),
+        assumptions: code.assumptions.iter().map(|assumption| assumption.describe(&known)).collect(),
+        traps: traps(known, code),
+        removed_objects: removals.objects.iter().map(removed).collect(),
+        removed_locks: removals.locks,
+        ..code.event.clone()
+    }
+}
+
+fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -> Vec<PlantedTrap> {
+    let bets = structure.order.iter().map(|&block| &graph.blocks[block]).flat_map(|block| {
+        let guards = block.nodes.iter().filter_map(|&node| match graph.nodes[node].operation {
+            Operation::Guard(_, trap) => Some((trap, graph.nodes[node].origin)),
+            _ => None,
+        });
+        guards.chain(match block.terminator {
+            Terminator::Deoptimize(trap, _, origin) => Some((trap, origin)),
+            _ => None,
+        })
+    });
+    bets.map(|(trap, Origin { method, bci, site })| PlantedTrap {
+        site,
+        bci,
+        line: known.line_at(method, bci),
+        reason: trap.reason,
+        action: trap.action,
+    })
+    .collect()
+}
