@@ -33,7 +33,9 @@ pub fn main(arguments: &[String]) -> i32 {
     match catch_panic(|| super::main(arguments, host, env!("CARGO_MANIFEST_DIR"))) {
         Ok(Action::Exit(status)) => status,
         Ok(Action::Grade(batch)) => grade(*batch, host),
-        Ok(Action::Serve { .. }) => complain(host, &usage("the native build has no server; use `./x serve`")),
+        Ok(Action::Serve { port }) => {
+            complain(host, &usage(format!("the native build has no server; use `./x serve --port {port}`")))
+        }
         Err(cause) => complain(host, &internal_error(cause)),
     }
 }

@@ -140,6 +140,11 @@ impl Build {
     }
 
     fn launch(&self) -> Result<Launch, BuildError> {
+        let mut diagnostics = self.compiled.iter().flat_map(|it| &it.diagnostics);
+        if let Some(missing) = diagnostics.find(|it| it.code == super::javac::MISSING_MODULE) {
+            let message = missing.message.lines().last().unwrap_or_default().trim().into();
+            return Err(Failure { kind: FailureKind::OutsideSubset, message }.into());
+        }
         if !self.compiled.iter().all(Compiled::succeeded) {
             return Err(BuildError::Compile);
         }
@@ -154,15 +159,5 @@ impl Build {
 impl Failure {
     pub(crate) fn missing_pack(name: &str) -> Self {
         Self { kind: FailureKind::Internal, message: format!("the class library's pack {name} has not been supplied") }
-    }
-}
-
-pub(crate) const POLICY_FAILED: &str = "policy-failed";
-
-impl Vm {
-    pub fn set_policy(&mut self, _policy: Program) {}
-
-    pub fn policy_error(&self) -> Option<&str> {
-        None
     }
 }

@@ -13,6 +13,9 @@ const DRIVER: &str = "com/sun/tools/javac/api/Driver";
 /// What one compilation may cost. A thousand lines take about a hundredth of this.
 const MAX_STEPS: u64 = 20_000_000_000;
 
+/// The code that takes the place of javac's where a package does exist, but outside the subset.
+pub(super) const MISSING_MODULE: &str = "siphon.err.missing.module";
+
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
@@ -177,7 +180,7 @@ fn read_answer(runtime: &Runtime, answer: Ref) -> Compiled {
 }
 
 fn read_diagnostic(fields: [String; 10], library: &crate::library::Library) -> Diagnostic {
-    let [kind, file, line, column, start, end, code, subject, mut message, mut text] = fields;
+    let [kind, file, line, column, start, end, mut code, subject, mut message, mut text] = fields;
     let [line, column, start, end] = [line, column, start, end].map(|number| number.parse().unwrap_or(0));
     let severity = match kind.as_str() {
         "ERROR" => Severity::Error,
@@ -189,6 +192,7 @@ fn read_diagnostic(fields: [String; 10], library: &crate::library::Library) -> D
         let cause = format!("\n  {subject} is in the module {module}, which Siphon does not have");
         message += &cause;
         text += &cause;
+        code = MISSING_MODULE.into();
     }
     let file = Some(file).filter(|name| !name.is_empty());
     Diagnostic { severity, file, line, column, start, end, code, message, text }

@@ -6,8 +6,8 @@
 
 use std::cell::RefCell;
 
-use super::{Jdk, Mode, Program, SLICE, Settings, Status, Vm};
-use crate::compiler::{CallSite, Decision, Policy, Protection};
+use super::{Jdk, Mode, Program, Settings, Status, Vm};
+use crate::compiler::inliner::{CallSite, Decision, Policy, Protection};
 use crate::engine::Adviser;
 use crate::host::{Host, MemoryHost, Sandbox, Stream};
 use crate::runtime::{Attempt, Interrupt};
@@ -25,17 +25,29 @@ const MAX_REASON: usize = 500;
 #[derive(Clone)]
 pub struct JavaPolicy {
     name: String,
-    vm: Vm,
+    pub vm: Vm,
     memory: MemoryHost,
     /// The cost at which the open question was put.
     asked_at: Option<u64>,
     /// The answers of a compilation that had to wait for a pack. It asks again, and the policy must not notice.
     answers: Vec<Decision>,
-    pub error: Option<String>,
+    error: Option<String>,
+}
+
+impl Vm {
+    /// Has a class that implements `siphon.InlinePolicy` decide what is inlined. Call this before the run starts.
+    pub fn set_policy(&mut self, policy: Program) {
+        self.policy = Some(JavaPolicy::new(&self.jdk, policy).into());
+    }
+
+    /// How that policy failed, if it has.
+    pub fn policy_error(&self) -> Option<&str> {
+        self.policy.as_ref()?.error.as_deref()
+    }
 }
 
 impl JavaPolicy {
-    pub fn new(jdk: &Jdk, policy: Program) -> Self {
+    fn new(jdk: &Jdk, policy: Program) -> Self {
         let settings = Settings {
             mode: Mode::Interpret,
             max_heap: HEAP,
@@ -61,7 +73,7 @@ impl JavaPolicy {
         }
         let deadline = *self.asked_at.get_or_insert(self.vm.cost()) + DECISION_STEPS;
         let stopped = loop {
-            match self.vm.run(&mut Sandbox { memory: &mut self.memory, outer }, SLICE.min(DECISION_STEPS)) {
+            match self.vm.run(&mut Sandbox { memory: &mut self.memory, outer }, DECISION_STEPS) {
                 _ if self.vm.cost() > deadline => break format!("it had not answered after {DECISION_STEPS} steps"),
                 Status::OutOfBudget => {}
                 Status::NeedPack(name) => return Err(name),

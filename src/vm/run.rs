@@ -2,8 +2,9 @@
 
 use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, with_packs};
 use super::jdk::Image;
+use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
-use crate::engine::{self, Machine};
+use crate::engine::{self, Adviser, Machine};
 use crate::events::EventLog;
 use crate::host::Host;
 use crate::library::APP_FOLDER;
@@ -21,6 +22,7 @@ pub struct Vm {
     program: Arc<Program>,
     /// `None` until the VM has booted.
     pub(super) core: Option<Box<Core>>,
+    pub(super) policy: Option<Box<JavaPolicy>>,
     end: Option<Status>,
 }
 
@@ -28,7 +30,14 @@ impl Vm {
     /// Prepares a run. The work starts with [`Vm::run`].
     pub fn new(jdk: &Jdk, settings: Settings, program: Program) -> Result<Self, SettingsError> {
         settings.check()?;
-        Ok(Self { jdk: jdk.clone(), settings: settings.into(), program: program.into(), core: None, end: None })
+        Ok(Self {
+            jdk: jdk.clone(),
+            settings: settings.into(),
+            program: program.into(),
+            core: None,
+            policy: None,
+            end: None,
+        })
     }
 
     /// Runs for at most about `budget` steps. How a run is cut into budgets makes no difference to it.
@@ -56,6 +65,9 @@ impl Vm {
         if let Some(core) = &mut self.core {
             core.runtime.heap = core.runtime.heap.parked();
         }
+        if let Some(policy) = &mut self.policy {
+            policy.vm.park();
+        }
     }
 
     /// Boots, if that is still to do. The answer is `None` once the program can take its first step.
@@ -81,8 +93,9 @@ impl Vm {
         let core = self.core.as_mut().expect("the VM has just been prepared");
         core.runtime.heap.unpark();
         let status = loop {
+            let adviser = self.policy.as_deref_mut().map(|policy| policy as &mut dyn Adviser);
             let started = core
-                .drive(host, None, &mut drive)
+                .drive(host, adviser, &mut drive)
                 .and_then(|found| core.start(host, |runtime| call_main(runtime, found, &self.program.arguments)));
             if let Err(status) = started {
                 break status;
