@@ -1,9 +1,16 @@
 //! Looking into a VM that has stopped. Nothing here changes a run.
 
+use super::core::Core;
 use super::{Breakpoints, Status, Vm};
+use crate::compiler::wasm;
 use crate::events::{Activation, PassListing, StackPicture, TRACE_VERSION};
 use crate::host::Host;
+use crate::runtime::{MethodId, Runtime};
+use crate::{classfile, engine, frames, natives};
 use serde::Serialize;
+
+/// Enough for the ring of register windows to have spilled, and few enough to draw.
+const MOST_FRAMES: usize = 24;
 
 /// What the current thread is about to do.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,31 +70,89 @@ impl Vm {
         header.to_string()
     }
 
-    pub fn run_to(&mut self, _: &mut dyn Host, _: u64, _: &Breakpoints) -> Status {
-        Status::OutOfBudget
+    /// As [`Vm::run`], but it also stops before any of these lines. The flag says whether it did.
+    pub(super) fn run_to(&mut self, host: &mut dyn Host, budget: u64, breakpoints: &Breakpoints) -> (Status, bool) {
+        let lines = || breakpoints.iter().flat_map(|(file, lines)| lines.iter().map(|&line| (file.clone(), line)));
+        let (until, mut at_breakpoint) = (self.cost().saturating_add(budget), false);
+        let status = self.drive(host, |machine| {
+            machine.engine.set_breakpoints(lines());
+            let pause = machine.run(until.saturating_sub(machine.runtime.steps).max(1));
+            machine.engine.set_breakpoints([]);
+            at_breakpoint = matches!(pause, engine::Pause::Breakpoint);
+            pause
+        });
+        (status, at_breakpoint)
     }
-    pub fn step(&mut self, _: &mut dyn Host) -> Status {
-        Status::OutOfBudget
+
+    /// Runs one bytecode, or one operation of compiled code.
+    pub(super) fn step(&mut self, host: &mut dyn Host) -> Status {
+        self.drive(host, |machine| machine.step())
     }
-    pub fn is_at_breakpoint(&self) -> bool {
-        false
+
+    pub(super) fn position(&self) -> Option<Position> {
+        let Core { runtime, engine } = self.core.as_deref()?;
+        let engine::Position { activation, depth, compile, node } = engine.position(runtime)?;
+        Some(Position { activation, depth, compile, node })
     }
-    pub fn position(&self) -> Option<Position> {
-        None
+
+    /// The source line that is running, if it is the program's own. This is much quicker than [`Vm::position`].
+    pub(super) fn own_line(&self) -> Option<u32> {
+        let Core { runtime, engine } = self.core.as_deref()?;
+        let frame = engine.innermost().filter(|frame| !runtime.holder(frame.method).is_jdk())?;
+        runtime.line_at(frame.method, frame.bci)
     }
-    pub fn picture(&self) -> Option<StackPicture> {
-        None
+
+    pub(super) fn picture(&self) -> Option<StackPicture> {
+        let Core { runtime, engine } = self.core.as_deref()?;
+        Some(engine.picture(runtime, MOST_FRAMES)).filter(|picture| !picture.frames.is_empty())
     }
-    pub fn running_method(&self) -> Option<MethodListing> {
-        None
+
+    pub(super) fn running_method(&self) -> Option<MethodListing> {
+        let Core { runtime, engine } = self.core.as_deref()?;
+        bytecode_of(runtime, engine.innermost()?.method)
     }
-    pub fn listing(&self, _: u32) -> Option<Listing> {
-        None
+
+    /// Only code that was compiled during a [`Vm::step`] has kept its passes.
+    pub(super) fn listing(&self, compile: u32) -> Option<Listing> {
+        let Core { runtime, engine } = self.core.as_deref()?;
+        let compilation = &engine.code.iter().rfind(|code| code.compilation.id == compile)?.compilation;
+        let mut methods = vec![compilation.method];
+        let inlined = compilation.graph.nodes.iter().filter(|node| node.origin.site.is_some());
+        for method in inlined.map(|node| node.origin.method) {
+            if !methods.contains(&method) {
+                methods.push(method);
+            }
+        }
+        let target = frames::Arch::from(self.settings().arch).target();
+        let wasm = wasm::text(compilation, runtime, target, &|method| natives::table().is_leaf(runtime, method));
+        let wasm = wasm.into_iter().map(|line| WasmLine { text: line.text, node: line.node.map(|node| node.raw()) });
+        Some(Listing {
+            methods: methods.into_iter().filter_map(|method| bytecode_of(runtime, method)).collect(),
+            passes: compilation.listings.clone(),
+            wasm: wasm.collect(),
+        })
     }
-    pub fn heap_bytes(&self) -> u64 {
-        0
+
+    pub(super) fn heap_bytes(&self) -> u64 {
+        self.core.as_ref().map_or(0, |core| core.runtime.heap.used().into())
     }
+
+    /// Why the stepper is running code that wasm should, if it is. This is about the host, and so is no event.
     pub fn notice(&self) -> Option<String> {
-        None
+        self.core.as_ref()?.engine.emitted.notice().map(str::to_owned)
     }
+}
+
+fn bytecode_of(runtime: &Runtime, method: MethodId) -> Option<MethodListing> {
+    let (file, code) = (runtime.file(runtime.methods[method].class), runtime.code(method)?);
+    let instructions = classfile::decode(code, &file.pool).ok()?.into_iter().map(|instruction| BytecodeLine {
+        bci: instruction.bci,
+        line: runtime.line_at(method, instruction.bci),
+        text: instruction.text(&file.pool),
+    });
+    Some(MethodListing {
+        method: runtime.method_name(method),
+        source_file: file.source_file().map(str::to_owned),
+        instructions: instructions.collect(),
+    })
 }

@@ -92,8 +92,10 @@ pub struct Stop {
 
 #[derive(Clone)]
 struct Checkpoint {
+    /// It is parked, and so takes only the memory that it uses.
     vm: Vm,
     host: MemoryHost,
+    position: Option<Position>,
 }
 
 /// A run that can be looked at at any of its moments.
@@ -108,6 +110,7 @@ pub struct Replay {
     /// Where `vm` is, if it got there by single steps.
     moment: Option<RunMoment>,
     ended: bool,
+    at_breakpoint: bool,
     /// The events up to the furthest moment so far. A VM that has gone back has fewer.
     events: Vec<Event>,
 }
@@ -126,6 +129,7 @@ impl Replay {
             nearby: None,
             moment: None,
             ended: false,
+            at_breakpoint: false,
             events,
         }
     }
@@ -135,6 +139,11 @@ impl Replay {
         self.head.as_ref().map_or(&self.vm, |head| &head.vm)
     }
 
+    /// Whether a breakpoint is what ended the last [`Replay::advance`].
+    pub fn is_at_breakpoint(&self) -> bool {
+        self.at_breakpoint
+    }
+
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -142,7 +151,7 @@ impl Replay {
     /// Runs the head for at most about `budget` steps, or to a breakpoint.
     pub fn advance(&mut self, budget: u64, breakpoints: &Breakpoints) -> Status {
         if let Some(head) = self.head.take() {
-            self.resume(head);
+            self.resume(head.clone());
         }
         if self.checkpoints.is_empty() {
             if let Some(status) = self.vm.prepare(&mut self.host) {
@@ -151,9 +160,10 @@ impl Replay {
             self.checkpoints.push(self.checkpoint());
         }
         self.moment = None;
-        let status = self.vm.run_to(&mut self.host, budget, breakpoints);
+        let status;
+        (status, self.at_breakpoint) = self.vm.run_to(&mut self.host, budget, breakpoints);
         self.record();
-        if status == Status::OutOfBudget && !self.vm.is_at_breakpoint() {
+        if status == Status::OutOfBudget && !self.at_breakpoint {
             self.keep_checkpoint();
         }
         status
@@ -200,7 +210,7 @@ impl Replay {
     fn go(&mut self, goal: &Goal) -> Journey {
         match *goal {
             Goal::Start => self.approach(0),
-            Goal::Head => self.find(self.head().cost(), self.head().position()),
+            Goal::Head => self.find(self.head().cost(), self.head.as_ref().and_then(|head| head.position.clone())),
             Goal::Moment { moment } => self.seek(moment),
             Goal::Event { index } => {
                 self.approach(self.events.get(index).map_or(0, |event| event.step))?;
@@ -256,8 +266,8 @@ impl Replay {
 
     /// The depth of the stack and the line, if the program's own code is running.
     fn line(&self) -> Option<(u32, u32)> {
-        let Position { activation, depth, .. } = self.vm.position()?;
-        Some((depth, activation.line.filter(|_| !activation.jdk)?))
+        let line = self.vm.own_line()?;
+        Some((self.vm.position()?.depth, line))
     }
 
     fn seek(&mut self, moment: RunMoment) -> Journey {
@@ -343,9 +353,12 @@ impl Replay {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { vm: self.vm.clone(), host: self.host.checkpoint() }
+        let mut vm = self.vm.clone();
+        vm.park();
+        Checkpoint { vm, host: self.host.checkpoint(), position: self.vm.position() }
     }
 
+    /// Takes a clone of a checkpoint, which unlike the original is ready to run.
     fn resume(&mut self, checkpoint: Checkpoint) {
         self.host.rewind(&checkpoint.host);
         (self.vm, self.moment, self.ended) = (checkpoint.vm, None, false);

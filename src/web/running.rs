@@ -107,7 +107,7 @@ impl Workbench {
         let running = self.running()?;
         running.status = running.replay.advance(BUDGET, &running.breakpoints);
         Ok(work(match &running.status {
-            Status::OutOfBudget if !running.replay.head().is_at_breakpoint() => Err(Pause::OutOfBudget),
+            Status::OutOfBudget if !running.replay.is_at_breakpoint() => Err(Pause::OutOfBudget),
             Status::NeedPack(name) => Err(Pause::NeedPack(name.clone())),
             _ => Ok(()),
         }))
@@ -125,7 +125,7 @@ impl Workbench {
         let sent = std::mem::replace(events_sent, replay.events().len());
         let events = replay.events()[sent..].iter().map(without_pictures).collect();
         let head = replay.head();
-        let (at_breakpoint, notice) = (head.is_at_breakpoint(), head.notice());
+        let (at_breakpoint, notice) = (replay.is_at_breakpoint(), head.notice());
         Ok(json(&Progress { status: status.clone(), at_breakpoint, cost: head.cost(), events, output, notice }))
     }
 
