@@ -34,7 +34,7 @@ export function compileLessons(): Lesson[] {
   const out = mkdtempSync(join(tmpdir(), "siphon-lessons-"));
   try {
     const sources = lessons.flatMap(({ folder, files }) => files.map(({ name }) => join("lessons", folder, name)));
-    execFileSync("javac", ["-g", "-implicit:none", "-sourcepath", "java/boot", "-d", out, ...sources]);
+    execFileSync("javac", ["-g", "-implicit:none", "-sourcepath", "java/api", "-d", out, ...sources]);
     const classes: ProgramFile[] = filesUnder(out).map((name) => ({
       name,
       base64: readFileSync(join(out, name)).toString("base64url"),

@@ -110,7 +110,7 @@ function Word({ picture, word, band, width, lit, awaited, onPoint }: WordProps) 
   const plain = saved && saved !== meaning ? `#${(meaning?.frame ?? 0) + 1} in ${saved.label}` : owned(meaning);
   const label = word.overlap ? `⚠ ${owned(first)} + ${owned(second)}` : plain;
 
-  const bits = `0x${word.bits.replace(/^0+(?=.)/, "")}`;
+  const bits = word.bits && `0x${word.bits.replace(/^0+(?=.)/, "")}`;
   const target = meaning?.points_to == null ? undefined : `→ ${shortAddress(meaning.points_to)}`;
   const value = awaited ? "" : meaning?.value == null ? (target ?? bits) : shortValue(meaning.value);
   const variable = meaning?.variable && !word.overlap ? `${meaning.variable} ` : "";

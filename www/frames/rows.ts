@@ -107,5 +107,5 @@ export function describeWord(picture: StackPicture, word: StackWord): string {
   });
   const place = word.register ?? `0x${word.address.toString(16)}`;
   const claims = meanings.join(word.overlap ? ", AND " : "; ") || "not in use";
-  return `${place} holds 0x${word.bits}: ${word.overlap ? "overlap! " : ""}${claims}`;
+  return `${place} holds ${word.bits ? `0x${word.bits}` : "nothing that is live"}: ${word.overlap ? "overlap! " : ""}${claims}`;
 }

@@ -60,6 +60,8 @@ export function badgeOf(event: VmEvent): { glyph: string; name: string; tone: st
       return { glyph: "▼", name: "Deoptimisation", tone: "deopt" };
     case "invalidate":
       return { glyph: "✕", name: "Invalidation", tone: "refused" };
+    case "not-compiled":
+      return { glyph: "○", name: "Not compiled", tone: "refused" };
     case "class-load":
       return { glyph: "◆", name: "Class load", tone: "class" };
     case "loader":
@@ -104,6 +106,11 @@ export function explain(event: VmEvent): [what: string, why: string] {
     }
     case "invalidate":
       return [`The compiled code of ${shortMethod(event.method)} was discarded.`, sentence(event.explanation)];
+    case "not-compiled":
+      return [
+        `${event.osr_bci === null ? "" : "A loop of "}${shortMethod(event.method)} is hot, but stays in the interpreter.`,
+        sentence(`That is because ${event.reason}`),
+      ];
     case "class-load": {
       const supertypes = event.supertypes.filter((name) => name !== "java.lang.Object").map(shortClass);
       const why = supertypes.length ? `It is a subtype of ${supertypes.join(" and ")}.` : "";

@@ -51,7 +51,7 @@ export function lanesOf(story: Story, total: number, withJdk: boolean): Lanes {
   const loads = new Map<string, Mark>();
   story.all().forEach((event, index) => {
     if (event.kind === "inline" || !(withJdk || story.isOwn(event))) return;
-    const method = story.compilationOf(event)?.event.method;
+    const method = event.kind === "not-compiled" ? event.method : story.compilationOf(event)?.event.method;
     const { glyph, tone } = badgeOf(event);
     const mark = { index, step: event.step, at: 0, lane: method ? laneOf(method) : 0, glyph, tone };
     marks.push(mark);
