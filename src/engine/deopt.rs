@@ -250,8 +250,9 @@ impl Machine<'_> {
             values.into_iter().partition(|(home, ..)| matches!(home, Home::Monitor(_)));
         // Monitors come first, because making room for one can move the operands.
         for (_, _, object, traveller) in monitors {
-            let at =
-                convention.free_monitor(stack, layout, 0).expect("compiled code holds no more locks than its method");
+            let at = convention
+                .free_monitor(stack, &layout.prologue, 0)
+                .expect("compiled code holds no more locks than its method");
             stack.set(at, object.reference().0.into());
             arrivals.push((traveller, at));
         }

@@ -14,9 +14,23 @@ pub(super) struct Known {
     /// Indices into the engine's decodings.
     pub fused: Option<u32>,
     plain: Option<u32>,
-    /// `None` until the table of natives has been asked.
-    native: Option<Option<NativeId>>,
-    result: Option<Kind>,
+    /// `None` until the method is first called.
+    outline: Option<Outline>,
+}
+
+/// All that it takes to call a method without giving it a frame.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Outline {
+    native: Option<NativeId>,
+    pub result: Option<Kind>,
+    pub arguments: u8,
+    /// A bit for each of the first arguments that takes two slots, and for each that takes half a word.
+    pub wide: u8,
+    pub narrow: u8,
+}
+
+impl Outline {
+    pub const MOST_ARGUMENTS: usize = u8::BITS as usize;
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -58,33 +72,40 @@ pub(super) fn analyse(runtime: &Runtime, method: MethodId) -> Attempt<Option<Flo
 
 impl Machine<'_> {
     #[inline]
-    fn known(&mut self, method: MethodId) -> Known {
-        let known = self.engine.methods.get(method);
-        if known.native.is_some() { known } else { self.look_up(method) }
+    pub(super) fn outline(&mut self, method: MethodId) -> Outline {
+        let known = self.engine.methods.0.get(method.index()).and_then(|known| known.outline);
+        known.unwrap_or_else(|| self.draw_outline(method))
     }
 
     #[cold]
-    fn look_up(&mut self, method: MethodId) -> Known {
-        let known = self.engine.methods.get_mut(method);
-        known.native = Some(self.natives.of(self.runtime, method));
-        known.result = self.runtime.method_info(method).signature.result_kind();
-        *known
+    fn draw_outline(&mut self, method: MethodId) -> Outline {
+        let info = self.runtime.method_info(method);
+        let bits = |test: fn(Kind) -> bool| {
+            (0..u8::BITS).zip(info.argument_kinds()).map(|(index, kind)| u8::from(test(kind)) << index).sum()
+        };
+        *self.engine.methods.get_mut(method).outline.insert(Outline {
+            native: self.natives.of(self.runtime, method),
+            result: info.signature.result_kind(),
+            arguments: info.argument_kinds().count() as u8,
+            wide: bits(Kind::is_wide),
+            narrow: bits(|kind| matches!(kind, Kind::Int | Kind::Float)),
+        })
     }
 
     #[inline]
     pub(super) fn result_kind(&mut self, method: MethodId) -> Option<Kind> {
-        self.known(method).result
+        self.outline(method).result
     }
 
     #[inline]
     pub(super) fn is_leaf(&mut self, method: MethodId) -> bool {
-        self.known(method).native.flatten().is_some_and(|id| self.natives.get(id).is_leaf)
+        self.outline(method).native.is_some_and(|id| self.natives.get(id).is_leaf)
     }
 
     /// Runs a method with no frame, if it is a leaf and can finish that way.
     #[inline]
     pub(super) fn try_leaf(&mut self, method: MethodId, arguments: &[Value]) -> Option<Value> {
-        let native = Some(self.natives.get(self.known(method).native.flatten()?)).filter(|native| native.is_leaf)?;
+        let native = Some(self.natives.get(self.outline(method).native?)).filter(|native| native.is_leaf)?;
         self.settle();
         let result = (native.body)(&mut self.native_call(method, arguments)).ok()?;
         if self.runtime.heap.wants_collection() {
@@ -115,7 +136,7 @@ impl Machine<'_> {
         arguments: &[Value],
         resumed: Option<NativeState>,
     ) -> Attempt<Value> {
-        if let Some(id) = self.known(method).native.flatten() {
+        if let Some(id) = self.outline(method).native {
             return (self.natives.get(id).body)(&mut NativeCall {
                 resumed,
                 has_frame: true,

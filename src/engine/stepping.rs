@@ -113,7 +113,7 @@ impl Machine<'_> {
         let (decoded, point) = self.engine.interpreting();
         let (method, plain) = (decoded.method, decoded.plain);
         // These instructions stand between bytecodes, or for none.
-        let is_bytecode = !matches!(self.instruction().op, Opcode::Loop | Opcode::LockMethod);
+        let is_bytecode = self.instruction().op != Opcode::Loop && !self.instruction().locks_method();
         if !plain && is_bytecode && self.runtime.code(method).is_some() && self.is_watched(method) {
             let mark = self.plain_decoding(method)?.mark_at(point.bci());
             self.engine.park_at(mark);
@@ -135,7 +135,7 @@ impl Machine<'_> {
         self.engine.stepping.moved = true;
         let (decoded, point) = self.engine.interpreting();
         let (method, plain) = (decoded.method, decoded.plain);
-        let is_bytecode = self.instruction().op != Opcode::LockMethod && self.runtime.code(method).is_some();
+        let is_bytecode = !self.instruction().locks_method() && self.runtime.code(method).is_some();
         if !plain && is_bytecode && self.is_watched(method) {
             let call = Instruction::after(self.plain_decoding(method)?.mark_at(point.bci()));
             self.engine.stack.set_pc(call);

@@ -39,16 +39,4 @@ impl Machine<'_> {
         let caught = self.runtime.resolve_class(self.engine.thread, class, caught)?;
         Ok(self.runtime.is_instance(exception, caught))
     }
-
-    /// Unlocks all that the youngest frame holds, the newest first, and answers how many locks that was.
-    pub(super) fn release_monitors(&mut self) -> usize {
-        let held = self.engine.held_monitors();
-        for &at in held.iter().rev() {
-            let object = Ref(self.engine.stack.get(at) as u32);
-            self.engine.stack.set(at, 0);
-            // The frame's list is the proof that the thread holds the lock, so this cannot fail.
-            let _ = self.runtime.monitor_exit(self.engine.thread, object);
-        }
-        held.len()
-    }
 }

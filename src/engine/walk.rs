@@ -4,7 +4,7 @@ use super::Engine;
 use super::code::Place;
 use crate::classfile::Bci;
 use crate::events::{Activation, Site};
-use crate::frames::{Addr, Frame, Layout, Stack, Words};
+use crate::frames::{Addr, Frame, Layout, Stack};
 use crate::runtime::{MethodId, Runtime, ThreadId};
 use smallvec::{SmallVec, smallvec};
 
@@ -49,9 +49,7 @@ impl<'e> Iterator for Walk<'e> {
 impl Walk<'_> {
     /// The monitor words of this frame, which is interpreted, that hold an object. The oldest comes first.
     pub fn held_monitors(&self, layout: &Layout) -> impl Iterator<Item = Addr> {
-        let convention = self.engine.convention();
-        let all = (0..).map_while(move |index| convention.monitor(self.stack, &self.frame, layout, index));
-        all.filter(|&at| self.stack.get(at) != 0)
+        self.engine.convention().monitors_of(self.stack, &self.frame, &layout.prologue).held(self.stack)
     }
 }
 
@@ -97,6 +95,6 @@ impl Engine {
 
     /// The held monitor words of the youngest frame, which is interpreted.
     pub(super) fn held_monitors(&self) -> SmallVec<[Addr; 2]> {
-        self.walk_running().held_monitors(&self.interpreting().0.layout).collect()
+        self.convention().monitors(&self.stack, &self.interpreting().0.layout.prologue).held(&self.stack).collect()
     }
 }

@@ -121,6 +121,27 @@ impl ReturnSlot {
     }
 }
 
+/// The words in which an interpreted frame lists the objects that it has locked. A free one holds 0.
+#[derive(Clone, Copy, Debug)]
+pub struct MonitorWords {
+    pub(super) oldest: Addr,
+    pub(super) count: i32,
+    pub(super) words_apart: i32,
+}
+
+impl MonitorWords {
+    #[inline]
+    pub(super) fn all(self) -> impl DoubleEndedIterator<Item = Addr> {
+        (0..self.count).map(move |index| self.oldest.words(-index * self.words_apart))
+    }
+
+    /// Those that hold an object, the oldest first.
+    #[inline]
+    pub fn held(self, stack: &Stack) -> impl DoubleEndedIterator<Item = Addr> {
+        self.all().filter(|&at| stack.get(at) != 0)
+    }
+}
+
 /// How frames are laid out, pushed, popped and walked. Unless it takes a [`Frame`], a method acts on the youngest.
 pub trait Convention: Sync {
     fn target(&self) -> Target;
@@ -136,6 +157,20 @@ pub trait Convention: Sync {
 
     /// Which of the two slots of a long or a double holds it: 0 or 1.
     fn wide_value_at(&self) -> u16;
+
+    /// The word that stands for `value` in an interpreted frame.
+    #[inline]
+    fn to_word(&self, kind: Kind, value: Value) -> u64 {
+        to_word(self.narrow_shift(), kind, value)
+    }
+
+    #[inline]
+    fn to_value(&self, kind: Kind, word: u64) -> Value {
+        match kind {
+            Kind::Int | Kind::Float => Value((word >> self.narrow_shift()) & u64::from(u32::MAX)),
+            _ => Value(word),
+        }
+    }
 
     /// A stack with no frames.
     fn new_stack(&self) -> Stack;
@@ -161,11 +196,16 @@ pub trait Convention: Sync {
     fn interpreted_bases(&self, stack: &Stack) -> Bases;
     fn compiled_bases(&self, stack: &Stack, layout: &CompiledLayout) -> CompiledBases;
 
+    fn monitors(&self, stack: &Stack, method: &Prologue) -> MonitorWords;
+    fn monitors_of(&self, stack: &Stack, frame: &Frame, method: &Prologue) -> MonitorWords;
+    /// Gives the interpreted frame one more monitor, if frames can grow. That may move its `depth` operand words.
+    fn add_monitor(&self, stack: &mut Stack, depth: u16) -> Option<Addr>;
+
     /// A monitor word of the interpreted frame that holds no object, if there is or can be one.
-    /// Making room may move the operands, of which there are `depth` words.
-    fn free_monitor(&self, stack: &mut Stack, layout: &Layout, depth: u16) -> Option<Addr>;
-    /// The object word of an interpreted frame's monitor number `index`, the oldest first. A free one holds 0.
-    fn monitor(&self, stack: &Stack, frame: &Frame, layout: &Layout, index: u32) -> Option<Addr>;
+    #[inline]
+    fn free_monitor(&self, stack: &mut Stack, method: &Prologue, depth: u16) -> Option<Addr> {
+        self.monitors(stack, method).all().find(|&at| stack.get(at) == 0).or_else(|| self.add_monitor(stack, depth))
+    }
 
     fn youngest(&self, stack: &Stack) -> Frame;
     /// Turns `frame`, which is of `kind`, into its caller.
@@ -200,22 +240,6 @@ pub trait Convention: Sync {
     fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> Bases
     where
         Self: Sized;
-}
-
-impl dyn Convention {
-    /// The word that stands for `value` in an interpreted frame.
-    #[inline]
-    pub fn to_word(&self, kind: Kind, value: Value) -> u64 {
-        to_word(self.narrow_shift(), kind, value)
-    }
-
-    #[inline]
-    pub fn to_value(&self, kind: Kind, word: u64) -> Value {
-        match kind {
-            Kind::Int | Kind::Float => Value((word >> self.narrow_shift()) & u64::from(u32::MAX)),
-            _ => Value(word),
-        }
-    }
 }
 
 #[inline]

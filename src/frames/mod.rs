@@ -16,7 +16,7 @@ pub mod ppc64;
 pub mod sparc;
 mod stack;
 
-pub use convention::{Call, CallSite, Caller, Convention, DeoptRule, Frame, FrameKind, Rebuild};
+pub use convention::{Call, CallSite, Caller, Convention, DeoptRule, Frame, FrameKind, MonitorWords, Rebuild};
 pub use layout::{Bases, Layout, LocalUse, MethodShape, Prologue, Slot};
 pub use location::{CompiledBases, CompiledLayout, Location, Register, Target};
 pub use ownership::{Claim, Claims, Overlap};
@@ -42,8 +42,6 @@ pub trait ForConvention {
 }
 
 impl Arch {
-    pub const ALL: [Arch; 2] = [Arch::Ppc64, Arch::Sparc];
-
     /// The spelling on the command line.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,19 +1,16 @@
-//! What the dispatch loop leaves undone: instructions that throw, lock, or find the nursery full.
+//! What the dispatch loop leaves undone: instructions that throw, wait for a lock, or find the nursery full.
 
 use super::Opcode::*;
 use super::dispatch::{Dispatch, Exit};
+use super::locks::unbalanced;
 use super::{Instruction, Opcode};
 use crate::classfile::{self, Kind, Op, decode_at};
 use crate::engine::Machine;
 use crate::engine::run::Next;
 use crate::frames::{Addr, Slot, Words};
 use crate::heap::{Cell, Ref, Value};
-use crate::runtime::{Attempt, Halt, Interrupt, NativeState};
+use crate::runtime::{Attempt, Interrupt, NativeState};
 use smallvec::SmallVec;
-
-fn unbalanced() -> Interrupt {
-    Interrupt::throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
-}
 
 impl Machine<'_> {
     /// Runs the youngest frame, and whatever it calls, for as long as the dispatch loop can.
@@ -29,7 +26,7 @@ impl Machine<'_> {
         match exit {
             Exit::Careful => self.run_carefully(),
             Exit::Call(record) => Ok(self.gather_arguments(self.runtime.method_at(record))),
-            Exit::LeafReturned(kind, value) => Ok(Next::Return(kind, value)),
+            Exit::Returned(kind, value) => Ok(Next::Return(kind, value)),
             Exit::Poll => Ok(Next::Poll),
             Exit::BackEdge => Ok(Next::BackEdge),
             Exit::Mark => Ok(Next::Run),
@@ -91,11 +88,14 @@ impl Machine<'_> {
                 return Err(self.runtime.class_cast_error(from, self.runtime.class_at(Cell(c as u32))));
             }
             Throw => return Ok(Next::Throw(self.object_in(b)?)),
-            MonitorEnter => return self.lock(self.object_in(b)?),
-            MonitorExit => return self.unlock(self.object_in(b)?),
-            LockMethod => return self.lock(self.method_lock()),
+            MonitorEnter | LockMethod => return self.lock(self.object_in(b)?),
+            LockClass => return self.lock(self.class_lock(self.engine.interpreting().0.method)),
+            MonitorExit => return self.object_in(b).and(Err(unbalanced())),
+            UnlockMethod => {
+                self.release_monitors();
+                return Err(unbalanced());
+            }
             Native => return self.run_native(None),
-            ReturnUnlocking => return self.leave_unlocking(b),
             _ if within(ReturnVoid, ReturnDouble) => return Ok(self.leave(b)),
             _ if within(LoadByte, StoreReference) => return Err(self.array_fault(a, self.object_in(b)?, c)),
             InvokeInterface => {
@@ -127,46 +127,10 @@ impl Machine<'_> {
         self.runtime.new_multi_array(class, &lengths)
     }
 
-    fn method_lock(&self) -> Ref {
-        let decoded = self.engine.interpreting().0;
-        let method = self.runtime.methods[decoded.method];
-        if method.flags.is_static() {
-            return self.runtime.mirror(method.class);
-        }
-        self.read(decoded.layout.local(0, Kind::Reference).0, Kind::Reference).reference()
-    }
-
-    fn lock(&mut self, object: Ref) -> Attempt<Next> {
-        self.runtime.monitor_enter(self.engine.thread, object)?;
-        let (convention, engine) = (self.engine.convention(), &mut *self.engine);
-        let decoded = engine.decodings.at(engine.stack.pc());
-        let depth = decoded.point(engine.stack.pc()).depth;
-        let too_many =
-            || Interrupt::halt(Halt::Unsupported("a method that takes locks in a loop and keeps them".into()));
-        let word = convention.free_monitor(&mut engine.stack, &decoded.layout, depth).ok_or_else(too_many)?;
-        engine.stack.set(word, object.0.into());
-        Ok(Next::Return(None, Value::VOID))
-    }
-
-    fn unlock(&mut self, object: Ref) -> Attempt<Next> {
-        let held = self.engine.held_monitors().into_iter().rfind(|&at| self.engine.stack.get(at) as u32 == object.0);
-        self.engine.stack.set(held.ok_or_else(unbalanced)?, 0);
-        self.runtime.monitor_exit(self.engine.thread, object)?;
-        Ok(Next::Return(None, Value::VOID))
-    }
-
     fn leave(&mut self, result: i32) -> Next {
         let kind = self.result_kind(self.engine.interpreting().0.method);
         let value = kind.map_or(Value::VOID, |kind| self.read(result, kind));
         self.return_from_frame(kind, value)
-    }
-
-    fn leave_unlocking(&mut self, result: i32) -> Attempt<Next> {
-        let method = self.engine.interpreting().0.method;
-        if self.release_monitors() != usize::from(self.runtime.methods[method].flags.is_synchronized()) {
-            return Err(unbalanced());
-        }
-        Ok(self.leave(result))
     }
 
     pub(in crate::engine) fn run_native(&mut self, resumed: Option<NativeState>) -> Attempt<Next> {

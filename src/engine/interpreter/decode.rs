@@ -27,6 +27,7 @@ impl Decoded {
         let layout = convention.layout(&shape(runtime, method, flow));
         let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
         let boolean_array = runtime.primitive_array(FieldType::Boolean);
+        let flags = runtime.methods[method].flags;
         let mut decoder = Decoder {
             out: Emitter::new(&layout, flow.map_or(3, |flow| flow.all_instructions().len())),
             convention,
@@ -36,13 +37,17 @@ impl Decoded {
             boolean_array: runtime.classes[boolean_array].record.0,
             // Javac narrows what it returns, but other code may not have.
             narrowed_result: runtime.method_info(method).signature.result.filter(|_| !runtime.holder(method).is_jdk()),
-            locks: runtime.methods[method].flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0),
+            synchronized: flags.is_synchronized(),
+            locks: flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0),
             labels: vec![0; flow.map_or(0, |flow| flow.blocks.len())],
             back_edges: Vec::new(),
             tables: Vec::new(),
         };
-        if runtime.methods[method].flags.is_synchronized() {
-            decoder.out.emit(Instruction::bare(Opcode::LockMethod));
+        if flags.is_synchronized() {
+            decoder.out.emit(match flags.is_static() {
+                true => Instruction::bare(Opcode::LockClass),
+                false => Instruction::new(Opcode::LockMethod, Slot(0), layout.local(0, Kind::Reference), 0),
+            });
         }
         match flow {
             Some(flow) => decoder.bytecode(flow, fused),
@@ -63,7 +68,7 @@ impl Decoded {
                 instruction.a = address(instruction.a) as i32;
             } else if within(Opcode::DenseSwitch, Opcode::SparseSwitch) {
                 instruction.a = (start + code_bytes) as i32 + 8 * instruction.a;
-            } else if within(Opcode::ReturnVoid, Opcode::ReturnDouble) {
+            } else if within(Opcode::ReturnVoid, Opcode::UnlockMethod) {
                 instruction.c = start as i32;
             }
             instruction
@@ -127,6 +132,7 @@ struct Decoder<'a> {
     countdown: u32,
     boolean_array: u32,
     narrowed_result: Option<FieldType>,
+    synchronized: bool,
     locks: bool,
     /// The first instruction of each block, and after those the `Loop` of each conditional back edge.
     labels: Vec<u32>,
@@ -264,8 +270,10 @@ impl Decoder<'_> {
             value = self.out.keep_all();
             self.out.emit(Instruction::new(op, value, value, 1));
         }
-        let op = if self.locks { Opcode::ReturnUnlocking } else { select::returning(result) };
-        self.out.finish(Instruction::new(op, Slot(0), value, 0), None);
+        if self.locks {
+            self.out.emit(Instruction { d: self.synchronized.into(), ..Instruction::bare(Opcode::UnlockMethod) });
+        }
+        self.out.finish(Instruction::new(select::returning(result), Slot(0), value, 0), None);
     }
 
     fn translate(&mut self, flow: &Flow, block: BlockId, bytecode: &classfile::Instruction) {
@@ -344,7 +352,9 @@ impl Decoder<'_> {
             }
             Op::ArrayLength => self.reading(Opcode::ArrayLength, Reference, None),
             Op::Throw => self.reading(Opcode::Throw, Reference, None),
-            Op::MonitorEnter => self.reading(Opcode::MonitorEnter, Reference, None),
+            Op::MonitorEnter => {
+                Instruction { d: self.out.depth().into(), ..self.reading(Opcode::MonitorEnter, Reference, None) }
+            }
             Op::MonitorExit => self.reading(Opcode::MonitorExit, Reference, None),
             Op::NewMultiArray(..) => Instruction::new(Opcode::NewMultiArray, Slot(0), self.out.keep_all(), 0),
 

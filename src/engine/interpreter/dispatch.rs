@@ -20,8 +20,8 @@ pub(super) enum Exit {
     Careful,
     /// This call has been counted and has found its callee's record, but has not been made.
     Call(Cell),
-    /// This call went to a leaf, which gave this result and left a collection due.
-    LeafReturned(Option<Kind>, Value),
+    /// This call was made in place, gave this result, and left a collection due.
+    Returned(Option<Kind>, Value),
     /// A method has just been entered, and the fuel has run out.
     Poll,
     /// This back edge has been charged for, and the fuel or the loop countdown has run out.
@@ -419,7 +419,7 @@ impl ForConvention for Dispatch<'_, '_> {
                         let entry = heap.read::<u32>(pair + 4) + 4 * heap.read::<u32>(at.c as u32 + 4);
                         break 'call (heap.read(entry), SAME_SLOTS);
                     }
-                    InvokeAdapter | InvokeLinker => {
+                    InvokeDynamic | InvokeHandle | InvokeLinker => {
                         let first = Addr(stack.address_of(slot!(at.b).0));
                         machine.engine.fuel = fuel;
                         let Some(found) = machine.follow_handle(&at, first) else { break 'dispatch Exit::Careful };
@@ -428,14 +428,23 @@ impl ForConvention for Dispatch<'_, '_> {
                     }
                     InvokeEmpty => count!(profile::COUNT),
 
-                    ReturnVoid => leave!(false, 0, drop),
+                    ReturnVoid => leave!(false, 0, |_| ()),
                     ReturnInt => leave!(false, get!(int at.b).into(), |result: i64| set!(int result as i32)),
                     ReturnFloat => leave!(true, get!(int at.b).into(), |result: i64| set!(int result as i32)),
                     ReturnWord => leave!(false, get!(long at.b), |result| set!(long result)),
                     ReturnDouble => leave!(true, get!(long at.b), |result| set!(long result)),
 
-                    Unlinked | NewMultiArray | Throw | MonitorEnter | MonitorExit | LockMethod | ReturnUnlocking
-                    | Native => break 'dispatch Exit::Careful,
+                    MonitorEnter | LockMethod | LockClass => {
+                        let object = if at.op == LockClass { 0 } else { object!() };
+                        require!(machine.try_lock::<C>(heap.prologue(at.c as u32), Ref(object), at.d as u16));
+                        // A new monitor may have moved the operands, or even the whole stack.
+                        stack = Origin(machine.engine.stack.origin());
+                        use_frame!(C::default().interpreted_bases(&machine.engine.stack));
+                    }
+                    MonitorExit => require!(machine.try_unlock::<C>(heap.prologue(at.c as u32), Ref(object!()))),
+                    UnlockMethod => require!(machine.try_unlock_method::<C>(heap.prologue(at.c as u32), at.d)),
+
+                    Unlinked | NewMultiArray | Throw | Native => break 'dispatch Exit::Careful,
                 }
                 at = at.offset(1);
                 continue 'dispatch;
@@ -446,7 +455,7 @@ impl ForConvention for Dispatch<'_, '_> {
             if invocations >= heap.read(callee + record::CALL_TRIGGER) {
                 machine.engine.fuel = fuel;
                 let result = Addr(stack.address_of(slot!(at.a).0));
-                let outcome = machine.call_leaf_in_place(Cell(callee), first_argument, result);
+                let outcome = machine.call_in_place::<C>(Cell(callee), first_argument, result);
                 fuel = machine.engine.fuel;
                 if let Err(exit) = outcome {
                     break exit;

@@ -53,6 +53,10 @@ impl<'a> Emitter<'a> {
         self.point = Point { block: block.raw(), bci: bci as u16, depth, pops: pops as u8, ..Point::default() };
     }
 
+    pub fn depth(&self) -> u16 {
+        self.point.depth
+    }
+
     /// Each point lists what is outstanding, so a long run of promises would take space that grows as its square.
     pub fn is_crowded(&self) -> bool {
         const DEEPEST_WITH_PROMISES: usize = 16;

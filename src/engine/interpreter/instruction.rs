@@ -73,17 +73,24 @@ opcodes! {
     InvokeVirtual
     /// `c` is the address of the interface's record and the method's index.
     InvokeInterface
-    /// `c` is the address of the callee's record and of the appendix's root cell, or 0 for none.
-    InvokeAdapter
+    /// `c` is the address of the callee's record and of the appendix's root cell, or 0 for none. The first form is for
+    /// `invokedynamic`, and the second has a receiver.
+    InvokeDynamic InvokeHandle
     /// One of the method-handle linkers: `c` is the site's slots times 256, plus the linker's number.
     InvokeLinker
     /// `Object.<init>`, which is only counted.
     InvokeEmpty
     /// `c` is the address of the method's prologue.
     ReturnVoid ReturnInt ReturnFloat ReturnWord ReturnDouble
+    /// So it is here. `b` is the object, and `d` the depth of the operand stack.
+    MonitorEnter MonitorExit
+    /// Locks the receiver in `b`, or the class.
+    LockMethod LockClass
+    /// Comes before each return of a method that locks. `d` is how many locks the frame should still hold.
+    UnlockMethod
 
-    /// These are always left to the careful path. `ReturnUnlocking` ends any method that locks.
-    NewMultiArray Throw MonitorEnter MonitorExit LockMethod ReturnUnlocking Native
+    /// These are always left to the careful path.
+    NewMultiArray Throw Native
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -120,6 +127,11 @@ impl Instruction {
         for (offset, operand) in [(4, self.a), (8, self.b), (12, self.c), (16, self.d)] {
             heap.set(at.0 + offset, operand);
         }
+    }
+
+    /// Whether this is the first instruction of a synchronized method, which stands for no bytecode.
+    pub fn locks_method(self) -> bool {
+        matches!(self.op, Opcode::LockMethod | Opcode::LockClass)
     }
 
     pub fn after(pc: Pc) -> Pc {

@@ -5,52 +5,55 @@ use super::select::LINKERS;
 use super::{Instruction, Opcode};
 use crate::classfile::Kind;
 use crate::engine::Machine;
+use crate::engine::methods::Outline;
 use crate::engine::run::Next;
 use crate::events::{EventBody, HandleCallEvent};
-use crate::frames::{Addr, Words};
+use crate::frames::{Addr, Convention, Words};
 use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{Attempt, Interrupt, MethodId};
-use smallvec::SmallVec;
 
 impl Machine<'_> {
-    /// Reads a method's arguments from the operands at `first` and below.
-    #[inline]
-    fn read_arguments(&mut self, method: MethodId, first: Addr, into: &mut impl Extend<Value>) {
-        let (convention, stack) = (self.engine.convention(), &self.engine.stack);
-        let wide_value_at = i32::from(convention.wide_value_at());
-        let mut word = first;
-        into.extend(self.runtime.method_info(method).argument_kinds().map(|kind| {
-            let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
-            word = word.words(-i32::from(kind.slots()));
-            convention.to_value(kind, stack.get(at))
-        }));
-    }
-
-    /// Makes a call that the dispatch loop has put off, if it is to a leaf, without leaving the loop.
+    /// Makes a call that the dispatch loop has put off, without leaving the loop, if the callee needs no frame.
     #[inline(never)]
-    pub(super) fn call_leaf_in_place(&mut self, record: Cell, first_argument: Addr, result: Addr) -> Result<(), Exit> {
+    pub(super) fn call_in_place<C: Convention + Default>(
+        &mut self,
+        record: Cell,
+        first_argument: Addr,
+        result: Addr,
+    ) -> Result<(), Exit> {
         let method = self.runtime.method_at(record);
-        if !self.is_leaf(method) {
-            return Err(Exit::Call(record));
+        let outline = self.outline(method);
+        let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
+        let arguments = arguments.get_mut(..outline.arguments.into()).ok_or(Exit::Call(record))?;
+        let mut at = first_argument;
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let is_wide = i32::from(outline.wide >> index & 1);
+            let word = self.engine.stack.get(at.words(-is_wide * i32::from(C::default().wide_value_at())));
+            let is_narrow = outline.narrow >> index & 1 != 0;
+            *argument = Value(if is_narrow { word >> C::default().narrow_shift() & u64::from(u32::MAX) } else { word });
+            at = at.words(-1 - is_wide);
         }
-        let mut arguments = SmallVec::<[Value; 8]>::new();
-        self.read_arguments(method, first_argument, &mut arguments);
-        let value = self.try_leaf(method, &arguments).ok_or(Exit::Call(record))?;
-        let kind = self.result_kind(method);
+        let value = self.try_leaf(method, arguments).ok_or(Exit::Call(record))?;
         if self.runtime.heap.wants_collection() {
-            return Err(Exit::LeafReturned(kind, value));
+            return Err(Exit::Returned(outline.result, value));
         }
-        if let Some(kind) = kind {
-            self.engine.stack.set(result, self.engine.convention().to_word(kind, value));
+        if let Some(kind) = outline.result {
+            self.engine.stack.set(result, C::default().to_word(kind, value));
         }
         Ok(())
     }
 
+    /// Reads a method's arguments from the operands of the youngest frame's call.
     pub(super) fn gather_arguments(&mut self, method: MethodId) -> Next {
-        let mut arguments = std::mem::take(&mut self.engine.arguments);
-        arguments.clear();
-        self.read_arguments(method, self.address_of(self.instruction().b), &mut arguments);
-        self.engine.arguments = arguments;
+        let mut word = self.address_of(self.instruction().b);
+        let (convention, engine) = (self.engine.convention(), &mut *self.engine);
+        let wide_value_at = i32::from(convention.wide_value_at());
+        engine.arguments.clear();
+        engine.arguments.extend(self.runtime.method_info(method).argument_kinds().map(|kind| {
+            let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
+            word = word.words(-i32::from(kind.slots()));
+            convention.to_value(kind, engine.stack.get(at))
+        }));
         Next::Call(method)
     }
 
@@ -59,7 +62,10 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn follow_handle(&mut self, call: &Instruction, first_argument: Addr) -> Option<(u32, u32)> {
         let heap = &self.runtime.heap;
-        let (target, slots, linker) = if call.op == Opcode::InvokeAdapter {
+        if call.op == Opcode::InvokeHandle && self.engine.stack.get(first_argument) as u32 == 0 {
+            return None;
+        }
+        let (target, slots, linker) = if call.op != Opcode::InvokeLinker {
             let (record, appendix) = (Cell(heap.get(call.c as u32)), Cell(heap.get(call.c as u32 + 4)));
             let target = self.runtime.method_at(record);
             let slots = u32::from(self.runtime.methods[target].argument_slots) - u32::from(appendix.0 != 0);
@@ -71,7 +77,7 @@ impl Machine<'_> {
             (self.linker_target(call, first_argument).ok()?, call.c as u32 >> 8, Some(LINKERS[call.c as usize & 0xff]))
         };
         if self.engine.options.trace_handles {
-            let name = linker.map_or("InvokeHandle".to_owned(), |linker| format!("{linker:?}"));
+            let name = linker.map_or_else(|| format!("{:?}", call.op).to_lowercase(), |linker| format!("{linker:?}"));
             self.trace_handle_call(name[..1].to_lowercase() + &name[1..], target, slots, first_argument);
         }
         Some((self.runtime.methods[target].record.0, slots))

@@ -122,7 +122,7 @@ impl Machine<'_> {
                 (Opcode::InvokeInterface, self.pair(self.runtime.classes[interface].record.0, index)?)
             }
             Linkage::Adapter { method, appendix } => (
-                Opcode::InvokeAdapter,
+                if kind == InvokeKind::Dynamic { Opcode::InvokeDynamic } else { Opcode::InvokeHandle },
                 self.pair(self.runtime.methods[method].record.0, appendix.unwrap_or_default().0)?,
             ),
             Linkage::Handle(linker) => {

@@ -10,7 +10,7 @@
 //! A method can also have a *plain* decoding, with a mark before every bytecode and nothing outstanding. Deoptimised
 //! frames resume in it, and it is what the workbench steps through.
 //!
-//! The loop in `dispatch` does only what cannot fail. Everything else (linking, throwing, locking, a full nursery)
+//! The loop in `dispatch` does only what cannot fail. Everything else (linking, throwing, waiting, a full nursery)
 //! stops it and goes to `careful`.
 
 mod careful;
@@ -21,6 +21,7 @@ mod emitter;
 mod instruction;
 mod invoke;
 mod link;
+mod locks;
 mod raw;
 mod select;
 

@@ -2,7 +2,7 @@
 
 use super::{FIRST_FLOATING_LOCAL, FIRST_GENERAL_LOCAL, FLOATING_ARGUMENTS, GENERAL_ARGUMENTS, HEADER_BYTES};
 use crate::frames::location::{is_floating, is_wide};
-use crate::frames::{Addr, Layout, LocalUse, MethodShape, Prologue, Register, Slot};
+use crate::frames::{Addr, Layout, LocalUse, MethodShape, MonitorWords, Prologue, Register, Slot};
 
 const GENERAL_LOCALS: u8 = 16;
 const FLOATING_LOCALS: u8 = 18;
@@ -83,7 +83,11 @@ pub(super) fn interpreted(shape: &MethodShape) -> Layout {
     }
 }
 
-pub(super) fn monitor_words(fp: Addr, layout: &Layout) -> impl Iterator<Item = Addr> + use<> {
-    let end = fp.bytes(layout.prologue.save_offset as i32);
-    (1..=i32::from(layout.prologue.monitors)).map(move |index| end.words(-index))
+#[inline]
+pub(super) fn monitor_words(fp: Addr, method: &Prologue) -> MonitorWords {
+    MonitorWords {
+        oldest: fp.bytes(method.save_offset as i32).words(-1),
+        count: method.monitors.into(),
+        words_apart: 1,
+    }
 }

@@ -24,7 +24,7 @@ mod layout;
 
 use super::location::is_floating;
 use super::{Addr, Arch, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind};
-use super::{Layout, MethodShape, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
+use super::{Layout, MethodShape, MonitorWords, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
 use crate::classfile::Kind;
 use crate::events::RegisterWindows;
 use crate::heap::Value;
@@ -187,12 +187,17 @@ impl Convention for Ppc64 {
         CompiledBases { general: Addr::REGISTERS, floating: address_of(Register::floating(0)), spills }
     }
 
-    fn free_monitor(&self, stack: &mut Stack, layout: &Layout, _depth: u16) -> Option<Addr> {
-        layout::monitor_words(pointer(stack, FP), layout).find(|&at| stack.get(at) == 0)
+    #[inline]
+    fn monitors(&self, stack: &Stack, method: &Prologue) -> MonitorWords {
+        layout::monitor_words(pointer(stack, FP), method)
     }
 
-    fn monitor(&self, _: &Stack, frame: &Frame, layout: &Layout, index: u32) -> Option<Addr> {
-        layout::monitor_words(frame.fp, layout).nth(index as usize)
+    fn monitors_of(&self, _: &Stack, frame: &Frame, method: &Prologue) -> MonitorWords {
+        layout::monitor_words(frame.fp, method)
+    }
+
+    fn add_monitor(&self, _: &mut Stack, _depth: u16) -> Option<Addr> {
+        None
     }
 
     fn youngest(&self, stack: &Stack) -> Frame {

@@ -216,7 +216,10 @@ pub(super) fn leave(stack: &mut Stack, kind: FrameKind) -> Pc {
 }
 
 /// Grows the frame by one monitor, sliding `depth` operands down, and gives the new object word.
-pub(super) fn add_monitor(stack: &mut Stack, window: Window, lmonitors: Addr, depth: u16) -> Addr {
+#[inline]
+pub(super) fn add_monitor(stack: &mut Stack, depth: u16) -> Addr {
+    let window = Window::current(stack);
+    let lmonitors = pointer(stack, window.at(LMONITORS));
     let sp = window.sp(stack).words(-2);
     stack.reach(sp);
     window.set_sp(stack, sp);

@@ -44,7 +44,8 @@ pub(super) fn frame(stack: &Stack, frame: &Frame, kind: FrameKind, claims: &mut 
             {
                 claims.add(frame.fp.words(-below), WordRole::Unused, name);
             }
-            for (index, object) in monitor_words(frame.fp, pointer(stack, frame.register(LMONITORS))).enumerate() {
+            let monitors = monitor_words(frame.fp, pointer(stack, frame.register(LMONITORS)));
+            for (index, object) in monitors.all().enumerate() {
                 claims.add(object.words(-1), WordRole::Monitor, format!("monitor {index} displaced header"));
             }
         }

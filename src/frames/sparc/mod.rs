@@ -26,7 +26,7 @@ mod windows;
 
 use super::location::is_floating;
 use super::{Addr, Arch, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind};
-use super::{Layout, MethodShape, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
+use super::{Layout, MethodShape, MonitorWords, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
 use crate::classfile::Kind;
 use crate::events::RegisterWindows;
 use crate::heap::Value;
@@ -102,9 +102,11 @@ fn return_address(words: &impl Words, call: Addr) -> Pc {
     Pc((words.get(call) as u32).wrapping_add(CALL_AND_DELAY_SLOT))
 }
 
-/// The object words of the monitors of the frame at `fp`, the oldest first.
-fn monitor_words(fp: Addr, lmonitors: Addr) -> impl Iterator<Item = Addr> {
-    (1..).map(move |count| fp.words(-FIXED_WORDS - 2 * count + 1)).take_while(move |&object| object > lmonitors)
+/// A monitor is two words: the displaced header, and above it the object.
+#[inline]
+fn monitor_words(fp: Addr, lmonitors: Addr) -> MonitorWords {
+    let end = fp.words(-FIXED_WORDS);
+    MonitorWords { oldest: end.words(-1), count: ((end.0 - lmonitors.0) / 16) as i32, words_apart: 2 }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -212,15 +214,19 @@ impl Convention for Sparc {
         CompiledBases { general: window.start().words(-i32::from(local(0).0)), floating: FLOATING, spills }
     }
 
-    fn free_monitor(&self, stack: &mut Stack, _: &Layout, depth: u16) -> Option<Addr> {
+    #[inline]
+    fn monitors(&self, stack: &Stack, _: &Prologue) -> MonitorWords {
         let window = Window::current(stack);
-        let lmonitors = pointer(stack, window.at(LMONITORS));
-        let free = monitor_words(unbiased(stack.get(window.at(FP))), lmonitors).find(|&object| stack.get(object) == 0);
-        Some(free.unwrap_or_else(|| calls::add_monitor(stack, window, lmonitors, depth)))
+        monitor_words(unbiased(stack.get(window.at(FP))), pointer(stack, window.at(LMONITORS)))
     }
 
-    fn monitor(&self, stack: &Stack, frame: &Frame, _: &Layout, index: u32) -> Option<Addr> {
-        monitor_words(frame.fp, pointer(stack, frame.register(LMONITORS))).nth(index as usize)
+    fn monitors_of(&self, stack: &Stack, frame: &Frame, _: &Prologue) -> MonitorWords {
+        monitor_words(frame.fp, pointer(stack, frame.register(LMONITORS)))
+    }
+
+    #[inline]
+    fn add_monitor(&self, stack: &mut Stack, depth: u16) -> Option<Addr> {
+        Some(calls::add_monitor(stack, depth))
     }
 
     fn youngest(&self, stack: &Stack) -> Frame {
