@@ -5,11 +5,15 @@
 mod support;
 
 mod bytecode;
+mod command_line;
+mod course;
 mod javac;
 mod launch;
 mod linking;
 mod mutation;
 mod pragmas;
 mod programs;
+mod projects;
 mod runtime;
+mod software;
 mod verifier;

@@ -167,11 +167,8 @@ fn an_archive_is_refused_for_the_size_that_it_claims_or_for_lying_about_it() {
 #[test]
 fn a_damaged_archive_is_refused_or_runs() {
     let archive = zip(&[("Main.class", &main_class()), ("META-INF/MANIFEST.MF", b"Main-Class: Main\n")]);
-    let mut state = 7_u64;
-    let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % limit
-    };
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut below = |limit: usize| random.usize(..limit);
     let (mut refusals, mut runs) = (0, 0);
     for _ in 0..3000 {
         let mut bytes = archive.clone();

@@ -33,6 +33,8 @@ pub(super) fn register(table: &mut NativeTable) {
             // No capabilities: the library then does without `openat`, extended attributes and birth times.
             ("init", Native::nothing()),
             ("fchmodatNoFollowSupported0", Native::nothing()),
+            // A copy with its attributes asks for the extended ones all the same. There are none.
+            ("flistxattr", Native::nothing()),
             ("getcwd", system_call!(|call| text(call, |call| Ok(call.host.files().working_directory())))),
             ("strerror", system_call!(|call| text(call, describe_error))),
             ("open0", system_call!(open)),

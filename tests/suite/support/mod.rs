@@ -2,6 +2,9 @@
 
 pub mod assembler;
 mod host_javac;
+mod scratch;
+
+pub use scratch::{Scratch, jdk_tool};
 
 use siphon::events::EventBody;
 use siphon::host::{MemoryHost, NativeHost, Stream};
