@@ -16,7 +16,8 @@ fn with_classes(java: Java) -> Scratch {
 fn help_and_version_work_after_every_command() {
     let folder = Scratch::new();
     for command in ["", "run", "grade", "handout", "gradescope", "serve", "site"] {
-        let (help, version) = (folder.siphon(&format!("{command} --help")), folder.siphon(&format!("{command} --version")));
+        let (help, version) =
+            (folder.siphon(&format!("{command} --help")), folder.siphon(&format!("{command} --version")));
         assert!(help.status == 0 && help.out.contains("Usage: siphon"), "{help:?}");
         assert!(version.status == 0 && version.out.contains(env!("CARGO_PKG_VERSION")), "{version:?}");
     }
@@ -71,7 +72,12 @@ fn a_prompt_is_shown_before_its_answer_is_read() {
         }"#,
     ));
     for log in ["", "-XX:+PrintCompilation"] {
-        let mut child = folder.command(&format!("run {log} Main.class")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = folder
+            .command(&format!("run {log} Main.class"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         let (mut said, mut input) = (lines.filter(|line| !line.starts_with(' ')), child.stdin.take().unwrap());
         for number in [4, 21] {
@@ -91,7 +97,9 @@ fn the_trace_and_the_logs_tell_one_story() {
     let trace = String::from_utf8(folder.files()["t.jsonl"].clone()).unwrap();
     let lines: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(lines[0]["version"], 1);
-    let has = |kind: &str, fields: &[&str]| lines.iter().any(|it| it["kind"] == kind && fields.iter().all(|field| it.get(field).is_some()));
+    let has = |kind: &str, fields: &[&str]| {
+        lines.iter().any(|it| it["kind"] == kind && fields.iter().all(|field| it.get(field).is_some()))
+    };
     assert!(has("compile", &["step", "id", "method", "osr_bci"]) && has("osr", &["method", "bci"]));
     assert!(has("inline", &["compile", "caller", "callee", "callee_loader", "bci", "inlined", "reason"]));
     assert!(has("deopt", &["reason", "frames", "materialized"]));

@@ -43,7 +43,8 @@ output = "hello, Grace"
 
 fn greeting() -> Assignment {
     let name = r#"class Name { static String of(String[] a) { return a.length > 0 ? a[0] : "Ada"; } }"#;
-    Assignment::new("a.toml", GREETING.as_bytes(), files(&[("Name.java", name), ("Main.java", "void main() {}")])).unwrap()
+    Assignment::new("a.toml", GREETING.as_bytes(), files(&[("Name.java", name), ("Main.java", "void main() {}")]))
+        .unwrap()
 }
 
 fn greet(body: &str) -> Report {
@@ -52,7 +53,8 @@ fn greet(body: &str) -> Report {
 
 #[test]
 fn each_shipped_starter_fails_and_each_solution_passes() {
-    let names: Vec<_> = std::fs::read_dir(repository("lessons/assignments")).unwrap().map(|it| it.unwrap().file_name()).collect();
+    let names: Vec<_> =
+        std::fs::read_dir(repository("lessons/assignments")).unwrap().map(|it| it.unwrap().file_name()).collect();
     assert_eq!(names.len(), 5);
     for name in names {
         let (assignment, solution) = shipped(&name.to_string_lossy());
@@ -75,7 +77,8 @@ fn a_mistake_in_an_assignment_is_reported_with_its_line() {
         ("Name.java", "Nmae.java", "a.toml:3: there is no file starter/Nmae.java"),
         ("version = 1", "version = 2", "a.toml: this assignment has version 2"),
     ] {
-        let error = Assignment::new("a.toml", GREETING.replace(right, wrong).as_bytes(), greeting().starter).unwrap_err();
+        let error =
+            Assignment::new("a.toml", GREETING.replace(right, wrong).as_bytes(), greeting().starter).unwrap_err();
         assert!(error.0.starts_with(message), "{error}");
     }
 }
@@ -134,7 +137,10 @@ fn names_and_output_stay_text_in_every_format() {
     let render = |format: Format| format.render(&greeting(), &[("=1+1,\"<b>\"", &report)]);
     assert!(render(Format::Csv).ends_with("\r\n\"'=1+1,\"\"<b>\"\"\",wrong,0,3,0,0\r\n"));
     let xml = render(Format::Junit);
-    assert!(xml.contains("name=\"=1+1,&quot;&lt;b&gt;&quot;\"") && xml.contains("&lt;/failure&gt;\\u{1b}[2J&amp;Ada"), "{xml}");
+    assert!(
+        xml.contains("name=\"=1+1,&quot;&lt;b&gt;&quot;\"") && xml.contains("&lt;/failure&gt;\\u{1b}[2J&amp;Ada"),
+        "{xml}"
+    );
     assert!(!render(Format::Text).contains('\u{1b}'));
 
     let mut results: serde_json::Value = serde_json::from_str(&render(Format::Gradescope)).unwrap();

@@ -72,7 +72,10 @@ fn any_way_of_saving_gives_the_same_class_file() {
         ("Main.java.txt", MAIN.into()),
         ("lab-1.java", MAIN.into()),
         ("Mes \u{e9}tudes/TP 1/MAIN.JAVA", MAIN.into()),
-        ("lab.zip", zip(&[("lab/src/Main.java", MAIN.as_bytes()), ("__MACOSX/lab/src/._Main.java", b"\0\x05\x16\x07")])),
+        (
+            "lab.zip",
+            zip(&[("lab/src/Main.java", MAIN.as_bytes()), ("__MACOSX/lab/src/._Main.java", b"\0\x05\x16\x07")]),
+        ),
     ];
     for (name, bytes) in saved {
         assert!(*program(&[(name, &bytes)], name).unwrap().files["Main.class"] == *main_class(), "{name}");
@@ -89,7 +92,8 @@ fn packages_may_be_in_the_wrong_folder_and_data_is_a_resource() {
     let main = "package app; public class Main { public static void main(String[] a) throws Exception {
         System.out.println(util.Twice.of(Main.class.getResourceAsStream(\"n.txt\").read())); } }";
     let twice = "package util; public class Twice { public static int of(int n) { return 2 * n; } }";
-    let saved: Saved = &[("p/Main.java", main.as_bytes()), ("p/x/Twice.java", twice.as_bytes()), ("p/app/n.txt", &[21])];
+    let saved: Saved =
+        &[("p/Main.java", main.as_bytes()), ("p/x/Twice.java", twice.as_bytes()), ("p/app/n.txt", &[21])];
     run(saved, "p").prints("42\n");
 }
 
@@ -144,7 +148,11 @@ fn unusable_files_are_explained() {
     refused("Main.java", b"", &["empty"]);
     refused("Main.java", b"class Main {}", &["no main method", "void main()"]);
     refused("Main.java", b"class A { void main() {} } class B { void main() {} }", &["A, B", "--main"]);
-    refused("Main.java", b"class Main {\n  int x = y;\n}", &["Main.java:2: error: cannot find symbol", "\n          ^"]);
+    refused(
+        "Main.java",
+        b"class Main {\n  int x = y;\n}",
+        &["Main.java:2: error: cannot find symbol", "\n          ^"],
+    );
     refused("Main.class", &class[..class.len() / 2], &["truncated"]);
     refused("Main.class", &with_version([0, 0, 0, 70]), &["70", "--release 25"]);
     refused("Main.class", &with_version([255, 255, 0, 69]), &["--enable-preview"]);

@@ -10,7 +10,8 @@ fn debian<const N: usize>(package: &str, files: [&'static str; N]) -> Option<[&'
     if !is_installed {
         assert!(std::env::var_os("CI").is_none(), "Debian's package {package} is not installed");
         // Not `eprintln!`, which a test that passes keeps to itself.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: needs Debian's {package}\n").as_bytes()).unwrap();
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: needs Debian's {package}\n").as_bytes())
+            .unwrap();
     }
     is_installed.then_some(files)
 }
@@ -35,9 +36,13 @@ fn agrees(jar: &str, input: &Path, arguments: &[&str], options: &[&str]) {
 
 #[test]
 fn jlex_writes_the_same_lexer_in_every_tier() {
-    let Some([jar, sample]) = debian("jlex", ["/usr/share/java/JLex.jar", "/usr/share/doc/jlex/examples/sample.lex"]) else { return };
+    let Some([jar, sample]) = debian("jlex", ["/usr/share/java/JLex.jar", "/usr/share/doc/jlex/examples/sample.lex"])
+    else {
+        return;
+    };
     let tiers = ["-Xint", "", "-Xcomp", "-XX:+DeoptimizeALot -XX:+VerifyStack"];
-    let options: Vec<String> = ["ppc64", "sparc"].iter().flat_map(|arch| tiers.map(|tier| format!("--arch {arch} {tier}"))).collect();
+    let options: Vec<String> =
+        ["ppc64", "sparc"].iter().flat_map(|arch| tiers.map(|tier| format!("--arch {arch} {tier}"))).collect();
     agrees(jar, Path::new(sample), &["sample.lex"], &options.iter().map(String::as_str).collect::<Vec<_>>());
 }
 
@@ -52,10 +57,12 @@ fn cup_writes_the_same_parser() {
 fn junit_reports_the_same_results() {
     let Some([jar]) = debian("junit4", ["/usr/share/java/junit4.jar"]) else { return };
     let folder = folder_with(&repository("tests/programs/software/StackTest.java"));
-    let without_time = |out: &str| out.lines().filter(|line| !line.starts_with("Time: ")).collect::<Vec<_>>().join("\n");
+    let without_time =
+        |out: &str| out.lines().filter(|line| !line.starts_with("Time: ")).collect::<Vec<_>>().join("\n");
     let own = folder.siphon(&format!("run StackTest.java -cp {jar} --main org.junit.runner.JUnitCore -- StackTest"));
     assert_eq!(folder.run(jdk_tool("javac").args(["-g", "-cp", jar, "StackTest.java"])).status, 0);
-    let real = folder.run(jdk_tool("java").args(["-cp", &format!(".:{jar}"), "org.junit.runner.JUnitCore", "StackTest"]));
+    let real =
+        folder.run(jdk_tool("java").args(["-cp", &format!(".:{jar}"), "org.junit.runner.JUnitCore", "StackTest"]));
     assert!(real.out.contains("Tests run: 4,  Failures: 1"), "{real:?}");
     assert_eq!((without_time(&own.out), own.err, own.status), (without_time(&real.out), real.err, real.status));
 }
