@@ -70,6 +70,8 @@ fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
     match &event.body {
         EventBody::Compile(compile) if logs.print_compilation || logs.print_inlining => vec![stamped(compile)],
         EventBody::Inline(inline) if logs.print_inlining => vec![inline.to_string()],
+        EventBody::Invalidate(invalidation) if logs.print_compilation => vec![stamped(invalidation)],
+        EventBody::NotCompiled(refusal) if logs.print_compilation => vec![stamped(refusal)],
         EventBody::Osr(osr) => layouts(&osr.stages),
         EventBody::Deopt(deopt) => {
             logs.trace_deoptimization.then(|| deopt.to_string()).into_iter().chain(layouts(&deopt.stages)).collect()
@@ -145,7 +147,8 @@ impl Records {
             result.map_err(|error| super::usage(format!("{name} cannot be written: {error}")))?;
         }
         if let Some(name) = &self.compilation_log {
-            files.write(name, String::new().as_bytes()).map_err(unwritable(name))?;
+            let log = events::log_compilation(vm.events().iter(), vm.settings().arch);
+            files.write(name, log.as_bytes()).map_err(unwritable(name))?;
         }
         Ok(())
     }

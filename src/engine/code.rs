@@ -48,6 +48,8 @@ pub struct Installed {
     pub valid: bool,
     /// Why its frames are marked, if an assumption has been broken.
     pub(super) broken: Option<String>,
+    /// How often each safepoint has been reached, when they are deoptimised in turn.
+    pub(super) visits: Vec<u8>,
     start: u32,
 }
 
@@ -96,7 +98,7 @@ impl Engine {
         let layout =
             self.convention().compiled_layout(compilation.id, compilation.spill_slots, program.most_arguments());
         let (compilation, program) = (Arc::new(compilation), Arc::new(program));
-        self.code.push(Installed { compilation, program, layout, valid: true, broken: None, start })
+        self.code.push(Installed { compilation, program, layout, valid: true, broken: None, visits: Vec::new(), start })
     }
 
     /// The place that `pc` stands for; or, if it is the return address of a call, the place of that call.

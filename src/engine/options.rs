@@ -34,6 +34,8 @@ pub struct Options {
     pub deopt_locals_bug: bool,
     pub osr_annotation_bug: bool,
     pub deoptimize_a_lot: bool,
+    /// Whether each safepoint of each compilation is made to deoptimise, in turn. The stepper then runs all code.
+    pub deoptimize_in_turn: bool,
     pub verify_stack: bool,
     pub trace_handles: bool,
     pub max_steps: Option<u64>,
@@ -63,6 +65,7 @@ impl Default for Options {
             deopt_locals_bug: false,
             osr_annotation_bug: false,
             deoptimize_a_lot: false,
+            deoptimize_in_turn: false,
             verify_stack: false,
             trace_handles: false,
             max_steps: None,
@@ -99,6 +102,10 @@ impl Options {
             "WasmThreshold" => &mut self.wasm_threshold,
             "UseOnStackReplacement" => {
                 self.use_osr = value != 0.0;
+                return true;
+            }
+            "DeoptimizeAtEachSafepoint" => {
+                self.deoptimize_in_turn = value != 0.0;
                 return true;
             }
             _ => return false,

@@ -155,6 +155,10 @@ impl Machine<'_> {
             Leave::Trap(trap) => return Next::Deoptimize(trap),
             Leave::Stepped => return self.stepped_compiled(),
             Leave::Call(callee) => (self.find_callee(callee).map(Next::Call), Next::Run),
+            Leave::MarkAndCall(callee) => {
+                self.engine.stack.set_pc(super::code::marked(self.engine.stack.pc()));
+                (self.find_callee(callee).map(Next::Call), Next::Run)
+            }
             Leave::Poll => (self.poll(Next::AfterPoll), Next::Run),
             Leave::Interrupted(interrupt) => (Err(interrupt), Next::Run),
             Leave::Allocation { full: false } => (self.collect_if_due(&mut Next::Run).map(|()| Next::Run), Next::Run),

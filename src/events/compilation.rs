@@ -1,5 +1,6 @@
 //! What the compiler decided, and why: compilations, inlining decisions, and the vocabulary of traps.
 
+use super::{InvalidateEvent, NotCompiledEvent};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -267,17 +268,39 @@ fn flag(set: bool, letter: char) -> char {
     if set { letter } else { ' ' }
 }
 
-/// A line of `-XX:+PrintCompilation`, after its time stamp.
+/// The columns that all lines of `-XX:+PrintCompilation` share, after the time stamp.
+fn write_task(
+    f: &mut fmt::Formatter,
+    id: impl fmt::Display,
+    flags: [char; 3],
+    method: &str,
+    osr_bci: Option<u32>,
+) -> fmt::Result {
+    let (osr, [synchronized, handlers, blocking]) = (flag(osr_bci.is_some(), '%'), flags);
+    write!(f, "{id:4} {osr}{synchronized}{handlers}{blocking}  4       {method}")?;
+    osr_bci.map_or(Ok(()), |bci| write!(f, " @ {bci}"))
+}
+
 impl fmt::Display for CompileEvent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let osr = flag(self.osr_bci.is_some(), '%');
-        let (synchronized, handlers) = (flag(self.synchronized, 's'), flag(self.has_handlers, '!'));
-        // Every compilation blocks its thread, and is at the one optimising tier.
-        write!(f, "{:4} {osr}{synchronized}{handlers}b  4       {}", self.id, self.method)?;
-        if let Some(bci) = self.osr_bci {
-            write!(f, " @ {bci}")?;
-        }
+        // Every compilation blocks its thread.
+        let flags = [flag(self.synchronized, 's'), flag(self.has_handlers, '!'), 'b'];
+        write_task(f, self.id, flags, &self.method, self.osr_bci)?;
         write!(f, " ({} bytes)", self.bytes)
+    }
+}
+
+impl fmt::Display for InvalidateEvent {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write_task(f, self.compile, [' '; 3], &self.method, self.osr_bci)?;
+        write!(f, " ({} bytes)   made not entrant: {}", self.bytes, self.reason)
+    }
+}
+
+impl fmt::Display for NotCompiledEvent {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write_task(f, "", [' '; 3], &self.method, self.osr_bci)?;
+        write!(f, "   COMPILE SKIPPED: {}", self.reason)
     }
 }
 

@@ -10,11 +10,13 @@
 mod compilation;
 mod frames;
 mod log;
+mod log_compilation;
 mod runtime;
 
 pub use compilation::*;
 pub use frames::*;
 pub use log::*;
+pub use log_compilation::log_compilation;
 pub use runtime::*;
 
 use serde::Serialize;

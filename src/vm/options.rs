@@ -39,6 +39,7 @@ pub(super) const TUNING_SWITCHES: &[&str] = &[
     "DoEscapeAnalysis",
     "EliminateLocks",
     "VerifyGraph",
+    "DeoptimizeAtEachSafepoint",
 ];
 
 impl Settings {

@@ -5,9 +5,10 @@ use super::operands::Operands;
 use super::straight::Straight;
 use super::{Leave, Position, Start, Stop};
 use crate::classfile::{AccessFlags, Kind};
-use crate::compiler::ir::Callee;
+use crate::compiler::ir::{Callee, Trap};
 use crate::engine::emitted::{self, Outcome};
-use crate::engine::{CodeId, Machine, record};
+use crate::engine::{CodeId, Installed, Machine, record};
+use crate::events::{TrapAction, TrapReason};
 use crate::frames::{Call, Caller, FrameKind};
 use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{HandleIntrinsic, Linkage, Runtime};
@@ -40,10 +41,12 @@ struct Stepper<'m, 'a> {
 /// Runs the youngest frame, which belongs to `code`, until the engine is needed.
 pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
     let single_step = machine.engine.single_step;
-    let use_wasm = !single_step && emitted::is_usable(machine);
+    let in_turn = machine.engine.options.deoptimize_in_turn;
+    let use_wasm = !single_step && !in_turn && emitted::is_usable(machine);
     let mut stepper = Stepper { machine, code, callers: SmallVec::new(), use_wasm };
     let mut next = match start {
         Start::Entry => Next::Enter,
+        Start::At(at) if single_step && in_turn => stepper.step_or_deoptimize(at),
         Start::At(at) if single_step => stepper.frame().run::<true>(at),
         Start::At(at) => Next::Run(at),
         Start::After(at) => Next::Run(after(at)),
@@ -54,6 +57,10 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
         next = match next {
             Next::Enter => stepper.enter(),
             Next::Run(at) if single_step => Next::Stop(at, Leave::Stepped),
+            Next::Run(at) if in_turn => match stepper.step_or_deoptimize(at) {
+                Next::Stop(next, Leave::Stepped) => Next::Run(next),
+                other => other,
+            },
             Next::Run(at) => stepper.frame().run::<false>(at),
             Next::Loop(at) => stepper.go_round(at),
             Next::Call(at) => stepper.call(at),
@@ -111,6 +118,25 @@ impl Stepper<'_, '_> {
         }
         *frame.fuel -= frame.program.entry_cost;
         Next::Run(Position(0))
+    }
+
+    /// Runs one operation, unless it is its safepoint's turn. Each has a second turn, which finds a loop under way.
+    #[cold]
+    fn step_or_deoptimize(&mut self, at: Position) -> Next {
+        let Installed { program, visits, .. } = &mut self.machine.engine.code[self.code];
+        visits.resize(program.len() as usize, 0);
+        let visits = &mut visits[at.0 as usize];
+        *visits = visits.saturating_add(program.safepoint(at).is_some().into());
+        match (*visits, program.call_site(at).and_then(|site| site.callee)) {
+            (1 | 5, None) => {
+                Next::Stop(at, Leave::Trap(Trap { reason: TrapReason::Constraint, action: TrapAction::None }))
+            }
+            (1 | 5, Some(callee)) => {
+                self.frame().run::<true>(at);
+                Next::Stop(at, Leave::MarkAndCall(callee))
+            }
+            _ => self.frame().run::<true>(at),
+        }
     }
 
     fn go_round(&mut self, header: Position) -> Next {

@@ -55,6 +55,8 @@ pub enum Leave {
     Throw(Ref),
     /// Make this call with the engine's `arguments`. A dispatch that found its method comes as a direct call.
     Call(Callee),
+    /// The same, and the frame is to be deoptimised when the call ends.
+    MarkAndCall(Callee),
     Trap(Trap),
     /// The fuel has run out.
     Poll,
