@@ -65,11 +65,14 @@ make_js() {
     chmod +x pkg/js/bin.js
 }
 
+make_snapshots() { node pkg/js/bin.js snapshots pkg/packs; }
+
 # All that the command line needs.
 vm() {
     packs
     wasm
     step js "Compiling the launcher and the JavaScript API" pkg/js/bin.js js tsconfig.json
+    step snapshots "Booting the VM and warming javac" pkg/packs/javac.snapshot pkg/wasm pkg/packs/index.pack
 }
 
 make_site() { npm run --silent build:site; }

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,10 +32,15 @@ import java.util.zip.GZIPOutputStream;
  * noting the classes that they load. A class in the wrong pack costs a download, never a wrong result.
  */
 public class BuildPacks {
-    static final List<String> MODULES =
-            List.of("java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+    /** The library, the data of its locales and charsets, and what javac needs. */
+    static final List<String> MODULES = List.of(
+            "java.base", "jdk.charsets", "jdk.localedata", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+    /** The data of a language other than the root's. */
+    static final Pattern LOCALE_DATA = Pattern.compile("sun/(?:text|util)/resources/(?:cldr/)?ext/[^_]*_([a-z]+).*");
     /** The JDK's classes that ours replace, together with their nested classes, and those that only they used. */
     static final List<String> REPLACED = List.of(
+            "jdk/internal/jrtfs/SystemImage",
+            "jdk/internal/jrtfs/ExplodedImage",
             "jdk/internal/module/SystemModuleFinders",
             "jdk/internal/module/SystemModules$",
             "jdk/internal/module/SystemModulesMap",
@@ -156,7 +163,7 @@ public class BuildPacks {
     Set<String> pathsUsedBy(String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(HOME.resolve("bin/java").toString()));
         command.addAll(List.of("-Xshare:off", "-XX:TieredStopAtLevel=1", "-Xlog:class+load:stdout:none"));
-        command.addAll(List.of("-Duser.language=en", "-Duser.country=US"));
+        command.addAll(List.of("-Duser.language=en", "-Duser.country=US", "--limit-modules=" + String.join(",", MODULES)));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         Set<String> paths = process.inputReader().lines()
@@ -180,8 +187,12 @@ public class BuildPacks {
         if (path.matches("com/sun/tools/javac/(code|comp|jvm|parser|tree|util)/.*")) {
             return "compiler";
         }
+        Matcher locale = LOCALE_DATA.matcher(path);
+        if (locale.matches()) {
+            return "locale." + locale.group(1);
+        }
         String[] parts = path.split("/");
-        int depth = path.startsWith("com/sun/tools/") ? 5 : 3;
+        int depth = path.matches("(com/sun/tools|sun/nio/cs|sun/text|sun/util)/.*") ? 5 : 3;
         return String.join(".", Arrays.copyOf(parts, Math.max(1, Math.min(depth, parts.length - 1))));
     }
 

@@ -48,6 +48,9 @@ pub enum Command {
     },
     /// Copy the workbench, as static files, into a folder
     Site { folder: String },
+    /// Save booted VMs into the folder of the packs. This is a step of the build
+    #[command(hide = true)]
+    Snapshots { folder: String },
 }
 
 #[derive(Args)]

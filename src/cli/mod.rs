@@ -33,6 +33,7 @@ fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
         Ok(Command::Handout(options)) => export::handout(options, host.files()).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host.files(), package).map(done),
         Ok(Command::Site { folder }) => export::site(&folder, host.files(), package).map(done),
+        Ok(Command::Snapshots { folder }) => export::snapshots(&folder, host).map(done),
         Ok(Command::Serve { port }) => Ok(Action::Serve { port }),
         Err(error) => {
             host.write(if error.use_stderr() { Stream::Err } else { Stream::Out }, error.to_string().as_bytes());

@@ -72,6 +72,12 @@ impl Library {
         self.packs().get(name).cloned().ok_or_else(|| NeedPack(name.to_owned()))
     }
 
+    /// What tells this build of the packs from others. It is empty until the index has arrived.
+    pub fn identity(&self) -> String {
+        let index = self.pack(INDEX_PACK);
+        index.map(|index| String::from_utf8_lossy(&header(&index)[HEADER.len()..]).into()).unwrap_or_default()
+    }
+
     /// The names of the packs that have arrived.
     pub fn pack_names(&self) -> Vec<String> {
         self.packs().keys().cloned().collect()

@@ -18,13 +18,13 @@ pub(super) fn register(table: &mut NativeTable) {
         "jdk/internal/module/Packs",
         [
             ("read", Native::leaf(|call| read(call, 0))),
-            ("list", Native::leaf(|call| list(call, 0, true))),
+            ("list", Native::leaf(|call| list(call, 0))),
             ("contains", Native::leaf(contains)),
         ],
     );
     table.add(
         "com/sun/tools/javac/api/Driver$VmClasses",
-        [("read", Native::leaf(|call| read(call, 1))), ("list", Native::leaf(|call| list(call, 1, call.boolean(3))))],
+        [("read", Native::leaf(|call| read(call, 1))), ("list", Native::leaf(|call| list(call, 1)))],
     );
 }
 
@@ -78,9 +78,10 @@ fn read(call: &mut NativeCall, first: usize) -> Attempt<Value> {
     library.file(&path)?.map_or(Ok(Value::NULL), |bytes| Ok(call.runtime.new_byte_array(&bytes)?.into()))
 }
 
-fn list(call: &mut NativeCall, first: usize, deep: bool) -> Attempt<Value> {
+fn list(call: &mut NativeCall, first: usize) -> Attempt<Value> {
     let (module, folder) = module_and_path(call, first)?;
     let library = &call.runtime.library;
+    let deep = call.boolean(first + 2);
     let wanted = |path: &&str| deep || !path[folder.len()..].contains('/');
     let paths: Vec<String> = if module.is_empty() {
         library.files_under(&folder).filter(wanted).map(|path| path[APP_FOLDER.len() + 1..].to_owned()).collect()

@@ -219,7 +219,8 @@ impl Runtime {
         match (purpose, self.library.missing_module(name)) {
             (LoadPurpose::Reflection, _) => Interrupt::throw("java/lang/ClassNotFoundException", name),
             (_, Some(module)) => {
-                Interrupt::halt(Halt::Unsupported(format!("the module {module} (for {})", name.replace('/', "."))))
+                let name = name.replace('/', ".");
+Interrupt::halt(Halt::Unsupported(format!("Siphon does not have the module {module}, which holds {name}")))
             }
             (_, None) => Interrupt::throw_caused("java/lang/NoClassDefFoundError", Some(name.to_owned()), cause),
         }

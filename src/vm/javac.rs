@@ -1,8 +1,7 @@
 //! OpenJDK's javac, on a VM of its own that is kept warm.
 
 use super::core::{Core, call, initialize};
-use super::jdk::Image;
-use super::{Arch, Failure, Files, Jdk, Settings, Status};
+use super::{Failure, Files, Jdk, Settings, Status};
 use crate::heap::Ref;
 use crate::host::{Host, MemoryHost, Sandbox};
 use crate::library::APP_FOLDER;
@@ -110,8 +109,7 @@ impl Javac {
             Ok(compiled) => return compiled.map_or(JavacStatus::Idle, JavacStatus::Done),
             Err(Status::OutOfBudget) => return JavacStatus::OutOfBudget,
             Err(Status::NeedPack(name)) => return JavacStatus::NeedPack(name),
-            Err(Status::Halted(failure)) => failure,
-            Err(other) => Failure { kind: super::FailureKind::Internal, message: format!("javac stopped: {other:?}") },
+            Err(other) => other.into_failure(),
         };
         *self = Self::new(&self.jdk);
         JavacStatus::Halted(failure)
@@ -148,13 +146,25 @@ impl Javac {
 }
 
 fn start_vm(jdk: &Jdk, host: &mut dyn Host) -> Result<Core, Status> {
-    let settings = Settings { max_stack: 16 << 20, ..Settings::default() };
-    super::core::fetch(jdk.library(), host, crate::library::INDEX_PACK)?;
-    super::core::fetch(jdk.library(), host, "compiler")?;
-    let mut core = jdk.restore(Image::Boot(Arch::Ppc64), host, settings.max_heap as u32)?;
-    core.call(host, |runtime| initialize(runtime, DRIVER))?;
-    core.configure(host, &settings)?;
+    let mut core = jdk.with_javac(host)?;
+    core.configure(host, &Settings { max_stack: 16 << 20, ..Settings::default() })?;
     Ok(core)
+}
+
+/// Turns a VM that has just booted into javac's.
+pub(super) fn load(core: &mut Core, host: &mut dyn Host) -> Result<(), Status> {
+    core.runtime.heap.set_limit(Settings::default().max_heap as u32);
+    core.call(host, |runtime| initialize(runtime, DRIVER)).map(drop)
+}
+
+/// Compiles what students commonly write, so that the classes which that needs are loaded and linked.
+pub(super) fn warm_up(core: &mut Core, outer: &mut dyn Host) -> Result<(), Status> {
+    let host = &mut Sandbox { memory: &mut MemoryHost::new(), outer };
+    for text in [include_str!("../../java/tools/training/Everyday.java"), "void main() { int i = \"\".size(); }"] {
+        let sources = [Source { name: "Everyday.java".into(), text: text.into() }];
+        core.call(host, |runtime| call_driver(runtime, &sources))?;
+    }
+    core.tidy(host)
 }
 
 fn call_driver(runtime: &mut Runtime, sources: &[Source]) -> Attempt<Upcall> {

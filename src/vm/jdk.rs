@@ -1,23 +1,23 @@
 //! The class library, and the VMs that have been started from it.
 
-use super::core::Core;
-use super::{Arch, Status, boot};
+use super::core::{Core, fetch};
+use super::{Arch, Failure, Status, boot, javac, snapshot};
 use crate::host::Host;
-use crate::library::Library;
-use std::collections::BTreeMap;
+use crate::library::{INDEX_PACK, Library};
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// A state that many VMs start from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Image {
-    Boot(Arch),
+const JAVAC_SNAPSHOT: &str = "javac.snapshot";
+
+fn boot_snapshot(arch: Arch) -> String {
+    format!("boot-{arch}.snapshot")
 }
 
 /// The class library, and the VMs already booted from it. Clones share both, so make one and keep it.
 #[derive(Clone, Default)]
 pub struct Jdk {
     library: Library,
-    images: Arc<Mutex<BTreeMap<Image, Core>>>,
+    booted: Arc<Mutex<BTreeMap<Arch, Core>>>,
 }
 
 impl Jdk {
@@ -25,21 +25,45 @@ impl Jdk {
         Self::default()
     }
 
-    pub(super) fn library(&self) -> &Library {
-        &self.library
+    /// The snapshots that belong beside the packs, each with the name of its file.
+    #[doc(hidden)]
+    pub fn make_snapshots(host: &mut dyn Host) -> Result<Vec<(String, Vec<u8>)>, Failure> {
+        let (library, mut files) = (Library::default(), Vec::new());
+        let mut make = || {
+            let [sparc, mut ppc64] = [boot::boot(&library, host, Arch::Sparc)?, boot::boot(&library, host, Arch::Ppc64)?];
+            files.push((boot_snapshot(Arch::Sparc), snapshot::save(&sparc)));
+            files.push((boot_snapshot(Arch::Ppc64), snapshot::save(&ppc64)));
+            javac::load(&mut ppc64, host)?;
+            javac::warm_up(&mut ppc64, host)?;
+            files.push((JAVAC_SNAPSHOT.into(), snapshot::save(&ppc64)));
+            Ok(())
+        };
+        make().map(|()| files).map_err(Status::into_failure)
     }
 
-    /// A new VM in the state of an image, with a heap of at most `max_heap` bytes.
-    pub(super) fn restore(&self, image: Image, host: &mut dyn Host, max_heap: u32) -> Result<Core, Status> {
-        let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        if !images.contains_key(&image) {
-            let Image::Boot(arch) = image;
-            let mut core = boot::boot(&self.library, host, arch)?;
-            core.runtime.heap = core.runtime.heap.parked();
-            images.insert(image, core);
+    /// A new VM that has just booted.
+    pub(super) fn booted(&self, arch: Arch, host: &mut dyn Host) -> Result<Core, Status> {
+        match self.booted.lock().unwrap_or_else(PoisonError::into_inner).entry(arch) {
+            Entry::Occupied(kept) => Ok(kept.get().clone()),
+            Entry::Vacant(place) => {
+                fetch(&self.library, host, INDEX_PACK)?;
+                let saved = snapshot::load(&self.library, host, &boot_snapshot(arch))?;
+                let mut core = saved.map_or_else(|| boot::boot(&self.library, host, arch), Ok)?;
+                core.runtime.heap = core.runtime.heap.parked();
+                Ok(place.insert(core).clone())
+            }
         }
-        let mut core = images[&image].clone();
-        core.runtime.heap.set_limit(max_heap);
+    }
+
+    /// A new VM that is ready to compile. It is warm only if there is a snapshot.
+    pub(super) fn with_javac(&self, host: &mut dyn Host) -> Result<Core, Status> {
+        fetch(&self.library, host, INDEX_PACK)?;
+        fetch(&self.library, host, "compiler")?;
+        if let Some(core) = snapshot::load(&self.library, host, JAVAC_SNAPSHOT)? {
+            return Ok(core);
+        }
+        let mut core = self.booted(Arch::Ppc64, host)?;
+        javac::load(&mut core, host)?;
         Ok(core)
     }
 }

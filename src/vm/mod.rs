@@ -41,6 +41,7 @@ mod replay;
 mod run;
 mod sandboxed;
 mod settings;
+mod snapshot;
 
 pub use build::*;
 pub use flags::SettingsError;

@@ -36,6 +36,16 @@ pub enum Status {
     Halted(Failure),
 }
 
+impl Status {
+    /// For work that should have run to its end.
+    pub(super) fn into_failure(self) -> Failure {
+        match self {
+            Status::Halted(failure) => failure,
+            other => Failure { kind: FailureKind::Internal, message: format!("the VM stopped early: {other:?}") },
+        }
+    }
+}
+
 /// Why Siphon stopped a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -1,7 +1,6 @@
 //! One run of a program: from a copy of the booted VM, through the launcher, to the end of `main`'s threads.
 
 use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, with_packs};
-use super::jdk::Image;
 use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
 use crate::engine::{self, Adviser, Machine};
@@ -114,7 +113,8 @@ impl Vm {
     /// A booted VM that has been given the settings and the program, and is about to look for `main`.
     fn launch(&self, host: &mut dyn Host) -> Result<Core, Status> {
         let settings = &*self.settings;
-        let mut core = self.jdk.restore(Image::Boot(settings.arch), host, settings.max_heap as u32)?;
+        let mut core = self.jdk.booted(settings.arch, host)?;
+        core.runtime.heap.set_limit(settings.max_heap as u32);
         for (path, bytes) in &self.program.files {
             core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
         }
@@ -141,6 +141,8 @@ impl Core {
     pub(super) fn configure(&mut self, host: &mut dyn Host, settings: &Settings) -> Result<(), Status> {
         let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
         let library = self.runtime.library.clone();
+        self.runtime.restart_steps();
+        self.runtime.reset_profiles();
         loop {
             match self.machine(host, None).configure(options.clone()) {
                 Err(Interrupt::NeedPack(name)) => super::core::fetch(&library, host, &name)?,

@@ -32,6 +32,8 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             // No capabilities: the library then does without `openat`, extended attributes and birth times.
             ("init", Native::nothing()),
+            // Copying a file's attributes asks for the extended ones all the same, and finds none.
+            ("flistxattr", Native::nothing()),
             ("fchmodatNoFollowSupported0", Native::nothing()),
             // A copy with its attributes asks for the extended ones all the same. There are none.
             ("flistxattr", Native::nothing()),

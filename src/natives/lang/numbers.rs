@@ -2,8 +2,9 @@
 //!
 //! Hosts differ in the bits of the NaN that an operation yields, so a program is only ever shown Java's own.
 
-use crate::engine::{Native, NativeTable};
+use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
+use crate::runtime::Attempt;
 
 const FLOAT_NAN: i32 = 0x7fc0_0000;
 const DOUBLE_NAN: i64 = 0x7ff8_0000_0000_0000;
@@ -25,6 +26,21 @@ pub(super) fn register(table: &mut NativeTable) {
     ];
     table.add("java/lang/Math", exact);
     table.add("java/lang/StrictMath", exact);
+    // HotSpot's own routines for these nearly always round correctly, which `StrictMath` does nine times in ten.
+    table.add(
+        "java/lang/Math",
+        [
+            ("sin", Native::intrinsic(|call| Ok(pxfm::f_sin(call.double(0)).into()))),
+            ("cos", Native::intrinsic(|call| Ok(pxfm::f_cos(call.double(0)).into()))),
+            ("tan", Native::intrinsic(|call| Ok(pxfm::f_tan(call.double(0)).into()))),
+            ("tanh", Native::intrinsic(|call| Ok(pxfm::f_tanh(call.double(0)).into()))),
+            ("cbrt", Native::intrinsic(|call| Ok(pxfm::f_cbrt(call.double(0)).into()))),
+            ("exp", Native::intrinsic(|call| Ok(pxfm::f_exp(call.double(0)).into()))),
+            ("log", Native::intrinsic(|call| Ok(pxfm::f_log(call.double(0)).into()))),
+            ("log10", Native::intrinsic(|call| Ok(pxfm::f_log10(call.double(0)).into()))),
+            ("pow", Native::intrinsic(power)),
+        ],
+    );
     table.add(
         "java/lang/Integer",
         [
@@ -41,6 +57,18 @@ pub(super) fn register(table: &mut NativeTable) {
             ("numberOfTrailingZeros", Native::intrinsic(|call| Ok(count(call.long(0).trailing_zeros())))),
         ],
     );
+}
+
+fn power(call: &mut NativeCall) -> Attempt<Value> {
+    let (base, exponent) = (call.double(0), call.double(1));
+    if exponent == 2.0 {
+        return Ok((base * base).into());
+    }
+    // Java and C disagree about some powers of one, so the special cases are left to the library.
+    if !base.is_finite() || !exponent.is_finite() || base == 0.0 {
+        return call.decline();
+    }
+    Ok(pxfm::f_pow(base, exponent).into())
 }
 
 fn count(bits: u32) -> Value {

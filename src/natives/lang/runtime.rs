@@ -30,6 +30,9 @@ pub(super) fn register(table: &mut NativeTable) {
     // There are no signals to handle.
     table.add("java/lang/Terminator", [("setup", Native::nothing())]);
     table.add("java/lang/ProcessEnvironment", [("environ", Native::leaf(environment))]);
+    // Reading the environment initialises this class too.
+    table.add("java/lang/ProcessImpl", [("init", Native::nothing())]);
+    table.add("java/lang/ProcessHandleImpl$Info", [("info0", Native::nothing())]);
     table.add(
         "java/lang/ProcessHandleImpl",
         [

@@ -71,7 +71,7 @@ fn fill(runtime: &mut Runtime, mode: i32, buffer: Ref, start: i32, size: i32) ->
                 let text = runtime.intern(&text)?;
                 runtime.set_named(frame, field, text);
             }
-            runtime.set_named(frame, "bci", (entry.bci() as i32));
+            runtime.set_named(frame, "bci", entry.bci() as i32);
         }
         let mut flags = runtime.get_named(frame, "flags").int() | i32::from(runtime.methods[method].flags.bits());
         flags |= if runtime.pragmas(method).contains(Pragmas::CALLER_SENSITIVE) { CALLER_SENSITIVE } else { 0 };

@@ -66,7 +66,7 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     let entries: Vec<_> = visible.chain(thrower).map(Entry::of).collect();
     let backtrace = new_entry_array(call.runtime, &entries)?;
     call.runtime.set_named(throwable, "backtrace", backtrace);
-    call.runtime.set_named(throwable, "depth", (entries.len().saturating_sub(1) as i32));
+    call.runtime.set_named(throwable, "depth", entries.len().saturating_sub(1) as i32);
     Ok(throwable.into())
 }
 
@@ -130,7 +130,7 @@ fn trace_of(call: &mut NativeCall, thread: Ref, with_hidden: bool) -> Attempt<Re
         describe(call.runtime, element, entry)?;
         elements.push(element);
     }
-    Ok(call.runtime.new_ref_array(class, &elements)?)
+    call.runtime.new_ref_array(class, &elements)
 }
 
 fn thread_trace(call: &mut NativeCall) -> Attempt<Value> {

@@ -5,7 +5,9 @@ public final class Packs {
     private Packs() {}
 
     /** The names of the modules in the packs. */
-    static final String[] MODULES = {"java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs"};
+    static final String[] MODULES = {
+        "java.base", "java.compiler", "jdk.charsets", "jdk.compiler", "jdk.internal.opt", "jdk.localedata", "jdk.zipfs"
+    };
 
     /** The contents of a module's resource, or null. */
     public static native byte[] read(String module, String path);
@@ -13,6 +15,6 @@ public final class Packs {
     /** Whether a module has a resource. Unlike reading, asking never fetches a pack. */
     public static native boolean contains(String module, String path);
 
-    /** The paths of a module's resources that start with a prefix. */
-    public static native String[] list(String module, String prefix);
+    /** The paths of a module's resources in a folder such as {@code java/}, and with {@code deep} of those below it. */
+    public static native String[] list(String module, String folder, boolean deep);
 }

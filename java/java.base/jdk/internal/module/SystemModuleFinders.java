@@ -137,7 +137,7 @@ public final class SystemModuleFinders implements SystemModules, ModuleFinder {
 
         @Override
         public Stream<String> list() {
-            return Stream.of(Packs.list(module, ""));
+            return Stream.of(Packs.list(module, "", true));
         }
 
         @Override
