@@ -83,7 +83,10 @@ fn find_and_bind(call: &mut NativeCall) -> Attempt<()> {
     let request = runtime.member_request(member_name).ok_or_else(incomplete)?;
     let member = runtime.find_member(call.thread, &request)?;
     if let Some(caller) = caller.non_null().map(|mirror| runtime.class_of_mirror(mirror)) {
-        runtime.check_member_access(call.thread, caller, request.class, member)?;
+        // The library checks access to a field itself, and has its own words for a refusal.
+        if matches!(member, Member::Method(_)) {
+            runtime.check_member_access(call.thread, caller, request.class, member)?;
+        }
         if mode & UNCONDITIONAL == 0 {
             runtime.constrain_member(caller, member)?;
         }

@@ -161,15 +161,19 @@ impl Runtime {
                 self.set_named(self.heap.root(note), field, self.get_named(exception, field));
             }
         }
-        let failed = ClassState::Failed(note.unwrap_or_default());
+        self.classes[class].state = ClassState::Failed(note.clone().unwrap_or_default());
+        self.wake_awaiting(class);
+        // The subtypes that were waiting for it fail too, of the error that is about to be thrown.
+        let is_error = self.is_instance(exception, self.known.error);
         let waiting = ClassState::Claimed { thread, behind: Some(class) };
-        for other in self.classes.indices() {
-            if other == class || self.classes[other].state == waiting {
-                self.classes[other].state = failed;
-                self.wake_awaiting(other);
+        for heir in self.classes.indices() {
+            if self.classes[heir].state == waiting {
+                let wrapped = (!is_error).then(|| self.note_failure(thread, "java.lang.ExceptionInInitializerError", None));
+                self.classes[heir].state = ClassState::Failed(wrapped.unwrap_or_else(|| note.clone()).unwrap_or_default());
+                self.wake_awaiting(heir);
             }
         }
-        if self.is_instance(exception, self.known.error) {
+        if is_error {
             return Err(Interrupt::Throw(exception));
         }
         Err(Interrupt::throw_caused("java/lang/ExceptionInInitializerError", None, exception))

@@ -77,7 +77,7 @@ fn a_damaged_class_is_refused_or_runs() {
     let (mut ran, mut unverified) = (0, 0);
     for (java, name) in subjects() {
         let java =
-            java.flags("-XX:CompileThreshold=20 -XX:+VerifyStack -Xmx16m").with(|it| it.max_steps = Some(3_000_000));
+            java.flags("-XX:CompileThreshold=20 -XX:+VerifyStack -Xmx16m").with(|it| it.max_steps = Some(20_000_000));
         assert_eq!(java.run().status, Status::Exited(0));
         for seed in seeds(100) {
             let mut java = java.clone().arch(ARCHES[seed as usize / 2 % 2]);

@@ -81,7 +81,9 @@ impl Runtime {
             let expected = if flags.is_static() { "Expecting non-static" } else { "Expected static" };
             return Err(incompatible(format!("{expected} method {}", spelt())));
         }
-        if kind == HandleKind::InvokeSpecial && flags.is_abstract() {
+        // What a class leaves open of an interface fails only when it is called.
+        let is_left_open = !is_interface && self.holder(method).is_interface();
+        if kind == HandleKind::InvokeSpecial && flags.is_abstract() && !is_left_open {
             return Err(Interrupt::throw("java/lang/AbstractMethodError", spelt()));
         }
         Ok(Member::Method(method))
