@@ -14,6 +14,7 @@ mod mutation;
 mod pragmas;
 mod programs;
 mod projects;
+mod replay;
 mod runtime;
 mod software;
 mod verifier;
