@@ -1,12 +1,12 @@
-//! The commands that write something to hand on: a handout, Gradescope's autograder, and the static site.
+//! The commands that write something to hand on: a handout, Gradescope's autograder, the static site, and snapshots.
 
 use super::arguments::Export;
 use super::{unwritable, usage};
 use crate::course::{self, Assignment};
-use crate::host::{FileSystem, path};
-use crate::vm::Failure;
+use crate::host::{FileSystem, Host, path};
 use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
+use crate::vm::{Failure, Jdk};
 
 pub fn handout(options: Export, files: &mut dyn FileSystem) -> Result<(), Failure> {
     let zip = Assignment::read(files, &options.assignment)?.handout();
@@ -36,6 +36,14 @@ pub fn site(folder: &str, files: &mut dyn FileSystem, package: &str) -> Result<(
     for (name, bytes) in built(files, package, "pkg/site")? {
         let file = path::join(folder, &name);
         files.write(&file, &bytes).map_err(unwritable(&file))?;
+    }
+    Ok(())
+}
+
+pub fn snapshots(folder: &str, host: &mut dyn Host) -> Result<(), Failure> {
+    for (name, bytes) in Jdk::make_snapshots(host)? {
+        let file = path::join(folder, &name);
+        host.files().write(&file, &bytes).map_err(unwritable(&file))?;
     }
     Ok(())
 }

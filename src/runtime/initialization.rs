@@ -168,8 +168,10 @@ impl Runtime {
         let waiting = ClassState::Claimed { thread, behind: Some(class) };
         for heir in self.classes.indices() {
             if self.classes[heir].state == waiting {
-                let wrapped = (!is_error).then(|| self.note_failure(thread, "java.lang.ExceptionInInitializerError", None));
-                self.classes[heir].state = ClassState::Failed(wrapped.unwrap_or_else(|| note.clone()).unwrap_or_default());
+                let wrapped =
+                    (!is_error).then(|| self.note_failure(thread, "java.lang.ExceptionInInitializerError", None));
+                self.classes[heir].state =
+                    ClassState::Failed(wrapped.unwrap_or_else(|| note.clone()).unwrap_or_default());
                 self.wake_awaiting(heir);
             }
         }

@@ -220,7 +220,9 @@ impl Runtime {
             (LoadPurpose::Reflection, _) => Interrupt::throw("java/lang/ClassNotFoundException", name),
             (_, Some(module)) => {
                 let name = name.replace('/', ".");
-Interrupt::halt(Halt::Unsupported(format!("Siphon does not have the module {module}, which holds {name}")))
+                Interrupt::halt(Halt::Unsupported(format!(
+                    "Siphon does not have the module {module}, which holds {name}"
+                )))
             }
             (_, None) => Interrupt::throw_caused("java/lang/NoClassDefFoundError", Some(name.to_owned()), cause),
         }

@@ -30,7 +30,8 @@ impl Jdk {
     pub fn make_snapshots(host: &mut dyn Host) -> Result<Vec<(String, Vec<u8>)>, Failure> {
         let (library, mut files) = (Library::default(), Vec::new());
         let mut make = || {
-            let [sparc, mut ppc64] = [boot::boot(&library, host, Arch::Sparc)?, boot::boot(&library, host, Arch::Ppc64)?];
+            let [sparc, mut ppc64] =
+                [boot::boot(&library, host, Arch::Sparc)?, boot::boot(&library, host, Arch::Ppc64)?];
             files.push((boot_snapshot(Arch::Sparc), snapshot::save(&sparc)));
             files.push((boot_snapshot(Arch::Ppc64), snapshot::save(&ppc64)));
             javac::load(&mut ppc64, host)?;

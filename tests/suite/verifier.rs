@@ -52,8 +52,11 @@ fn class_library() -> Classes {
     add("index").unwrap();
     let paths =
         ["java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt"].map(|module| library.resources(module, ""));
-    let names =
-        paths.into_iter().flatten().filter_map(|path| path.strip_suffix(".class")).filter(|name| !name.ends_with("module-info"));
+    let names = paths
+        .into_iter()
+        .flatten()
+        .filter_map(|path| path.strip_suffix(".class"))
+        .filter(|name| !name.ends_with("module-info"));
     let read = |name: &str| library.class(name).or_else(|needed| add(&needed.0).map(|()| library.class(name).unwrap()));
     let parse = |name| {
         ClassFile::parse(read(name).unwrap().unwrap().to_vec()).unwrap_or_else(|error| panic!("{name}: {error}"))
