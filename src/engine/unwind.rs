@@ -3,6 +3,7 @@
 use super::Machine;
 use super::run::Next;
 use crate::classfile::CpIndex;
+use crate::events::TrapReason;
 use crate::frames::Words;
 use crate::heap::Ref;
 use crate::runtime::{Attempt, ClassId};
@@ -33,7 +34,9 @@ impl Machine<'_> {
         let name = self.runtime.file(class).pool.class_name(caught);
         let classes = &self.runtime.classes;
         let mut lineage = std::iter::successors(Some(self.runtime.class_of(exception)), |&it| classes[it].superclass);
-        if !lineage.any(|ancestor| *classes[ancestor].name == *name) {
+        // But compiled code that has stopped for want of the class would go on stopping.
+        let is_wanted = self.runtime.traps_in(self.engine.interpreting().0.method, TrapReason::Unloaded) > 0;
+        if !is_wanted && !lineage.any(|ancestor| *classes[ancestor].name == *name) {
             return Ok(false);
         }
         let caught = self.runtime.resolve_class(self.engine.thread, class, caught)?;

@@ -20,6 +20,8 @@ pub struct Point {
     pub pops: u8,
     /// Whether the instruction counts into the bytecode's profile.
     pub(super) counts: bool,
+    /// Whether it is a mark. The moves that finish the bytecode before stand ahead of it, under the same bci.
+    pub(super) is_mark: bool,
 }
 
 impl Point {
@@ -90,7 +92,7 @@ impl Decoded {
     pub fn mark_at(&self, bci: Bci) -> Pc {
         let block = self.blocks.partition_point(|&first| self.points[first as usize].bci() <= bci) - 1;
         let first = self.blocks[block];
-        self.pc(first + self.points[first as usize..].iter().take_while(|point| point.bci() < bci).count() as u32)
+        self.pc(first + self.points[first as usize..].iter().take_while(|it| !it.is_mark || it.bci() < bci).count() as u32)
     }
 
     /// Writes the operands that the instructions before `pc` have left out.

@@ -64,7 +64,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn emit(&mut self, instruction: Instruction) {
-        self.points.push(Point { outstanding: self.outstanding.len() as u32, ..self.point });
+        let is_mark = instruction.op == Opcode::Mark;
+        self.points.push(Point { outstanding: self.outstanding.len() as u32, is_mark, ..self.point });
         let promises = (0..).zip(&self.stack).filter_map(|(depth, promise)| promise.map(|promise| (depth, promise)));
         self.outstanding.extend(promises.map(|(depth, promise)| (self.layout.operand_word(depth), promise)));
         self.instructions.push(instruction);
