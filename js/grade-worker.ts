@@ -1,4 +1,4 @@
-/** One thread of `siphon grade`: it is sent a submission's path, and answers with the report. */
+/** One thread of `siphon grade`: it is sent a submission's number, and answers with the report. */
 import fs from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { GradingWorker } from "../wasm/siphon.js";
@@ -6,7 +6,8 @@ import { causeOf, instantiate, packageFolder } from "./node.ts";
 
 export interface Setup {
   module: WebAssembly.Module;
-  assignment: string;
+  /** The command line. */
+  words: string[];
 }
 
 export type Answer = { report: string; isSpent: boolean } | { crash: string };
@@ -15,19 +16,19 @@ export type Answer = { report: string; isSpent: boolean } | { crash: string };
 const MAX_SUBMISSIONS = 100;
 const MAX_MEMORY = 1 << 30;
 
-const { module, assignment }: Setup = workerData;
+const { module, words }: Setup = workerData;
 const memory = instantiate(module);
 let grader: GradingWorker | undefined;
 let graded = 0;
 
-function grade(submission: string): Answer {
+function grade(index: number): Answer {
   try {
-    grader ??= new GradingWorker(assignment, fs, packageFolder);
-    const report = grader.grade(submission);
+    grader ??= new GradingWorker(words, fs, packageFolder);
+    const report = grader.grade(index);
     return { report, isSpent: ++graded >= MAX_SUBMISSIONS || memory.buffer.byteLength > MAX_MEMORY };
   } catch (error) {
     return { crash: causeOf(error) };
   }
 }
 
-parentPort?.on("message", (submission: string) => parentPort?.postMessage(grade(submission)));
+parentPort?.on("message", (index: number) => parentPort?.postMessage(grade(index)));

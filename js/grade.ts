@@ -9,16 +9,15 @@ import type { Answer, Setup } from "./grade-worker.ts";
 /** Submissions are limited by their steps. This is only for a fault that stops Siphon from counting them. */
 const PATIENCE_MS = 15 * 60 * 1000;
 
-export async function grade(batch: GradingBatch, module: WebAssembly.Module): Promise<number> {
-  const workerData: Setup = { module, assignment: batch.assignment };
-  const queue = batch.submissions.entries();
+export async function grade(batch: GradingBatch, workerData: Setup): Promise<number> {
+  const queue = Array.from({ length: batch.size }).keys();
   const showProgress = () => isatty(2) && batch.showProgress();
 
   async function work() {
     let worker: Worker | undefined;
-    for (const [index, submission] of queue) {
+    for (const index of queue) {
       worker ??= new Worker(new URL("./grade-worker.js", import.meta.url), { workerData });
-      const answer = await ask(worker, submission);
+      const answer = await ask(worker, index);
       if ("crash" in answer) batch.recordCrash(index, answer.crash);
       else batch.record(index, answer.report);
       showProgress();
@@ -35,8 +34,8 @@ export async function grade(batch: GradingBatch, module: WebAssembly.Module): Pr
   return batch.finish();
 }
 
-async function ask(worker: Worker, submission: string): Promise<Answer> {
-  worker.postMessage(submission);
+async function ask(worker: Worker, index: number): Promise<Answer> {
+  worker.postMessage(index);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     const [answer] = await once(worker, "message", { signal });

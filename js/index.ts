@@ -28,6 +28,7 @@ export interface RunOptions {
 
 /** How long the event loop is held at a time. */
 const SLICE_MS = 30;
+const SNAPSHOTS = ["boot-ppc64.snapshot", "boot-sparc.snapshot", "javac.snapshot"];
 
 let loaded: Script | undefined;
 let panic: string | undefined;
@@ -79,7 +80,11 @@ async function load(base: URL): Promise<Script> {
   wasm.onPanic((message) => {
     panic = message;
   });
-  return new wasm.Script();
+  const script = new wasm.Script();
+  // From a disk, a VM that has already booted is quicker to read than to boot. Over a network it is not.
+  for (const name of base.protocol === "file:" ? SNAPSHOTS : [])
+    script.addPack(name, await read(`packs/${name}`, base));
+  return script;
 }
 
 async function read(name: string, base: URL): Promise<Uint8Array> {

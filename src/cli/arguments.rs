@@ -3,7 +3,7 @@
 use clap::{Args, Parser, Subcommand};
 
 use crate::course::Format;
-use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Settings};
+use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Project, Settings};
 
 const JAVA_FLAGS: &str = "\
 As in java:
@@ -101,7 +101,7 @@ pub struct Run {
     pub java_flags: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Grade {
     /// The assignment.toml, its folder, or a handout
     pub assignment: String,
@@ -113,6 +113,9 @@ pub struct Grade {
     /// Write here, not to standard output. Gradescope results of several submissions go into a folder
     #[arg(long, value_name = "PATH")]
     pub out: Option<String>,
+    /// The encoding of the submissions' sources, if it is not UTF-8
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
     /// How many submissions are graded at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     pub jobs: Option<u32>,
@@ -130,6 +133,10 @@ pub struct Export {
 /// Parses what follows the program's name.
 pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
     let (options, program_arguments) = arguments.split_at(arguments.iter().take_while(|it| *it != "--").count());
+    if let Some(file) = options.first().filter(|first| Project::is_input_name(first)) {
+        let message = format!("'{file}' is not a command; did you mean 'siphon run {file}'?\n");
+        return Err(clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message));
+    }
     let is_run = options.first().is_some_and(|command| command == "run");
     let (mut own, mut java_flags) = (vec!["siphon".to_owned()], Vec::new());
     for argument in options {

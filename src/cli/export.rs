@@ -16,8 +16,10 @@ pub fn handout(options: Export, files: &mut dyn FileSystem) -> Result<(), Failur
 
 pub fn gradescope(options: Export, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
     let assignment = Assignment::read(files, &options.assignment)?;
-    let manifest = read_file(files, &path::join(package, "package.json"), &mut Allowance::default())?;
-    let mut siphon = Entries::from([("package.json".into(), manifest)]);
+    let mut siphon = Entries::new();
+    for name in ["package.json", "LICENSE-APACHE", "LICENSE-MIT"] {
+        siphon.insert(name.into(), read_file(files, &path::join(package, name), &mut Allowance::default())?);
+    }
     for folder in ["pkg/js", "pkg/wasm", "pkg/packs"] {
         let entries = built(files, package, folder)?.into_iter().filter(|(name, _)| !name.ends_with(".gz"));
         siphon.extend(entries.map(|(name, bytes)| (path::join(folder, &name), bytes)));

@@ -4,7 +4,8 @@ use super::arguments::Grade;
 use super::{complain, unwritable, usage};
 use crate::course::{Assignment, Format, Grader, Report, Verdict, read_submission};
 use crate::host::{FileSystem, Host, Stream, path};
-use crate::vm::{Failure, FailureKind};
+use crate::vm::project::archive::Entries;
+use crate::vm::{Failure, FailureKind, Project, ProjectError, Source};
 
 /// One run of the command.
 pub struct Batch {
@@ -17,6 +18,7 @@ pub struct Batch {
 impl Batch {
     pub fn new(options: Grade, files: &mut dyn FileSystem) -> Result<Self, Failure> {
         let assignment = Assignment::read(files, &options.assignment)?;
+        Project::new(options.encoding.as_deref())?;
         if options.format == Format::Gradescope && options.submissions.len() > 1 && options.out.is_none() {
             return Err(usage("Gradescope's results hold one submission; for several, name a folder with --out"));
         }
@@ -86,17 +88,30 @@ impl Batch {
 
 /// Grades one submission after another, with its javac kept warm.
 pub struct Worker {
+    options: Grade,
     assignment: Assignment,
     grader: Grader,
 }
 
 impl Worker {
-    pub fn new(assignment: &str, files: &mut dyn FileSystem) -> Result<Self, Failure> {
-        Ok(Self { assignment: Assignment::read(files, assignment)?, grader: Grader::default() })
+    pub fn new(options: Grade, files: &mut dyn FileSystem) -> Result<Self, Failure> {
+        Ok(Self { assignment: Assignment::read(files, &options.assignment)?, options, grader: Grader::default() })
     }
 
-    pub fn grade(&mut self, submission: &str, host: &mut dyn Host) -> Report {
-        match read_submission(host.files(), submission) {
+    /// The files of a submission, with its sources in UTF-8.
+    fn read(&self, index: usize, files: &mut dyn FileSystem) -> Result<Entries, ProjectError> {
+        let mut entries = read_submission(files, &self.options.submissions[index])?;
+        if let Some(encoding) = &self.options.encoding {
+            for (name, bytes) in entries.iter_mut().filter(|(name, _)| Project::is_source_name(name)) {
+                *bytes = Source::decode(name, bytes, Some(encoding))?.text.into();
+            }
+        }
+        Ok(entries)
+    }
+
+    /// Grades the submission at this place in the command line.
+    pub fn grade(&mut self, index: usize, host: &mut dyn Host) -> Report {
+        match self.read(index, host.files()) {
             Ok(files) => self.grader.grade(&self.assignment, files, host),
             Err(error) => Report::ungraded(&self.assignment, &error.into()),
         }

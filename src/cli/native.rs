@@ -41,7 +41,7 @@ pub fn main(arguments: &[String]) -> i32 {
 }
 
 fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
-    let (assignment, submissions) = (&batch.options.assignment.clone(), &batch.options.submissions.clone());
+    let options = &batch.options.clone();
     let (next, (sender, reports)) = (&AtomicUsize::new(0), mpsc::channel());
     thread::scope(|scope| {
         let workers = batch.workers(thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
@@ -49,11 +49,11 @@ fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
             scope.spawn(move || {
                 let (host, mut worker) = (&mut NativeHost::new(), None);
                 let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                for index in turns.take_while(|&index| index < submissions.len()) {
+                for index in turns.take_while(|&index| index < options.submissions.len()) {
                     // A worker that panics is lost with the closure, and the next submission gets a new one.
                     let report = catch_panic(|| {
-                        let mut own = worker.take().map_or_else(|| Worker::new(assignment, host), Ok)?;
-                        let report = own.grade(&submissions[index], host);
+                        let mut own = worker.take().map_or_else(|| Worker::new(options.clone(), host), Ok)?;
+                        let report = own.grade(index, host);
                         worker = Some(own);
                         Ok(report)
                     });

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::grade::{Batch, Worker};
-use super::{Action, internal_error};
+use super::{Action, arguments, internal_error};
 use crate::host::{NodeFs, NodeHost, path};
 
 #[wasm_bindgen]
@@ -78,14 +78,10 @@ pub struct GradingBatch {
 
 #[wasm_bindgen]
 impl GradingBatch {
+    /// How many submissions there are.
     #[wasm_bindgen(getter)]
-    pub fn assignment(&self) -> String {
-        self.batch.options.assignment.clone()
-    }
-
-    #[wasm_bindgen(getter)]
-    pub fn submissions(&self) -> Vec<String> {
-        self.batch.options.submissions.clone()
+    pub fn size(&self) -> usize {
+        self.batch.options.submissions.len()
     }
 
     pub fn workers(&self, cores: u32) -> usize {
@@ -120,14 +116,18 @@ pub struct GradingWorker {
 
 #[wasm_bindgen]
 impl GradingWorker {
+    /// Takes the words of the command that made the batch.
     #[wasm_bindgen(constructor)]
-    pub fn new(assignment: &str, fs: NodeFs, folder: &str) -> Result<Self, JsError> {
+    pub fn new(words: Vec<String>, fs: NodeFs, folder: &str) -> Result<Self, JsError> {
+        let arguments::Command::Grade(options) = arguments::parse(&words)? else {
+            return Err(JsError::new("a grading worker needs the words of `siphon grade`"));
+        };
         let mut host = host(fs, folder);
-        Ok(Self { worker: Worker::new(assignment, &mut host)?, host })
+        Ok(Self { worker: Worker::new(options, &mut host)?, host })
     }
 
     /// The report, as JSON.
-    pub fn grade(&mut self, submission: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.worker.grade(submission, &mut self.host))?)
+    pub fn grade(&mut self, index: usize) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.worker.grade(index, &mut self.host))?)
     }
 }

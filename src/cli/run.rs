@@ -28,6 +28,9 @@ pub fn run(mut options: Run, host: &mut dyn Host) -> Result<i32, Failure> {
     let mut vm = launch.vm(&jdk, settings)?;
     let outcome = run_to_end(&mut vm, host);
     records.write(&vm, host.files())?;
+    if let Some(notice) = vm.notice() {
+        host.write(Stream::Err, format!("siphon: warning: {notice}\n").as_bytes());
+    }
     match vm.policy_error() {
         Some(error) => {
             host.write(Stream::Err, format!("siphon: {}: {error}\n", options.policy).as_bytes());

@@ -9,7 +9,7 @@ use super::check::{Check, Definition, RunSettings, VERSION};
 use crate::host::{FileKind, FileSystem, path};
 use crate::vm::project::archive::{self, Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
-use crate::vm::{ProjectError, Settings, SettingsError, Source};
+use crate::vm::{Project, ProjectError, Settings, SettingsError, Source};
 
 const DEFINITION: &str = "assignment.toml";
 const STARTER: &str = "starter/";
@@ -110,6 +110,12 @@ impl Assignment {
     /// What the checks are called, hidden ones included.
     pub fn check_names(&self) -> Vec<String> {
         self.checks().map(|check| check.name.clone()).collect()
+    }
+
+    /// Whether students work only on a policy or on answers.
+    pub(super) fn is_program_locked(&self) -> bool {
+        let is_program = |name: &&String| Project::is_input_name(name) && self.policy.as_ref() != Some(name);
+        !self.locked.is_empty() && self.starter.keys().filter(is_program).all(|name| self.locked.contains(name))
     }
 
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use crate::events::TrapReason;
 use crate::vm::{Arch, Bug, DeoptRule, Policy};
 
 /// The `version` of the files that this build reads.
@@ -115,7 +116,7 @@ macro_rules! pattern {
 pattern!(CompilePattern { method: String });
 pattern!(InlinePattern { caller: String, callee: String, inlined: bool, reason: String });
 pattern!(OsrPattern { method: String, line: u32, bci: u32 });
-pattern!(DeoptPattern { method: String, reason: String });
+pattern!(DeoptPattern { method: String, reason: TrapReason });
 pattern!(WarningPattern { subject: String });
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

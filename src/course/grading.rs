@@ -3,6 +3,7 @@
 use super::answers::{self, Answers};
 use super::check::Check;
 use super::judge::{Measures, Run, judge};
+use super::report::excerpt;
 use super::submission::Work;
 use super::{Assignment, CheckResult, Moment, Report, Scenario, Verdict};
 use crate::host::{Host, Stream};
@@ -11,6 +12,7 @@ use crate::vm::{Build, BuildError, Failure, Javac, Jdk, Launch, Pause, Project, 
 
 /// The steps that javac may spend on one submission. A few lines of nested generics can keep it busy for ever.
 const JAVAC_STEPS: u64 = 4_000_000_000;
+const MAX_NOTES: usize = 8;
 
 /// Why grading has not reached its end.
 enum Stop {
@@ -99,6 +101,8 @@ impl Subject {
 pub struct Grading {
     assignment: Assignment,
     submission: Result<(Subject, Answers), Failure>,
+    /// Lines that open the report's message.
+    notes: String,
     starter: Option<Subject>,
     baselines: Vec<(Scenario, Measures)>,
     /// A place for each check. All those with one scenario are filled from one run, which is then let go.
@@ -107,19 +111,24 @@ pub struct Grading {
 
 impl Grading {
     pub fn new(assignment: &Assignment, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
-        let submission = Work::new(assignment, files.into_iter().collect()).map_err(Failure::from).map(|work| {
+        let work = Work::new(assignment, files.into_iter().collect()).map_err(Failure::from);
+        let notes =
+            work.iter().flat_map(|work| &work.notes).take(MAX_NOTES).map(|it| excerpt(it, 300) + "\n").collect();
+        let submission = work.map(|work| {
             let answers = answers::parse(work.answers.as_deref());
             (Subject::new(work, assignment.scenario.main.clone()), answers)
         });
         let results = assignment.checks().map(|_| None).collect();
-        Self { assignment: assignment.clone(), submission, starter: None, baselines: Vec::new(), results }
+        Self { assignment: assignment.clone(), submission, notes, starter: None, baselines: Vec::new(), results }
     }
 
     /// Works for about `budget` steps. The submission reaches nothing of `host`: its files and streams are in memory.
     pub fn run(&mut self, jdk: &Jdk, javac: &mut Javac, host: &mut dyn Host, budget: u64) -> Result<Report, Pause> {
         match self.advance(&mut Tools { jdk, javac, host, budget }) {
             Ok(()) => Ok(self.report()),
-            Err(Stop::NotRun(verdict, message)) => Ok(Report::not_run(&self.assignment, verdict, &message)),
+            Err(Stop::NotRun(verdict, message)) => {
+                Ok(Report::not_run(&self.assignment, verdict, &(self.notes.clone() + &message)))
+            }
             Err(Stop::Pause(pause)) => Err(pause),
         }
     }
@@ -189,7 +198,7 @@ impl Grading {
                 _ => result,
             });
         }
-        Report::new(String::new(), results)
+        Report::new(self.notes.trim_end().into(), results)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Verdict;
 use super::answers::{self, Answers};
 use super::check::{Budget, Check, InlinePattern};
 use super::report::excerpt;
-use crate::events::{EventBody, EventLog, InlineEvent, Rule};
+use crate::events::{EventBody, EventLog, InlineEvent, Rule, TrapReason};
 use crate::vm::{Failure, FailureKind};
 
 /// What is kept of a run.
@@ -147,11 +147,12 @@ fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
         findings.push(count(format!("On-stack replacements{place}"), &found, it.wanted()));
     }
     if let Some(it) = &check.deopt {
+        let reason = it.reason.map(TrapReason::name);
         let found = run.find(|body| {
-            matches!(body, EventBody::Deopt(event) if is(&it.reason, &event.reason)
+            matches!(body, EventBody::Deopt(event) if is(&reason, &event.reason.as_str())
                 && event.frames.iter().any(|frame| is_about(&it.method, &frame.method, frame.jdk)))
         });
-        let what = format!("Deoptimisations{}{}", phrase("of", &it.method), phrase("for", &it.reason));
+        let what = format!("Deoptimisations{}{}", phrase("of", &it.method), phrase("for", &reason));
         findings.push(count(what, &found, it.wanted()));
     }
     if let Some(it) = &check.warning {

@@ -1,4 +1,9 @@
 //! A submission's files, laid over the starter's.
+//!
+//! Browsers and learning platforms rename what they are given, so a file is matched with a starter file by its name or,
+//! failing that, by the classes in it. Whatever is left out is said so in a note: no grade rests on a silent guess.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Assignment;
 use super::answers::ANSWERS;
@@ -32,15 +37,55 @@ pub fn submission_zip(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec
     archive::pack(&files.into_iter().collect())
 }
 
-/// What a file would be called if it had been saved tidily. Two files of the same such name are versions of one.
-fn tidy_name(name: &str, bytes: &[u8]) -> String {
-    let name = path::file_name(name);
-    let lower = name.to_lowercase();
-    if lower.contains("answers") && lower.contains(".toml") {
-        return ANSWERS.into();
+/// One file of a starter or of a submission.
+struct File {
+    name: String,
+    bytes: Vec<u8>,
+    /// What it would be called if it had been saved tidily.
+    tidy_name: String,
+    /// `None` for data, and for a source that cannot be read.
+    source: Option<Source>,
+    /// The top-level classes that it declares. A compact source file has none.
+    classes: BTreeSet<String>,
+}
+
+impl File {
+    fn new((name, bytes): (String, Vec<u8>)) -> Self {
+        let source = Project::is_source_name(&name).then(|| Source::decode(&name, &bytes, None).ok()).flatten();
+        let (bare, classes) = (path::file_name(&name), source.iter().flat_map(Source::classes).collect());
+        let tidy_name = match &source {
+            Some(source) => source.file_name(),
+            None if ["answers", ".toml"].iter().all(|part| bare.to_lowercase().contains(part)) => ANSWERS.into(),
+            None => bare.into(),
+        };
+        Self { name, bytes, tidy_name, source, classes }
     }
-    let source = Project::is_source_name(name).then(|| Source::decode(name, bytes, None).ok()).flatten();
-    source.map_or(name.into(), |source| source.file_name())
+
+    /// Whether the two differ only in how an editor saved them.
+    fn is_copy_of(&self, other: &Self) -> bool {
+        let text = |file: &Self| Source::decode("", &file.bytes, None).ok().map(|source| source.text);
+        self.bytes == other.bytes
+            || text(self).zip(text(other)).is_some_and(|(one, other)| one.trim().lines().eq(other.trim().lines()))
+    }
+
+    /// The starter files that it is the student's version of.
+    fn originals<'a>(&self, starter: &'a [Self], policy: Option<&str>) -> Vec<&'a Self> {
+        let mut namesakes: Vec<&Self> = starter.iter().filter(|it| it.tidy_name == self.tidy_name).collect();
+        if namesakes.len() > 1 {
+            namesakes.retain(|it| match self.source {
+                Some(_) => !it.classes.is_disjoint(&self.classes),
+                None => self.name.ends_with(&it.name),
+            });
+        }
+        let (Some(source), []) = (&self.source, &namesakes[..]) else { return namesakes };
+        let is_original = |original: &&Self| match &original.source {
+            Some(_) if policy == Some(&original.name) => source.text.contains("InlinePolicy"),
+            Some(_) if original.classes.is_empty() => self.classes.is_empty() && source.text.contains("main"),
+            Some(_) => original.classes.is_subset(&self.classes),
+            None => false,
+        };
+        starter.iter().filter(is_original).collect()
+    }
 }
 
 /// What is compiled and run for one submission.
@@ -48,58 +93,85 @@ pub struct Work {
     pub project: Project,
     pub policy: Option<Source>,
     pub answers: Option<Vec<u8>>,
+    /// What the student should know about how the files were taken.
+    pub notes: Vec<String>,
 }
 
 impl Work {
-    /// A submitted file takes the place of the starter file of its name, unless that one is locked.
+    /// A submitted file takes the place of the starter file that it is a version of, unless that one is locked.
     pub fn new(assignment: &Assignment, submitted: Entries) -> Result<Self, ProjectError> {
-        let mut files = Entries::new();
-        let mut submitted: Vec<_> =
-            submitted.into_iter().map(|(name, bytes)| (tidy_name(&name, &bytes), name, bytes)).collect();
-        let (mut policy, mut answers) = (None, None);
-        for (name, bytes) in &assignment.starter {
-            let tidy = tidy_name(name, bytes);
-            // Where the starter has two files of one name, in two packages, only the whole path tells them apart.
-            let is_unique =
-                assignment.starter.keys().filter(|it| path::file_name(it) == path::file_name(name)).count() == 1;
-            let is_version = |(its_tidy, its_name, _): &mut (String, String, _)| {
-                if is_unique {
-                    *its_tidy == tidy
-                } else {
-                    its_name.ends_with(name) || name.ends_with(its_name.as_str())
-                }
-            };
-            let mut versions: Vec<_> =
-                submitted.extract_if(.., is_version).map(|(_, name, bytes)| (name, bytes)).collect();
-            // An untouched copy of the starter, left beside the real work, is not what the student means.
-            versions.retain(|(_, version)| version != bytes && !assignment.locked.contains(name));
-            versions.dedup_by(|a, b| a.1 == b.1);
-            if let [(first, _), (second, _), ..] = &versions[..] {
-                return Err(ProjectError(format!("{first} and {second} are two versions of {name}; hand in only one")));
-            }
-            let (shown, bytes) = versions.pop().unwrap_or_else(|| (name.clone(), bytes.clone()));
-            if assignment.policy.as_ref() == Some(name) {
-                policy = Some(Source::decode(&shown, &bytes, None)?);
-            } else if tidy == ANSWERS {
-                answers = Some(bytes);
+        let starter: Vec<File> = assignment.starter.clone().into_iter().map(File::new).collect();
+        let submitted: Vec<File> = submitted.into_iter().map(File::new).collect();
+        let Overlay { versions, added, notes } = Overlay::new(assignment, &starter, &submitted)?;
+
+        let (mut files, mut policy, mut answers) = (Entries::new(), None, None);
+        let replaced = starter.iter().map(|original| (original, *versions.get(&*original.name).unwrap_or(&original)));
+        for (original, file) in replaced.chain(added.iter().map(|&file| (file, file))) {
+            if assignment.policy.as_ref() == Some(&original.name) {
+                policy = Some(Source::decode(&file.name, &file.bytes, None)?);
+            } else if file.tidy_name == ANSWERS {
+                answers = Some(file.bytes.clone());
             } else {
-                files.insert(if Project::is_source_name(name) { shown } else { name.clone() }, bytes);
+                // Errors name the student's own file. But data is opened, and a compact class called, by the file's name.
+                let is_renamed = file.classes.is_empty() && file.tidy_name != original.tidy_name;
+                let name = if file.source.is_none() || is_renamed { &original.name } else { &file.name };
+                files.entry(name.clone()).or_insert_with(|| file.bytes.clone());
             }
         }
-        // Where the whole program is locked, other files could only shadow what it uses: a `Math.java`, say.
-        let program = assignment
-            .starter
-            .keys()
-            .filter(|name| Project::is_input_name(name) && assignment.policy.as_ref() != Some(name));
-        let is_closed =
-            !assignment.locked.is_empty() && program.into_iter().all(|name| assignment.locked.contains(name));
-        for (tidy, name, bytes) in submitted {
-            if tidy == ANSWERS {
-                answers = Some(bytes);
-            } else if !is_closed {
-                files.entry(name).or_insert(bytes);
+        let mut project = Project::from_tree(files)?;
+        // Students leave `main` methods of their own behind, from trying things out.
+        project
+            .prefer_main_in(starter.iter().filter(|it| assignment.locked.contains(&it.name)).map(|it| &it.tidy_name));
+        project.prefer_main_in(versions.values().map(|it| &it.tidy_name));
+        project.prefer_main_in(added.iter().map(|it| &it.tidy_name));
+        Ok(Self { project, policy, answers, notes })
+    }
+}
+
+/// What a submission changes.
+#[derive(Default)]
+struct Overlay<'a> {
+    /// By the name of the starter file that each replaces.
+    versions: BTreeMap<&'a str, &'a File>,
+    added: Vec<&'a File>,
+    notes: Vec<String>,
+}
+
+impl<'a> Overlay<'a> {
+    fn new(assignment: &Assignment, starter: &'a [File], submitted: &'a [File]) -> Result<Self, ProjectError> {
+        let mut overlay = Self::default();
+        for file in submitted {
+            let originals = file.originals(starter, assignment.policy.as_deref());
+            if originals.iter().any(|original| file.is_copy_of(original)) {
+                continue;
+            }
+            if let Some(locked) = originals.iter().find(|original| assignment.locked.contains(&original.name)) {
+                overlay
+                    .notes
+                    .push(format!("{} is locked, so the changes in {} were left out.", locked.name, file.name));
+            } else if !originals.is_empty() {
+                originals.into_iter().try_for_each(|original| overlay.replace(original, file))?;
+            } else if !assignment.is_program_locked() || file.tidy_name == ANSWERS {
+                overlay.added.push(file);
+            } else if Project::is_source_name(&file.name) {
+                // It could only shadow what the program uses: a `Math.java`, say.
+                overlay.notes.push(format!("The whole program is locked, so {} was left out.", file.name));
             }
         }
-        Ok(Self { project: Project::from_tree(files)?, policy, answers })
+        let is_work = |file: &&File| Project::is_source_name(&file.name) || file.tidy_name == ANSWERS;
+        if overlay.versions.is_empty() && !overlay.added.iter().any(is_work) {
+            overlay.notes.push("No file changes the starter, so this is the starter's own result.".into());
+        }
+        Ok(overlay)
+    }
+
+    fn replace(&mut self, original: &'a File, file: &'a File) -> Result<(), ProjectError> {
+        match self.versions.insert(&original.name, file) {
+            Some(first) if !first.is_copy_of(file) => Err(ProjectError(format!(
+                "{} and {} are two versions of {}; hand in only one",
+                first.name, file.name, original.name
+            ))),
+            _ => Ok(()),
+        }
     }
 }

@@ -29,6 +29,7 @@ fn wrong_usage_has_status_2_and_a_cure() {
     folder.write("Main.java", "void main() {}");
     for (words, cure) in [
         ("rnu Main.java", "'run'"),
+        ("Main.java", "siphon run Main.java"),
         ("run --trcae t Main.java", "--trace"),
         ("run --arch spark Main.java", "sparc"),
         ("run -XX:+PrintInlinig Main.java", "-XX:+PrintInlining"),

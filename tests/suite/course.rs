@@ -127,8 +127,36 @@ fn a_run_leaves_nothing_for_the_next_and_grades_repeat() {
 fn a_locked_file_cannot_be_replaced() {
     let main = ("Main.java", r#"void main(String[] a) { IO.println("hello, " + Name.of(a)); }"#);
     let forged = r#"class Name { static String of(String[] a) { return "Eve"; } }"#;
-    assert_eq!(grade(&greeting(), files(&[main, ("src/Name (2).java", forged)])).verdict, Verdict::Passed);
-    assert_eq!(grade(&greeting(), files(&[main, ("Other.java", forged)])).verdict, Verdict::Unusable);
+    for name in ["src/Name (2).java", "Other.java"] {
+        let report = grade(&greeting(), files(&[main, (name, forged)]));
+        assert_eq!(report.verdict, Verdict::Passed);
+        assert_eq!(report.message, format!("Name.java is locked, so the changes in {name} were left out."));
+    }
+}
+
+#[test]
+fn work_counts_under_whatever_name_it_arrives() {
+    let solved = |name: &str, rename: fn(&str) -> String, edit: fn(&str) -> String| {
+        let (assignment, solution) = shipped(name);
+        let as_saved = |(name, bytes): (&String, &Vec<u8>)| (rename(name), edit(str::from_utf8(bytes).unwrap()).into());
+        let mut files: Files = solution.iter().map(as_saved).collect();
+        // The starter lies beside the work, as Windows saved it.
+        let crlf = |bytes: &[u8]| str::from_utf8(bytes).unwrap().replace('\n', "\r\n").into_bytes();
+        files.extend(assignment.starter.iter().map(|(name, bytes)| (format!("starter/{name}"), crlf(bytes))));
+        let report = grade(&assignment, files);
+        assert_eq!((report.verdict, report.message.as_str()), (Verdict::Passed, ""), "{report:#?}");
+    };
+    let with_own_main = |text: &str| text.replacen('{', "{ public static void main(String[] a) {}", 1);
+    solved("inline-a-call", |name| format!("smith_1234_{name}"), with_own_main);
+    solved("beat-the-inliner", |_| "Best.java".into(), |text| text.replace("MyPolicy", "Best"));
+    solved("predict-a-frame", |_| "Answers (1).toml.txt".into(), |text| format!("\u{feff}{}", text.to_lowercase()));
+
+    let compact = r#"void main(String[] a) { IO.println("hello, " + Name.of(a)); }"#;
+    assert_eq!(grade(&greeting(), files(&[("lab-1.java", compact)])).verdict, Verdict::Passed);
+    let twice = grade(&greeting(), files(&[("Main (1).java", compact), ("Main (2).java", "void main() { }")]));
+    assert!(twice.verdict == Verdict::Unusable && twice.message.contains("two versions"), "{twice:?}");
+    let nothing = grade(&greeting(), files(&[("report.pdf", "%PDF")]));
+    assert!(nothing.verdict == Verdict::Wrong && nothing.message.contains("No file changes"), "{nothing:?}");
 }
 
 #[test]

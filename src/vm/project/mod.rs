@@ -46,6 +46,8 @@ pub struct Project {
     own_classes: BTreeSet<String>,
     /// The file names of sources that were not given, but found beside one that was.
     neighbours: BTreeSet<String>,
+    /// Groups of file names. Of several `main` methods, only those in the first group that has any count.
+    preferred: Vec<BTreeSet<String>>,
     /// Where in `sources` each top-level class is declared.
     declared: BTreeMap<String, usize>,
 }
@@ -106,6 +108,11 @@ impl Project {
         let mut project = Self::default();
         project.add_tree("", entries, false)?;
         Ok(project)
+    }
+
+    /// Lets a `main` method in these sources win over the others, except those that were preferred earlier.
+    pub(crate) fn prefer_main_in<'a>(&mut self, file_names: impl Iterator<Item = &'a String>) {
+        self.preferred.push(file_names.cloned().collect());
     }
 
     pub(crate) fn is_source_name(name: &str) -> bool {
@@ -185,7 +192,7 @@ impl Project {
         if source.file_name() == "module-info.java" {
             return Ok(outline);
         }
-        for class in outline.top_level.iter().map(|name| path::join(&outline.package, name).replace('/', ".")) {
+        for class in outline.classes().collect::<Vec<_>>() {
             match self.declared.get(&class).and_then(|&index| self.sources.get(index)) {
                 Some(first) if first.text == source.text => return Ok(outline),
                 Some(first) => {
@@ -229,7 +236,7 @@ impl Project {
     pub fn program(&self, compiled: Files, main: Option<&str>) -> Result<Program> {
         let mut files = self.files.clone();
         files.extend(compiled.clone());
-        let candidates = if compiled.is_empty() {
+        let mut candidates = if compiled.is_empty() {
             classes::with_main(self.own_classes.iter().map(|path| &files[path]))
         } else {
             let mut candidates = classes::with_main(compiled.values());
@@ -238,7 +245,13 @@ impl Project {
         };
         let main_class = match main.or(self.manifest_main.as_deref()) {
             Some(name) => classes::find(name, &files, &candidates)?,
-            None => classes::choose(candidates, &self.description())?,
+            None => {
+                let has_main = |group: &&BTreeSet<String>| candidates.iter().any(|it| group.contains(&it.source_file));
+                if let Some(group) = self.preferred.iter().find(has_main) {
+                    candidates.retain(|class| group.contains(&class.source_file));
+                }
+                classes::choose(candidates, &self.description())?
+            }
         };
         Ok(Program { main_class, files, arguments: Vec::new() })
     }

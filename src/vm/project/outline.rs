@@ -88,6 +88,11 @@ impl Outline {
         outline.free_names = names.collect::<BTreeSet<_>>().into_iter().map(|name| name.to_string()).collect();
         outline
     }
+
+    /// The top-level classes, spelt `pkg.Class`.
+    pub fn classes(&self) -> impl Iterator<Item = String> {
+        self.top_level.iter().map(|name| crate::host::path::join(&self.package, name).replace('/', "."))
+    }
 }
 
 #[cfg(test)]

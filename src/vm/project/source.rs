@@ -36,6 +36,11 @@ impl Source {
         Ok(Self { name: name.into(), text: decode(name, bytes, encoding.map(self::encoding).transpose()?)? })
     }
 
+    /// The top-level classes that it declares, spelt `pkg.Class`.
+    pub(crate) fn classes(&self) -> Vec<String> {
+        Outline::of(&self.text).classes().collect()
+    }
+
     /// The name that the file would have in a tidy project: `Main.java` for `Main (1).java` or `Main.java.txt`.
     /// Stack traces show it, and a compact source file's class is named after it.
     pub fn file_name(&self) -> String {
