@@ -6,5 +6,11 @@ export default defineConfig({
   base: "./",
   plugins: [site()],
   worker: { format: "es" },
-  build: { outDir: "pkg/site", target: "es2023", chunkSizeWarningLimit: 1000, reportCompressedSize: false },
+  build: {
+    outDir: "pkg/site",
+    target: "es2023",
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    license: { fileName: "licences.md" },
+  },
 });

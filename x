@@ -46,6 +46,7 @@ packs() { step packs "Packing the class library" pkg/packs java environment.yml;
 
 make_bindings() {
     wasm-bindgen --target web --out-dir pkg/wasm "$linked_wasm"
+    node tools/licences.ts >pkg/wasm/licences.md
     if [ "$profile" = release ]; then
         wasm-opt -O2 --enable-bulk-memory --enable-nontrapping-float-to-int \
             pkg/wasm/siphon_bg.wasm -o pkg/wasm/siphon_bg.wasm
@@ -135,6 +136,8 @@ test_page() {
 
 test_package() {
     build
+    use_browsers
+    use_oldest_node
     npm run --silent test:package
 }
 

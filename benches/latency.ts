@@ -4,7 +4,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { geometricMean, median, printHeading, printRow, ratio, time } from "./figures.ts";
-import { type Arch, arches, type Command, folder, hotSpot, root, run, siphon, siphonOnClasses } from "./processes.ts";
+import {
+  type Arch,
+  arches,
+  type Command,
+  folder,
+  hotSpot,
+  root,
+  run,
+  runForMemory,
+  siphon,
+  siphonOnClasses,
+} from "./processes.ts";
 
 const COLD = ["-Xint", "-Xshare:off"];
 const SOURCE = "Inventory.java";
@@ -37,7 +48,12 @@ async function recompile(arch: Arch): Promise<number> {
 }
 
 export async function compareLatency(): Promise<void> {
-  printHeading("Milliseconds. Siphon's compilations include running the program.", "Measure", "HotSpot -Xint", ...arches);
+  printHeading(
+    "Milliseconds. Siphon's compilations include running the program.",
+    "Measure",
+    "HotSpot -Xint",
+    ...arches,
+  );
   const hello = arches.map((arch) => siphon(arch, "classes/Hello.class"));
   printComparison("Hello, whole process", inTurn(9, [hotSpot(COLD, "Hello"), ...hello]));
   const javac = ["javac", ...COLD.map((flag) => `-J${flag}`), "-g", "-d", "out", SOURCE];
@@ -53,20 +69,24 @@ export function compareRecording(): void {
   printHeading("Recording events, against the same run without.", "Program", ...arches);
   const ratios = ["Dispatch", "Boxed", "Strings", "Streams"].map((name) => {
     const row = arches.map((arch) => {
-      const commands = [[], ["--max-events", "0"]].map((flags) => siphonOnClasses(arch, flags, "Harness", name, "0", "5"));
+      const commands = [[], ["--max-events", "0"]].map((flags) =>
+        siphonOnClasses(arch, flags, "Harness", name, "0", "5"),
+      );
       const [recording = Number.NaN, without = Number.NaN] = inTurn(5, commands);
       return recording / without;
     });
     printRow(name, ...row.map(ratio));
     return row;
   });
-  printRow("**Geometric mean**", ...arches.map((_, index) => ratio(geometricMean(ratios.map((row) => row[index] ?? 1)))));
+  printRow(
+    "**Geometric mean**",
+    ...arches.map((_, index) => ratio(geometricMean(ratios.map((row) => row[index] ?? 1)))),
+  );
 }
 
 export function measureMemory(): void {
   printHeading("Peak resident memory, in MB.", "Measure", ...arches);
-  const report = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
   const lesson = join(root, "tests", "programs", "tiers", "Shapes.java");
-  const peaks = arches.map((arch) => run(siphon(arch, lesson).toSpliced(1, 0, "--import", report)).errors);
-  printRow("Compile and run Shapes.java", ...peaks.map((kilobytes) => (Number(kilobytes) / 1024).toFixed(0)));
+  const peaks = arches.map((arch) => runForMemory(siphon(arch, lesson)).megabytes);
+  printRow("Compile and run Shapes.java", ...peaks.map((peak) => peak.toFixed(0)));
 }

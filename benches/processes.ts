@@ -26,6 +26,10 @@ export function siphonOnClasses(arch: Arch, flags: Command, main: string, ...arg
   return siphon(arch, ...flags, "-cp", classPath, "--main", main, "classes", "--", ...args);
 }
 
+export function grade(...args: string[]): Command {
+  return [process.execPath, join(root, bin), "grade", ...args];
+}
+
 export interface Finished {
   lines: string[];
   errors: string;
@@ -42,13 +46,26 @@ export function run([program = "", ...args]: Command): Finished {
   return { lines: result.stdout.trim().split("\n"), errors: result.stderr, milliseconds };
 }
 
+/** Runs one of Siphon's commands, and has Node report the most memory that it held. */
+export function runForMemory(command: Command): Finished & { megabytes: number } {
+  const report = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+  const finished = run(command.toSpliced(1, 0, "--import", report));
+  return { ...finished, megabytes: Number(finished.errors.trim().split("\n").at(-1)) / 1024 };
+}
+
 /** Compiles the workloads once, so that every VM runs the same class files. */
 export function prepare(): void {
   const files = (name: string) => readdirSync(join(import.meta.dirname, name));
   rmSync(join(folder, "classes"), { recursive: true, force: true });
   mkdirSync(join(folder, "out"), { recursive: true });
   for (const name of files("inputs")) copyFileSync(join(import.meta.dirname, "inputs", name), join(folder, name));
-  run(["javac", "-g", "-d", "classes", ...files("workloads").map((name) => join(import.meta.dirname, "workloads", name))]);
+  run([
+    "javac",
+    "-g",
+    "-d",
+    "classes",
+    ...files("workloads").map((name) => join(import.meta.dirname, "workloads", name)),
+  ]);
   if (!existsSync(join(folder, "platform"))) {
     const image = join(process.env.JAVA_HOME ?? "", "lib", "modules");
     run(["jimage", "extract", "--dir", ".", "--include", "regex:/java.base/java/.*", image]);

@@ -1,6 +1,7 @@
 // `./x bench`: Siphon under Node against the pinned HotSpot, as tables in Markdown.
 
 import { cpus } from "node:os";
+import { measureGrading } from "./grading.ts";
 import { compareLatency, compareRecording, measureMemory } from "./latency.ts";
 import { prepare } from "./processes.ts";
 import { compareWorkloads, workloads } from "./workloads.ts";
@@ -10,6 +11,7 @@ const parts: Record<string, () => void | Promise<void>> = {
   latency: compareLatency,
   events: compareRecording,
   memory: measureMemory,
+  grading: measureGrading,
 };
 
 const asked = process.argv.slice(2);

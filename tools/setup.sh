@@ -60,8 +60,15 @@ use_wasm_bindgen() {
 use_node_modules() {
     if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then
         progress "Installing the page's libraries"
-        npm ci --ignore-scripts --no-audit --no-fund >&2
+        # An install from a git URL gets here through `prepare`, and passes its own options on.
+        npm ci --no-global --include=dev --ignore-scripts --no-audit --no-fund >&2
     fi
+}
+
+# Sets OLDEST_NODE, the earliest that the package supports. It stays off the path.
+use_oldest_node() {
+    OLDEST_NODE=${OLDEST_NODE:-$(conda_environment "$root/tools/oldest-node.yml" "Node 20" && command -v node)}
+    export OLDEST_NODE
 }
 
 # Sets FIREFOX, and CHROMIUM where the system has one. conda-forge has Firefox only.

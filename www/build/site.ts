@@ -32,6 +32,7 @@ export function site(): Plugin {
         if (name.endsWith(".gz")) packs[name.slice(0, -3)] = { url, bytes: source.length };
         this.emitFile({ type: "asset", fileName: url, source });
       }
+      this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
       const assignments = makeHandouts().map(({ name, title, source }) => {
         const url = `assignments/${name}-${digest([source])}.zip`;
         this.emitFile({ type: "asset", fileName: url, source });

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { bin, checkout, folderWith, installed, oldestNode, read, run, start, succeed } from "./installed.mjs";
+
+const program = (name) => read(checkout, "tests", "programs", name);
+
+test("Shapes.java compiles and runs, with the same trace on the oldest Node and on either back end", () => {
+  const folder = folderWith({ "Shapes.java": program("tiers/Shapes.java") });
+  const runs = {
+    "a.jsonl": [bin, "run"],
+    "b.jsonl": [oldestNode, bin, "run"],
+    "c.jsonl": [bin, "run", "--backend=stepper"],
+  };
+  for (const [trace, command] of Object.entries(runs)) {
+    const ended = run(folder, [...command, "--trace", trace, "Shapes.java"]);
+    assert.deepEqual(ended, { status: 0, stdout: program("tiers/Shapes.out"), stderr: "" });
+    assert.ok(read(folder, trace) === read(folder, "a.jsonl"), `${trace} differs`);
+  }
+  assert.match(read(folder, "a.jsonl"), /"kind":"deopt"/);
+  assert.deepEqual(readdirSync(folder).sort(), ["Shapes.java", ...Object.keys(runs)]);
+});
+
+test("a program has the real file system", () => {
+  const folder = folderWith({ "FileRules.java": program("files/FileRules.java") });
+  assert.equal(succeed(folder, [bin, "run", "FileRules.java"]), program("files/FileRules.out"));
+});
+
+test("a prompt is shown before its answer is read", async (t) => {
+  const source = 'void main() { IO.println("hello, " + IO.readln("name?\\n")); System.exit(3); }';
+  const { stdin, line, exit } = start(t, folderWith({ "Ask.java": source }), "run", "Ask.java");
+  assert.equal(await line(), "name?");
+  stdin.write("Zoë\n");
+  assert.equal(await line(), "hello, Zoë");
+  assert.deepEqual(await exit, [3, null]);
+});
+
+test("each way of ending has its status", () => {
+  for (const [body, status, message] of [
+    ["int i = ;", 1, /Main.java:1: error/],
+    ["throw new Error();", 1, /Exception in thread "main" java.lang.Error/],
+    ['new ProcessBuilder("true").start();', 69, /processes/],
+    ["while (true) {}", 124, /30000000/],
+  ]) {
+    const folder = folderWith({ "Main.java": `void main() throws Exception { ${body} }` });
+    const ended = run(folder, [bin, "run", "--max-steps", "30000000", "Main.java"]);
+    assert.equal(ended.status, status, ended.stderr);
+    assert.match(ended.stderr, message);
+  }
+  assert.equal(run(folderWith(), [bin, "run", "Missing.java"]).status, 2);
+});
+
+test("the package has its version and its licences, and no solutions", () => {
+  assert.equal(
+    succeed(installed, [bin, "--version"]),
+    `siphon ${JSON.parse(read(installed, "package.json")).version}\n`,
+  );
+  assert.match(read(installed, "pkg/packs/legal/java.base/LICENSE"), /CLASSPATH/);
+  assert.match(read(installed, "pkg/wasm/licences.md"), /encoding_rs/);
+  assert.match(read(installed, "pkg/site/licences.md"), /preact/);
+  assert.ok(existsSync(join(installed, "LICENSE-MIT")) && existsSync(join(installed, "LICENSE-APACHE")));
+  assert.deepEqual(
+    readdirSync(installed, { recursive: true }).filter((name) => name.includes("solution")),
+    [],
+  );
+});
+
+test("`serve` serves what `site` copies out, and nothing else", async (t) => {
+  const folder = folderWith();
+  succeed(folder, [bin, "site", "public"]);
+  const [address, port] = (await start(t, folder, "serve", "--port", "0").line()).match(/http:\/\/localhost:(\d+)\//);
+  assert.equal(await (await fetch(`${address}?lesson=osr`)).text(), read(folder, "public/index.html"));
+  const wasm = readdirSync(join(folder, "public"), { recursive: true }).find((name) => name.endsWith(".wasm"));
+  await WebAssembly.compileStreaming(fetch(address + wasm));
+  assert.equal((await fetch(`${address}..%2f..%2fpackage.json`)).status, 404);
+
+  const second = run(folder, [bin, "serve", "--port", port]);
+  assert.equal(second.status, 2);
+  assert.match(second.stderr, /--port/);
+});
