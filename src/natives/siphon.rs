@@ -53,12 +53,12 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
     Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native(0)))
 }
 
-/// The module and the path that start at argument `first`. The module with the empty name is the class path.
+/// The module and the path that start at argument `first`. The module with the empty name is the class path, and
+/// Siphon's own classes, which belong to no module and which every program may import.
 fn module_and_path(call: &NativeCall, first: usize) -> Attempt<(String, String)> {
     let module = call.runtime.string(call.object(first)?);
     let path = match call.runtime.string(call.object(first + 1)?) {
-        path if module.is_empty() => format!("{APP_FOLDER}/{path}"),
-        path if path == "module-info.class" => format!("{module}/{path}"),
+        path if path == "module-info.class" && !module.is_empty() => format!("{module}/{path}"),
         path => path,
     };
     Ok((module, path))
@@ -72,10 +72,12 @@ fn contains(call: &mut NativeCall) -> Attempt<Value> {
 fn read(call: &mut NativeCall, first: usize) -> Attempt<Value> {
     let (module, path) = module_and_path(call, first)?;
     let library = &call.runtime.library;
-    if !module.is_empty() && library.module_of(&path) != Some(&module) {
-        return Ok(Value::NULL);
-    }
-    library.file(&path)?.map_or(Ok(Value::NULL), |bytes| Ok(call.runtime.new_byte_array(&bytes)?.into()))
+    let bytes = match library.module_of(&path) {
+        Some(owner) if owner == module => library.file(&path)?,
+        _ if module.is_empty() => library.file(&format!("{APP_FOLDER}/{path}"))?,
+        _ => None,
+    };
+    bytes.map_or(Ok(Value::NULL), |bytes| Ok(call.runtime.new_byte_array(&bytes)?.into()))
 }
 
 fn list(call: &mut NativeCall, first: usize) -> Attempt<Value> {
@@ -84,7 +86,10 @@ fn list(call: &mut NativeCall, first: usize) -> Attempt<Value> {
     let deep = call.boolean(first + 2);
     let wanted = |path: &&str| deep || !path[folder.len()..].contains('/');
     let paths: Vec<String> = if module.is_empty() {
-        library.files_under(&folder).filter(wanted).map(|path| path[APP_FOLDER.len() + 1..].to_owned()).collect()
+        let mounted = format!("{APP_FOLDER}/{folder}");
+        let class_path = library.files_under(&mounted).map(|path| &path[APP_FOLDER.len() + 1..]);
+        let own = library.resources("", &folder).filter(|path| path.ends_with(".class"));
+        own.chain(class_path).filter(wanted).map(str::to_owned).collect()
     } else {
         let descriptor = format!("{module}/");
         let paths = library.resources(&module, &folder).filter(wanted);

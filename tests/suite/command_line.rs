@@ -28,7 +28,7 @@ fn wrong_usage_has_status_2_and_a_cure() {
     let folder = Scratch::new();
     folder.write("Main.java", "void main() {}");
     for (words, cure) in [
-        ("rnu Main.java", "'run'"),
+        ("grad a b", "'grade'"),
         ("Main.java", "siphon run Main.java"),
         ("run --trcae t Main.java", "--trace"),
         ("run --arch spark Main.java", "sparc"),

@@ -18,7 +18,12 @@ fn compile(javac: &mut Javac, name: &str, text: &str, class_path: &Files) -> Com
 #[test]
 fn class_files_are_byte_for_byte_those_of_the_pinned_javac() {
     let mut javac = Javac::new(jdk());
-    for path in ["tiers/Shapes.java", "language/ShapesAndPatterns.java", "language/CompactCollections.java"] {
+    for path in [
+        "tiers/Shapes.java",
+        "tiers/DeoptUnderHandle.java",
+        "language/ShapesAndPatterns.java",
+        "language/CompactCollections.java",
+    ] {
         let text = std::fs::read_to_string(repository("tests/programs").join(path)).unwrap();
         let compiled = compile(&mut javac, path, &text, &Files::new());
         assert_eq!(compiled.classes, Java::file(path).program.files, "{path}: {:?}", compiled.diagnostics);

@@ -14,7 +14,7 @@ const MAIN: &str = "public class Main {
     }
 }
 ";
-const OUTPUT: &str = "caf\u{e9}\natMain.main(Main.java:5)\n";
+const OUTPUT: &str = "caf\u{e9}\natMain.main(Main.java:3)\n";
 
 type Saved<'a> = &'a [(&'a str, &'a [u8])];
 

@@ -92,7 +92,9 @@ impl Decoded {
     pub fn mark_at(&self, bci: Bci) -> Pc {
         let block = self.blocks.partition_point(|&first| self.points[first as usize].bci() <= bci) - 1;
         let first = self.blocks[block];
-        self.pc(first + self.points[first as usize..].iter().take_while(|it| !it.is_mark || it.bci() < bci).count() as u32)
+        self.pc(
+            first + self.points[first as usize..].iter().take_while(|it| !it.is_mark || it.bci() < bci).count() as u32
+        )
     }
 
     /// Writes the operands that the instructions before `pc` have left out.
