@@ -94,7 +94,8 @@ impl Knowledge<'_> {
 
     /// Whether the collector and the VM care about nothing but an instance's declared fields.
     pub fn is_plain_object(self, class: ClassId) -> bool {
-        !self.classes[class].has_vm_word && !self.is_subtype(class, self.known.reference)
+        let is_finalizable = self.heap.is_finalizable(self.classes[class].record);
+        !self.classes[class].has_vm_word && !is_finalizable && !self.is_subtype(class, self.known.reference)
     }
 
     pub fn is_instantiable(self, class: ClassId) -> bool {

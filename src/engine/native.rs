@@ -10,6 +10,9 @@ use crate::host::Host;
 use crate::runtime::{Attempt, Interrupt, MethodId, NativeState, Runtime, ThreadId};
 use rustc_hash::FxHashMap;
 
+/// How many bytes a step pays for, where they are copied, compared or cleared in bulk.
+pub(super) const BYTES_PER_STEP: u32 = 32;
+
 /// The body of a native. A `void` one answers [`Value::VOID`].
 pub type NativeFn = fn(&mut NativeCall) -> Attempt<Value>;
 
@@ -139,6 +142,14 @@ impl NativeCall<'_> {
     #[inline]
     pub fn this(&self) -> Ref {
         self.reference(0)
+    }
+
+    /// Adds the cost of going through so many bytes. A leaf may do so only once it is sure to succeed.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) {
+        // Far below this, fuel would be taken for one of the statuses that travel in its place.
+        const LEAST_FUEL: i32 = -(1 << 30);
+        self.engine.fuel = (self.engine.fuel - (bytes as u32 / BYTES_PER_STEP) as i32).max(LEAST_FUEL);
     }
 
     /// How an intrinsic leaves a case to the bytecode.

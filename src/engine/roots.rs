@@ -2,6 +2,7 @@
 
 use super::code::Place;
 use super::interpreter::Decoded;
+use super::native::BYTES_PER_STEP;
 use super::run::Next;
 use super::walk::Walk;
 use super::{Engine, Machine};
@@ -98,11 +99,12 @@ impl Machine<'_> {
 
     /// Collects all that it can after an allocation has failed. The answer is false if it has just done so in vain.
     pub(super) fn make_room(&mut self, next: &mut Next) -> Attempt<bool> {
-        let failure = Some((self.runtime.steps, self.engine.stack.pc()));
-        if std::mem::replace(&mut self.engine.collector.last_failure, failure) == failure {
+        if self.engine.collector.last_failure == Some((self.runtime.steps, self.engine.stack.pc())) {
             return Ok(false);
         }
-        self.collect(Collection::LastResort, next).map(|()| true)
+        self.collect(Collection::LastResort, next)?;
+        self.engine.collector.last_failure = Some((self.runtime.steps, self.engine.stack.pc()));
+        Ok(true)
     }
 
     #[cold]
@@ -112,15 +114,22 @@ impl Machine<'_> {
         }
         let (engine, runtime) = (&mut *self.engine, &mut *self.runtime);
         let mut maps = std::mem::take(&mut engine.collector.maps);
-        let walks = engine.threads.indices().filter_map(|thread| Some((thread, engine.walk(thread)?)));
+        // A thread that has not run since the last collection can hold only old objects.
+        let major = runtime.heap.next_is_major(why);
+        let threads = engine.threads.iter_enumerated().filter(|(_, work)| major || !work.is_idle);
+        let walks = threads.filter_map(|(thread, _)| Some((thread, engine.walk(thread)?)));
         let words: Vec<_> = walks.map(|(thread, walk)| (thread, engine.find_roots(runtime, walk, &mut maps))).collect();
         engine.collector.maps = maps;
 
         let mut roots = Vec::new();
         engine.map_roots(&words, next, &mut |root| *roots.push_mut(root));
-        runtime.collect(why, &mut roots);
+        let collected = runtime.collect(why, &mut roots);
         let mut moved = roots.into_iter();
         engine.map_roots(&words, next, &mut |root| moved.next().unwrap_or(root));
+        words.iter().for_each(|&(thread, _)| engine.threads[thread].is_idle = thread != engine.thread);
+        // A bytecode has one price however much it allocates. The rest is paid here, or a step limit would limit nothing.
+        let copied = if major && !runtime.heap.is_stressed() { collected.used_after } else { 0 };
+        self.charge(collected.allocated / BYTES_PER_STEP + copied / (BYTES_PER_STEP / 8));
         Ok(())
     }
 }

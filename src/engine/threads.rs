@@ -30,6 +30,8 @@ pub(super) struct Work {
     pub upcalls: Vec<Suspended>,
     /// While a `StackOverflowError` is being constructed: how many upcalls there were before.
     pub overflowed: Option<usize>,
+    /// It has not run since a collection last looked at its stack.
+    pub is_idle: bool,
 }
 
 /// An operation that is waiting for an upcall to end.
@@ -172,6 +174,7 @@ impl Machine<'_> {
             let stack = engine.work(thread).stack.take().unwrap_or_else(|| engine.convention().new_stack());
             let old = std::mem::replace(&mut engine.stack, stack);
             engine.threads[previous].stack = Some(old).filter(|old| old.pc() != crate::frames::Pc::NONE);
+            engine.threads[thread].is_idle = false;
             engine.thread = thread;
         }
         self.engine.schedule.turn_ends = Some(self.runtime.steps + self.runtime.time_slice());

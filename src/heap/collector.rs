@@ -7,11 +7,11 @@
 
 use super::layout::{class_record as record, *};
 use super::memory::Memory;
-use super::{Books, FIRST_MAJOR_AT, Heap, Ref};
+use super::{Books, FIRST_MAJOR_AT, Finalization, Heap, Ref};
 
 /// Under stress, every this many collections is a major one.
 const STRESS_MAJOR_PERIOD: u64 = 512;
-const GROW_IF_ONE_SURVIVES_IN: u32 = 12;
+const NURSERY_PER_BYTE_OF_WORK: u32 = 12;
 /// Objects up to this size are copied with one move of this size. What lands past a copy's end is in free space.
 pub(super) const SMALL_OBJECT: u32 = size_of::<[u64; 4]>() as u32;
 /// Marks a class word that has been replaced by the object's new address.
@@ -32,51 +32,65 @@ pub enum Collection {
 #[derive(Clone, Copy, Debug)]
 pub struct Collected {
     pub major: bool,
+    /// The bytes allocated since the one before.
+    pub allocated: u32,
     pub used_before: u32,
     pub used_after: u32,
 }
 
 impl Heap {
-    /// Collects, and updates `roots` to the objects' new addresses. A root may appear more than once.
-    pub fn collect(&mut self, why: Collection, roots: &mut [Ref]) -> Collected {
-        let used_before = self.used();
-        self.books.collections += 1;
-        let major = why != Collection::Routine
+    /// Whether the next collection will move old objects too. If not, roots that the last one saw may be left out.
+    pub fn next_is_major(&self, why: Collection) -> bool {
+        why != Collection::Routine
             || self.old_used() > self.books.next_major_at
-            || (self.books.stress && self.books.collections.is_multiple_of(STRESS_MAJOR_PERIOD));
+            || (self.books.stress && (self.books.collections + 1).is_multiple_of(STRESS_MAJOR_PERIOD))
+    }
+
+    /// Collects, and updates `roots` to the objects' new addresses. A root may appear more than once. Those in `weak`
+    /// keep nothing alive, and become null if nothing else does.
+    pub fn collect(&mut self, why: Collection, roots: &mut [Ref], weak: &mut [Ref]) -> Collected {
+        let (used_before, major) = (self.used(), self.next_is_major(why));
+        let allocated = used_before - self.books.survived;
+        self.books.collections += 1;
+        self.find_new_finalizable_objects();
         if major {
-            self.collect_all(roots, why == Collection::LastResort);
+            self.collect_all(roots, weak, why == Collection::LastResort);
         } else {
-            self.collect_nursery(roots);
+            self.collect_nursery(roots, weak);
         }
         let nursery_top: u32 = self.get(NURSERY_TOP.0);
         self.memory.zero(NURSERY_START, nursery_top - NURSERY_START);
         self.set(NURSERY_TOP.0, NURSERY_START);
         self.set(COLLECTION_WANTED.0, 0u32);
         self.size_nursery();
-        Collected { major, used_before, used_after: self.used() }
+        self.books.survived = self.used();
+        self.finalization.unseen_from = self.finalization.unseen_from.and(Some(self.books.old_top));
+        Collected { major, allocated, used_before, used_after: self.used() }
     }
 
-    fn collect_nursery(&mut self, roots: &mut [Ref]) {
+    fn collect_nursery(&mut self, roots: &mut [Ref], weak: &mut [Ref]) {
         let old_top = self.books.old_top;
         let mut copier = Copier::<false>::new(self, Memory::reserve(0), old_top, false);
         copier.copy_remembered();
-        copier.copy_reachable(roots, old_top);
+        copier.copy_reachable(roots, weak, &mut self.finalization);
         let top = copier.top;
         self.memory = copier.heap;
         self.grow_old_space(top);
-        // Given longer, more objects die before they are copied.
+        // Given longer, more objects die before they are copied, and what every collection must scan is scanned less
+        // often. Each kind of work is weighed as so many bytes of copying.
+        let scanned = (self.books.roots_top - ROOTS_START) / 4 + self.books.bitmap_ready / 16;
+        let work = (top - old_top + scanned) as usize + 32 * roots.len() + self.finalization.living.len();
         let size = self.books.nursery_size;
-        if top - old_top > size / GROW_IF_ONE_SURVIVES_IN && size < NURSERY_END {
+        if work > (size / NURSERY_PER_BYTE_OF_WORK) as usize && size < NURSERY_END {
             self.memory.zero(size, size);
             self.books.nursery_size = 2 * size;
         }
     }
 
-    fn collect_all(&mut self, roots: &mut [Ref], clear_soft: bool) {
+    fn collect_all(&mut self, roots: &mut [Ref], weak: &mut [Ref], clear_soft: bool) {
         let scratch = Memory::reserve(self.used() + SMALL_OBJECT);
         let mut copier = Copier::<true>::new(self, scratch, OLD_START, clear_soft);
-        copier.copy_reachable(roots, OLD_START);
+        copier.copy_reachable(roots, weak, &mut self.finalization);
         let Copier { heap, scratch, top, .. } = copier;
         self.memory = heap;
         let live = top - OLD_START;
@@ -96,6 +110,8 @@ struct Copier<const MAJOR: bool> {
     scratch: Memory,
     /// The address that the next copy gets.
     top: u32,
+    /// The copies below this address have had their references updated.
+    scanned: u32,
     clear_soft: bool,
     /// Copied `Reference` objects whose referents have not been looked at.
     discovered: Vec<u32>,
@@ -104,7 +120,7 @@ struct Copier<const MAJOR: bool> {
 impl<const MAJOR: bool> Copier<MAJOR> {
     fn new(heap: &mut Heap, scratch: Memory, top: u32, clear_soft: bool) -> Self {
         let (books, heap) = (heap.books.clone(), std::mem::replace(&mut heap.memory, Memory::reserve(0)));
-        Copier { heap, books, scratch, top, clear_soft, discovered: Vec::new() }
+        Copier { heap, books, scratch, top, scanned: top, clear_soft, discovered: Vec::new() }
     }
 
     #[inline(always)]
@@ -179,18 +195,41 @@ impl<const MAJOR: bool> Copier<MAJOR> {
         }
     }
 
-    fn copy_reachable(&mut self, roots: &mut [Ref], first_copy: u32) {
+    fn copy_reachable(&mut self, roots: &mut [Ref], weak: &mut [Ref], finalization: &mut Finalization) {
         for cell in (ROOTS_START..self.books.roots_top).step_by(4) {
             self.update_in_place(cell);
         }
+        self.copy_from(roots);
+        self.copy_from(&mut finalization.due);
+        self.clear_dead_referents();
+
+        let Finalization { living, due, .. } = finalization;
+        let already_due = due.len();
+        due.extend(living.extract_if(.., |object| self.survivor(*object).map(|moved| *object = moved).is_none()));
+        self.copy_from(&mut due[already_due..]);
+        self.clear_dead_referents();
+        weak.iter_mut().for_each(|object| *object = self.survivor(*object).unwrap_or(Ref::NULL));
+    }
+
+    /// Copies these objects, and then all that the copies so far can reach.
+    fn copy_from(&mut self, roots: &mut [Ref]) {
         for root in roots.iter_mut().filter(|root| Self::moves(root.0)) {
             root.0 = self.forward(root.0);
         }
-        let mut next = first_copy;
+        let mut next = self.scanned;
         while next < self.top {
             next += self.scan(next);
         }
-        self.clear_dead_referents();
+        self.scanned = next;
+    }
+
+    /// Where an object is now, unless nothing has reached it.
+    fn survivor(&self, object: Ref) -> Option<Ref> {
+        if !Self::moves(object.0) {
+            return Some(object);
+        }
+        let class: u32 = self.heap.get(object.at(CLASS_OFFSET));
+        (class & FORWARDED != 0).then(|| Ref(class - FORWARDED))
     }
 
     /// Updates the references in one copy, and returns its size.
@@ -225,13 +264,8 @@ impl<const MAJOR: bool> Copier<MAJOR> {
     fn clear_dead_referents(&mut self) {
         for reference in std::mem::take(&mut self.discovered) {
             let field = reference + self.books.referent_offset;
-            let referent = self.read_copy(field);
-            if !Self::moves(referent) {
-                continue;
-            }
-            let class: u32 = self.heap.get(referent + CLASS_OFFSET);
-            if class & FORWARDED != 0 {
-                self.write_copy(field, class - FORWARDED);
+            if let Some(referent) = self.survivor(Ref(self.read_copy(field))) {
+                self.write_copy(field, referent.0);
             } else {
                 self.write_copy(field, 0u32);
                 self.write_copy(reference + self.books.discovered_offset, self.heap.get::<u32>(PENDING_REFERENCES.0));

@@ -2,7 +2,7 @@
 
 use super::layout::*;
 use super::memory::Memory;
-use super::{Arena, Books, Heap, MAX_LIMIT, reservation};
+use super::{Arena, Books, Finalization, Heap, MAX_LIMIT, reservation};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::{ByteBuf, Bytes};
 
@@ -42,7 +42,12 @@ impl Heap {
             memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
             at += bytes.len() as u32;
         }
-        Heap { memory, books: self.books.clone(), parked: true, arena: self.arena.clone() }
+        self.with_memory(memory, true)
+    }
+
+    fn with_memory(&self, memory: Memory, parked: bool) -> Heap {
+        let (books, finalization, arena) = (self.books.clone(), self.finalization.clone(), self.arena.clone());
+        Heap { memory, books, finalization, parked, arena }
     }
 
     /// Makes a parked heap ready to run. Does nothing to any other.
@@ -82,26 +87,21 @@ fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
 /// A clone is ready to run, even that of a parked heap.
 impl Clone for Heap {
     fn clone(&self) -> Heap {
-        Heap {
-            memory: spread(&self.books, self.contents()),
-            books: self.books.clone(),
-            parked: false,
-            arena: self.arena.clone(),
-        }
+        self.with_memory(spread(&self.books, self.contents()), false)
     }
 }
 
 impl Serialize for Heap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let contents = self.contents().map(|(start, bytes)| (start, Bytes::new(bytes)));
-        (&self.books, &self.arena, contents).serialize(serializer)
+        (&self.books, &self.finalization, &self.arena, contents).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Heap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Heap, D::Error> {
-        let (books, arena, contents) = <(Books, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
+        let (books, finalization, arena, contents) = <(Books, Finalization, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
         let memory = spread(&books, contents.each_ref().map(|(start, bytes)| (*start, bytes.as_slice())));
-        Ok(Heap { memory, books, parked: false, arena })
+        Ok(Heap { memory, books, finalization, parked: false, arena })
     }
 }

@@ -101,8 +101,10 @@ pub mod class_record {
     pub const ITABLE: u32 = 64;
     /// Nonzero once the class is initialised.
     pub const INITIALIZED: u32 = 68;
+    /// Nonzero if instances have a `finalize` method to run.
+    pub const FINALIZABLE: u32 = 72;
     /// The addresses of method records, by vtable index.
-    pub const VTABLE: u32 = 72;
+    pub const VTABLE: u32 = 76;
 }
 
 /// Offsets in a method record.
@@ -118,7 +120,7 @@ pub mod method_record {
 pub mod shape {
     pub const INSTANCE: u32 = 0;
     pub const SOFT_REFERENCE: u32 = 1;
-    /// Phantom references too: without finalisation the two are cleared at the same moment.
+    /// Phantom references too.
     pub const WEAK_REFERENCE: u32 = 2;
     pub const PRIMITIVE_ARRAY: u32 = 3;
     pub const REFERENCE_ARRAY: u32 = 4;

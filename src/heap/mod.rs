@@ -9,6 +9,7 @@
 
 mod arena;
 mod collector;
+mod finalization;
 mod image;
 pub mod layout;
 mod memory;
@@ -22,6 +23,7 @@ pub use collector::{Collected, Collection};
 pub use memory::Scalar;
 pub use value::{Cell, Ref, Value};
 
+use finalization::Finalization;
 use layout::*;
 use memory::Memory;
 use serde::{Deserialize, Serialize};
@@ -45,6 +47,7 @@ const FIRST_MAJOR_AT: u32 = 32 << 20;
 pub struct Heap {
     memory: Memory,
     books: Books,
+    finalization: Finalization,
     /// Whether `memory` holds only the parts in use, end to end: see [`Heap::parked`].
     parked: bool,
     pub arena: Arena,
@@ -63,6 +66,8 @@ struct Books {
     nursery_end: u32,
     /// How many bytes of the bitmap have been cleared for use.
     bitmap_ready: u32,
+    /// How much was in use after the last collection.
+    survived: u32,
     next_major_at: u32,
     emergency: bool,
     stress: bool,
@@ -88,6 +93,7 @@ impl Heap {
             nursery_size: FIRST_NURSERY_SIZE,
             nursery_end: FIRST_NURSERY_SIZE,
             bitmap_ready: 0,
+            survived: 0,
             next_major_at: FIRST_MAJOR_AT,
             emergency: false,
             stress: false,
@@ -95,8 +101,8 @@ impl Heap {
             referent_offset: 0,
             discovered_offset: 0,
         };
-        let mut heap =
-            Heap { memory: Memory::reserve(reservation(limit)), books, parked: false, arena: Arena::default() };
+        let (memory, finalization) = (Memory::reserve(reservation(limit)), Finalization::default());
+        let mut heap = Heap { memory, books, finalization, parked: false, arena: Arena::default() };
         heap.memory.zero(0, FIRST_NURSERY_SIZE);
         heap.memory.zero(ROOTS_START, 4);
         heap.memory.zero(RECORDS_START, CONTROL_SIZE);

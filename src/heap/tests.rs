@@ -46,7 +46,7 @@ fn a_changing_graph_survives_collections_and_parking() {
         let (one, other, edge) = (below(16), below(16), below(2));
         match below(200) {
             0 => {
-                heap.collect([Collection::Routine, Collection::Routine, Collection::Full][below(3)], &mut roots);
+                heap.collect([Collection::Routine, Collection::Routine, Collection::Full][below(3)], &mut roots, &mut []);
                 assert_same_graph(&heap, &roots, &numbers, &model);
             }
             1 if below(10) == 0 => heap = heap.parked().clone(),
@@ -81,7 +81,7 @@ fn weak_references_go_at_once_and_soft_ones_as_a_last_resort() {
         reference
     });
     for (why, cleared) in [(Collection::Full, [true, false]), (Collection::LastResort, [true, true])] {
-        heap.collect(why, &mut roots);
+        heap.collect(why, &mut roots, &mut []);
         assert_eq!(roots.map(|reference| heap.field_ref(reference, EDGES[0]).is_null()), cleared);
     }
     assert_eq!([heap.root(PENDING_REFERENCES), heap.field_ref(roots[1], EDGES[1])], [roots[1], roots[0]]);

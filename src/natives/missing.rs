@@ -3,14 +3,6 @@
 /// A feature, and how the names of its methods start. The first that matches counts.
 const FEATURES: &[(&str, &[&str])] = &[
     ("starting or inspecting processes", &["java/lang/Process"]),
-    (
-        "memory-mapped files",
-        &[
-            "java/nio/MappedMemoryUtils",
-            "sun/nio/ch/UnixFileDispatcherImpl.map0",
-            "sun/nio/ch/UnixFileDispatcherImpl.unmap0",
-        ],
-    ),
     ("sockets and networking", &["java/net/", "sun/net/", "sun/nio/ch/"]),
     ("native libraries (JNI)", &["jdk/internal/loader/NativeLibrar", "jdk/internal/loader/RawNativeLibraries"]),
     ("calling foreign functions", &["jdk/internal/foreign/abi/"]),
@@ -27,7 +19,6 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("class data sharing", &["jdk/internal/misc/CDS"]),
     ("the JDK's run-time image", &["jdk/internal/jimage/"]),
     ("the Vector API", &["jdk/internal/vm/vector/"]),
-    ("finalisation", &["java/lang/ref/Finalizer"]),
     (
         "agents and monitoring",
         &[

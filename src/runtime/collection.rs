@@ -2,8 +2,7 @@
 
 use super::{Runtime, ThreadId, ThreadState};
 use crate::events::{CollectionEvent, EventBody};
-use crate::heap::layout::PENDING_REFERENCES;
-use crate::heap::{Collection, Ref};
+use crate::heap::{Collected, Collection, Ref};
 use std::ops::Deref;
 
 /// Proof that collection is disabled on a thread, as it is while frames are half rebuilt.
@@ -36,10 +35,11 @@ impl Runtime {
     }
 
     /// Collects. `stacks` are the references in every stack, which are updated in place.
-    pub fn collect(&mut self, why: Collection, stacks: &mut [Ref]) {
+    pub fn collect(&mut self, why: Collection, stacks: &mut [Ref]) -> Collected {
         let mut roots = stacks.to_vec();
         roots.extend(self.monitors.objects_mut().map(|object| *object));
-        let collected = self.heap.collect(why, &mut roots);
+        let major = self.heap.next_is_major(why);
+        let collected = self.interned.sweep(major, |weak| self.heap.collect(why, &mut roots, weak));
         for (root, moved) in stacks.iter_mut().chain(self.monitors.objects_mut()).zip(roots) {
             *root = moved;
         }
@@ -50,9 +50,10 @@ impl Runtime {
                 EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after })
             });
         }
-        let handler = self.scheduler.reference_handler.filter(|_| !self.heap.root(PENDING_REFERENCES).is_null());
+        let handler = self.scheduler.reference_handler.filter(|_| self.heap.has_pending_references());
         if let Some(handler) = handler.filter(|&it| self.threads[it].state == ThreadState::AwaitingReferences) {
             self.wake(handler);
         }
+        collected
     }
 }

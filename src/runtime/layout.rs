@@ -83,7 +83,20 @@ impl Runtime {
             self.heap.set(address.at(offset), word);
         }
         self.write_display(id);
+        if self.has_finalizer(id) {
+            self.heap.set_finalizable(address);
+        }
         Ok(())
+    }
+
+    /// The library's own `finalize` methods are all empty, and an empty one counts as none.
+    fn has_finalizer(&self, class: ClassId) -> bool {
+        let Class { superclass: Some(superclass), .. } = self.classes[class] else { return false };
+        let declared = (!self.classes[class].is_jdk()).then(|| self.declared_method(class, "finalize", "()V"));
+        match declared.flatten().filter(|&method| self.is_virtual(method)) {
+            Some(method) => self.method_info(method).code.as_ref().is_some_and(|code| code.bytes.len() > 1),
+            None => self.heap.is_finalizable(self.classes[superclass].record),
+        }
     }
 
     fn instance_shape(&self, class: ClassId) -> u32 {

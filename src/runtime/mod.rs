@@ -18,6 +18,7 @@ mod exceptions;
 mod handles;
 mod hierarchy;
 mod initialization;
+mod interned;
 mod interrupt;
 mod known;
 mod layout;
@@ -90,7 +91,7 @@ pub struct Runtime {
     profiles: profile::Profiles,
     scheduler: scheduler::Scheduler,
     monitors: monitors::Monitors,
-    interned: strings::Interned,
+    interned: interned::Interned,
     handles: handles::Handles,
     constraints: constraints::Constraints,
     /// The constants for which [`Runtime::resolve_class_quietly`] has asked a loader in vain.

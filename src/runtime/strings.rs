@@ -2,37 +2,9 @@
 
 use super::{Attempt, ClassId, Runtime};
 use crate::heap::{Cell, HeapFull, Ref};
-use serde::{Deserialize, Serialize};
 
 const LATIN1: u8 = 0;
 const UTF16: u8 = 1;
-
-/// The interned strings: an open-addressed table of root cells. The text itself lives only in the Java heap.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Interned {
-    /// A hash of the bytes, and the cell; cell 0 marks a free slot.
-    slots: Vec<(u32, Cell)>,
-    count: usize,
-}
-
-impl Interned {
-    /// The entries that a search for `hash` passes, up to the first free slot.
-    fn candidates(&self, hash: u32) -> impl Iterator<Item = &(u32, Cell)> {
-        let (before, after) = self.slots.split_at(hash as usize & self.slots.len().saturating_sub(1));
-        after.iter().chain(before).take_while(|(_, cell)| cell.0 != 0)
-    }
-
-    fn insert(&mut self, hash: u32, cell: Cell) {
-        if self.count * 2 >= self.slots.len() {
-            let larger = vec![(0, Cell(0)); (self.slots.len() * 2).max(1024)];
-            let old = std::mem::replace(self, Interned { slots: larger, count: 0 });
-            old.slots.into_iter().filter(|(_, cell)| cell.0 != 0).for_each(|(hash, cell)| self.insert(hash, cell));
-        }
-        let index = (hash as usize + self.candidates(hash).count()) & (self.slots.len() - 1);
-        self.slots[index] = (hash, cell);
-        self.count += 1;
-    }
-}
 
 /// A hash that is the same on every host, since it is saved in snapshots.
 #[inline]
@@ -95,24 +67,20 @@ impl Runtime {
         }
     }
 
-    fn find_interned(&self, hash: u32, text: (&[u8], u8)) -> Option<Cell> {
-        let mut same_hash = self.interned.candidates(hash).filter(|entry| entry.0 == hash);
-        same_hash.find(|(_, cell)| self.encoded(self.heap.root(*cell)) == text).map(|entry| entry.1)
-    }
-
-    fn add_interned(&mut self, hash: u32, string: Ref) -> Attempt<Cell> {
-        let cell = self.heap.allocate_root(string)?;
-        self.interned.insert(hash, cell);
-        Ok(cell)
+    /// The slot of the interned string with this text, and the string.
+    fn find_interned(&self, hash: u32, text: (&[u8], u8)) -> Option<(usize, Ref)> {
+        self.interned.with_hash(hash, &self.heap).find(|&(_, string)| self.encoded(string) == text)
     }
 
     fn intern_encoded(&mut self, bytes: &[u8], coder: u8) -> Attempt<Cell> {
         let hash = stable_hash(0, bytes);
-        if let Some(cell) = self.find_interned(hash, (bytes, coder)) {
-            return Ok(cell);
+        if let Some((slot, _)) = self.find_interned(hash, (bytes, coder)) {
+            return Ok(self.interned.pin(slot, &mut self.heap)?);
         }
         let string = self.new_encoded(bytes, coder)?;
-        self.add_interned(hash, string)
+        let cell = self.heap.allocate_root(string)?;
+        self.interned.add_pinned(hash, cell);
+        Ok(cell)
     }
 
     /// The root cell of the interned string with this text.
@@ -136,13 +104,14 @@ impl Runtime {
     }
 
     /// `String.intern`.
-    pub fn intern_string(&mut self, string: Ref) -> Attempt<Ref> {
+    pub fn intern_string(&mut self, string: Ref) -> Ref {
         let text = self.encoded(string);
         let hash = stable_hash(0, text.0);
-        match self.find_interned(hash, text) {
-            Some(cell) => Ok(self.heap.root(cell)),
-            None => self.add_interned(hash, string).map(|_| string),
+        if let Some((_, found)) = self.find_interned(hash, text) {
+            return found;
         }
+        self.interned.add_weak(hash, string);
+        string
     }
 
     pub fn new_byte_array(&mut self, bytes: &[u8]) -> Attempt<Ref> {

@@ -5,7 +5,6 @@
 
 use super::{Attempt, ClassId, Halt, Interrupt, LoaderId, MonitorId, Resume, Resumed, Runtime, ThreadId, ThreadStep};
 use super::{MethodId, Upcall};
-use crate::heap::layout::PENDING_REFERENCES;
 use crate::heap::{Cell, Ref};
 use serde::{Deserialize, Serialize};
 
@@ -277,7 +276,7 @@ impl Runtime {
 
     /// `Reference.waitForReferencePendingList`.
     pub fn await_references(&mut self, thread: ThreadId) -> Attempt<()> {
-        if !self.heap.root(PENDING_REFERENCES).is_null() {
+        if self.heap.has_pending_references() {
             return Ok(());
         }
         self.scheduler.reference_handler = Some(thread);

@@ -57,8 +57,10 @@ pub(in crate::natives) fn position(start: i32, found: Option<usize>) -> Value {
 }
 
 fn hash(call: &mut NativeCall) -> Attempt<Value> {
-    fn fold<const SIZE: usize>(call: &NativeCall, widen: impl Fn([u8; SIZE]) -> i32) -> Attempt<Value> {
+    fn fold<const SIZE: usize>(call: &mut NativeCall, widen: impl Fn([u8; SIZE]) -> i32) -> Attempt<Value> {
         let address = elements(call, 0, call.int(1), call.int(2), SIZE.ilog2())?;
+        // Each element waits for a multiplication, whatever its size.
+        call.charge(16 * call.int(2) as usize);
         let (elements, _) = call.runtime.heap.bytes(address, call.int(2) as u32 * SIZE as u32).as_chunks();
         Ok(elements
             .iter()
@@ -76,19 +78,21 @@ fn hash(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 /// Each side is the number of an argument and a start in that array.
-fn mismatch(call: &NativeCall, left: (usize, i32), right: (usize, i32), length: i32) -> Attempt<Value> {
+fn mismatch(call: &mut NativeCall, left: (usize, i32), right: (usize, i32), length: i32) -> Attempt<Value> {
     let heap = &call.runtime.heap;
     let shift = heap.element_shift(call.object(left.0)?);
     let side =
         |(index, start)| elements(call, index, start, length, shift).map(|at| heap.bytes(at, (length as u32) << shift));
     let (left, right) = (side(left)?, side(right)?);
     let first = if left == right { None } else { left.iter().zip(right).position(|(a, b)| a != b) };
+    call.charge(first.unwrap_or(left.len()));
     Ok(position(0, first.map(|byte| byte >> shift)))
 }
 
 fn fill(call: &mut NativeCall) -> Attempt<Value> {
     let (array, bits) = (call.object(0)?, call.arguments[1].0);
     let shift = call.runtime.heap.element_shift(array);
+    call.charge(call.runtime.heap.array_bytes(array).len());
     let bytes = call.runtime.heap.array_bytes_mut(array);
     match shift {
         0 => bytes.fill(bits as u8),

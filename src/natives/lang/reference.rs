@@ -3,7 +3,11 @@
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::layout::PENDING_REFERENCES;
 use crate::heap::{Ref, Value};
-use crate::runtime::Attempt;
+use crate::runtime::{Attempt, Runtime};
+
+const FINALIZER: &str = "java/lang/ref/Finalizer";
+/// Finalisers are handed over a few at a time, so that doing so cannot fill the heap.
+const FINALIZERS_AT_ONCE: usize = 1024;
 
 pub(super) fn register(table: &mut NativeTable) {
     for class in ["java/lang/ref/Reference", "java/lang/ref/PhantomReference"] {
@@ -12,12 +16,13 @@ pub(super) fn register(table: &mut NativeTable) {
     table.add(
         "java/lang/ref/Reference",
         [
-            ("getAndClearReferencePendingList", Native::leaf(take_pending)),
+            ("getAndClearReferencePendingList", Native::ordinary(take_pending)),
             ("hasReferencePendingList", Native::leaf(has_pending)),
             ("waitForReferencePendingList", Native::ordinary(await_pending)),
         ],
     );
-    table.add("java/lang/ref/Finalizer", [("isFinalizationEnabled", Native::nothing())]);
+    let enabled = Native::leaf(|_| Ok(true.into()));
+    table.add(FINALIZER, [("isFinalizationEnabled", enabled), ("reportComplete", Native::nothing())]);
 }
 
 fn refers_to(call: &mut NativeCall) -> Attempt<Value> {
@@ -30,14 +35,34 @@ fn clear(call: &mut NativeCall) -> Attempt<Value> {
     Ok(Value::VOID)
 }
 
+/// Puts a `Finalizer` on the pending list for each object that is due. HotSpot would have made it with the object.
+fn add_finalizers(runtime: &mut Runtime) -> Attempt<()> {
+    let class = runtime.boot_class(FINALIZER)?;
+    let queue = runtime.get_static(class, "queue");
+    for _ in 0..FINALIZERS_AT_ONCE.min(runtime.heap.due_for_finalization().len()) {
+        let Ok(finalizer) = runtime.new_object(class) else { break };
+        let object = runtime.heap.due_for_finalization().pop().unwrap_or(Ref::NULL);
+        runtime.set_named(finalizer, "referent", object);
+        runtime.set_named(finalizer, "discovered", runtime.heap.root(PENDING_REFERENCES));
+        // The library will unlink it from a list, which here is its own.
+        runtime.set_named(finalizer, "prev", finalizer);
+        // `Finalizer.queue` is the static field, and hides the one that is meant.
+        let field = runtime.find_field(runtime.known.reference, "queue").expect("a reference has a queue");
+        runtime.heap.set_field_ref(finalizer, runtime.fields[field].offset, queue.reference());
+        runtime.heap.set_root(PENDING_REFERENCES, finalizer);
+    }
+    Ok(())
+}
+
 fn take_pending(call: &mut NativeCall) -> Attempt<Value> {
+    add_finalizers(call.runtime)?;
     let list = call.runtime.heap.root(PENDING_REFERENCES);
     call.runtime.heap.set_root(PENDING_REFERENCES, Ref::NULL);
     Ok(list.into())
 }
 
 fn has_pending(call: &mut NativeCall) -> Attempt<Value> {
-    Ok((!call.runtime.heap.root(PENDING_REFERENCES).is_null()).into())
+    Ok(call.runtime.heap.has_pending_references().into())
 }
 
 fn await_pending(call: &mut NativeCall) -> Attempt<Value> {

@@ -8,7 +8,8 @@ pub(super) fn register(table: &mut NativeTable) {
     table.add(
         "java/lang/Runtime",
         [
-            ("availableProcessors", Native::leaf(|_| Ok(1.into()))),
+            // Programs size their pools by half of this, or by one less, and a pool of none is an error.
+            ("availableProcessors", Native::leaf(|_| Ok(2.into()))),
             ("maxMemory", Native::leaf(|call| Ok(bytes(call.runtime.heap.limit())))),
             ("totalMemory", Native::leaf(|call| Ok(bytes(call.runtime.heap.committed())))),
             (

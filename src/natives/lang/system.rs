@@ -66,6 +66,7 @@ fn copy_array(call: &mut NativeCall) -> Attempt<Value> {
     if storable < length {
         return Err(element_mismatch(runtime, from, to));
     }
+    call.charge((length << shift) as usize);
     Ok(Value::VOID)
 }
 

@@ -47,6 +47,7 @@ fn free(call: &mut NativeCall) -> Attempt<Value> {
 fn fill(call: &mut NativeCall) -> Attempt<Value> {
     let (place, byte) = (Place::find(call.runtime, call.reference(1), call.long(2), call.long(3) as u64)?, call.int(4));
     place.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
+    call.charge(call.long(3) as usize);
     Ok(Value::VOID)
 }
 
@@ -64,5 +65,6 @@ fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
     if swapped > 1 {
         to.bytes_mut(heap)?.chunks_exact_mut(swapped).for_each(<[u8]>::reverse);
     }
+    call.charge(call.long(5) as usize);
     Ok(Value::VOID)
 }
