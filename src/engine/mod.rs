@@ -63,6 +63,8 @@ pub struct Engine {
     threads: IndexVec<ThreadId, threads::Work>,
     /// Steps left until the next poll must be taken. Running code counts it down.
     fuel: i32,
+    /// What the stacks of the threads that are not running hold.
+    waiting_stack_bytes: u64,
     schedule: threads::Schedule,
     /// The arguments of the call that is being made.
     arguments: Vec<Value>,
@@ -111,6 +113,7 @@ impl Engine {
             quick_limit: Addr::TOP,
             threads: index_vec::index_vec![threads::Work::default()],
             fuel: 0,
+            waiting_stack_bytes: 0,
             schedule: Default::default(),
             arguments: Vec::new(),
             methods: Default::default(),

@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 /// With this many times the bytes, a program recurses at least as deep as it does under `java`.
 const STACK_SCALE: u64 = 8;
 const LARGEST_STACK: u64 = 512 << 20;
+/// What the stacks of all threads may hold together.
+const ALL_STACKS: u64 = 768 << 20;
 const SMALLEST_STACK: u64 = 256 << 10;
 /// Room beyond the limit in which to construct the `StackOverflowError`.
 const OVERFLOW_RESERVE: u32 = 256 << 10;
@@ -25,6 +27,8 @@ const GRACE_STEPS: u64 = 1000;
 pub(super) struct Work {
     /// `None` while the thread is running, and before it first has.
     pub stack: Option<Stack>,
+    /// How much of it was in use when the thread last gave up its turn.
+    stack_bytes: u32,
     pub next: Next,
     /// One for each entry frame, the oldest first.
     pub upcalls: Vec<Suspended>,
@@ -172,10 +176,20 @@ impl Machine<'_> {
             self.unlink_provisional();
             let engine = &mut *self.engine;
             let stack = engine.work(thread).stack.take().unwrap_or_else(|| engine.convention().new_stack());
-            let old = std::mem::replace(&mut engine.stack, stack);
+            let mut old = std::mem::replace(&mut engine.stack, stack);
+            let lowest = engine.convention().stack_pointer(&old);
+            old.trim(lowest);
             engine.threads[previous].stack = Some(old).filter(|old| old.pc() != crate::frames::Pc::NONE);
+            engine.threads[previous].stack_bytes =
+                engine.threads[previous].stack.as_ref().map_or(0, |_| Addr::TOP.0 - lowest.0);
+            engine.waiting_stack_bytes += u64::from(engine.threads[previous].stack_bytes);
+            engine.waiting_stack_bytes -= u64::from(engine.threads[thread].stack_bytes);
             engine.threads[thread].is_idle = false;
             engine.thread = thread;
+            if engine.waiting_stack_bytes > ALL_STACKS {
+                let message = format!("the stacks of all threads together hold more than {} MB", ALL_STACKS >> 20);
+                engine.pause = Some(Pause::Halt(Halt::Limit(message)));
+            }
         }
         self.engine.schedule.turn_ends = Some(self.runtime.steps + self.runtime.time_slice());
         self.set_stack_limit();

@@ -53,7 +53,7 @@ pub trait Words {
 }
 
 const REGISTER_WORDS: usize = 176;
-const FIRST_STACK_BYTES: u32 = 8 * 1024;
+const FIRST_STACK_BYTES: u32 = 2 * 1024;
 
 /// One thread's stack and registers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,6 +94,15 @@ impl Stack {
         let floor = Addr(Addr::TOP.0 - (Addr::TOP.0 - lowest.0).next_power_of_two());
         self.words.splice(0..0, std::iter::repeat_n(0, (self.floor.0 - floor.0) as usize / 8));
         self.floor = floor;
+    }
+
+    /// Gives back most of a large stack that is now in use only from `lowest` upwards.
+    pub fn trim(&mut self, lowest: Addr) {
+        let kept = (2 * (Addr::TOP.0 - lowest.0) + (1 << 20)).next_power_of_two();
+        if Addr::TOP.0 - self.floor.0 > kept {
+            let floor = Addr(Addr::TOP.0 - kept);
+            (self.words, self.floor) = (self.words[self.index(floor)..].to_vec(), floor);
+        }
     }
 
     /// The host address that [`Addr`] 0 would have, for code that cannot afford a bounds check on each word.

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
 
-/// The most that all blocks together may hold.
-const LIMIT: u64 = 256 << 20;
+/// The most that all blocks together may hold. The library stops direct buffers at 256 MB, and collects when it gets
+/// there, so it must get there first.
+const LIMIT: u64 = 288 << 20;
 /// What a block is charged besides its bytes, so that tiny ones cannot exhaust the host. Also the gap between two.
 const OVERHEAD: u64 = 64;
 /// Addresses start above any heap offset and are never reused, so a use after free is always caught.

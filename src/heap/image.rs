@@ -100,7 +100,8 @@ impl Serialize for Heap {
 
 impl<'de> Deserialize<'de> for Heap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Heap, D::Error> {
-        let (books, finalization, arena, contents) = <(Books, Finalization, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
+        let (books, finalization, arena, contents) =
+            <(Books, Finalization, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
         let memory = spread(&books, contents.each_ref().map(|(start, bytes)| (*start, bytes.as_slice())));
         Ok(Heap { memory, books, finalization, parked: false, arena })
     }

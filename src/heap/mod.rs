@@ -117,11 +117,6 @@ impl Heap {
         self.memory.base()
     }
 
-    /// How many bytes from `base` may be addressed.
-    pub fn reserved(&self) -> u32 {
-        self.memory.len()
-    }
-
     /// Reads a scalar at any address.
     #[inline(always)]
     pub fn get<T: Scalar>(&self, address: u32) -> T {

@@ -46,7 +46,11 @@ fn a_changing_graph_survives_collections_and_parking() {
         let (one, other, edge) = (below(16), below(16), below(2));
         match below(200) {
             0 => {
-                heap.collect([Collection::Routine, Collection::Routine, Collection::Full][below(3)], &mut roots, &mut []);
+                heap.collect(
+                    [Collection::Routine, Collection::Routine, Collection::Full][below(3)],
+                    &mut roots,
+                    &mut [],
+                );
                 assert_same_graph(&heap, &roots, &numbers, &model);
             }
             1 if below(10) == 0 => heap = heap.parked().clone(),

@@ -50,7 +50,7 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
     let constructor = call.runtime.declared_method(class, "<init>", "()V");
     let constructor = constructor.ok_or_else(|| Interrupt::throw("java/lang/NoSuchMethodError", "<init>"))?;
     let object = call.runtime.new_object(class)?;
-    Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native(0)))
+    Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native))
 }
 
 /// The module and the path that start at argument `first`. The module with the empty name is the class path, and

@@ -10,6 +10,9 @@ use crate::heap::{Cell, HeapFull, Ref};
 use indexmap::IndexSet;
 use std::sync::Arc;
 
+/// Classes are never unloaded, so this is what keeps a program that defines them without end from filling the host.
+const MAX_CLASS_BYTES: usize = 512 << 20;
+
 /// A request to define a class.
 pub struct Definition<'a> {
     pub loader: LoaderId,
@@ -116,7 +119,7 @@ impl Runtime {
                 format!("loader {loader} attempted duplicate {sort} definition for {name}. ({name} is in {place})");
             return Err(Interrupt::throw("java/lang/LinkageError", message));
         }
-        if self.heap.fixed_area_is_low() {
+        if self.heap.fixed_area_is_low() || self.class_bytes > MAX_CLASS_BYTES {
             return Err(Interrupt::throw("java/lang/OutOfMemoryError", "Metaspace"));
         }
         Ok(())
@@ -148,6 +151,7 @@ impl Runtime {
             runtime.complete(id)?;
             if hidden.is_none() { runtime.bind_name(loader, id) } else { Ok(()) }
         })?;
+        self.class_bytes += 3000 + 4 * file.bytes.len();
         supertypes.iter().for_each(|&supertype| self.classes[supertype].subtypes.push(id));
         let class_data = hidden.map_or(Ref::NULL, |hidden| hidden.class_data);
         for (field, object) in [("protectionDomain", definition.protection_domain), ("classData", class_data)] {

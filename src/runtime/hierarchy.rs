@@ -56,11 +56,6 @@ impl Runtime {
         }
     }
 
-    /// Whether any loaded class extends or implements this one, which is no array.
-    pub fn has_subclasses(&self, class: ClassId) -> bool {
-        !self.classes[class].subtypes.is_empty()
-    }
-
     /// The one method that a call of `declared` reaches on every instance of `class`, if there is just one.
     ///
     /// The verifier does not prove that an object implements an interface, so for an interface the caller must test.

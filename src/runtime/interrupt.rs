@@ -72,7 +72,7 @@ pub enum Resume {
     /// The callee's result or exception is the interrupted native's.
     Return,
     /// Run the interrupted native again, and tell it this state and the outcome.
-    Native(u32),
+    Native,
     /// The callee was the constructor of `keep[0]`, which is now thrown.
     Throw,
     /// The callee was the class's static initialiser.
@@ -112,6 +112,8 @@ pub enum ThreadStep {
     Main,
     Run,
     UncaughtHandler,
+    /// The report that the handler itself has thrown.
+    HandlerFailure,
     Exit,
     /// The shutdown hooks, which the last thread that is no daemon runs.
     Shutdown,
@@ -129,7 +131,6 @@ pub enum Resumed {
 /// What a native that made an upcall is told when it runs again.
 #[derive(Clone, Debug)]
 pub struct NativeState {
-    pub state: u32,
     pub keep: Vec<Ref>,
     pub outcome: Result<Value, Ref>,
 }
@@ -198,7 +199,7 @@ impl Runtime {
         match resume {
             Resume::Retry => outcome.map(|_| Resumed::Retry).map_err(Interrupt::Throw),
             Resume::Return => outcome.map(Resumed::Return).map_err(Interrupt::Throw),
-            Resume::Native(state) => Ok(Resumed::Native(NativeState { state, keep, outcome })),
+            Resume::Native => Ok(Resumed::Native(NativeState { keep, outcome })),
             Resume::Throw => Err(Interrupt::Throw(outcome.err().unwrap_or_else(|| self.constructed(&keep)))),
             Resume::Initialized(class) => self.initializer_ended(thread, class, outcome.err()),
             Resume::Loaded { loader, name, purpose } => self.loader_answered(thread, loader, &name, purpose, outcome),

@@ -5,7 +5,7 @@
 //!
 //! Nothing here runs Java code. An operation that needs to, or that must wait, answers with an [`Interrupt`] and is
 //! run again afterwards. Operations that take `&self` never load, link or allocate, and so are all that the compiler
-//! and a holder of [`NoCollection`] can reach.
+//! and a holder of [`collection::NoCollection`] can reach.
 
 mod access;
 mod boxing;
@@ -39,7 +39,6 @@ mod verification;
 pub use access::Member;
 pub use boxing::widen;
 pub use class::*;
-pub use collection::NoCollection;
 pub use defining::{Definition, Hidden};
 pub use interrupt::*;
 pub use known::Known;
@@ -88,6 +87,8 @@ pub struct Runtime {
     pub clock: Clock,
     /// `--bug pragma-loader`: see [`Runtime::pragmas`].
     pub pragma_loader_bug: bool,
+    /// An estimate of the host's memory that the classes take.
+    class_bytes: usize,
     profiles: profile::Profiles,
     scheduler: scheduler::Scheduler,
     monitors: monitors::Monitors,

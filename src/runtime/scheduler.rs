@@ -50,6 +50,7 @@ pub(super) struct Scheduler {
     pub user_threads: u32,
     pub reference_handler: Option<ThreadId>,
     pub main_failed: bool,
+    pub main_has_ended: bool,
     pub shutting_down: bool,
 }
 
@@ -79,11 +80,6 @@ impl Runtime {
     /// Starts counting steps from zero, as after boot, without turning the clock back.
     pub fn restart_steps(&mut self) {
         self.clock.pass(std::mem::take(&mut self.steps));
-    }
-
-    /// The thread that [`Runtime::pick_thread`] last chose.
-    pub fn current_thread(&self) -> Option<ThreadId> {
-        self.scheduler.current
     }
 
     /// Ends the current thread's turn and chooses the next, which may be the same. If all are asleep, time passes.
@@ -183,13 +179,25 @@ impl Runtime {
     fn deadlock_report(&self) -> String {
         /// More threads than this would bury the cause.
         const SHOWN: usize = 20;
-        let stuck: Vec<_> = self.live_threads().filter(|&thread| !self.is_system_thread(thread)).collect();
+        let mut stuck: Vec<_> = self.live_threads().filter(|&thread| !self.is_system_thread(thread)).collect();
+        if stuck.len() > SHOWN {
+            stuck.sort_by_key(|&thread| self.threads[thread].daemon);
+        }
         let mut report = "deadlock: no thread can ever run again".to_owned();
         for &thread in stuck.iter().take(SHOWN) {
             let _ = write!(report, "\n  \"{}\" {}", self.thread_name(thread), self.obstacle(thread));
         }
         if stuck.len() > SHOWN {
             let _ = write!(report, "\n  and {} more threads", stuck.len() - SHOWN);
+        }
+        let is_worker = |&thread: &ThreadId| {
+            let holder = self.heap.field_ref(self.thread_object(thread), self.known.thread_holder);
+            let task = self.named_ref(holder, "task").map(|task| &*self.classes[self.class_of(task)].name);
+            !self.threads[thread].daemon && task == Some("java/util/concurrent/ThreadPoolExecutor$Worker")
+        };
+        if self.scheduler.main_has_ended && stuck.iter().any(is_worker) {
+            report +=
+                "\nmain has ended, but an executor's threads keep the program alive until its shutdown() or close()";
         }
         report
     }
@@ -199,23 +207,26 @@ impl Runtime {
         let held_by = |owner: Option<ThreadId>| {
             owner.map_or_else(String::new, |owner| format!(", which \"{}\" holds", self.thread_name(owner)))
         };
-        let kind = |object| self.class_name(self.class_of(object));
+        let kind = |object| match self.class_of(object) {
+            class if class == self.known.class => format!("{}.class", self.class_name(self.class_of_mirror(object))),
+            class => format!("a {}", self.class_name(class)),
+        };
         match self.threads[thread].state {
             ThreadState::Entering(monitor) => {
                 let (object, owner) = self.monitors.object_and_owner(monitor);
-                format!("waits to lock a {}{}", kind(object), held_by(owner))
+                format!("waits to lock {}{}", kind(object), held_by(owner))
             }
             ThreadState::Waiting(monitor) => {
                 let (object, _) = self.monitors.object_and_owner(monitor);
                 match self.is_instance(object, self.known.thread).then(|| self.thread_of(object)).flatten() {
                     Some(other) => format!("waits for \"{}\" to end", self.thread_name(other)),
-                    None => format!("waits to be notified on a {}", kind(object)),
+                    None => format!("waits to be notified on {}", kind(object)),
                 }
             }
             ThreadState::Parked => match self.named_ref(self.thread_object(thread), "parkBlocker") {
                 Some(blocker) => {
                     let owner = self.named_ref(blocker, "exclusiveOwnerThread").and_then(|it| self.thread_of(it));
-                    format!("is parked on a {}{}", kind(blocker), held_by(owner))
+                    format!("is parked on {}{}", kind(blocker), held_by(owner))
                 }
                 None => "is parked".to_owned(),
             },

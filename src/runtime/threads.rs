@@ -186,7 +186,13 @@ impl Runtime {
                 self.scheduler.main_failed |= step == ThreadStep::Main;
                 next(self.known.thread_uncaught, vec![object.into(), exception.into()], ThreadStep::UncaughtHandler)
             }
-            (ThreadStep::Main | ThreadStep::Run | ThreadStep::UncaughtHandler, _) => {
+            (ThreadStep::UncaughtHandler, Some(exception)) => {
+                let report =
+                    self.library_method("sun/launcher/Launcher", "reportHandlerFailure", "(Ljava/lang/Throwable;)V")?;
+                next(report, vec![exception.into()], ThreadStep::HandlerFailure)
+            }
+            (ThreadStep::Main | ThreadStep::Run | ThreadStep::UncaughtHandler | ThreadStep::HandlerFailure, _) => {
+                self.scheduler.main_has_ended |= thread.index() == 0;
                 next(self.known.thread_exit, vec![object.into()], ThreadStep::Exit)
             }
             (ThreadStep::Exit, _) => {

@@ -26,4 +26,4 @@ programs! { "compiler":
     OsrHoldingLock SecondImplementor UnseenLoopExit
 }
 
-programs! { "library": Intrinsics StackTraces Surroundings }
+programs! { "library": Bytes Formats Intrinsics StackTraces Surroundings }

@@ -42,6 +42,11 @@ fn handles_and_buffers_reach_their_memory() {
 }
 
 #[test]
+fn the_dead_are_finalised_closed_and_forgotten() {
+    as_on_hotspot("Afterlife", "");
+}
+
+#[test]
 fn programs_survive_a_collection_at_every_allocation() {
     let programs = [
         ("runtime/Dispatch.java", Arch::Ppc64),
@@ -120,6 +125,46 @@ fn initialisers_that_need_each_other_are_a_deadlock() {
     );
     assert!(report.contains(r#""main" waits for "other" to finish initialising Main$B"#), "{report}");
     assert!(report.contains(r#""other" waits for "main" to finish initialising Main$A"#), "{report}");
+}
+
+#[test]
+fn an_executor_that_outlives_main_is_named_as_the_cause() {
+    let report = deadlock_report("void main() { Executors.newSingleThreadExecutor().execute(() -> {}); }");
+    assert!(
+        report.ends_with("an executor's threads keep the program alive until its shutdown() or close()"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_handler_that_throws_is_reported() {
+    let text = "void main() {
+        Thread.setDefaultUncaughtExceptionHandler((_, _) -> { throw new Error(); });
+        throw new IllegalStateException();
+    }";
+    let expected = "\nException: java.lang.Error thrown from the UncaughtExceptionHandler in thread \"main\"\n";
+    assert_eq!(Java::source(text).run().err, expected);
+}
+
+#[test]
+fn work_done_in_bulk_counts_towards_the_step_limit() {
+    let statements = [
+        "big = new byte[big.length]",
+        "System.arraycopy(big, 0, big, 1, big.length - 1)",
+        "Arrays.fill(big, (byte) 1)",
+        "Arrays.hashCode(big)",
+        "System.gc()",
+        "try { overflow(); } catch (StackOverflowError expected) {}",
+    ];
+    for statement in statements {
+        let text = format!(
+            "byte[] big = new byte[4 << 20];
+            void overflow() {{ try {{ overflow(); }} finally {{ overflow(); }} }}
+            void main() {{ for (int i = 0; i < 200; i++) {{ {statement}; }} }}"
+        );
+        let run = Java::source(&text).with(|settings| settings.max_steps = Some(10_000_000)).run();
+        assert_eq!(run.failure().kind, FailureKind::Limit, "{statement}");
+    }
 }
 
 #[test]

@@ -150,8 +150,16 @@ pub fn list(call: &mut NativeCall, name: &str) -> Outcome<Vec<String>> {
 }
 
 pub fn add(call: &mut NativeCall, descriptor: Descriptor) -> Outcome<i32> {
-    let descriptors = &mut call.runtime.io.descriptors;
-    if descriptors.is_full() { Err(FileError::TooManyOpen.into()) } else { Ok(descriptors.add(descriptor) as i32) }
+    /// Programs forget to close files, which the library then does once they have been collected.
+    const COLLECT_EVERY: u32 = 1024;
+    if call.runtime.io.descriptors.is_full() {
+        return Err(FileError::TooManyOpen.into());
+    }
+    let fd = call.runtime.io.descriptors.add(descriptor);
+    if fd % COLLECT_EVERY == COLLECT_EVERY - 1 {
+        call.collect_afterwards();
+    }
+    Ok(fd as i32)
 }
 
 pub fn open(call: &mut NativeCall, name: &str, options: OpenOptions, append: bool) -> Outcome<i32> {

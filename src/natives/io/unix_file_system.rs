@@ -36,7 +36,8 @@ pub(super) fn register(table: &mut NativeTable) {
             ("rename0", Native::ordinary(|call| act(call, rename))),
             ("list0", Native::ordinary(|call| ask(call, list))),
             // Zero is how `File` says that the size of a disk cannot be had.
-            ("getSpace0", Native::nothing()),
+            // A run must not depend on how full the disk is, so it always has this much room.
+            ("getSpace0", Native::leaf(|_| Ok((1i64 << 36).into()))),
             ("getNameMax0", Native::leaf(|_| Ok(255_i64.into()))),
         ],
     );

@@ -78,7 +78,7 @@ fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
     if !call.boolean(7) {
         return Ok(mirror.into());
     }
-    Err(Interrupt::call(initialize, vec![mirror.into()], vec![mirror], Resume::Native(0)))
+    Err(Interrupt::call(initialize, vec![mirror.into()], vec![mirror], Resume::Native))
 }
 
 fn find_bootstrap_class(call: &mut NativeCall) -> Attempt<Value> {

@@ -3,7 +3,7 @@
 //! The frames beneath a walk cannot change while it lasts, so all are listed when it starts. The list, with the
 //! position of the next batch at its head, lies in the element of the walker's buffer that is reserved for the VM.
 
-use super::throwable::{Entry, describe, is_hidden, new_entry_array};
+use super::throwable::{Entry, FRAME_WORK, describe, is_hidden, new_entry_array};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
 use crate::runtime::{Attempt, Interrupt, Pragmas, Resume, Runtime, VM_WORD};
@@ -39,6 +39,7 @@ fn walk(call: &mut NativeCall) -> Attempt<Value> {
     let shown = frames.filter(|frame| mode & SHOW_HIDDEN_FRAMES != 0 || !is_hidden(runtime, frame.method));
     let entries: Vec<_> = [Entry(1)].into_iter().chain(shown.map(Entry::of)).collect();
     let list = new_entry_array(call.runtime, &entries)?;
+    call.charge(entries.len() * FRAME_WORK);
     call.runtime.heap.set_element_ref(buffer, 0, list);
     let count = fill(call.runtime, mode, buffer, start, size)?;
     let arguments =

@@ -10,6 +10,8 @@ use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
+/// Walking past a frame costs about as much as copying this many bytes.
+pub(super) const FRAME_WORK: usize = 256;
 const NO_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
@@ -58,13 +60,15 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
         *runtime.method_info(frame.method).name == *name
             && runtime.is_instance(throwable, runtime.methods[frame.method].class)
     };
-    let frames = call.stack().skip_while(|frame| is_own(frame, "fillInStackTrace"));
+    let mut walked = 0;
+    let frames = call.stack().inspect(|_| walked += 1).skip_while(|frame| is_own(frame, "fillInStackTrace"));
     let mut frames = frames.skip_while(|frame| is_own(frame, "<init>")).peekable();
     let thrower = frames.peek().copied();
     let visible = frames.filter(|frame| !is_hidden(runtime, frame.method)).take(MAX_DEPTH);
     // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
     let entries: Vec<_> = visible.chain(thrower).map(Entry::of).collect();
     let backtrace = new_entry_array(call.runtime, &entries)?;
+    call.charge(walked * FRAME_WORK);
     call.runtime.set_named(throwable, "backtrace", backtrace);
     call.runtime.set_named(throwable, "depth", entries.len().saturating_sub(1) as i32);
     Ok(throwable.into())

@@ -73,7 +73,7 @@ fn start(call: &mut NativeCall, method: MethodId, receiver: Option<Ref>, given: 
         arguments.push(argument.ok_or_else(|| illegal_argument("argument type mismatch"))?);
     }
     let wrapper = runtime.initialized_boot_class(call.thread, WRAPPER)?;
-    Err(Interrupt::call(method, arguments, vec![runtime.new_object(wrapper)?, result], Resume::Native(0)))
+    Err(Interrupt::call(method, arguments, vec![runtime.new_object(wrapper)?, result], Resume::Native))
 }
 
 fn finish(call: &mut NativeCall, method: MethodId, state: NativeState) -> Attempt<Value> {

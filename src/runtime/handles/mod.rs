@@ -134,11 +134,6 @@ impl Runtime {
         }
     }
 
-    /// The handle that a `CallSite` calls for now.
-    pub fn call_site_target(&self, site: Ref) -> Ref {
-        self.get_named(site, "target").reference()
-    }
-
     pub fn retarget(&mut self, site: Ref, target: Ref) {
         self.set_named(site, "target", target);
         self.handles.retargetings = self.handles.retargetings.wrapping_add(1);

@@ -1,6 +1,9 @@
 package sun.launcher;
 
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -123,6 +126,13 @@ final class Launcher {
         } catch (NoSuchMethodException none) {
             return false;
         }
+    }
+
+    /** The program's handler has failed, and {@code System.err} may be the cause, so this goes around it. */
+    static void reportHandlerFailure(Throwable thrown) throws IOException {
+        String report = "\nException: " + thrown.getClass().getName() + " thrown from the UncaughtExceptionHandler in thread \""
+                + Thread.currentThread().getName() + "\"\n";
+        new FileOutputStream(FileDescriptor.err).write(report.getBytes());
     }
 
     private static Error abort(String message) {
