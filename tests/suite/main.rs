@@ -7,6 +7,7 @@ mod support;
 mod bytecode;
 mod command_line;
 mod course;
+mod frames;
 mod javac;
 mod launch;
 mod linking;

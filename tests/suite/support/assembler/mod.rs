@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! .class public Main                    // then .version 61, .super p/C, .implements p/I; the version is 49 unless said
+//! .source Main.java
 //! .field static count I
 //! .method public static main:([Ljava/lang/String;)V stack=2 locals=301          // both are 8 unless said
 //!     top: wide iinc 300 1, goto top                                            // a comma is as good as a new line
@@ -70,6 +71,7 @@ struct Class {
     /// The flags, name and descriptor of each, and its code.
     methods: Vec<([u16; 3], Body)>,
     bootstraps: Vec<Vec<u8>>,
+    attributes: Vec<Vec<u8>>,
 }
 
 impl Class {
@@ -82,6 +84,10 @@ impl Class {
         match statement {
             [".version", major] => self.version = major.parse().unwrap(),
             [".super", name] => self.superclass = name.to_string(),
+            [".source", name] => {
+                let name = put([pool.utf8(name)]);
+                self.attributes.push(pool.attribute("SourceFile", name));
+            }
             [".implements", name] => self.interfaces.push(put([pool.class(name)])),
             [".field", modifiers @ .., name, descriptor] => {
                 self.fields.push(put([flags(modifiers), pool.utf8(name), pool.utf8(descriptor), 0]));
@@ -108,8 +114,9 @@ impl Class {
         let methods = list(methods);
         let bootstraps =
             (!self.bootstraps.is_empty()).then(|| pool.attribute("BootstrapMethods", list(self.bootstraps)));
+        let attributes = list(self.attributes.into_iter().chain(bootstraps));
         let magic = put([0xCAFE, 0xBABE, 0, self.version]);
-        [magic, pool.bytes(), head, list(self.interfaces), list(self.fields), methods, list(bootstraps)].concat()
+        [magic, pool.bytes(), head, list(self.interfaces), list(self.fields), methods, attributes].concat()
     }
 }
 
