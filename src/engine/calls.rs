@@ -2,6 +2,7 @@
 //! between the VM and Java.
 
 use super::code::{ENTRY_PC, Place, is_interpreted};
+use super::emitted::Unwound;
 use super::interpreter::Instruction;
 use super::run::Next;
 use super::stepper::Start;
@@ -71,7 +72,7 @@ impl Machine<'_> {
         let decoding = self.decoding(method)?;
         if let Some(code) = self.code_for_call(method)? {
             self.check_stack(self.engine.code[code].layout.frame_bytes)?;
-            return Ok(self.enter_compiled(code, decoding));
+            return Ok(self.enter_compiled(code, decoding, Start::Entry));
         }
         self.check_stack(self.engine.decodings.get(decoding).layout.most_bytes())?;
         let engine = &mut *self.engine;
@@ -83,13 +84,20 @@ impl Machine<'_> {
         Ok(self.jump_to(entry))
     }
 
-    fn enter_compiled(&mut self, code: CodeId, decoding: u32) -> Next {
+    /// Pushes the frame of a call that went straight to emitted code, now that the code has stopped.
+    pub(super) fn take_over_call(&mut self, method: MethodId, frames: Unwound) -> Attempt<Next> {
+        let (code, decoding) = (self.code_of(method).expect("the method has just run"), self.decoding(method)?);
+        self.engine.arguments.clear();
+        Ok(self.enter_compiled(code, decoding, Start::Unwound(frames)))
+    }
+
+    fn enter_compiled(&mut self, code: CodeId, decoding: u32, start: Start) -> Next {
         let engine = &mut *self.engine;
         let interpreted = &engine.decodings.get(decoding).layout;
         let (caller, return_to) = engine.as_caller(interpreted.prologue.parameter_slots);
         let call = Call { caller, return_to, kinds: &interpreted.parameters, values: &engine.arguments };
         engine.convention().enter_compiled(&mut engine.stack, &engine.code[code].layout, &call);
-        self.run_compiled(code, Start::Entry)
+        self.run_compiled(code, start)
     }
 
     /// Takes the youngest frame to the start of a block, by way of a poll.

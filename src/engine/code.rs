@@ -28,6 +28,8 @@ const FIRST_COMPILED: u32 = 1 << 28;
 /// HotSpot replaces the return address with that of a handler, and keeps the original in the frame. One bit does both.
 const MARKED: u32 = 1 << 31;
 const BYTES_PER_POSITION: u32 = 4;
+/// Each compilation has pages of addresses to itself, so one look-up finds the code for an address.
+const PAGE_BYTES: u32 = 256;
 
 #[inline(always)]
 pub(super) fn is_interpreted(pc: Pc) -> bool {
@@ -94,7 +96,9 @@ impl<'e> Place<'e> {
 
 impl Engine {
     pub(super) fn install(&mut self, compilation: Compilation, program: Program) -> CodeId {
-        let start = self.code.last().map_or(FIRST_COMPILED, |last| last.pc(Position(last.program.len() + 1)).0);
+        let start = FIRST_COMPILED + PAGE_BYTES * self.code_pages.len() as u32;
+        let pages = (BYTES_PER_POSITION * (program.len() + 1)).div_ceil(PAGE_BYTES);
+        self.code_pages.extend(std::iter::repeat_n(self.code.next_idx(), pages as usize));
         let layout =
             self.convention().compiled_layout(compilation.id, compilation.spill_slots, program.most_arguments());
         let (compilation, program) = (Arc::new(compilation), Arc::new(program));
@@ -113,7 +117,7 @@ impl Engine {
             }
             _ => {
                 let address = pc.0 & !MARKED;
-                let code = CodeId::new(self.code.raw.partition_point(|installed| installed.start <= address) - 1);
+                let code = self.code_pages[((address - FIRST_COMPILED) / PAGE_BYTES) as usize];
                 let installed = &self.code[code];
                 let at = Position((address - installed.start) / BYTES_PER_POSITION);
                 Place::Compiled { code, installed, at, marked: pc.0 & MARKED != 0 }

@@ -4,7 +4,7 @@ use super::interpreter::Decoded;
 use super::native::NativeId;
 use super::{Machine, NativeCall, record};
 use crate::classfile::{Flow, Kind};
-use crate::heap::Value;
+use crate::heap::{Cell, Value};
 use crate::runtime::{Attempt, Halt, Interrupt, MethodId, NativeState, Runtime};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -83,13 +83,17 @@ impl Machine<'_> {
         let bits = |test: fn(Kind) -> bool| {
             (0..u8::BITS).zip(info.argument_kinds()).map(|(index, kind)| u8::from(test(kind)) << index).sum()
         };
-        *self.engine.methods.get_mut(method).outline.insert(Outline {
+        let outline = Outline {
             native: self.natives.of(self.runtime, method),
             result: info.signature.result_kind(),
             arguments: info.argument_kinds().count() as u8,
             wide: bits(Kind::is_wide),
             narrow: bits(|kind| matches!(kind, Kind::Int | Kind::Float)),
-        })
+        };
+        if let Some(id) = outline.native.filter(|&id| self.natives.get(id).is_leaf) {
+            self.runtime.heap.set(self.runtime.methods[method].record.at(record::LEAF), u32::from(id) + 1);
+        }
+        *self.engine.methods.get_mut(method).outline.insert(outline)
     }
 
     #[inline]
@@ -105,9 +109,17 @@ impl Machine<'_> {
     /// Runs a method with no frame, if it is a leaf and can finish that way.
     #[inline]
     pub(super) fn try_leaf(&mut self, method: MethodId, arguments: &[Value]) -> Option<Value> {
-        let native = Some(self.natives.get(self.outline(method).native?)).filter(|native| native.is_leaf)?;
+        self.outline(method);
+        self.try_outlined_leaf(self.runtime.methods[method].record, arguments)
+    }
+
+    /// The same, given the record. A method that has no outline yet counts as no leaf.
+    #[inline(always)]
+    pub(super) fn try_outlined_leaf(&mut self, method: Cell, arguments: &[Value]) -> Option<Value> {
+        let id = self.runtime.heap.get::<u32>(method.at(record::LEAF)).checked_sub(1)?;
         self.settle();
-        let result = (native.body)(&mut self.native_call(method, arguments)).ok()?;
+        let body = self.natives.get(id as NativeId).body;
+        let result = body(&mut self.native_call(self.runtime.method_at(method), arguments)).ok()?;
         if self.runtime.heap.wants_collection() {
             self.want_poll();
         }

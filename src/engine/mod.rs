@@ -75,6 +75,8 @@ pub struct Engine {
     #[serde(skip)]
     pub code: IndexVec<CodeId, Installed>,
     #[serde(skip)]
+    code_pages: Vec<CodeId>,
+    #[serde(skip)]
     tiers: tiers::Tiers,
     watch: invalidation::Watch,
     #[serde(skip)]
@@ -120,6 +122,7 @@ impl Engine {
             decodings: Default::default(),
             provisional: Vec::new(),
             code: IndexVec::new(),
+            code_pages: Vec::new(),
             tiers: Default::default(),
             watch: Default::default(),
             emitted: Default::default(),

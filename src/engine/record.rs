@@ -13,3 +13,7 @@ pub const LOOP_COUNTDOWN: u32 = ENGINE + 8;
 pub const CODE: u32 = ENGINE + 12;
 /// Where emitted code finds the method's function, or 0.
 pub const FUNCTION: u32 = ENGINE + 16;
+/// The table slot of the adapter through which Rust calls that function.
+pub const ADAPTER: u32 = ENGINE + 20;
+/// If the method is a leaf and has been called before, its native's number plus one; or else 0.
+pub const LEAF: u32 = ENGINE + 24;

@@ -113,7 +113,7 @@ pub mod method_record {
     pub const INVOCATIONS: u32 = 4;
     /// The rest, zero at first, belongs to the engine.
     pub const ENGINE: u32 = 8;
-    pub const SIZE: u32 = 32;
+    pub const SIZE: u32 = 40;
 }
 
 /// How the collector treats an object.

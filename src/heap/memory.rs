@@ -16,7 +16,7 @@ macro_rules! scalars {
         impl Scalar for $type {}
     )*};
 }
-scalars!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64 [u64; 4]);
+scalars!(u8 i8 u16 i16 u32 i32 u64 i64 u128 f32 f64 [u64; 4]);
 
 pub(super) struct Memory {
     base: NonNull<u8>,
@@ -88,8 +88,26 @@ impl Memory {
 
     #[inline(always)]
     pub fn copy(&mut self, from: u32, to: u32, length: u32) {
-        // SAFETY: both ranges are checked, and `copy` allows them to overlap.
-        unsafe { std::ptr::copy(self.checked(from, length), self.checked(to, length), length as usize) }
+        // Browsers leave wasm to copy memory, which takes longer than a short string's bytes do.
+        match length {
+            0 => {}
+            1 => self.copy_ends::<u8>(from, to, length),
+            2..4 => self.copy_ends::<u16>(from, to, length),
+            4..8 => self.copy_ends::<u32>(from, to, length),
+            8..16 => self.copy_ends::<u64>(from, to, length),
+            16..=32 => self.copy_ends::<u128>(from, to, length),
+            // SAFETY: both ranges are checked, and `copy` allows them to overlap.
+            _ => unsafe { std::ptr::copy(self.checked(from, length), self.checked(to, length), length as usize) },
+        }
+    }
+
+    /// Copies between one and two `T`s' worth of bytes, as a first and a last `T` that may overlap.
+    #[inline(always)]
+    fn copy_ends<T: Scalar>(&mut self, from: u32, to: u32, length: u32) {
+        let last = length - size_of::<T>() as u32;
+        let ends: [T; 2] = [self.get(from), self.get(from + last)];
+        self.set(to, ends[0]);
+        self.set(to + last, ends[1]);
     }
 
     #[inline]

@@ -7,6 +7,8 @@ use crate::heap::layout::*;
 use crate::runtime::ClassId;
 use wasm_encoder::{BlockType, MemArg, ValType};
 
+const DEEPER: i32 = lock::DEPTH_ONE as i32;
+
 impl Emitter<'_> {
     /// Pushes a place's address, but for its offset.
     fn address(&mut self, place: Place, inputs: &[ValueId]) {
@@ -105,13 +107,16 @@ impl Emitter<'_> {
     }
 
     pub fn lock(&mut self, node: ValueId, object: ValueId) {
+        let word = self.scratch(0);
         self.get(object);
         self.load_int(LOCK_OFFSET);
-        self.expect(false);
+        self.code().local_tee(word);
         self.open_if(BlockType::Empty);
-        self.call_helper(Helper::TryLock, |emitter| emitter.get(object));
-        self.code().i32_eqz();
-        self.stop_if(node);
+        self.change_depth(object, DEEPER, |emitter| {
+            emitter.call_helper(Helper::TryLock, |emitter| emitter.get(object));
+            emitter.code().i32_eqz();
+            emitter.stop_if(node);
+        });
         self.code().else_();
         self.get(object);
         self.load_fixed(CURRENT_LOCK_WORD.0);
@@ -120,16 +125,39 @@ impl Emitter<'_> {
     }
 
     pub fn unlock(&mut self, object: ValueId) {
+        let word = self.scratch(0);
         self.get(object);
         self.load_int(LOCK_OFFSET);
+        self.code().local_tee(word);
         self.load_fixed(CURRENT_LOCK_WORD.0);
         self.code().i32_ne();
-        self.expect(false);
         self.open_if(BlockType::Empty);
-        self.call_helper(Helper::Unlock, |emitter| emitter.get(object));
+        self.change_depth(object, -DEEPER, |emitter| {
+            emitter.call_helper(Helper::Unlock, |emitter| emitter.get(object))
+        });
         self.code().else_();
         self.get(object);
         self.code().i32_const(0);
+        self.store_int(LOCK_OFFSET);
+        self.close();
+    }
+
+    /// Adds to the lock word in the first scratch local, if the result is still a thin lock of this thread's.
+    fn change_depth(&mut self, object: ValueId, by: i32, otherwise: impl FnOnce(&mut Self)) {
+        let word = self.scratch(0);
+        self.code().local_get(word).i32_const(!lock::DEPTH_MASK as i32).i32_and();
+        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.code().i32_ne();
+        if by > 0 {
+            self.code().local_get(word).i32_const(lock::DEPTH_MASK as i32).i32_and();
+            self.code().i32_const(lock::DEPTH_MASK as i32).i32_eq().i32_or();
+        }
+        self.expect(false);
+        self.open_if(BlockType::Empty);
+        otherwise(self);
+        self.code().else_();
+        self.get(object);
+        self.code().local_get(word).i32_const(by).i32_add();
         self.store_int(LOCK_OFFSET);
         self.close();
     }

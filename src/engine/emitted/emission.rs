@@ -65,6 +65,7 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
             if header.is_none() {
                 let record = machine.runtime.methods[machine.engine.code[code].compilation.method].record;
                 machine.runtime.heap.set(record.at(abi::TABLE_SLOT), slot);
+                machine.runtime.heap.set(record.at(record::ADAPTER), emitted.codes[code.index()].adapter);
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! The memory that emitted code shares with the engine, and through which helpers find their way back to the VM.
 
-use crate::compiler::wasm::abi::exchange::{CONTEXT, SIZE};
+use crate::compiler::wasm::abi::exchange::{ARGUMENTS, CONTEXT, SIZE};
 use crate::engine::Machine;
-use crate::heap::Scalar;
+use crate::heap::{Scalar, Value};
 use std::cell::Cell;
 
 /// Emitted code writes these words while the engine holds a reference to them, so they are cells.
@@ -56,5 +56,13 @@ impl Context {
         // SAFETY: emitted code runs only inside `lending`, which holds the machine's one mutable borrow and does not
         // use it meanwhile. Helpers never call emitted code, so there is one of them at a time.
         unsafe { &mut *self.0.add(CONTEXT as usize).cast::<*mut Machine>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn machine_and_arguments(&mut self, count: u32) -> (&mut Machine<'_>, &[Value]) {
+        // SAFETY: the exchange has an aligned word for each argument that a call can have, a `Value` is one word, and
+        // only the caller of emitted code or that code itself writes them.
+        let arguments = unsafe { std::slice::from_raw_parts(self.0.add(ARGUMENTS as usize).cast(), count as usize) };
+        (self.machine(), arguments)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::exchange::Context;
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
-use crate::engine::{record, stepper};
-use crate::heap::{Cell, Ref, Value};
+use crate::engine::stepper;
+use crate::heap::{Cell, Ref};
 
 /// In wasm, a function's address is its index in the table.
 pub(super) fn slots() -> [u32; Helper::COUNT] {
@@ -22,21 +22,14 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
 }
 
 extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
-    let machine = context.machine();
-    if method.0 != 0 && machine.runtime.heap.get::<u32>(method.at(record::CODE)) == 0 {
-        let mut arguments = std::mem::take(&mut machine.engine.arguments);
-        let exchange = machine.engine.emitted.exchange();
-        arguments.clear();
-        arguments.extend((0..count).map(|index| Value(exchange.get(ARGUMENTS + 8 * index))));
-        machine.engine.fuel = fuel;
-        let result = machine.try_leaf(machine.runtime.method_at(method), &arguments);
-        machine.engine.arguments = arguments;
-        if let Some(result) = result {
-            machine.engine.emitted.exchange().set(RESULT, result.0);
-            return machine.engine.fuel;
-        }
-    }
+    let (machine, arguments) = context.machine_and_arguments(count);
+    machine.engine.fuel = fuel;
+    let result = machine.try_outlined_leaf(method, arguments);
     let exchange = machine.engine.emitted.exchange();
+    if let Some(result) = result {
+        exchange.set(RESULT, result.0);
+        return machine.engine.fuel;
+    }
     exchange.set(FUEL, fuel);
     exchange.set(YOUNGEST, top);
     abi::UNWINDING

@@ -10,12 +10,13 @@ mod helpers;
 mod table;
 mod unwinding;
 
-pub(super) use unwinding::Unwound;
+pub use unwinding::Unwound;
 
 use super::stepper::Position;
-use super::{CodeId, Machine};
+use super::{CodeId, Machine, record};
 use crate::compiler::wasm::abi::{self, Signature, exchange::*};
-use crate::heap::{Ref, Value};
+use crate::frames::Addr;
+use crate::heap::{Cell, Ref, Value};
 use exchange::Exchange;
 use rustc_hash::FxHashMap;
 use table::Slots;
@@ -26,6 +27,8 @@ pub struct Emitted {
     /// Made at the first use. Its address and the heap's are baked into all the code.
     exchange: Option<Exchange>,
     heap: usize,
+    /// The answer of [`is_usable`] when the dispatch loop was entered.
+    pub(super) takes_calls: bool,
     codes: Vec<Code>,
     /// Ways in that are warm but have no function yet.
     waiting: Vec<(CodeId, Option<Position>)>,
@@ -104,15 +107,17 @@ impl Emitted {
         &mut code.loops[index].1
     }
 
+    #[inline(always)]
     fn exchange(&self) -> &Exchange {
         self.exchange.as_ref().expect("code has been emitted")
     }
 }
 
-/// Whether the stepper should offer its code to wasm.
+/// Whether emitted code may run now.
 #[inline]
 pub(super) fn is_usable(machine: &mut Machine) -> bool {
-    let usable = cfg!(target_arch = "wasm32") && machine.engine.options.emit_wasm;
+    let (options, single_step) = (&machine.engine.options, machine.engine.single_step);
+    let usable = cfg!(target_arch = "wasm32") && options.emit_wasm && !options.deoptimize_in_turn && !single_step;
     if usable && machine.engine.emitted.heap != machine.runtime.heap.base() as usize {
         start_afresh(machine);
     }
@@ -133,7 +138,7 @@ fn start_afresh(Machine { engine, runtime, .. }: &mut Machine) {
 pub(super) fn enter_method(machine: &mut Machine, code: CodeId) -> Option<Outcome> {
     let record = machine.runtime.methods[machine.engine.code[code].compilation.method].record;
     // Only installed code may call itself directly. Code for on-stack replacement comes in by its loop.
-    if machine.runtime.heap.get::<u32>(record.at(super::record::CODE)) != code.raw() + 1 {
+    if machine.runtime.heap.get::<u32>(record.at(record::CODE)) != code.raw() + 1 {
         return None;
     }
     let slot = emission::slot_for(machine, code, None)?;
@@ -143,6 +148,29 @@ pub(super) fn enter_method(machine: &mut Machine, code: CodeId) -> Option<Outcom
     }
     let (adapter, top) = (engine.emitted.codes[code.index()].adapter, first_top(machine, code));
     Some(run(machine, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
+}
+
+/// Calls a method's function straight from the interpreter. Its frame is pushed only if it turns out to be needed.
+#[inline(always)]
+pub(super) fn call_without_frame(
+    machine: &mut Machine,
+    method: Cell,
+    arguments: &[Value],
+    sp: Addr,
+) -> Option<Outcome> {
+    /// More than the interpreted caller's frame can be stretched by.
+    const ADAPTER_BYTES: u32 = 4096;
+    let heap = &machine.runtime.heap;
+    let slot: u32 = heap.get(method.at(record::FUNCTION));
+    if slot == 0 || !machine.engine.emitted.takes_calls {
+        return None;
+    }
+    let room = sp.0.checked_sub(machine.engine.stack_limit.0 + abi::LARGEST_CHARGE + ADAPTER_BYTES)?;
+    let (adapter, exchange) = (heap.get(method.at(record::ADAPTER)), machine.engine.emitted.exchange());
+    for (index, argument) in (0..).zip(arguments) {
+        exchange.set(ARGUMENTS + 8 * index, argument.0);
+    }
+    Some(run(machine, FLOOR + room.min(abi::STACK_BUDGET), |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
 }
 
 /// Runs the youngest frame, which stands at a loop's poll, if that loop has a function.
@@ -159,6 +187,7 @@ fn first_top(Machine { engine, .. }: &Machine, code: CodeId) -> u32 {
     FLOOR + room.saturating_sub(abi::LARGEST_CHARGE).min(abi::STACK_BUDGET) + engine.emitted.codes[code.index()].charge
 }
 
+#[inline(always)]
 fn run(machine: &mut Machine, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
     let (before, address) = (machine.engine.fuel, machine.engine.emitted.exchange().address());
     let status = exchange::lending(machine, || function(address + top, before));

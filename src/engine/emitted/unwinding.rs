@@ -8,7 +8,8 @@ use crate::frames::{Addr, CompiledBases, Words};
 use crate::heap::Value;
 
 /// The records of the frames that emitted code has left, from the oldest that is not yet on the virtual stack.
-pub(in crate::engine) struct Unwound {
+#[derive(Clone, Copy, Debug)]
+pub struct Unwound {
     pub(super) top: u32,
 }
 

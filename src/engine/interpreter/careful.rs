@@ -5,8 +5,8 @@ use super::dispatch::{Dispatch, Exit};
 use super::locks::unbalanced;
 use super::{Instruction, Opcode};
 use crate::classfile::{self, Kind, Op, decode_at};
-use crate::engine::Machine;
 use crate::engine::run::Next;
+use crate::engine::{Machine, emitted};
 use crate::frames::{Addr, Slot, Words};
 use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{Attempt, Interrupt, NativeState};
@@ -20,6 +20,7 @@ impl Machine<'_> {
             return Ok(Next::Run);
         }
         self.engine.quick_limit = self.engine.stack_limit.max(self.engine.stack.floor());
+        self.engine.emitted.takes_calls = emitted::is_usable(self);
         let exit = self.engine.arch.specialise(Dispatch(self));
         self.settle();
         self.engine.park_at(self.engine.stack.pc());
@@ -27,6 +28,11 @@ impl Machine<'_> {
             Exit::Careful => self.run_carefully(),
             Exit::Call(record) => Ok(self.gather_arguments(self.runtime.method_at(record))),
             Exit::Returned(kind, value) => Ok(Next::Return(kind, value)),
+            Exit::Threw(exception) => {
+                self.engine.clear_used_operands();
+                Ok(Next::Throw(exception))
+            }
+            Exit::Unwound(record, frames) => self.take_over_call(self.runtime.method_at(record), frames),
             Exit::Poll => Ok(Next::Poll),
             Exit::BackEdge => Ok(Next::BackEdge),
             Exit::Mark => Ok(Next::Run),

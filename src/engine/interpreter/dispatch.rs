@@ -8,6 +8,7 @@ use super::raw::{Cursor, Origin};
 use super::select::SHUFFLES;
 use super::{Decoded, Instruction};
 use crate::classfile::Kind;
+use crate::engine::emitted::Unwound;
 use crate::engine::{Machine, code, record};
 use crate::frames::{Addr, Bases, CallSite, Convention, ForConvention, Pc, Words};
 use crate::heap::layout::{ELEMENTS_OFFSET, LENGTH_OFFSET, NURSERY_LIMIT, NURSERY_TOP, class_record, method_record};
@@ -22,6 +23,10 @@ pub(super) enum Exit {
     Call(Cell),
     /// This call was made in place, gave this result, and left a collection due.
     Returned(Option<Kind>, Value),
+    /// This call was made in place, and threw.
+    Threw(Ref),
+    /// This call went to the emitted code of the method with this record, which has stopped.
+    Unwound(Cell, Unwound),
     /// A method has just been entered, and the fuel has run out.
     Poll,
     /// This back edge has been charged for, and the fuel or the loop countdown has run out.

@@ -5,6 +5,7 @@ use super::select::LINKERS;
 use super::{Instruction, Opcode};
 use crate::classfile::Kind;
 use crate::engine::Machine;
+use crate::engine::emitted::{self, Outcome};
 use crate::engine::methods::Outline;
 use crate::engine::run::Next;
 use crate::events::{EventBody, HandleCallEvent};
@@ -13,7 +14,8 @@ use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{Attempt, Interrupt, MethodId};
 
 impl Machine<'_> {
-    /// Makes a call that the dispatch loop has put off, without leaving the loop, if the callee needs no frame.
+    /// Makes a call that the dispatch loop has put off, without leaving the loop, if the callee needs no frame:
+    /// it is a leaf, or emitted code.
     #[inline(never)]
     pub(super) fn call_in_place<C: Convention + Default>(
         &mut self,
@@ -33,7 +35,13 @@ impl Machine<'_> {
             *argument = Value(if is_narrow { word >> C::default().narrow_shift() & u64::from(u32::MAX) } else { word });
             at = at.words(-1 - is_wide);
         }
-        let value = self.try_leaf(method, arguments).ok_or(Exit::Call(record))?;
+        let sp = C::default().stack_pointer(&self.engine.stack);
+        let value = match emitted::call_without_frame(self, record, arguments, sp) {
+            Some(Outcome::Returned(value)) => value,
+            Some(Outcome::Threw(exception)) => return Err(Exit::Threw(exception)),
+            Some(Outcome::Unwound(frames)) => return Err(Exit::Unwound(record, frames)),
+            None => self.try_outlined_leaf(record, arguments).ok_or(Exit::Call(record))?,
+        };
         if self.runtime.heap.wants_collection() {
             return Err(Exit::Returned(outline.result, value));
         }

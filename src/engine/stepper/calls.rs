@@ -42,10 +42,11 @@ struct Stepper<'m, 'a> {
 pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
     let single_step = machine.engine.single_step;
     let in_turn = machine.engine.options.deoptimize_in_turn;
-    let use_wasm = !single_step && !in_turn && emitted::is_usable(machine);
+    let use_wasm = emitted::is_usable(machine);
     let mut stepper = Stepper { machine, code, callers: SmallVec::new(), use_wasm };
     let mut next = match start {
         Start::Entry => Next::Enter,
+        Start::Unwound(frames) => stepper.take_over(Position(0), Outcome::Unwound(frames)),
         Start::At(at) if single_step && in_turn => stepper.step_or_deoptimize(at),
         Start::At(at) if single_step => stepper.frame().run::<true>(at),
         Start::At(at) => Next::Run(at),

@@ -20,6 +20,7 @@ pub(super) use calls::link;
 pub(super) use straight::{is_subtype, unlock};
 
 use super::CodeId;
+use super::emitted::Unwound;
 use crate::compiler::ir::{Callee, Trap};
 use crate::heap::{Ref, Value};
 use crate::runtime::Interrupt;
@@ -30,6 +31,8 @@ use calls::Next;
 pub enum Start {
     /// The frame has just been pushed, and the engine's `arguments` hold one value for each entry parameter.
     Entry,
+    /// The frame has just been pushed, but its emitted code has already run as far as it could.
+    Unwound(Unwound),
     /// With this operation, perhaps for the second time.
     At(Position),
     /// After this poll.

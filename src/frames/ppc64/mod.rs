@@ -136,6 +136,7 @@ impl Convention for Ppc64 {
         stack
     }
 
+    #[inline]
     fn stack_pointer(&self, stack: &Stack) -> Addr {
         pointer(stack, FP)
     }

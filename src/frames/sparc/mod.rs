@@ -162,6 +162,7 @@ impl Convention for Sparc {
         stack
     }
 
+    #[inline]
     fn stack_pointer(&self, stack: &Stack) -> Addr {
         Window::current(stack).sp(stack)
     }
