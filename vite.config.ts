@@ -1,11 +1,11 @@
 import { defineConfig } from "vite";
-import { site } from "./www/build/site.ts";
+import { site, withoutPlainWasm } from "./www/build/site.ts";
 
 export default defineConfig({
   // Relative addresses, so that the site works under any path.
   base: "./",
   plugins: [site()],
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [withoutPlainWasm()] },
   build: {
     outDir: "pkg/site",
     target: "es2023",

@@ -1,12 +1,14 @@
 /** The ways in: the menu, the address, and files. */
 import site from "virtual:site";
+import { zipSync } from "fflate";
 import { named } from "./run/build.ts";
-import { embedded, notice, openFile, PANES, pane, program, report, reveal, startRun, travel } from "./state.ts";
+import { embedded, openFile, PANES, pane, program, report, reveal, startRun, travel } from "./state.ts";
 import { isLink, readLink } from "./store/link.ts";
 import { fileOf, inScenario, isSource, type Program, type ProgramFile, sameFiles } from "./store/program.ts";
 import { load } from "./store/saved.ts";
 import type { OpenedFile } from "./vm.ts";
 import { Machine } from "./worker/machine.ts";
+import type { NamedBytes } from "./worker/worker.ts";
 import {
   edit,
   enter,
@@ -51,14 +53,31 @@ export async function openById(id: string): Promise<unknown> {
     return showStep(0);
   }
   if (shipped) {
-    const response = await fetch(shipped.url);
-    if (!response.ok) throw new Error(`Could not load the assignment "${shipped.title}".`);
-    await openAssignment(fileOf(`${id}.zip`, new Uint8Array(await response.arrayBuffer())), id);
+    await openAssignment(await fetchHandout(shipped.url), id);
   } else if (saved?.assignment) await openAssignment(saved.assignment, id);
   else if (saved) openProgram(saved.title, saved.program, id);
   else if (id === NEW_PROGRAM) openProgram("My program", { files: [{ name: "Main.java", text: BLANK }], settings: {} });
   else return openById(site.lessons[0]?.id ?? NEW_PROGRAM);
   return startRun();
+}
+
+/** A course may keep its handouts anywhere on the server that has the page. */
+async function fetchHandout(address: string): Promise<ProgramFile> {
+  const url = new URL(address, document.baseURI);
+  if (url.origin !== location.origin) {
+    throw new Error(`Siphon calls no other host. Download ${address}, and drop it on this page.`);
+  }
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok) throw new Error(`Could not load the assignment ${address}.`);
+  return fileOf(url.pathname.split("/").at(-1) ?? "", new Uint8Array(await response.arrayBuffer()));
+}
+
+/** A handout, or an assignment's own file with its starter files beside it. */
+function handoutOf(files: NamedBytes[]): ProgramFile {
+  const zip = files.find(({ name }) => /\.zip$/i.test(name));
+  if (zip) return fileOf(zip.name, zip.bytes);
+  const place = (name: string) => (/^assignment.*\.toml$/.test(name) ? "assignment.toml" : `starter/${name}`);
+  return fileOf("handout.zip", zipSync(Object.fromEntries(files.map(({ name, bytes }) => [place(name), bytes]))));
 }
 
 async function openAssignment(handout: ProgramFile, id?: string, work?: Program): Promise<void> {
@@ -109,9 +128,17 @@ export async function openAddress(): Promise<unknown> {
   const query = new URLSearchParams(location.search);
   const asked = query.get("lesson") ?? query.get("assignment");
   const known = [...site.lessons.map(({ id }) => id), ...site.assignments.map(({ name }) => name)];
-  if (asked !== null && !known.includes(asked)) notice.value = `There is no lesson or assignment called "${asked}".`;
   forgetAddress();
-  return openById(asked !== null && known.includes(asked) ? asked : lastOpened());
+  if (asked === null) return openById(lastOpened());
+  if (known.includes(asked)) return openById(asked);
+  try {
+    if (!/\.zip$/i.test(asked)) throw new Error(`There is no lesson or assignment called "${asked}".`);
+    await openAssignment(await fetchHandout(asked));
+  } catch (error) {
+    report(error);
+    return openById(lastOpened());
+  }
+  return startRun();
 }
 
 /** Files join what is open. If they have a `main`, or an untouched lesson is open, they become a new program. */
@@ -126,7 +153,7 @@ export async function openFiles(given: File[], encoding?: string): Promise<unkno
   const [first] = staged;
   if (!first) return;
   if (opened.is_assignment) {
-    await openAssignment(fileOf(first.name, first.bytes));
+    await openAssignment(handoutOf(staged));
     return startRun();
   }
 

@@ -2,11 +2,11 @@
 declare module "virtual:site" {
   const site: {
     lessons: import("./store/lesson.ts").Lesson[];
-    packs: Record<string, { url: string; bytes: number }>;
+    packs: Record<string, import("./worker/fetch.ts").Download>;
     assignments: { name: string; title: string; url: string }[];
     /** The source that the policy tab starts with. */
     policy: string;
-    wasmBytes: number;
+    wasm: import("./worker/fetch.ts").Download;
   };
   export default site;
 }

@@ -82,8 +82,8 @@ test("edits survive a reload, another lesson and a damaged link", async ({ bench
 });
 
 test("an assignment is failed, looked into, passed and saved", async ({ bench, page }) => {
-  const folder = "lessons/assignments/make-it-inline";
-  await page.goto("./?assignment=make-it-inline");
+  const folder = "lessons/assignments/inline-a-call";
+  await page.goto("./?assignment=inline-a-call");
   await bench.button("Run the checks").click();
   await page.locator(".failed").getByRole("button", { name: "Show the moment" }).first().click();
   await expect(bench.headline).toContainText("was not inlined");

@@ -1,8 +1,10 @@
-/** The parts of the site that Vite does not make by itself: lessons, packs, licences and the service worker. */
+/** The parts of the site that Vite does not make by itself: the VM, lessons, packs, licences and the service worker. */
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import type { Plugin } from "vite";
+import type { Download } from "../worker/fetch.ts";
 import { compileLessons, filesUnder, makeHandouts } from "./lessons.ts";
 
 const PACKS = "pkg/packs";
@@ -15,6 +17,16 @@ function digest(parts: (string | Uint8Array)[]): string {
     .slice(0, 12);
 }
 
+/** wasm-bindgen's code names the wasm in case it is given none, and Vite would ship a second copy for that. */
+export function withoutPlainWasm(): Plugin {
+  return {
+    name: "siphon-without-plain-wasm",
+    enforce: "pre",
+    transform: (code, id) =>
+      id.endsWith("wasm/siphon.js") ? code.replace("new URL('siphon_bg.wasm', import.meta.url)", "null") : undefined,
+  };
+}
+
 export function site(): Plugin {
   return {
     name: "siphon-site",
@@ -23,14 +35,19 @@ export function site(): Plugin {
 
     load(id) {
       if (id !== `\0${DATA}`) return undefined;
-      const packs: Record<string, { url: string; bytes: number }> = {};
+      // The site compresses its large files itself, since not every server would. Some servers unpack a file named
+      // .gz on the way and some do not, so none is named that.
+      const emitGzipped = (name: string, source: Uint8Array): Download => {
+        const url = `${name}-${digest([source])}.bin`;
+        this.emitFile({ type: "asset", fileName: url, source });
+        return { url, bytes: source.length };
+      };
+      const packs: Record<string, Download> = {};
       for (const name of filesUnder(PACKS)) {
         if (/\.(pack|snapshot)$/.test(name)) continue;
         const source = readFileSync(join(PACKS, name));
-        // Some servers unpack a file named .gz on the way and some do not, so the site's copy is not named that.
-        const url = name.endsWith(".gz") ? `packs/${name.slice(0, -3)}-${digest([source])}.bin` : `packs/${name}`;
-        if (name.endsWith(".gz")) packs[name.slice(0, -3)] = { url, bytes: source.length };
-        this.emitFile({ type: "asset", fileName: url, source });
+        if (name.endsWith(".gz")) packs[name.slice(0, -3)] = emitGzipped(`packs/${name.slice(0, -3)}`, source);
+        else this.emitFile({ type: "asset", fileName: `packs/${name}`, source });
       }
       this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
       const assignments = makeHandouts().map(({ name, title, source }) => {
@@ -44,7 +61,7 @@ export function site(): Plugin {
         assignments,
         policy,
         packs,
-        wasmBytes: statSync("pkg/wasm/siphon_bg.wasm").size,
+        wasm: emitGzipped("assets/siphon.wasm", gzipSync(readFileSync("pkg/wasm/siphon_bg.wasm"), { level: 9 })),
       };
       return `export default ${JSON.stringify(data)};`;
     },

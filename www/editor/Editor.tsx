@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -25,6 +25,8 @@ export interface Problem {
 }
 
 interface Props {
+  /** Tells this file from every other, whatever is open. */
+  id: string;
   name: string;
   text: string;
   locked: boolean;
@@ -58,6 +60,10 @@ const editing = [
   ]),
 ];
 
+/** Each file's cursor and undo history, while another file has the editor. */
+const setAside = new Map<string, { doc: string }>();
+const KEPT_FIELDS = { history: historyField };
+
 /** One file's editor. Give it a new key for another file. */
 export function Editor(props: Props) {
   const parent = useRef<HTMLDivElement>(null);
@@ -66,7 +72,7 @@ export function Editor(props: Props) {
   latest.current = props;
 
   useLayoutEffect(() => {
-    const { text, name, locked } = latest.current;
+    const { id, text, name, locked } = latest.current;
     const report = EditorView.updateListener.of(({ docChanged, selectionSet, state, transactions }) => {
       const replaced = transactions.some((each) => each.isUserEvent("replace"));
       if (docChanged && !replaced) latest.current.onEdit(state.doc.toString());
@@ -78,13 +84,19 @@ export function Editor(props: Props) {
       "aria-label": `${name}. Escape and then Tab leaves the editor; F9 sets a breakpoint.`,
       tabindex: "0",
     });
-    const empty = EditorState.create({
-      doc: text,
-      extensions: [editing, label, report, EditorState.readOnly.of(locked)],
-    });
+    const extensions = [editing, label, report, EditorState.readOnly.of(locked)];
+    const kept = setAside.get(id);
+    const empty =
+      kept?.doc === text
+        ? EditorState.fromJSON(kept, { extensions }, KEPT_FIELDS)
+        : EditorState.create({ doc: text, extensions });
     const state = empty.update({ effects: setBreakpoints.of(latest.current.breakpoints) }).state;
-    view.current = new EditorView({ state, parent: parent.current ?? undefined });
-    return () => view.current?.destroy();
+    const editor = new EditorView({ state, parent: parent.current ?? undefined });
+    view.current = editor;
+    return () => {
+      setAside.set(id, editor.state.toJSON(KEPT_FIELDS));
+      editor.destroy();
+    };
   }, []);
 
   useLayoutEffect(() => {

@@ -104,6 +104,7 @@ function Source({ file, locked, onEdit }: { file: SourceFile; locked: boolean; o
   const place = selectedPlace.value;
   return (
     <Editor
+      id={`${workspace.value.id} ${name}`}
       name={name}
       text={text}
       locked={locked}

@@ -2,8 +2,7 @@
 import site from "virtual:site";
 import { signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
-import wasmUrl from "../../pkg/wasm/siphon_bg.wasm?url";
-import { fetchCounting } from "./fetch.ts";
+import { fetchGzipped } from "./fetch.ts";
 import type { WorkerApi } from "./worker.ts";
 
 /** How long work that is no longer wanted may go on before its worker is replaced. */
@@ -22,7 +21,7 @@ function showBytes(loaded: number, total: number): void {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 function wasmModule(): Promise<WebAssembly.Module> {
-  compiled ??= fetchCounting(wasmUrl, site.wasmBytes, showBytes)
+  compiled ??= fetchGzipped(site.wasm, showBytes)
     .then((body) =>
       WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })),
     )

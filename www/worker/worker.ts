@@ -17,11 +17,11 @@ import type {
   VmEvent,
   Work,
 } from "../vm.ts";
-import { fetchCounting, type OnBytes } from "./fetch.ts";
+import { type Download, fetchGzipped, type OnBytes } from "./fetch.ts";
 
 const SLICE_MILLISECONDS = 40;
 
-export type PackTable = Record<string, { url: string; bytes: number }>;
+export type PackTable = Record<string, Download>;
 export interface NamedBytes {
   name: string;
   bytes: Uint8Array;
@@ -39,8 +39,7 @@ function reportPanic(message: string): void {
 async function supply(name: string): Promise<void> {
   const pack = packs[name];
   if (!pack) throw new Error(`This copy of Siphon lacks the class library's pack "${name}".`);
-  const body = await fetchCounting(pack.url, pack.bytes, onBytes);
-  const bytes = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const bytes = await new Response(await fetchGzipped(pack, onBytes)).arrayBuffer();
   bench.add_pack(name, new Uint8Array(bytes));
 }
 
