@@ -106,6 +106,8 @@ pub struct Compilation {
     pub cells: Vec<Cell>,
     pub assumptions: Vec<Assumption>,
     pub event: CompileEvent,
+    /// The callee of each inlined call.
+    pub inlined: Vec<MethodId>,
     pub decisions: Vec<InlineEvent>,
     pub listings: Vec<PassListing>,
 }

@@ -85,6 +85,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
         cells: Vec::new(),
         assumptions: built.assumptions,
         event: CompileEvent::default(),
+        inlined: inliner.inlined,
         decisions: inliner.decisions,
         listings,
     };

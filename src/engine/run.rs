@@ -78,7 +78,7 @@ impl Next {
 impl Machine<'_> {
     /// Runs for at most about `budget` steps. Where the budget ends makes no difference to the run.
     pub fn run(&mut self, budget: u64) -> Pause {
-        self.engine.single_step = self.engine.stepping.is_on();
+        self.engine.single_step = self.engine.stepping.begin_slice();
         let mut next = self.begin_slice(budget);
         loop {
             if let Some(pause) = self.engine.pause.take() {

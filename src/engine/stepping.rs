@@ -16,8 +16,8 @@ use std::collections::BTreeSet;
 #[derive(Clone, Default)]
 pub(super) struct Stepping {
     one_step: bool,
-    /// Whether anything has run since the last stop.
-    moved: bool,
+    /// Whether the run has stopped at the mark where it stands, and so passes that mark when it goes on.
+    at_stop: bool,
     /// Source files and lines.
     breakpoints: BTreeSet<(String, u32)>,
     /// For each method that has been met, where those lines start.
@@ -27,8 +27,11 @@ pub(super) struct Stepping {
 }
 
 impl Stepping {
-    pub fn is_on(&self) -> bool {
-        self.one_step || !self.breakpoints.is_empty()
+    /// Answers whether the coming slice of the run has to go a step at a time.
+    pub fn begin_slice(&mut self) -> bool {
+        let is_on = self.one_step || !self.breakpoints.is_empty();
+        self.at_stop &= is_on;
+        is_on
     }
 
     fn starts_in(&mut self, runtime: &Runtime, method: MethodId) -> &[Bci] {
@@ -87,7 +90,7 @@ impl Engine {
 impl Machine<'_> {
     /// Runs up to the next bytecode, or the next operation of compiled code.
     pub fn step(&mut self) -> Pause {
-        (self.engine.stepping.one_step, self.engine.stepping.moved) = (true, false);
+        self.engine.stepping.one_step = true;
         let pause = self.run(u64::MAX);
         self.engine.stepping.one_step = false;
         pause
@@ -99,10 +102,8 @@ impl Machine<'_> {
     }
 
     fn stop(&mut self, at_breakpoint: bool) -> bool {
-        let stepping = &mut self.engine.stepping;
-        let stops = std::mem::replace(&mut stepping.moved, true) && (stepping.one_step || at_breakpoint);
+        let stops = self.engine.stepping.one_step || at_breakpoint;
         if stops {
-            stepping.moved = false;
             self.engine.pause = Some(if at_breakpoint { Pause::Breakpoint } else { Pause::Stepped });
         }
         stops
@@ -111,19 +112,21 @@ impl Machine<'_> {
     /// The youngest frame is interpreted, and about to go on. Either it stops here, or it is taken past its mark.
     pub(super) fn stops_at_bytecode(&mut self) -> Attempt<bool> {
         let (decoded, point) = self.engine.interpreting();
-        let (method, plain) = (decoded.method, decoded.plain);
+        let (method, plain, block) = (decoded.method, decoded.plain, decoded.block_starting_at(self.engine.stack.pc()));
         // These instructions stand between bytecodes, or for none.
         let is_bytecode = self.instruction().op != Opcode::Loop && !self.instruction().locks_method();
         if !plain && is_bytecode && self.runtime.code(method).is_some() && self.is_watched(method) {
-            let mark = self.plain_decoding(method)?.mark_at(point.bci());
-            self.engine.park_at(mark);
+            // A block's first fused instruction has the bci of the last bytecode in it, though none of them has run.
+            let plain = self.plain_decoding(method)?;
+            self.engine.park_at(block.map_or_else(|| plain.mark_at(point.bci()), |block| plain.block_start(block)));
         }
         if self.instruction().op != Opcode::Mark {
-            self.engine.stepping.moved = true;
             return Ok(false);
         }
-        let at_breakpoint = self.engine.stepping.starts_in(self.runtime, method).contains(&point.bci());
-        if self.stop(at_breakpoint) {
+        let bci = self.engine.interpreting().1.bci();
+        let at_breakpoint = self.engine.stepping.starts_in(self.runtime, method).contains(&bci);
+        self.engine.stepping.at_stop = !self.engine.stepping.at_stop && self.stop(at_breakpoint);
+        if self.engine.stepping.at_stop {
             return Ok(true);
         }
         self.engine.stack.set_pc(Instruction::after(self.engine.stack.pc()));
@@ -132,7 +135,6 @@ impl Machine<'_> {
 
     /// A fused instruction may store its result straight into a local, which would make two bytecodes one step.
     pub(super) fn return_to_plain_decoding(&mut self) -> Attempt<()> {
-        self.engine.stepping.moved = true;
         let (decoded, point) = self.engine.interpreting();
         let (method, plain) = (decoded.method, decoded.plain);
         let is_bytecode = !self.instruction().locks_method() && self.runtime.code(method).is_some();
@@ -145,7 +147,6 @@ impl Machine<'_> {
 
     /// Compiled code has run one operation.
     pub(super) fn stepped_compiled(&mut self) -> Next {
-        self.engine.stepping.moved = true;
         let Some(JavaFrame { method, bci, .. }) = self.engine.innermost() else { return Next::Run };
         let starts = self.engine.stepping.starts_in(self.runtime, method);
         let line = (!starts.is_empty()).then(|| self.runtime.line_at(method, bci)).flatten();

@@ -1,6 +1,6 @@
 //! The pictures that go with an OSR or a deoptimisation, stage by stage, and each value's journey between them.
 
-use super::Machine;
+use super::{Engine, Machine};
 use crate::events::{FrameStage, ValueMove, ValueOrigin};
 use crate::frames::Addr;
 use std::sync::Arc;
@@ -70,6 +70,12 @@ impl Story {
 
     pub fn finish(self) -> (Vec<FrameStage>, Vec<ValueMove>) {
         (self.stages, self.moves)
+    }
+}
+
+impl Engine {
+    pub fn renew_stories(&mut self) {
+        self.stories = Allowance::default();
     }
 }
 

@@ -117,8 +117,7 @@ impl Vm {
         let Core { runtime, engine } = self.core.as_deref()?;
         let compilation = &engine.code.iter().rfind(|code| code.compilation.id == compile)?.compilation;
         let mut methods = vec![compilation.method];
-        let inlined = compilation.graph.nodes.iter().filter(|node| node.origin.site.is_some());
-        for method in inlined.map(|node| node.origin.method) {
+        for &method in &compilation.inlined {
             if !methods.contains(&method) {
                 methods.push(method);
             }
@@ -131,6 +130,11 @@ impl Vm {
             passes: compilation.listings.clone(),
             wasm: wasm.collect(),
         })
+    }
+
+    /// Has the next OSRs and deoptimisations drawn, however many there have been. Do this only to a copy.
+    pub(super) fn renew_stories(&mut self) {
+        self.core.iter_mut().for_each(|core| core.engine.renew_stories());
     }
 
     pub(super) fn heap_bytes(&self) -> u64 {

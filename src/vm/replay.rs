@@ -201,6 +201,27 @@ impl Replay {
         self.vm.listing(id)
     }
 
+    /// The event at `index`. A run draws only its first OSRs and deoptimisations, so a later one is lived through again.
+    pub fn event_with_pictures(&mut self, index: usize) -> Option<Event> {
+        let event = self.events.get(index)?.clone();
+        match &event.body {
+            EventBody::Osr(osr) if osr.stages.is_empty() => {}
+            EventBody::Deopt(deopt) if deopt.stages.is_empty() => {}
+            _ => return Some(event),
+        }
+        self.set_head_aside();
+        self.approach(event.step).ok()?;
+        let before = self.checkpoint();
+        let drawn = loop {
+            self.vm.renew_stories();
+            if self.step().is_err() || self.ended || self.vm.events().len() > index {
+                break self.vm.events().since(index).next().cloned();
+            }
+        };
+        self.resume(before.clone());
+        drawn
+    }
+
     fn set_head_aside(&mut self) {
         if self.head.is_none() {
             self.head = Some(self.checkpoint());

@@ -154,7 +154,8 @@ impl Workbench {
 
     /// Answers an `Event`, with its pictures.
     pub fn event(&mut self, index: usize) -> Result<String, JsError> {
-        self.running()?.replay.events().get(index).map(json).ok_or_else(|| JsError::new("The run has no such event."))
+        let event = self.running()?.replay.event_with_pictures(index);
+        event.as_ref().map(json).ok_or_else(|| JsError::new("The run has no such event."))
     }
 
     /// Answers the `Listing` of the compilation whose event is at `index`.

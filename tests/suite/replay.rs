@@ -97,3 +97,34 @@ fn a_listing_has_every_form_of_a_compilation() {
     let mut nodes = listing.wasm.iter().filter_map(|line| line.node).peekable();
     assert!(nodes.peek().is_some() && nodes.all(|node| last.iter().any(|line| line.node == Some(node))));
 }
+
+#[test]
+fn a_breakpoint_stops_at_the_first_bytecode_of_a_method() {
+    for arch in ARCHES {
+        let mut replay = replay_of(&lesson("09-call-ppc64", "Calls").arch(arch));
+        for (line, method) in [(8, "Calls::main"), (3, "Calls::mix")] {
+            advance(&mut replay, &Breakpoints::from([("Calls.java".into(), vec![line])]));
+            let at = go(&mut replay, Goal::Head).position.unwrap().activation;
+            assert_eq!((at.method.as_str(), at.bci), (method, 0), "{arch}");
+        }
+    }
+}
+
+#[test]
+fn every_deoptimisation_of_a_storm_can_be_drawn() {
+    let storm = "public class Storm {
+        static int next(int i) { if (i > 20_000) siphon.Vm.deoptimizeFrames(); return i + 1; }
+        @org.vmmagic.pragma.NoOptCompile
+        public static void main(String[] args) { for (int i = 0; i < 20_200; ) i = next(i); }
+    }";
+    let mut replay = replay_of(&Java::named("Storm", storm).flags("-Xcomp"));
+    advance(&mut replay, &Breakpoints::new());
+    let recorded = replay.events().to_vec();
+    let is_undrawn =
+        |body: &EventBody| matches!(body, EventBody::Deopt(it) if !it.frames[0].jdk && it.stages.is_empty());
+    let index = recorded.iter().rposition(|event| is_undrawn(&event.body)).unwrap();
+    let EventBody::Deopt(deopt) = replay.event_with_pictures(index).unwrap().body else { panic!("another event") };
+    assert_eq!(deopt.stages.len(), 2);
+    assert_eq!((deopt.moves[0].variable.as_deref(), deopt.moves[0].value.as_str()), (Some("i"), "20199"));
+    assert_eq!(replay.events(), recorded);
+}

@@ -67,6 +67,7 @@ pub(super) struct Inliner<'a> {
     describing: Option<u32>,
     sites: u32,
     total_count: u32,
+    pub inlined: Vec<MethodId>,
     pub inlined_bytes: u32,
     pub decisions: Vec<InlineEvent>,
 }
@@ -78,7 +79,17 @@ impl<'a> Inliner<'a> {
         replaced: &'a dyn Fn(MethodId) -> bool,
         describing: Option<u32>,
     ) -> Self {
-        Self { known, policy, replaced, describing, sites: 0, total_count: 0, inlined_bytes: 0, decisions: Vec::new() }
+        Self {
+            known,
+            policy,
+            replaced,
+            describing,
+            sites: 0,
+            total_count: 0,
+            inlined: Vec::new(),
+            inlined_bytes: 0,
+            decisions: Vec::new(),
+        }
     }
 
     /// Forgets an attempt that was given up.
@@ -102,6 +113,7 @@ impl<'a> Inliner<'a> {
         }
         match bodies.of(callee) {
             Ok(body) => {
+                self.inlined.push(callee);
                 self.inlined_bytes += self.known.bytecode_size(callee);
                 (decision, Some(body))
             }

@@ -88,6 +88,10 @@ impl Decoded {
         self.pc(self.blocks[block.index()])
     }
 
+    pub fn block_starting_at(&self, pc: Pc) -> Option<BlockId> {
+        self.blocks.binary_search(&(self.index(pc) as u32)).ok().map(BlockId::from_usize)
+    }
+
     /// In a plain decoding, the mark of the bytecode at `bci`. The bytecode's own instruction follows it.
     pub fn mark_at(&self, bci: Bci) -> Pc {
         let block = self.blocks.partition_point(|&first| self.points[first as usize].bci() <= bci) - 1;
