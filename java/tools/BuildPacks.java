@@ -28,8 +28,9 @@ import java.util.zip.GZIPOutputStream;
  * Cuts the JDK that runs it into Siphon's packs. From the repository's root: {@code java java/tools/BuildPacks.java
  * OUT}. The format is described with its reader, in {@code src/library}.
  *
- * <p>What goes into {@code boot} and {@code compiler} is measured, by running the programs in {@code training} and
- * noting the classes that they load. A class in the wrong pack costs a download, never a wrong result.
+ * <p>What goes into {@code boot}, {@code everyday} and {@code compiler} is measured, by running the programs in
+ * {@code training} and noting the classes that they load. A class in the wrong pack costs a download, never a wrong
+ * result.
  */
 public class BuildPacks {
     /** The library, the data of its locales and charsets, and what javac needs. */
@@ -151,8 +152,11 @@ public class BuildPacks {
         String patch = "--patch-module=jdk.compiler=" + scratch.resolve("jdk.compiler");
         String export = "--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED";
         String classes = javac("tools/training", patch, export).toString();
-        for (String path : pathsUsedBy("-cp", classes, "Everyday")) {
+        for (String path : pathsUsedBy("-cp", classes, "Least")) {
             placed.putIfAbsent(path, "boot");
+        }
+        for (String path : pathsUsedBy("-cp", classes, "Everyday")) {
+            placed.putIfAbsent(path, "everyday");
         }
         for (String path : pathsUsedBy(patch, export, "-cp", classes, "Compiling")) {
             placed.putIfAbsent(path, "compiler");
@@ -176,12 +180,12 @@ public class BuildPacks {
     }
 
     String packOf(String path) {
-        if (placed.containsKey(path)) {
-            return placed.get(path);
-        }
         // The VM raises these at any moment, and should not have to wait for a pack to do so.
         if (path.matches("java/(lang|io|nio/file|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class")) {
             return "boot";
+        }
+        if (placed.containsKey(path)) {
+            return placed.get(path);
         }
         // Any source may need any part of the compiler proper, and a fetch in mid-compilation would be felt.
         if (path.matches("com/sun/tools/javac/(code|comp|jvm|parser|tree|util)/.*")) {

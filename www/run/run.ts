@@ -76,7 +76,6 @@ export class Run {
       this.fail(error);
       return false;
     }
-    this.phase.value = "paused";
     return this.wanted && this.resume(breakpoints);
   }
 

@@ -2,7 +2,7 @@ import java.util.*;
 import java.util.function.*;
 import java.util.stream.*;
 
-/** Does what most small programs do. The classes that it loads make up the boot pack. */
+/** Does what most small programs do. The classes that it loads make up the everyday pack. */
 public class Everyday {
     sealed interface Shape permits Circle, Square {}
 
@@ -40,12 +40,6 @@ public class Everyday {
         Thread thread = new Thread(() -> {});
         thread.start();
         thread.join();
-        // Siphon reads module descriptors while it boots, where the JDK has them ready made.
-        for (String path : List.of("jdk.internal.module.ModuleInfo", "java.io.DataInput")) {
-            for (Class<?> member : Class.forName(path).getNestMembers()) {
-                member.getName();
-            }
-        }
         System.exit(0);
     }
 }
