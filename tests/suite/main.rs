@@ -8,6 +8,7 @@ mod bytecode;
 mod command_line;
 mod course;
 mod frames;
+mod generator;
 mod javac;
 mod launch;
 mod linking;
