@@ -13,7 +13,7 @@ As in java:
   -Xint, -Xcomp               Only interpret; compile each method before its first call
   -Xmx256m, -Xss1m            The sizes of the heap and of each stack
   -XX:+PrintCompilation       Log compilations. Also PrintInlining, TraceDeoptimization, TraceMethodHandles,
-                              PrintFrameLayout, and LogCompilation with -XX:LogFile=PATH
+                              PrintIdeal, PrintFrameLayout, and LogCompilation with -XX:LogFile=PATH
   -XX:+DeoptimizeALot         Stress the VM. Also ScavengeALot and VerifyStack
   -XX:MaxInlineSize=N         Tune the compiler, under HotSpot's names
   -XX:CompileCommand=inline|dontinline|exclude|compileonly,Class::method

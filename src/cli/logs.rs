@@ -68,7 +68,9 @@ fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
         shown.map(|stage| format!("{}\n{}", stage.caption, stage.picture)).collect()
     };
     match &event.body {
-        EventBody::Compile(compile) if logs.print_compilation || logs.print_inlining => vec![stamped(compile)],
+        EventBody::Compile(compile) if logs.print_compilation || logs.print_inlining || logs.print_ideal => {
+            [stamped(compile)].into_iter().chain(compile.ir.iter().cloned()).collect()
+        }
         EventBody::Inline(inline) if logs.print_inlining => vec![inline.to_string()],
         EventBody::Invalidate(invalidation) if logs.print_compilation => vec![stamped(invalidation)],
         EventBody::NotCompiled(refusal) if logs.print_compilation => vec![stamped(refusal)],

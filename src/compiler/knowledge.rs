@@ -135,7 +135,9 @@ impl Knowledge<'_> {
 
     pub fn field_facts(self, id: FieldId) -> Facts {
         let field = self.fields[id];
-        Facts { volatile: field.flags.is_volatile(), ..self.described(field.class, &self.field_info(id).descriptor) }
+        // The collector clears references at any safepoint, and a loop may be waiting for it to.
+        let volatile = field.flags.is_volatile() || field.class == self.known.reference;
+        Facts { volatile, ..self.described(field.class, &self.field_info(id).descriptor) }
     }
 
     /// What is true of an object that may be either of two.

@@ -22,8 +22,7 @@ mod summary;
 pub mod wasm;
 
 pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
-pub use inliner::{CallSite, Decision, Policy, Protection};
-pub use options::{CommandAction, CompileCommand, Options, PolicyName};
+pub use options::{CommandAction, Options, PolicyName};
 
 use crate::events::{CompileEvent, PassListing};
 use crate::runtime::{MethodId, Pragmas, Runtime};
@@ -69,7 +68,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     structure.gather_loops();
     graph.set_prices(&structure);
     let locations = locations::assign(&mut graph, &structure, target);
-    if request.listings {
+    if request.listings || options.print_ideal {
         let listing = Listing { known, graph: &graph, structure: &structure, locations: Some((&locations.of, target)) };
         listings.push(PassListing { pass: "locations".into(), lines: listing.lines() });
     }
@@ -95,6 +94,8 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     code.event = summary::numbers(known, &code, inliner.inlined_bytes);
     if request.events {
         code.event = summary::describe(known, &code, policy.name(), &removals);
+        let finished = code.listings.last().filter(|_| options.print_ideal);
+        code.event.ir = finished.into_iter().flat_map(|it| &it.lines).map(|line| line.text.clone()).collect();
     }
     Ok(code)
 }

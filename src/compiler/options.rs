@@ -38,6 +38,8 @@ pub struct Options {
     pub eliminate_locks: bool,
     /// Run the verifier after every pass, and the safepoint checker at the end.
     pub verify: bool,
+    /// Put the finished IR into each compilation's event.
+    pub print_ideal: bool,
     pub assertions: bool,
     /// The `pragma-loader` bug: see pragmas only on classes of the boot loader.
     pub pragma_loader_bug: bool,
@@ -67,6 +69,7 @@ impl Default for Options {
             do_escape_analysis: true,
             eliminate_locks: true,
             verify: false,
+            print_ideal: false,
             assertions: false,
             pragma_loader_bug: false,
         }

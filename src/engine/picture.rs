@@ -97,8 +97,8 @@ impl Engine {
         }
     }
 
-    /// The running thread's youngest frames, their claims, and how many frames are older.
-    fn survey(&self, runtime: &Runtime, most_frames: usize) -> (Vec<PictureFrame>, Claims, u32) {
+    /// The running thread's youngest frames, and their claims.
+    fn survey(&self, runtime: &Runtime, most_frames: usize) -> (Vec<PictureFrame>, Claims) {
         let (mut walk, mut claims, mut frames) = (self.walk_running(), Claims::default(), Vec::new());
         while frames.len() < most_frames
             && let Some(place) = walk.next()
@@ -121,8 +121,7 @@ impl Engine {
             let (fp, low, high) = (walk.frame.fp.0, walk.frame.low.0, walk.frame.high.0);
             frames.push(PictureFrame { tier, activations, compile, marked, fp, low, high });
         }
-        let older = if frames.len() < most_frames { 0 } else { walk.take(MOST_COUNTED).count() as u32 };
-        (frames, claims, older)
+        (frames, claims)
     }
 
     /// The young end of the running thread's stack, just as it is.
@@ -131,7 +130,8 @@ impl Engine {
     }
 
     fn draw(&self, runtime: &Runtime, most_frames: usize, with_dead_words: bool) -> StackPicture {
-        let (frames, claims, older_frames) = self.survey(runtime, most_frames);
+        let (frames, claims) = self.survey(runtime, most_frames);
+        let older_frames = self.walk_running().skip(frames.len()).take(MOST_COUNTED).count() as u32;
         let overlaps = claims.overlaps();
         let span = frames.first().zip(frames.last()).map(|(young, old)| young.low..old.high).unwrap_or_default();
         let mut by_address: BTreeMap<Addr, Vec<&Claim>> = span.step_by(8).map(|at| (Addr(at), Vec::new())).collect();
@@ -207,7 +207,7 @@ impl Machine<'_> {
         if !strict && !self.engine.options.deopt_locals_bug {
             return Ok(());
         }
-        let (surveyed, claims, _) = self.engine.survey(self.runtime, frames);
+        let (surveyed, claims) = self.engine.survey(self.runtime, frames);
         let is_fatal = |overlap: &Overlap| {
             strict || overlap.older.value == Some(Kind::Reference) || overlap.older.role != WordRole::Operand
         };

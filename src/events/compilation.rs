@@ -35,6 +35,8 @@ pub struct CompileEvent {
     /// The allocations that escape analysis removed.
     pub removed_objects: Vec<RemovedAllocation>,
     pub removed_locks: u32,
+    /// The lines of the finished IR, under `-XX:+PrintIdeal`.
+    pub ir: Vec<String>,
 }
 
 /// A place where compiled code may give up and return to the interpreter.

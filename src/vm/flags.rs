@@ -17,6 +17,7 @@ type Switch = fn(&mut Settings) -> &mut bool;
 const SWITCHES: &[(&str, Switch)] = &[
     ("PrintCompilation", |it| &mut it.logs.print_compilation),
     ("PrintInlining", |it| &mut it.logs.print_inlining),
+    ("PrintIdeal", |it| &mut it.logs.print_ideal),
     ("TraceDeoptimization", |it| &mut it.logs.trace_deoptimization),
     ("TraceMethodHandles", |it| &mut it.logs.trace_method_handles),
     ("PrintFrameLayout", |it| &mut it.logs.print_frame_layout),

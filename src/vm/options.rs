@@ -64,6 +64,7 @@ impl Settings {
             ..Options::default()
         };
         options.compiler.verify = self.verify_stack;
+        options.compiler.print_ideal = self.logs.print_ideal;
         options.compiler.assertions = self.assertions;
         options.compiler.policy = match self.policy {
             Policy::Hotspot => PolicyName::Hotspot,

@@ -143,6 +143,7 @@ pub struct Settings {
 pub struct Logs {
     pub print_compilation: bool,
     pub print_inlining: bool,
+    pub print_ideal: bool,
     pub trace_deoptimization: bool,
     pub trace_method_handles: bool,
     pub print_frame_layout: bool,

@@ -6,6 +6,7 @@ mod support;
 
 mod bytecode;
 mod command_line;
+mod compiler;
 mod course;
 mod frames;
 mod generator;

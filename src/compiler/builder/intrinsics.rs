@@ -1,11 +1,13 @@
 //! Library methods that the compiler does itself, because the IR can say in a node or two what they mean.
 
 use super::{Builder, Parsed};
-use crate::classfile::{FieldType, Kind};
-use crate::compiler::ir::{Access, Area, BinaryOp, Condition, Constant, Facts, Operation, Place, UnaryOp, ValueId};
+use crate::classfile::Kind;
+use crate::compiler::ir::{
+    Access, Area, BinaryOp, Callee, Condition, Constant, Facts, Operation, Place, UnaryOp, ValueId,
+};
 use crate::compiler::passes::fold::Test;
 use crate::events::{TrapAction, TrapReason};
-use crate::heap::layout::{CURRENT_THREAD_CELL, class_record};
+use crate::heap::layout::{CURRENT_THREAD_CELL, LOCK_OFFSET, class_record, lock};
 use crate::runtime::{ClassId, MethodId};
 
 /// A root cell that never changes, at the address that is the load's base.
@@ -23,6 +25,9 @@ impl Builder<'_, '_> {
                 bit_operation(name).zip(result).map(|(op, kind)| self.unary(op, x, kind))
             }
             ("java/lang/Object", "getClass", &[object]) => Some(self.mirror_of(object, method)),
+            ("java/lang/Object", "hashCode", &[object]) | ("java/lang/System", "identityHashCode", &[object]) => {
+                Some(self.identity_hash(object, method)?)
+            }
             ("java/lang/Class", name, _) => self.class_query(name, arguments)?,
             ("java/lang/Thread", "currentThread" | "currentCarrierThread", []) => {
                 let (place, zero) = (Place::control(CURRENT_THREAD_CELL.0), self.graph.int(0));
@@ -54,9 +59,8 @@ impl Builder<'_, '_> {
                 let class = self.constant_class(class).filter(|&class| known.is_instantiable(class));
                 class.map(|class| self.allocate(Operation::New(class), class, &[])).transpose()?
             }
-            ("jdk/internal/misc/Unsafe", name, &[_, object, offset, ref values @ ..]) if info.code.is_none() => {
-                let stored = info.signature.parameters.get(2).copied().or(info.signature.result);
-                stored.and_then(|stored| self.unsafe_field(name, stored, object, offset, values))
+            ("jdk/internal/misc/Unsafe", name, &[_, object, offset, ref values @ ..]) => {
+                self.unsafe_access(name, [object, offset], values)?
             }
             _ => None,
         })
@@ -126,36 +130,20 @@ impl Builder<'_, '_> {
         Ok(answer.map(|answer| self.graph.int(answer.into())))
     }
 
-    /// An `Unsafe` access that provably reaches a field of the right type. Any other stays a call, which is checked.
-    fn unsafe_field(
-        &mut self,
-        name: &str,
-        stored: FieldType,
-        object: ValueId,
-        offset: ValueId,
-        values: &[ValueId],
-    ) -> Option<ValueId> {
-        let (Constant::Long(offset), facts) = (self.graph.as_constant(offset)?, self.facts(object)) else {
-            return None;
-        };
-        let field = self.known.field_at(facts.class.filter(|_| facts.non_null)?, offset, stored)?;
-        let volatile = name.ends_with("Volatile");
-        match *values {
-            [] if name.starts_with("get") => Some(self.load_field(field, Some(object), volatile)),
-            [value] if name.starts_with("put") => {
-                self.store_field(field, Some(object), value, volatile);
-                Some(value)
-            }
-            // Threads switch only at safepoints, so a load and a store with none between them are atomic.
-            [expected, new] if name.starts_with("compareAnd") => {
-                let old = self.load_variable(field, Some(object), true);
-                let value = self.select(Test(Condition::Eq, old, expected), new, old);
-                self.store_field(field, Some(object), value, true);
-                let swapped = self.compute(Operation::Compare(Condition::Eq), [old, expected], Kind::Int);
-                Some(if name.starts_with("compareAndSet") { swapped } else { old })
-            }
-            _ => None,
-        }
+    /// An object that has been hashed before, and is not locked, has its hash in its header.
+    fn identity_hash(&mut self, object: ValueId, method: MethodId) -> Parsed<ValueId> {
+        let place = Place { area: Area::Field, ..Place::immutable(LOCK_OFFSET) };
+        let word = self.append(Operation::Load(place), &[object], Some(Kind::Int));
+        let [zero, tag_mask, shift] = [0, lock::TAG_MASK, lock::PAYLOAD_SHIFT].map(|it| self.graph.int(it as i32));
+        let (tag, payload) = (self.binary(BinaryOp::And, [word, tag_mask]), self.binary(BinaryOp::Ushr, [word, shift]));
+        let hash = self.select(Test(Condition::Eq, tag, zero), payload, zero);
+        let (frame, unhashed) = (self.here.frame.clone(), self.fork(Test(Condition::Ne, hash, zero)));
+        let quick = self.take_path_with(Some(hash));
+        self.here = unhashed;
+        let made = self.call(Callee::Direct(method), &[object], Some(Kind::Int))?;
+        let slow = self.take_path_with(Some(made));
+        self.merge(vec![quick, slow])?;
+        Ok(std::mem::replace(&mut self.here.frame, frame).top())
     }
 }
 

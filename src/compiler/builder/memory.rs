@@ -14,7 +14,7 @@ use crate::runtime::{ClassId, FieldId};
 /// A program that is always retargeting call sites would otherwise throw their callers away again and again.
 const MOST_RETARGETINGS: u32 = 100;
 
-fn element_place(element: FieldType) -> Place {
+pub(super) fn element_place(element: FieldType) -> Place {
     Place { area: Area::Element, access: Access::of(element), offset: ELEMENTS_OFFSET, field: None }
 }
 
@@ -200,6 +200,11 @@ impl Builder<'_, '_> {
             node.operation == Operation::Load(element_place(FieldType::Reference)) && node.inputs[0] == array;
         if came_from_it || self.graph.is_null(value) {
             return Ok(());
+        }
+        // It seldom is, and for an `Object[]` that bet leaves nothing to check.
+        if let Some(declared) = self.facts(array).class.filter(|_| !self.has_trapped(TrapReason::ArrayCheck)) {
+            let test = self.exact_test(array, declared);
+            self.guard(test, TrapReason::ArrayCheck, TrapAction::MaybeRecompile)?;
         }
         let test = match self.component(array).filter(|_| self.facts(array).exact) {
             Some(component) => self.instance_test(value, component, true),

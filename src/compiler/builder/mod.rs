@@ -18,6 +18,7 @@ mod intrinsics;
 mod memory;
 mod plan;
 mod types;
+mod unsafe_access;
 
 use super::bodies::Bodies;
 use super::inliner::Inliner;

@@ -28,7 +28,7 @@ impl Marker {
 
 impl Optimiser<'_> {
     pub(super) fn remove_dead_code(&mut self) -> bool {
-        self.remove_empty_branches();
+        self.remove_empty_branches(true);
         self.remove_idle_poll();
         let needed = self.needed_values();
         let mut changed = false;
@@ -52,38 +52,6 @@ impl Optimiser<'_> {
         let mut all = self.structure.order.iter().flat_map(|&block| &blocks[block].nodes);
         if !all.any(|&node| matches!(nodes[node].operation, Operation::Call(_))) {
             blocks[Graph::ENTRY].nodes.retain(|&node| nodes[node].operation != Operation::Poll);
-        }
-    }
-
-    /// `if (c) {} else {}` becomes nothing, and `c ? a : b` a select, which later code cannot mispredict.
-    fn remove_empty_branches(&mut self) {
-        let mut changed = false;
-        for &block in self.structure.order.iter().rev() {
-            let graph = &mut self.graph;
-            let Terminator::Branch { condition, inputs: [x, y], then, otherwise } = graph.blocks[block].terminator
-            else {
-                continue;
-            };
-            let (Some((merge, first)), Some((other, second))) = (bare_jump(graph, then), bare_jump(graph, otherwise))
-            else {
-                continue;
-            };
-            if merge != other || first.iter().zip(&second).filter(|(a, b)| a != b).count() > 1 {
-                continue;
-            }
-            let mut arguments = first;
-            if let Some(index) = (0..second.len()).find(|&index| arguments[index] != second[index]) {
-                let parameter = &graph.nodes[graph.blocks[merge].parameters[index]];
-                let (kind, origin) = (parameter.kind, parameter.origin);
-                let inputs = [x, y, arguments[index], second[index]];
-                arguments[index] = graph.add(Operation::Select(condition), &inputs, kind, origin);
-                graph.blocks[block].nodes.push(arguments[index]);
-            }
-            graph.blocks[block].terminator = Terminator::Jump(merge, arguments);
-            changed = true;
-        }
-        if changed {
-            self.tidy();
         }
     }
 
@@ -114,15 +82,6 @@ impl Optimiser<'_> {
             }
         }
         marker.needed
-    }
-}
-
-fn bare_jump(graph: &Graph, block: BlockId) -> Option<(BlockId, Vec<ValueId>)> {
-    match &graph.blocks[block].terminator {
-        Terminator::Jump(target, arguments) if graph.blocks[block].nodes.is_empty() => {
-            Some((*target, arguments.clone()))
-        }
-        _ => None,
     }
 }
 

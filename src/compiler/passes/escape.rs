@@ -9,10 +9,12 @@
 //! after a rehearsal in which nothing escaped.
 
 use super::Optimiser;
+use super::fold;
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, BlockId, Constant, Graph, Operation, Origin, Place, RemovedField};
+use crate::compiler::ir::{Access, Area, BlockId, Condition, Constant, Graph, Operation, Origin, Place, RemovedField};
 use crate::compiler::ir::{RemovedObject, SafepointId, Structure, Terminator, ValueId};
+use crate::compiler::knowledge::Knowledge;
 use crate::runtime::ClassId;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
@@ -38,6 +40,7 @@ type Fields = BTreeMap<Slot, (Access, ValueId)>;
 /// One rehearsal, and the changes that it would make.
 struct Rehearsal<'g> {
     graph: &'g mut Graph,
+    known: Knowledge<'g>,
     structure: &'g Structure,
     candidates: &'g FxHashSet<ValueId>,
     escaped: Vec<ValueId>,
@@ -48,15 +51,17 @@ struct Rehearsal<'g> {
     parameters: Vec<(BlockId, Slot, Access, ValueId)>,
     at_loop_start: Vec<(BlockId, Rc<Fields>)>,
     recipes: Vec<(SafepointId, Vec<RemovedObject>)>,
+    /// Branches that compare a candidate, each with the one way that it can go.
+    settled: Vec<(BlockId, BlockId)>,
 }
 
 impl Optimiser<'_> {
     pub(super) fn remove_allocations(&mut self) -> bool {
         let mut candidates = self.candidates();
         while !candidates.is_empty() {
-            let mut rehearsal = Rehearsal::new(&mut self.graph, &self.structure, &candidates);
+            let mut rehearsal = Rehearsal::new(&mut self.graph, self.known, &self.structure, &candidates);
             let arguments = rehearsal.run();
-            let Rehearsal { escaped, renames, dropped, parameters, recipes, .. } = rehearsal;
+            let Rehearsal { escaped, renames, dropped, parameters, recipes, settled, .. } = rehearsal;
             if !escaped.is_empty() {
                 escaped.iter().for_each(|object| _ = candidates.remove(object));
                 continue;
@@ -64,6 +69,9 @@ impl Optimiser<'_> {
             parameters.iter().for_each(|&(block, .., value)| self.graph.blocks[block].parameters.push(value));
             arguments.into_iter().for_each(|(from, value)| self.arguments_mut(from).push(value));
             recipes.into_iter().for_each(|(safepoint, removed)| self.graph.safepoints[safepoint].removed = removed);
+            for (block, way) in settled {
+                self.graph.blocks[block].terminator = Terminator::Jump(way, Vec::new());
+            }
             self.drop_nodes(&dropped);
             renames.apply(&mut self.graph, &self.structure);
             self.tidy();
@@ -114,10 +122,16 @@ fn array_length(graph: &Graph, allocation: ValueId) -> Option<i32> {
 }
 
 impl<'g> Rehearsal<'g> {
-    fn new(graph: &'g mut Graph, structure: &'g Structure, candidates: &'g FxHashSet<ValueId>) -> Self {
+    fn new(
+        graph: &'g mut Graph,
+        known: Knowledge<'g>,
+        structure: &'g Structure,
+        candidates: &'g FxHashSet<ValueId>,
+    ) -> Self {
         Self {
             at_end: index_vec![Rc::default(); graph.blocks.len()],
             graph,
+            known,
             structure,
             candidates,
             escaped: Vec::new(),
@@ -126,6 +140,7 @@ impl<'g> Rehearsal<'g> {
             parameters: Vec::new(),
             at_loop_start: Vec::new(),
             recipes: Vec::new(),
+            settled: Vec::new(),
         }
     }
 
@@ -138,9 +153,13 @@ impl<'g> Rehearsal<'g> {
                 self.act_out(self.graph.blocks[block].nodes[index], &mut fields);
             }
             let end = self.graph.blocks[block].terminator.clone();
-            // A branch only compares, and an object that nobody else has seen equals nothing else; but the common
-            // comparisons have been folded already, so the rest are simply counted as escapes.
-            end.inputs().iter().for_each(|&input| self.expose(input));
+            if let Terminator::Branch { condition, inputs, then, otherwise } = end
+                && let Some(holds) = self.compare(condition, &inputs)
+            {
+                self.settled.push((block, if holds { then } else { otherwise }));
+            } else {
+                end.inputs().iter().for_each(|&input| self.expose(input));
+            }
             if let Terminator::Deoptimize(_, safepoint, _) = end {
                 self.describe(safepoint, &fields);
             }
@@ -162,6 +181,25 @@ impl<'g> Rehearsal<'g> {
         let value = self.renames.get(value);
         if self.candidates.contains(&value) {
             self.escaped.push(value);
+        }
+    }
+
+    /// An object that no other code has seen is the same as nothing but itself.
+    fn compare(&self, condition: Condition, inputs: &[ValueId]) -> Option<bool> {
+        let [x, y] = [inputs[0], inputs[1]].map(|input| self.renames.get(input));
+        (self.candidates.contains(&x) || self.candidates.contains(&y))
+            .then_some((x == y) == (condition == Condition::Eq))
+    }
+
+    /// The result of an operation that only asks about a candidate: for its identity, its class or its length.
+    fn answer(&mut self, mut operation: Operation, inputs: &[ValueId]) -> Option<ValueId> {
+        match operation {
+            Operation::Compare(condition) => self.compare(condition, inputs).map(|holds| self.graph.int(holds.into())),
+            Operation::Select(condition) => self.compare(condition, inputs).map(|holds| inputs[3 - usize::from(holds)]),
+            Operation::Load(_) if self.candidates.contains(&inputs[0]) => {
+                fold::fold(self.graph, self.known, &mut operation, &mut [inputs[0]], None)
+            }
+            _ => None,
         }
     }
 
@@ -253,8 +291,8 @@ impl<'g> Rehearsal<'g> {
                 Rc::make_mut(fields).insert(slot, (place.access, node.inputs[node.inputs.len() - 1]));
             }
             (Operation::Lock | Operation::Unlock, _) if on_candidate => {}
-            (Operation::Guard(crate::compiler::ir::Condition::Ne, _), _)
-                if on_candidate && self.graph.as_constant(node.inputs[1]) == Some(Constant::Null) => {}
+            (Operation::Guard(condition, _), _) if self.compare(condition, &node.inputs) == Some(true) => {}
+            _ if let Some(answer) = self.answer(node.operation, &node.inputs) => self.renames.insert(id, answer),
             _ => {
                 node.inputs.iter().for_each(|&input| self.expose(input));
                 node.safepoint.into_iter().for_each(|safepoint| self.describe(safepoint, fields));

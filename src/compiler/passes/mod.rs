@@ -1,5 +1,6 @@
 //! The optimiser. Each pass takes a valid graph to a valid graph, and says whether it changed anything.
 
+mod branches;
 mod dead_code;
 mod escape;
 pub(super) mod fold;
@@ -38,6 +39,7 @@ impl<'a> Optimiser<'a> {
             after(name, &optimiser.graph, &optimiser.structure).map(|()| changed)
         };
         pass("parsing and inlining", Self::tidy)?;
+        pass("branch simplification", Self::simplify_branches)?;
         pass("value numbering", Self::number_values)?;
         if pass("load elimination", Self::eliminate_loads)? {
             pass("value numbering after loads", Self::number_values)?;

@@ -111,26 +111,33 @@ impl Optimiser<'_> {
         let (Operation::Guard(Condition::Below, _), &[index, length]) = (node.operation, &node.inputs[..]) else {
             return false;
         };
-        let Bound(base, offset) = self.split_constant(index);
-        if base != counter.value || entry.varying.contains(&length) {
+        let Bound(sum, offset) = self.split_constant(index);
+        // In `a[row + i]` the index is a fixed distance from the counter, which only the running code knows.
+        let distance = match (self.graph.nodes[sum].operation, &self.graph.nodes[sum].inputs[..]) {
+            _ if sum == counter.value => None,
+            (Operation::Binary(BinaryOp::Add), &[x, y]) if x == counter.value => Some(y),
+            (Operation::Binary(BinaryOp::Add), &[x, y]) if y == counter.value => Some(x),
+            _ => return false,
+        };
+        if distance.into_iter().chain([length]).any(|value| entry.varying.contains(&value)) {
             return false;
         }
         let (Counter { least, greatest, step, .. }, zero) = (*counter, self.graph.int(0));
-        // Each pair is an inequality, first <= second. The last says that stepping never wraps around.
+        // Each says that first <= second, once any distance is added or taken away. The last is that no step wraps around.
         let mut needed = vec![
-            (Bound(zero, 0), Bound(least.0, least.1 + offset)),
-            (Bound(greatest.0, greatest.1 + offset), Bound(length, -1)),
+            (Bound(zero, 0), Bound(least.0, least.1 + offset), distance.map(|by| (BinaryOp::Sub, by))),
+            (Bound(greatest.0, greatest.1 + offset), Bound(length, -1), distance.map(|by| (BinaryOp::Add, by))),
             match step > 0 {
-                true => (Bound(greatest.0, greatest.1 + step), Bound(zero, i32::MAX.into())),
-                false => (Bound(zero, i32::MIN.into()), Bound(least.0, least.1 + step)),
+                true => (Bound(greatest.0, greatest.1 + step), Bound(zero, i32::MAX.into()), None),
+                false => (Bound(zero, i32::MIN.into()), Bound(least.0, least.1 + step), None),
             },
         ];
-        needed.retain(|&(low, high)| !self.always_ordered(low, high));
+        needed.retain(|&(low, high, distance)| distance.is_some() || !self.always_ordered(low, high));
         if !(needed.is_empty() || entry.may_predicate && self.runs_every_turn(entry, block)) {
             return false;
         }
         let origin = self.graph.nodes[check].origin;
-        for (low, high) in needed {
+        for (low, high, distance) in needed {
             let shift = self.graph.constant(Constant::Long(low.1 - high.1));
             let mut emit = |operation, inputs: &[ValueId], kind| {
                 let node = self.graph.add(operation, inputs, kind, origin);
@@ -139,7 +146,11 @@ impl Optimiser<'_> {
             };
             let wide = Some(Kind::Long);
             let [x, y] = [low.0, high.0].map(|value| emit(Operation::Unary(UnaryOp::Convert), &[value], wide));
-            let x = emit(Operation::Binary(BinaryOp::Add), &[x, shift], wide);
+            let mut x = emit(Operation::Binary(BinaryOp::Add), &[x, shift], wide);
+            if let Some((op, distance)) = distance {
+                let distance = emit(Operation::Unary(UnaryOp::Convert), &[distance], wide);
+                x = emit(Operation::Binary(op), &[x, distance], wide);
+            }
             let guard = emit(Operation::Guard(Condition::Le, PREDICATE), &[x, y], None);
             self.graph.nodes[guard].safepoint = Some(self.safepoint_before(entry));
         }

@@ -4,7 +4,7 @@ use super::arithmetic::Test;
 use super::operands::{Operand, Spaces};
 use crate::classfile::Kind;
 use crate::compiler::Compilation;
-use crate::compiler::ir::{BinaryOp, BlockId, Callee, Origin, SafepointId, Terminator, Trap, UnaryOp, ValueId};
+use crate::compiler::ir::{BinaryOp, BlockId, Callee, Graph, Origin, SafepointId, Terminator, Trap, UnaryOp, ValueId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -142,11 +142,6 @@ impl Program {
         self.calls.iter().map(|call| call.arguments.len() as u32).max().unwrap_or(0)
     }
 
-    /// Whether the operation is a call with a handler in this frame.
-    pub fn catches(&self, at: Position) -> bool {
-        self.call_site(at).is_some_and(|call| call.handler.is_some())
-    }
-
     pub fn is_call(&self, at: Position) -> bool {
         self.call_site(at).is_some()
     }
@@ -195,6 +190,10 @@ impl Program {
     pub fn live(&self, compilation: &Compilation, at: Position) -> Vec<ValueId> {
         match self.safepoint(at) {
             Some(safepoint) => compilation.graph.safepoints[safepoint].live.clone(),
+            None if at == Position(0) => {
+                let parameters = compilation.graph.blocks[Graph::ENTRY].parameters.iter().copied();
+                parameters.filter(|&parameter| compilation.locations[parameter].is_some()).collect()
+            }
             None => self.live_between_safepoints(compilation, at),
         }
     }
