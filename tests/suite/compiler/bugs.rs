@@ -94,7 +94,7 @@ fn host_with_assembled_callee() -> MemoryHost {
         match library.class(INVOKERS) {
             Ok(class) => break class.unwrap(),
             Err(NeedPack(name)) => {
-                let Pack::Ready(bytes) = host.pack(&name) else { panic!("there is no pack {name}") };
+                let Pack::Ready(bytes) = host.pack(&format!("{name}.pack")) else { panic!("there is no pack {name}") };
                 library.add_pack(&name, bytes.clone()).unwrap();
                 last = Some((name, bytes.to_vec()));
             }
@@ -107,7 +107,9 @@ fn host_with_assembled_callee() -> MemoryHost {
     let (name, mut pack) = last.unwrap();
     let start = memchr::memmem::find(&pack, &real).unwrap();
     pack[start..][..real.len()].copy_from_slice(&padded(real.len() - padded(0).len()));
-    host.add_pack(&name, pack);
+    host.add_pack(&format!("{name}.pack"), pack);
+    // A snapshot would bring the real class with it.
+    host.add_pack("boot-sparc.snapshot", []);
     host
 }
 

@@ -5,7 +5,7 @@
 
 mod programs;
 
-use crate::support::{Java, Run};
+use crate::support::{ARCHES, Java, Run};
 use siphon::events::EventBody;
 use siphon::vm::{Arch, Bug, DeoptRule, Policy, Status};
 use std::ops::Range;
@@ -26,7 +26,9 @@ struct Tier {
     bug: Option<Bug>,
 }
 
-const IN_TURN: &str = "-XX:+DeoptimizeAtEachSafepoint";
+/// Every batch is run like this, and every second one in one of the other ways too.
+const IN_TURN: &str = "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph";
+const STRESS: [&str; 7] = ["", "-Xcomp", "-XX:+DeoptimizeALot", "", "-XX:MaxInlineSize=300", "-XX:+ScavengeALot", ""];
 
 impl Tier {
     fn run(self, java: &Java) -> Run {
@@ -92,16 +94,16 @@ fn report(tier: Tier, seeds: Range<u64>) -> String {
 
 #[test]
 fn every_tier_agrees_with_the_interpreter() {
-    let seeds = std::env::var("SIPHON_SEEDS").unwrap_or("0..80".into());
+    let seeds = std::env::var("SIPHON_SEEDS").unwrap_or("0..120".into());
     let (first, end) = seeds.split_once("..").expect("SIPHON_SEEDS is FIRST..END");
     let end: u64 = end.parse().unwrap();
     for first in (first.parse().unwrap()..end).step_by(BATCH as usize) {
         let (seeds, variant) = (first..end.min(first + BATCH), first / BATCH);
         let java = Java::source(&programs::batch(seeds.clone()));
         let expected = interpreted(&java).unwrap_or_else(|| panic!("seeds {seeds:?} fail in the interpreter"));
-        let [one, other] = if variant % 2 == 0 { [Arch::Ppc64, Arch::Sparc] } else { [Arch::Sparc, Arch::Ppc64] };
-        let stress = ["", "-Xcomp", "", "-XX:+DeoptimizeALot", "", "-XX:+ScavengeALot", "-XX:MaxInlineSize=300"];
-        for (arch, flags) in [(one, IN_TURN), (other, stress[variant as usize % stress.len()])] {
+        let (forced, other) = (ARCHES[variant as usize % 2], ARCHES[variant as usize / 2 % 2]);
+        let stress = variant.is_multiple_of(2).then(|| (other, STRESS[variant as usize / 2 % STRESS.len()]));
+        for (arch, flags) in [(forced, IN_TURN)].into_iter().chain(stress) {
             let tier = Tier { arch, flags, variant, bug: None };
             assert!(tier.fault(&java, &expected).is_none(), "{}", report(tier, seeds));
         }

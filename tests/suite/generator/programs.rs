@@ -69,7 +69,7 @@ impl Writer {
         writer.state();
         writer.static_method(2);
         writer.classes();
-        for _ in 0..writer.rng.u32(2..5) {
+        for _ in 0..writer.rng.u32(1..4) {
             writer.static_method(5);
         }
         writer.driver(seed);
@@ -325,7 +325,7 @@ impl Writer {
             1 => format!("(round % {} == 0)", self.rng.u32(2..5)),
             2 => self.place("boolean", below),
             3 => format!("({} {} {})", self.condition(below), self.pick(&["&&", "||", "^"]), self.condition(below)),
-            4 => format!("!{}", self.condition(below)),
+            4 => format!("!{}", self.any_call("boolean", depth).unwrap_or_else(|| self.condition(below))),
             5 => format!("((Object) {} instanceof {})", self.object(below), self.pick(&["A", "B", "C", "Op"])),
             6 => format!(
                 "({} == {})",
@@ -359,6 +359,7 @@ impl Writer {
         match (self.rng.u32(..12), self.rng.choice(self.counters.clone())) {
             (0..7, Some(counter)) => counter,
             (7, Some(counter)) => format!("{counter} {} 1", self.pick(&["+", "-"])),
+            (10, Some(counter)) => format!("(round >> 6) + {counter}"),
             (8, _) => format!("{} ? {} : 3", self.rare(), self.pick(&[-1, 8])),
             (0..4 | 9, _) if depth > 0 => format!("{} & 7", self.value("int", depth - 1)),
             _ => self.rng.u32(..8).to_string(),
@@ -453,6 +454,7 @@ impl Writer {
             12 => format!("{}({x})", self.pick(&["-", "Math.abs"])),
             13 => format!("{x} + new {of}[] {{ {}, {} }}[{}]", y(self), y(self), self.pick(&["0", "1", "round & 1"])),
             14 if self.one_in(3) => format!("{x} + new {of}[{} ? -1 : 2][3].length", self.rare()),
+            14 if self.one_in(8) => format!("{x} + ((Op) (a, b) -> a - (int) b + round).f(round, 3)"),
             14 => format!("{x} + call({})", self.value("int", depth - 1)),
             15 | 16 if self.virtual_work.is_some_and(|work| self.affords(work)) => {
                 self.work += self.repeats * self.virtual_work.unwrap_or(0);
