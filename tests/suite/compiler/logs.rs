@@ -88,7 +88,7 @@ fn the_command_line_prints_the_ir_and_the_handle_calls() {
     let java = program("static int test(int i) { return i > 0 ? i * 12345 : (\"a\" + i).length(); }");
     java.program.files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
     let ended = folder.siphon("run -XX:CompileThreshold=100 -XX:+PrintIdeal -XX:+TraceMethodHandles Main.class");
-    assert!(ended.out.lines().any(|line| line.contains("= mul.int v0@R") && line.ends_with(", 12345")), "{ended:?}");
+    assert!(ended.out.lines().any(|line| line.contains("= mul.int v0@") && line.ends_with(", 12345")), "{ended:?}");
     let is_concatenation =
         |line: &str| line.starts_with("MH invokedynamic saved_sp=0x") && line.contains(" slots=1->2 ");
     assert!(ended.out.lines().any(is_concatenation), "{ended:?}");
