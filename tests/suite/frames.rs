@@ -257,7 +257,7 @@ fn sparc_rebuilds_three_frames_as_jdk_8_does() {
 
 #[test]
 fn sparc_rebuilds_locals_at_the_bottom_of_each_caller_by_default() {
-    let picture = rebuilt(DeoptRule::default());
+    let picture = rebuilt(DeoptRule::Fix7009361);
     let [f, g, h] = ["f", "g", "h"].map(|method| Frame::sparc(&picture, method));
     assert_eq!([f, g, h].map(Frame::fp_and_sp), [[-38, -76], [-76, -112], [-112, -144]]);
     assert_eq!([f, g, h].map(|frame| frame.at("local 0")), [-11, -50, -89]);
