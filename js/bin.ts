@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 /** The `siphon` command. It is written in Rust (`src/cli`); this lends it Node's files, threads and server. */
-import fs from "node:fs";
 import { Command, internalError } from "../wasm/siphon.js";
-import { causeOf, compile, instantiate, packageFolder } from "./node.ts";
+import { causeOf, compile, fs, instantiate, packageFolder } from "./node.ts";
 
 const SIPHON_FAILED = 70;
 

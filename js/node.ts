@@ -1,7 +1,10 @@
 /** Starting the wasm module in a Node process or in one of its threads. */
-import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { initSync, onPanic } from "../wasm/siphon.js";
+
+/** An `import` would touch each of its exports, and so load streams and promises that no run uses. */
+export const fs: typeof import("node:fs") = createRequire(import.meta.url)("node:fs");
 
 /** The folder that holds `package.json` and `pkg/`. */
 export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
@@ -9,7 +12,7 @@ export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
 let panic: string | undefined;
 
 export function compile(): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(new URL("../wasm/siphon_bg.wasm", import.meta.url)));
+  return new WebAssembly.Module(fs.readFileSync(new URL("../wasm/siphon_bg.wasm", import.meta.url)));
 }
 
 export function instantiate(module: WebAssembly.Module): WebAssembly.Memory {

@@ -86,6 +86,14 @@ impl NativeTable {
     }
 }
 
+/// The fuel that is left after work on so many bytes.
+#[inline]
+pub(super) fn less_bulk_work(fuel: i32, bytes: u32) -> i32 {
+    // Far below this, fuel would be taken for one of the statuses that travel in its place.
+    const LEAST_FUEL: i32 = -(1 << 30);
+    (fuel - (bytes / BYTES_PER_STEP) as i32).max(LEAST_FUEL)
+}
+
 /// What a native works with.
 pub struct NativeCall<'a> {
     pub runtime: &'a mut Runtime,
@@ -147,9 +155,7 @@ impl NativeCall<'_> {
     /// Adds the cost of going through so many bytes. A leaf may do so only once it is sure to succeed.
     #[inline]
     pub fn charge(&mut self, bytes: usize) {
-        // Far below this, fuel would be taken for one of the statuses that travel in its place.
-        const LEAST_FUEL: i32 = -(1 << 30);
-        self.engine.fuel = (self.engine.fuel - (bytes as u32 / BYTES_PER_STEP) as i32).max(LEAST_FUEL);
+        self.engine.fuel = less_bulk_work(self.engine.fuel, bytes as u32);
     }
 
     /// How an intrinsic leaves a case to the bytecode.

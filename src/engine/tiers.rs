@@ -75,7 +75,8 @@ impl Machine<'_> {
     }
 
     fn awaits_profile(&self, method: MethodId) -> bool {
-        self.engine.options.profile && !self.runtime.is_profiled(method) && self.runtime.code(method).is_some()
+        let flags = self.runtime.methods[method].flags;
+        self.engine.options.profile && !self.runtime.is_profiled(method) && !flags.is_native() && !flags.is_abstract()
     }
 
     /// The invocations at which the method is next compiled.

@@ -3,6 +3,7 @@
 use super::Engine;
 use super::code::Place;
 use crate::classfile::Bci;
+use crate::compiler::ir::{Graph, StateId};
 use crate::events::{Activation, Site};
 use crate::frames::{Addr, Frame, Layout, Stack};
 use crate::runtime::{MethodId, Runtime, ThreadId};
@@ -90,7 +91,26 @@ impl Engine {
 
     /// A thread's activations, the innermost first.
     pub fn java_frames(&self, thread: ThreadId) -> impl Iterator<Item = JavaFrame> {
-        self.walk(thread).into_iter().flatten().flat_map(Place::activations)
+        // Every exception comes this way, and `flat_map` would move the walk about at each step.
+        let (mut walk, mut outer) = (self.walk(thread), None::<(&Graph, StateId)>);
+        std::iter::from_fn(move || {
+            let (graph, state) = loop {
+                if let Some(next) = outer {
+                    break next;
+                }
+                match walk.as_mut()?.next()? {
+                    Place::Compiled { installed, at, .. } if let Some(safepoint) = installed.safepoint(at) => {
+                        let graph = &installed.compilation.graph;
+                        break (graph, graph.safepoints[safepoint].state);
+                    }
+                    Place::Entry => {}
+                    place => return place.activations().pop(),
+                }
+            };
+            let state = &graph.states[state];
+            outer = state.caller.map(|caller| (graph, caller));
+            Some(JavaFrame { method: state.method, bci: state.bci, compiled: true })
+        })
     }
 
     /// The held monitor words of the youngest frame, which is interpreted.

@@ -18,6 +18,8 @@ macro_rules! scalars {
 }
 scalars!(u8 i8 u16 i16 u32 i32 u64 i64 u128 f32 f64 [u64; 4]);
 
+const SLACK: u32 = 64 << 20;
+
 pub(super) struct Memory {
     base: NonNull<u8>,
     len: u32,
@@ -36,6 +38,11 @@ impl Memory {
         // write every zero, and there linear memory always holds some defined value.
         let base =
             unsafe { if cfg!(target_family = "wasm") { alloc::alloc(layout) } else { alloc::alloc_zeroed(layout) } };
+        if cfg!(target_family = "wasm") && len > SLACK {
+            // Growing linear memory costs time for each emitted module, and makes the browser collect. The allocator
+            // keeps what it has once been given, so this spares the small allocations that follow.
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(SLACK as usize)));
+        }
         Memory { base: NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(layout)), len }
     }
 

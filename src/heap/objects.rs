@@ -35,6 +35,26 @@ impl Heap {
         Ok(copy)
     }
 
+    /// Copies between two arrays of one class, and gives the number of bytes. Does nothing if they are no such arrays,
+    /// or if a range is out of bounds.
+    #[inline(always)]
+    pub fn copy_elements(&mut self, (from, start): (Ref, i32), (to, at): (Ref, i32), length: i32) -> Option<u32> {
+        let class = self.record_of(from.non_null()?);
+        let fits = |array, index: i32| index as u32 + length as u32 <= self.length(array);
+        let are_alike = class == self.record_of(to.non_null()?) && self.is_array(from);
+        if !are_alike || (start | at | length) < 0 || !fits(from, start) || !fits(to, at) {
+            return None;
+        }
+        let shift = self.element_shift(from);
+        let [source, target] =
+            [(from, start), (to, at)].map(|(array, index)| array.at(ELEMENTS_OFFSET + ((index as u32) << shift)));
+        match self.shape_of(from) {
+            shape::REFERENCE_ARRAY => self.copy_refs(source, target, length as u32),
+            _ => self.copy_bytes(source, target, (length as u32) << shift),
+        }
+        Some((length as u32) << shift)
+    }
+
     #[inline(always)]
     pub fn record_of(&self, object: Ref) -> Cell {
         Cell(self.get(object.at(CLASS_OFFSET)))

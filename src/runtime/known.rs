@@ -24,6 +24,8 @@ pub struct Known {
     pub string_value: u32,
     pub string_coder: u32,
     pub referent: u32,
+    pub throwable_backtrace: u32,
+    pub throwable_depth: u32,
     pub(super) class_loader: u32,
     pub(super) class_module: u32,
     pub(super) class_component: u32,
@@ -88,6 +90,8 @@ impl Runtime {
         self.known.cloneable = self.boot_class("java/lang/Cloneable")?;
         self.known.serializable = self.boot_class("java/io/Serializable")?;
         self.known.throwable = self.boot_class("java/lang/Throwable")?;
+        [self.known.throwable_backtrace, self.known.throwable_depth] =
+            self.offsets(self.known.throwable, ["backtrace", "depth"]);
         self.known.error = self.boot_class("java/lang/Error")?;
         self.known.string = self.boot_class("java/lang/String")?;
         [self.known.string_value, self.known.string_coder] = self.offsets(self.known.string, ["value", "coder"]);

@@ -63,10 +63,10 @@ pub fn value_depth(index: usize) -> u32 {
     16 + 8 * index as u32
 }
 
-/// More than a frame can take on the virtual stack, on the host's or as a record.
+/// As much as a frame can take on the virtual stack, on the host's or as a record.
 pub fn frame_charge(compilation: &Compilation, virtual_bytes: u32) -> u32 {
     const FIXED_COSTS: u32 = 128;
-    FIXED_COSTS + virtual_bytes + 8 * super::function::variables(compilation).len() as u32
+    virtual_bytes.max(FIXED_COSTS + 8 * super::function::variables(compilation).len() as u32)
 }
 
 /// The engine's functions that emitted code calls. Each takes the exchange's address first.
@@ -74,6 +74,8 @@ pub fn frame_charge(compilation: &Compilation, virtual_bytes: u32) -> u32 {
 pub enum Helper {
     /// `(method record, argument count, fuel, top) -> fuel`: runs a leaf on `ARGUMENTS`, or starts the unwinding.
     Leaf,
+    /// `(fuel, the five arguments of System.arraycopy) -> fuel`, or `UNWINDING` to leave the call to `Leaf`.
+    CopyArray,
     /// `(linker, first argument, last argument) -> method record or 0`
     Link,
     /// `(class record, class record) -> 0 or 1`
@@ -87,7 +89,7 @@ pub enum Helper {
 }
 
 impl Helper {
-    pub const COUNT: usize = 6;
+    pub const COUNT: usize = 7;
 }
 
 /// The linkers, as [`Helper::Link`] numbers them.

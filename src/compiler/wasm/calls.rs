@@ -6,7 +6,7 @@ use super::scopes::Label;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BlockId, Callee, Terminator, ValueId};
 use crate::heap::layout::{CLASS_OFFSET, class_record};
-use crate::runtime::{HandleIntrinsic, Linkage};
+use crate::runtime::{HandleIntrinsic, Linkage, MethodId};
 use wasm_encoder::BlockType;
 
 impl Emitter<'_> {
@@ -27,6 +27,9 @@ impl Emitter<'_> {
         self.pay();
         self.find_method(callee, &node.inputs);
         let (done, abnormal) = (self.open_inner(), self.open_inner());
+        if matches!(callee, Callee::Direct(method) if self.is_array_copy(method)) {
+            self.copy_array(passed, done);
+        }
         let has_code = match callee {
             Callee::Direct(method) => self.around.runtime.code(method).is_some() && !(self.around.is_leaf)(method),
             Callee::Dispatch(_) => true,
@@ -50,6 +53,26 @@ impl Emitter<'_> {
             self.code().local_get(result);
             self.set(id);
         }
+    }
+
+    fn is_array_copy(&self, method: MethodId) -> bool {
+        let runtime = self.around.runtime;
+        *runtime.holder(method).name == *"java/lang/System" && *runtime.method_info(method).name == *"arraycopy"
+    }
+
+    /// Strings and lists make so many short copies that the way to an ordinary leaf would take longer than they do.
+    fn copy_array(&mut self, arguments: &[ValueId], done: Label) {
+        let fuel = self.scratch(1);
+        self.call_helper(Helper::CopyArray, |emitter| {
+            emitter.code().local_get(FUEL);
+            arguments.iter().for_each(|&argument| emitter.get(argument));
+        });
+        self.code().local_tee(fuel).i32_const(abi::UNWINDING).i32_ne();
+        self.expect(true);
+        self.open_if(BlockType::Empty);
+        self.code().local_get(fuel).local_set(FUEL);
+        self.branch(done);
+        self.close();
     }
 
     /// Puts the record of the method that is called, or 0, in the first scratch local. Address 0 reads as no code.

@@ -27,6 +27,7 @@ impl Types {
     pub fn helper(&mut self, helper: Helper) -> u32 {
         match helper {
             Helper::Leaf => self.index(&[I32; 5], &[I32]),
+            Helper::CopyArray => self.index(&[I32; 7], &[I32]),
             Helper::Link => self.index(&[I32; 4], &[I32]),
             Helper::IsSubtype => self.index(&[I32; 3], &[I32]),
             Helper::TryLock => self.index(&[I32; 2], &[I32]),

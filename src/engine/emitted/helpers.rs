@@ -2,7 +2,7 @@
 
 use super::exchange::Context;
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
-use crate::engine::stepper;
+use crate::engine::{native, stepper};
 use crate::heap::{Cell, Ref};
 
 /// In wasm, a function's address is its index in the table.
@@ -10,6 +10,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
     let mut slots = [0; Helper::COUNT];
     for (helper, function) in [
         (Helper::Leaf, leaf as *const ()),
+        (Helper::CopyArray, copy_array as *const ()),
         (Helper::Link, link as *const ()),
         (Helper::IsSubtype, is_subtype as *const ()),
         (Helper::TryLock, try_lock as *const ()),
@@ -33,6 +34,11 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
     exchange.set(FUEL, fuel);
     exchange.set(YOUNGEST, top);
     abi::UNWINDING
+}
+
+extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
+    let copied = context.machine().runtime.heap.copy_elements((from, start), (to, at), length);
+    copied.map_or(abi::UNWINDING, |bytes| native::less_bulk_work(fuel, bytes))
 }
 
 extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {

@@ -7,6 +7,7 @@ use crate::classfile::{Bci, null_pointer_message};
 use crate::engine::{JavaFrame, Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
 use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
+use smallvec::SmallVec;
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
@@ -60,17 +61,31 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
         *runtime.method_info(frame.method).name == *name
             && runtime.is_instance(throwable, runtime.methods[frame.method].class)
     };
-    let mut walked = 0;
-    let frames = call.stack().inspect(|_| walked += 1).skip_while(|frame| is_own(frame, "fillInStackTrace"));
-    let mut frames = frames.skip_while(|frame| is_own(frame, "<init>")).peekable();
-    let thrower = frames.peek().copied();
-    let visible = frames.filter(|frame| !is_hidden(runtime, frame.method)).take(MAX_DEPTH);
+    let (mut entries, mut walked, mut thrower) = (SmallVec::<[Entry; 32]>::new(), 0, None);
+    let mut skipping = ["fillInStackTrace", "<init>"].as_slice();
+    for frame in call.stack() {
+        walked += 1;
+        while skipping.first().is_some_and(|name| !is_own(&frame, name)) {
+            skipping = &skipping[1..];
+        }
+        if skipping.is_empty() {
+            thrower.get_or_insert(Entry::of(frame));
+            if !is_hidden(runtime, frame.method) {
+                entries.push(Entry::of(frame));
+            }
+        }
+        if entries.len() == MAX_DEPTH {
+            break;
+        }
+    }
+    let depth = entries.len() as i32;
     // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
-    let entries: Vec<_> = visible.chain(thrower).map(Entry::of).collect();
+    entries.extend(thrower);
     let backtrace = new_entry_array(call.runtime, &entries)?;
     call.charge(walked * FRAME_WORK);
-    call.runtime.set_named(throwable, "backtrace", backtrace);
-    call.runtime.set_named(throwable, "depth", entries.len().saturating_sub(1) as i32);
+    let Runtime { heap, known, .. } = call.runtime;
+    heap.set_field_ref(throwable, known.throwable_backtrace, backtrace);
+    heap.set_field(throwable, known.throwable_depth, depth);
     Ok(throwable.into())
 }
 
