@@ -27,7 +27,7 @@ impl Native {
         Native { body, is_leaf: false }
     }
 
-    /// A native that does not look at the stack, block, define a class or retarget a call site, and that has had no
+    /// A native that does not block, change the stack, define a class or retarget a call site, and that has had no
     /// effect if it answers an error. It may allocate.
     pub const fn leaf(body: NativeFn) -> Native {
         Native { body, is_leaf: true }
@@ -164,7 +164,7 @@ impl NativeCall<'_> {
     }
 
     /// The activations of a thread, innermost first, inlined ones included. On the calling thread, the first is the
-    /// native's own. Not for leaves.
+    /// native's own, if it has a frame.
     pub fn stack_of(&self, thread: ThreadId) -> impl Iterator<Item = super::JavaFrame> {
         self.engine.java_frames(thread)
     }

@@ -93,12 +93,14 @@ impl Engine {
     pub fn java_frames(&self, thread: ThreadId) -> impl Iterator<Item = JavaFrame> {
         // Every exception comes this way, and `flat_map` would move the walk about at each step.
         let (mut walk, mut outer) = (self.walk(thread), None::<(&Graph, StateId)>);
+        let (mut emitted, mut stale) = if thread == self.thread { self.emitted_frames() } else { Default::default() };
         std::iter::from_fn(move || {
             let (graph, state) = loop {
                 if let Some(next) = outer {
                     break next;
                 }
-                match walk.as_mut()?.next()? {
+                let place = emitted.pop().map(|frame| self.compiled_place(frame));
+                match place.or_else(|| walk.as_mut()?.nth(std::mem::take(&mut stale)))? {
                     Place::Compiled { installed, at, .. } if let Some(safepoint) = installed.safepoint(at) => {
                         let graph = &installed.compilation.graph;
                         break (graph, graph.safepoints[safepoint].state);

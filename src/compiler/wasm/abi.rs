@@ -17,6 +17,8 @@
 //! top - 8    the position
 //! top - 16   the safepoint's live values, a word each, downwards
 //! ```
+//!
+//! The first two are also written before each call, for stack traces.
 
 use crate::classfile::Kind;
 use crate::compiler::Compilation;

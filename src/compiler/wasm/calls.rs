@@ -25,11 +25,12 @@ impl Emitter<'_> {
             matches!(callee, Callee::Dispatch(Linkage::Handle(linker)) if linker != HandleIntrinsic::InvokeBasic);
         let passed = &node.inputs[..node.inputs.len() - usize::from(is_linker)];
         self.pay();
-        self.find_method(callee, &node.inputs);
         let (done, abnormal) = (self.open_inner(), self.open_inner());
         if matches!(callee, Callee::Direct(method) if self.is_array_copy(method)) {
             self.copy_array(passed, done);
         }
+        self.note_position();
+        self.find_method(callee, &node.inputs);
         let has_code = match callee {
             Callee::Direct(method) => self.around.runtime.code(method).is_some() && !(self.around.is_leaf)(method),
             Callee::Dispatch(_) => true,

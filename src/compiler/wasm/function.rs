@@ -215,6 +215,12 @@ impl Emitter<'_> {
         self.branch(label);
     }
 
+    /// Puts the code's number and the position in the frame's record, both with one store.
+    pub fn note_position(&mut self) {
+        let (both, charge) = (i64::from(self.unit.code) << 32 | i64::from(self.position), self.unit.charge);
+        store(self.code().local_get(TOP).i64_const(both), Access::Long, charge - abi::POSITION_DEPTH);
+    }
+
     /// Leaves the present operation to the stepper.
     pub fn stop(&mut self, safepoint: SafepointId) {
         let owed = self.owed;

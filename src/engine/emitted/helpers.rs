@@ -1,4 +1,4 @@
-//! The Rust functions that emitted code calls: see [`Helper`]. None of them looks at the stack or collects.
+//! The Rust functions that emitted code calls: see [`Helper`]. None of them collects, or needs a frame's values.
 
 use super::exchange::Context;
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
@@ -25,6 +25,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
 extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
     let (machine, arguments) = context.machine_and_arguments(count);
     machine.engine.fuel = fuel;
+    machine.engine.emitted.exchange().set(YOUNGEST, top);
     let result = machine.try_outlined_leaf(method, arguments);
     let exchange = machine.engine.emitted.exchange();
     if let Some(result) = result {
@@ -32,7 +33,6 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
         return machine.engine.fuel;
     }
     exchange.set(FUEL, fuel);
-    exchange.set(YOUNGEST, top);
     abi::UNWINDING
 }
 

@@ -7,6 +7,7 @@
 mod emission;
 mod exchange;
 mod helpers;
+mod records;
 mod table;
 mod unwinding;
 
@@ -18,6 +19,7 @@ use crate::compiler::wasm::abi::{self, Signature, exchange::*};
 use crate::frames::Addr;
 use crate::heap::{Cell, Ref, Value};
 use exchange::Exchange;
+use records::Running;
 use rustc_hash::FxHashMap;
 use table::Slots;
 
@@ -29,6 +31,7 @@ pub struct Emitted {
     heap: usize,
     /// The answer of [`is_usable`] when the dispatch loop was entered.
     pub(super) takes_calls: bool,
+    running: Option<Running>,
     codes: Vec<Code>,
     /// Ways in that are warm but have no function yet.
     waiting: Vec<(CodeId, Option<Position>)>,
@@ -147,7 +150,7 @@ pub(super) fn enter_method(machine: &mut Machine, code: CodeId) -> Option<Outcom
         engine.emitted.exchange().set(offset, argument.0);
     }
     let (adapter, top) = (engine.emitted.codes[code.index()].adapter, first_top(machine, code));
-    Some(run(machine, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
+    Some(run_in_frame(machine, code, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
 }
 
 /// Calls a method's function straight from the interpreter. Its frame is pushed only if it turns out to be needed.
@@ -170,7 +173,8 @@ pub(super) fn call_without_frame(
     for (index, argument) in (0..).zip(arguments) {
         exchange.set(ARGUMENTS + 8 * index, argument.0);
     }
-    Some(run(machine, FLOOR + room.min(abi::STACK_BUDGET), |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
+    let running = Running { top: FLOOR + room.min(abi::STACK_BUDGET), has_frame: false };
+    Some(run(machine, running, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
 }
 
 /// Runs the youngest frame, which stands at a loop's poll, if that loop has a function.
@@ -178,7 +182,7 @@ pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) 
     let slot = emission::slot_for(machine, code, Some(header))?;
     let top = first_top(machine, code);
     unwinding::write_record(machine, code, header, top);
-    Some(run(machine, top, |top, fuel| table::call_loop(slot, top, fuel)))
+    Some(run_in_frame(machine, code, top, |top, fuel| table::call_loop(slot, top, fuel)))
 }
 
 /// Allows no deeper calls than the virtual stack could take, so that it overflows at the same call on both back ends.
@@ -188,10 +192,23 @@ fn first_top(Machine { engine, .. }: &Machine, code: CodeId) -> u32 {
 }
 
 #[inline(always)]
-fn run(machine: &mut Machine, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
+fn run_in_frame(machine: &mut Machine, code: CodeId, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
+    // A walk needs to know the frame's code to get past it.
+    machine.engine.stack.set_pc(machine.engine.code[code].pc(Position(0)));
+    run(machine, Running { top, has_frame: true }, function)
+}
+
+#[inline(always)]
+fn run(
+    machine: &mut Machine,
+    running @ Running { top, .. }: Running,
+    function: impl FnOnce(u32, i32) -> i32,
+) -> Outcome {
     let (before, address) = (machine.engine.fuel, machine.engine.emitted.exchange().address());
+    machine.engine.emitted.running = Some(running);
     let status = exchange::lending(machine, || function(address + top, before));
     let engine = &mut *machine.engine;
+    engine.emitted.running = None;
     let exchange = engine.emitted.exchange();
     let (fuel, outcome) = match status {
         abi::THROWN => (exchange.get(FUEL), Outcome::Threw(Ref(exchange.get(EXCEPTION)))),

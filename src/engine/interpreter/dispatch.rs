@@ -459,6 +459,7 @@ impl ForConvention for Dispatch<'_, '_> {
             let invocations: u32 = heap.read(callee + method_record::INVOCATIONS);
             if invocations >= heap.read(callee + record::CALL_TRIGGER) {
                 machine.engine.fuel = fuel;
+                stack.set(Addr::PROGRAM_COUNTER, heap.address_of(at.0).into());
                 let result = Addr(stack.address_of(slot!(at.a).0));
                 let outcome = machine.call_in_place::<C>(Cell(callee), first_argument, result);
                 fuel = machine.engine.fuel;

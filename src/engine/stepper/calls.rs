@@ -179,6 +179,7 @@ impl Stepper<'_, '_> {
                 }
             }
             None => {
+                engine.stack.set_pc(engine.code[self.code].pc(at));
                 let arguments = std::mem::take(&mut engine.arguments);
                 let result = self.machine.try_leaf(method, &arguments);
                 self.machine.engine.arguments = arguments;

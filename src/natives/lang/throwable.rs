@@ -17,7 +17,7 @@ const NO_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
 pub(super) fn register(table: &mut NativeTable) {
-    table.add("java/lang/Throwable", [("fillInStackTrace(I)Ljava/lang/Throwable;", Native::ordinary(fill_in))]);
+    table.add("java/lang/Throwable", [("fillInStackTrace(I)Ljava/lang/Throwable;", Native::leaf(fill_in))]);
     table.add("java/lang/NullPointerException", [("getExtendedNPEMessage", Native::leaf(explain_null))]);
     table.add("java/lang/StackTraceElement", [("initStackTraceElements", Native::leaf(init_elements))]);
     table.add(
