@@ -111,21 +111,32 @@ test_native() {
     cargo test --locked
 }
 
+# wasm_tests TARGET VARIABLE=VALUE...
 wasm_tests() {
-    env WASM_BINDGEN_TEST_TIMEOUT=600 "$@" cargo test --locked --target $wasm_target --profile "$profile" --test browser
+    env WASM_BINDGEN_TEST_TIMEOUT=1200 "${@:2}" cargo test --locked --target $wasm_target --profile "$profile" --test "$1"
+}
+
+# The run that the other hosts must repeat exactly.
+record_native_run() {
+    mkdir -p target/determinism
+    cargo run --locked --quiet -- run --trace target/determinism/native.jsonl \
+        tests/programs/runtime/Unrepeatable.java >target/determinism/native.out
 }
 
 test_wasm() {
     vm
     use_browsers
+    record_native_run
+    progress "Under Node"
+    wasm_tests node NODE_ARGS="--import=$root/tests/node/fetch.mjs"
     if has chromedriver; then
         progress "In Chromium"
-        wasm_tests CHROMEDRIVER="$(command -v chromedriver)"
+        wasm_tests browser CHROMEDRIVER="$(command -v chromedriver)"
     else
         progress "Skipping Chromium: chromedriver is not on the path"
     fi
     progress "In Firefox"
-    wasm_tests GECKODRIVER="$(command -v geckodriver)"
+    wasm_tests browser GECKODRIVER="$(command -v geckodriver)"
 }
 
 test_page() {

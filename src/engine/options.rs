@@ -75,20 +75,6 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The `-XX` flags that [`Options::set`] knows.
-    pub const FLAGS: [&str; 10] = [
-        "CompileThreshold",
-        "Tier3InvocationThreshold",
-        "Tier4InvocationThreshold",
-        "Tier4MinInvocationThreshold",
-        "Tier4CompileThreshold",
-        "Tier4BackEdgeThreshold",
-        "PerBytecodeTrapLimit",
-        "PerMethodRecompilationCutoff",
-        "UseOnStackReplacement",
-        "WasmThreshold",
-    ];
-
     /// Sets a flag by HotSpot's name for it; a switch is 0 or 1. The answer is false if it is not one of the engine's.
     pub fn set(&mut self, name: &str, value: f64) -> bool {
         let number = match name {

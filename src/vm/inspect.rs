@@ -141,6 +141,12 @@ impl Vm {
         self.core.as_ref().map_or(0, |core| core.runtime.heap.used().into())
     }
 
+    /// How much of the cost was run up in emitted WebAssembly. A copy of a VM starts counting again.
+    #[doc(hidden)]
+    pub fn steps_in_wasm(&self) -> u64 {
+        self.core.as_ref().map_or(0, |core| core.engine.emitted.steps())
+    }
+
     /// Why the stepper is running code that wasm should, if it is. This is about the host, and so is no event.
     pub fn notice(&self) -> Option<String> {
         self.core.as_ref()?.engine.emitted.notice().map(str::to_owned)

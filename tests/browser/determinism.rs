@@ -1,6 +1,6 @@
-//! A run in a browser is the very run that the native build and Node make.
+//! A run in a browser or under Node is the very run that the native build makes.
 //!
-//! `./x test wasm` first runs the program in those two, checks that they agree, and leaves the record for this test.
+//! `./x test wasm` first runs the program natively, and leaves the record for this test.
 
 use crate::course::{compile, download, run};
 use serde_json::Value;

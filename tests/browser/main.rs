@@ -2,6 +2,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod backends;
 mod course;
 mod determinism;
 mod tiers;

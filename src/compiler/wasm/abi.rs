@@ -78,6 +78,8 @@ pub enum Helper {
     Leaf,
     /// `(fuel, the five arguments of System.arraycopy) -> fuel`, or `UNWINDING` to leave the call to `Leaf`.
     CopyArray,
+    /// `(class record, dimensions) -> array or 0`, with the lengths in `ARGUMENTS`.
+    NewMultiArray,
     /// `(linker, first argument, last argument) -> method record or 0`
     Link,
     /// `(class record, class record) -> 0 or 1`
@@ -91,7 +93,7 @@ pub enum Helper {
 }
 
 impl Helper {
-    pub const COUNT: usize = 7;
+    pub const COUNT: usize = 8;
 }
 
 /// The linkers, as [`Helper::Link`] numbers them.

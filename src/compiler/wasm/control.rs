@@ -55,7 +55,7 @@ impl Emitter<'_> {
             Operation::IsSubtype => self.is_subtype(inputs[0], inputs[1]),
             Operation::New(class) => self.new_instance(id, class),
             Operation::NewArray(class) => self.new_array(id, class, inputs[0]),
-            Operation::NewMultiArray(_) => self.stop(node.safepoint.expect("an allocation is a safepoint")),
+            Operation::NewMultiArray(class) => self.new_multi_array(id, class, inputs),
             Operation::Lock => return self.lock(id, inputs[0]),
             Operation::Unlock => return self.unlock(inputs[0]),
             Operation::Guard(condition, _) => {

@@ -20,7 +20,7 @@ mod scopes;
 mod text;
 
 pub use module::Batch;
-pub use text::{Line, text};
+pub use text::text;
 
 use super::Compilation;
 use super::ir::BlockId;

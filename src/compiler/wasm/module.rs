@@ -29,7 +29,7 @@ impl Types {
             Helper::Leaf => self.index(&[I32; 5], &[I32]),
             Helper::CopyArray => self.index(&[I32; 7], &[I32]),
             Helper::Link => self.index(&[I32; 4], &[I32]),
-            Helper::IsSubtype => self.index(&[I32; 3], &[I32]),
+            Helper::IsSubtype | Helper::NewMultiArray => self.index(&[I32; 3], &[I32]),
             Helper::TryLock => self.index(&[I32; 2], &[I32]),
             Helper::Unlock => self.index(&[I32; 2], &[]),
             Helper::Remainder => self.index(&[I32, F64, F64], &[F64]),

@@ -1,7 +1,8 @@
 //! Fields, elements, allocation, locks and type tests, as [`crate::heap::layout`] describes them.
 
-use super::abi::Helper;
+use super::abi::{Helper, exchange};
 use super::function::{self, Emitter};
+use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Area, Constant, Place, ValueId};
 use crate::heap::layout::*;
 use crate::runtime::ClassId;
@@ -104,6 +105,19 @@ impl Emitter<'_> {
         self.get(length);
         self.store_int(LENGTH_OFFSET);
         self.code().local_get(object);
+    }
+
+    pub fn new_multi_array(&mut self, node: ValueId, class: ClassId, lengths: &[ValueId]) {
+        for (offset, &length) in (exchange::ARGUMENTS..).step_by(8).zip(lengths) {
+            self.store_exchange(offset, Kind::Int, |emitter| emitter.get(length));
+        }
+        let (array, (record, _)) = (self.scratch(0), self.record_and_size(class));
+        self.call_helper(Helper::NewMultiArray, |emitter| {
+            emitter.code().i32_const(record as i32).i32_const(lengths.len() as i32);
+        });
+        self.code().local_tee(array).i32_eqz();
+        self.stop_if(node);
+        self.code().local_get(array);
     }
 
     pub fn lock(&mut self, node: ValueId, object: ValueId) {

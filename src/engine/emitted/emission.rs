@@ -56,9 +56,7 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
         if !placed.is_empty() {
             machine.host.instantiate(&module).map_err(|error| format!("WebAssembly was refused ({error})"))?;
             emitted.slots.count_module();
-            emitted.statistics.modules += 1;
-            emitted.statistics.bytes += module.len();
-            emitted.statistics.functions += placed.len() as u32;
+            emitted.bytes += module.len();
         }
         for Placed { code, header, slot } in placed {
             emitted.way(code, header).slot = slot;
@@ -78,7 +76,7 @@ fn assemble(
     Machine { engine, runtime, natives, .. }: &Machine,
     emitted: &mut Emitted,
 ) -> Result<(Vec<u8>, Vec<Placed>), String> {
-    if Slots::modules_in_process() >= MOST_MODULES || emitted.statistics.bytes >= MOST_BYTES {
+    if Slots::modules_in_process() >= MOST_MODULES || emitted.bytes >= MOST_BYTES {
         return Err(format!(
             "the limit of {MOST_MODULES} modules or {} MB of WebAssembly is reached",
             MOST_BYTES >> 20

@@ -2,8 +2,10 @@
 
 use super::exchange::Context;
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
-use crate::engine::{native, stepper};
+use crate::engine::{Machine, native, stepper};
+use crate::heap::layout::array_size;
 use crate::heap::{Cell, Ref};
+use smallvec::SmallVec;
 
 /// In wasm, a function's address is its index in the table.
 pub(super) fn slots() -> [u32; Helper::COUNT] {
@@ -11,6 +13,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
     for (helper, function) in [
         (Helper::Leaf, leaf as *const ()),
         (Helper::CopyArray, copy_array as *const ()),
+        (Helper::NewMultiArray, new_multi_array as *const ()),
         (Helper::Link, link as *const ()),
         (Helper::IsSubtype, is_subtype as *const ()),
         (Helper::TryLock, try_lock as *const ()),
@@ -39,6 +42,19 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
     let copied = context.machine().runtime.heap.copy_elements((from, start), (to, at), length);
     copied.map_or(abi::UNWINDING, |bytes| native::less_bulk_work(fuel, bytes))
+}
+
+/// Makes the arrays only if they are sure to fit in the nursery, since the stepper could not go on from half of them.
+extern "C" fn new_multi_array(mut context: Context, class: Cell, dimensions: u32) -> Ref {
+    let (Machine { runtime, .. }, lengths) = context.machine_and_arguments(dimensions);
+    let lengths: SmallVec<[i32; 4]> = lengths.iter().map(|length| length.int()).collect();
+    let most_bytes = lengths.iter().rfold(0, |inner: u64, &length| {
+        array_size(length as u32, 3).saturating_add(inner.saturating_mul(length as u64))
+    });
+    if runtime.heap.wants_collection() || !stepper::fits_inline(&runtime.heap, most_bytes) {
+        return Ref(0);
+    }
+    runtime.new_multi_array(runtime.class_at(class), &lengths).unwrap_or_default()
 }
 
 extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {

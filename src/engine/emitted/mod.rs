@@ -37,22 +37,11 @@ pub struct Emitted {
     waiting: Vec<(CodeId, Option<Position>)>,
     adapters: FxHashMap<Signature, u32>,
     slots: Slots,
-    statistics: Statistics,
+    /// The size of its modules, and the steps that have been charged in them.
+    bytes: usize,
+    steps: u64,
     /// Why no more will be emitted.
     notice: Option<String>,
-}
-
-/// How much of a run went through emitted code.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Statistics {
-    pub modules: u32,
-    pub functions: u32,
-    pub bytes: usize,
-    /// The steps that were charged in wasm.
-    pub steps: u64,
-    pub entries: u64,
-    /// How many frames have been moved to the virtual stack.
-    pub unwound: u64,
 }
 
 #[derive(Default)]
@@ -93,8 +82,8 @@ impl Emitted {
         self.notice.as_deref()
     }
 
-    pub fn statistics(&self) -> Statistics {
-        self.statistics
+    pub fn steps(&self) -> u64 {
+        self.steps
     }
 
     fn way(&mut self, code: CodeId, header: Option<Position>) -> &mut Way {
@@ -216,7 +205,6 @@ fn run(
         fuel => (fuel, Outcome::Returned(Value(exchange.get(RESULT)))),
     };
     engine.fuel = fuel;
-    engine.emitted.statistics.entries += 1;
-    engine.emitted.statistics.steps += u64::from(before.abs_diff(fuel));
+    engine.emitted.steps += u64::from(before.abs_diff(fuel));
     outcome
 }

@@ -19,7 +19,6 @@ impl Unwound {
     pub fn restore_next(&mut self, machine: &mut Machine, code: CodeId) -> (Position, Option<CodeId>) {
         let bases = bases(machine.engine, code);
         let Engine { emitted, code: all, stack, arguments, .. } = &mut *machine.engine;
-        emitted.statistics.unwound += 1;
         let exchange = emitted.exchange();
         let at = Position(exchange.get(self.top - abi::POSITION_DEPTH));
         for (depth, address, kind) in live_words(&all[code], at, bases) {

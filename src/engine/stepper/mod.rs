@@ -17,7 +17,7 @@ pub use program::{Position, Program};
 
 pub(super) use arithmetic::tidy;
 pub(super) use calls::link;
-pub(super) use straight::{is_subtype, unlock};
+pub(super) use straight::{fits_inline, is_subtype, unlock};
 
 use super::CodeId;
 use super::emitted::Unwound;

@@ -148,7 +148,7 @@ impl Straight<'_> {
     }
 }
 
-fn fits_inline(heap: &Heap, size: u64) -> bool {
+pub(in crate::engine) fn fits_inline(heap: &Heap, size: u64) -> bool {
     size <= LARGE_OBJECT.into() && heap.get::<u32>(NURSERY_TOP.0) + size as u32 <= heap.get(NURSERY_LIMIT.0)
 }
 
