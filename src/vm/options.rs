@@ -15,6 +15,7 @@ pub(super) const TUNING_NUMBERS: &[&str] = &[
     "Tier4BackEdgeThreshold",
     "PerBytecodeTrapLimit",
     "PerMethodRecompilationCutoff",
+    "WasmThreshold",
     "PerMethodTrapLimit",
     "MaxInlineSize",
     "FreqInlineSize",
