@@ -47,6 +47,12 @@ public class BuildPacks {
             "jdk/internal/module/SystemModulesMap",
             "jdk/internal/module/ModuleLoaderMap",
             "sun/net/www/protocol/jrt/JavaRuntimeURLConnection");
+    /** What HotSpot loads in training and Siphon does not, since it has no run-time image and its own launcher. */
+    static final Pattern HOTSPOT_ONLY = Pattern.compile("(jdk/internal/(jimage|vm/vector|foreign)|sun/launcher)/.*");
+    /** Nor does Siphon need the file system before a program uses it. */
+    static final Pattern NOT_FOR_BOOT = Pattern.compile("(sun/nio/(fs|ch)|java/nio/(file|channels))/(?!Path\\.|Watchable).*");
+    /** The VM raises these at any moment, and should not have to wait for a pack to do so. */
+    static final Pattern RAISED = Pattern.compile("java/(lang|io|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class");
     /** The files of the JDK's home that the library reads, and the pack of each. */
     static final Map<String, String> DATA_FILES = Map.of(
             "lib/tzdb.dat", "tzdb",
@@ -152,8 +158,9 @@ public class BuildPacks {
         String patch = "--patch-module=jdk.compiler=" + scratch.resolve("jdk.compiler");
         String export = "--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED";
         String classes = javac("tools/training", patch, export).toString();
-        for (String path : pathsUsedBy("-cp", classes, "Least")) {
-            placed.putIfAbsent(path, "boot");
+        resources.keySet().stream().filter(RAISED.asMatchPredicate()).forEach(path -> placed.put(path, "boot"));
+        for (String path : pathsUsedBy("-cp", classes, "Basics")) {
+            placed.putIfAbsent(path, NOT_FOR_BOOT.matcher(path).matches() ? "everyday" : "boot");
         }
         for (String path : pathsUsedBy("-cp", classes, "Everyday")) {
             placed.putIfAbsent(path, "everyday");
@@ -172,6 +179,7 @@ public class BuildPacks {
         Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         Set<String> paths = process.inputReader().lines()
                 .map(line -> line.contains(" source: ") ? line.split(" ")[0].replace('.', '/') + ".class" : line)
+                .filter(HOTSPOT_ONLY.asMatchPredicate().negate())
                 .collect(Collectors.toSet());
         if (process.waitFor() != 0) {
             throw new IOException("training failed: " + String.join(" ", command));
@@ -180,10 +188,6 @@ public class BuildPacks {
     }
 
     String packOf(String path) {
-        // The VM raises these at any moment, and should not have to wait for a pack to do so.
-        if (path.matches("java/(lang|io|nio/file|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class")) {
-            return "boot";
-        }
         if (placed.containsKey(path)) {
             return placed.get(path);
         }

@@ -1,8 +1,9 @@
 //! The class library, as packs that arrive when they are first needed.
 //!
-//! `java/tools/BuildPacks.java` cuts the pinned JDK into packs: `boot` has what nearly every program loads, `compiler`
-//! what javac loads besides, and the rest is grouped by package. A pack is a header line followed by files, end to
-//! end. The `index` pack says where each file is, so a class that does not exist is refused without fetching anything.
+//! `java/tools/BuildPacks.java` cuts the pinned JDK into packs: `boot` has what every program loads, `everyday` what
+//! most do, `compiler` what javac loads besides, and the rest is grouped by package. A pack is a header line followed by
+//! files, end to end. The `index` pack says where each file is, so a class that does not exist is refused without
+//! fetching anything.
 //!
 //! The library also holds the VM's own read-only files, under `/siphon/`: the JDK's data files and the program's
 //! classes. Java code reads them as it reads any file, which keeps `getResource` and its kin working unchanged.

@@ -121,8 +121,8 @@ impl Runtime {
         if let Some(class) = self.find_loaded(LoaderId::BOOT, name) {
             return Ok(Some(class));
         }
-        if name.starts_with('[') {
-            let component = match descriptor::class_name(&name[1..]) {
+        if let Some(component) = name.strip_prefix('[') {
+            let component = match descriptor::class_name(component) {
                 Some(component) if descriptor::is_field_descriptor(name) => self.find_boot_class(component)?,
                 _ => None,
             };
@@ -165,6 +165,7 @@ impl Runtime {
                 None => {}
             }
         }
+        debug_assert_eq!(self.threads[thread].state, super::ThreadState::Runnable, "the loader is called on this thread");
         let object = self.loader_object(loader);
         let arguments = vec![object.into(), self.new_string(&name.replace('/', "."))?.into()];
         let method = self.select(self.class_of(object), self.known.load_class);

@@ -1,6 +1,7 @@
 //! Starting a program: `main` in its several forms, settings that apply after the boot, and the edge of the subset.
 
-use crate::support::{Java, Run};
+use crate::support::{Java, Run, Scratch, jdk};
+use siphon::host::NativeHost;
 use siphon::vm::{FailureKind, Status};
 
 #[test]
@@ -76,5 +77,22 @@ fn a_feature_outside_the_subset_is_named() {
         let run = Java::source(&source).run();
         assert_eq!(run.failure().kind, FailureKind::OutsideSubset, "{statement}: {}", run.failure());
         assert!(run.failure().message.contains(feature), "{statement}: {}", run.failure());
+    }
+}
+
+/// A browser downloads each pack that is asked for, and a student waits for it.
+#[test]
+fn booting_and_the_lessons_need_only_the_boot_pack() {
+    jdk();
+    let scratch = Scratch::new();
+    for name in ["index.pack", "boot.pack"] {
+        scratch.write(&format!("packs/{name}"), std::fs::read(NativeHost::packs_directory().join(name)).unwrap());
+    }
+    for main in ["Shapes", "DeoptUnderHandle", "PragmaAcrossLoaders"] {
+        for (name, bytes) in Java::file(&format!("tiers/{main}.java")).program.files {
+            scratch.write(&format!("{main}/{name}"), bytes);
+        }
+        let ended = scratch.run(scratch.command(&format!("run --main {main} {main}")).env("SIPHON_PACKS", "packs"));
+        assert_eq!((ended.status, ended.err.as_str()), (0, ""));
     }
 }

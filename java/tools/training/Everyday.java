@@ -32,14 +32,6 @@ public class Everyday {
         text += shapes.stream().filter(Objects::nonNull).map(Shape::toString).collect(Collectors.joining());
         text += String.format("%d %s %.2f%n", 1, new LinkedList<>(new HashSet<>(shapes)), new Random(1).nextDouble());
         text += Arrays.toString(new int[] {1}) + new ArrayDeque<>(shapes) + new LinkedHashMap<>(counts);
-        try {
-            Integer.parseInt(text);
-        } catch (NumberFormatException expected) {
-            expected.getStackTrace()[0].toString();
-        }
-        Thread thread = new Thread(() -> {});
-        thread.start();
-        thread.join();
-        System.exit(0);
+        text += new Scanner("1 two").nextInt() + text.split(" +")[0];
     }
 }
