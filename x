@@ -123,8 +123,19 @@ record_native_run() {
         tests/programs/runtime/Unrepeatable.java >target/determinism/native.out
 }
 
+# Checks that one program runs alike natively and under Node, and leaves the record for tests/browser/determinism.rs.
+compare_hosts() {
+    local record=target/determinism program=tests/programs/runtime/Unrepeatable.java
+    mkdir -p $record
+    cargo run --locked --quiet -- run --trace $record/native.jsonl $program >$record/native.out
+    node pkg/js/bin.js run --trace $record/node.jsonl $program >$record/node.out
+    cmp $record/native.out $record/node.out
+    cmp $record/native.jsonl $record/node.jsonl
+}
+
 test_wasm() {
     vm
+    compare_hosts
     use_browsers
     record_native_run
     progress "Under Node"
