@@ -18,7 +18,7 @@ pub fn parse(file: Option<&[u8]>) -> Answers {
     let text = Source::decode(ANSWERS, file.unwrap_or_default(), None)?.text;
     toml::from_str(&text).map_err(|error| {
         let cause =
-            format!("{}; write each answer in straight quotes, as in x = \"FP-16\"", error.message().trim_end());
+            format!("{}; write each answer in straight quotes, as in x = \"FP-40\"", error.message().trim_end());
         toml_error(ANSWERS, &text, error.span(), &cause)
     })
 }
@@ -66,7 +66,7 @@ fn places(picture: &StackPicture, question: &FrameQuestion) -> Vec<Place> {
 }
 
 /// Judges an answer by the first deoptimisation that rebuilds the method with the variable alive.
-pub fn judge(question: &FrameQuestion, answers: &Answers, events: &EventLog) -> Finding {
+pub fn judge(question: &FrameQuestion, answers: &BTreeMap<String, String>, events: &EventLog) -> Finding {
     let FrameQuestion { answer: key, method, variable } = question;
     let rebuilt = events.iter().enumerate().find_map(|(index, event)| match &event.body {
         EventBody::Deopt(deopt) if deopt.frames.iter().any(|frame| names(method, &frame.method)) => {
@@ -77,17 +77,12 @@ pub fn judge(question: &FrameQuestion, answers: &Answers, events: &EventLog) -> 
     let Some((event, places)) = rebuilt else {
         return Finding::new(false, format!("No deoptimisation rebuilt a frame of {method} that holds {variable}."));
     };
-    let answer = answers.as_ref().map(|answers| excerpt(answers.get(key).map_or("", |it| it.trim()), 40));
-    let (holds, message) = match answer.as_ref().map(|answer| (answer, Place::parse(answer))) {
-        Err(error) => (false, error.to_string()),
-        Ok((answer, _)) if answer.is_empty() => (false, format!("{ANSWERS} has no answer for {key}.")),
-        Ok((answer, None)) => {
-            (false, format!("{answer:?} is neither a register, such as R20, nor a word, such as FP-16."))
-        }
-        Ok((answer, Some(place))) if places.contains(&place) => {
-            (true, format!("{answer} holds {variable} of {method}."))
-        }
-        Ok((answer, _)) => (false, format!("{answer} does not hold {variable} once {method} has been rebuilt.")),
+    let answer = excerpt(answers.get(key).map_or("", |it| it.trim()), 40);
+    let (holds, message) = match Place::parse(&answer) {
+        None if answer.is_empty() => (false, format!("{ANSWERS} has no answer for {key}.")),
+        None => (false, format!("{answer:?} is neither a register, such as R20, nor a word, such as FP-40.")),
+        Some(place) if places.contains(&place) => (true, format!("{answer} holds {variable} of {method}.")),
+        Some(_) => (false, format!("{answer} does not hold {variable} once {method} has been rebuilt.")),
     };
     Finding { holds, message, event: Some(event) }
 }

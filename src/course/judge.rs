@@ -59,8 +59,14 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
     if let Some(stopped) = ended_badly(check, run) {
         return stopped;
     }
-    let measures = run.measures();
-    let mut findings = event_findings(check, run);
+    let (measures, mut findings) = (run.measures(), event_findings(check, run));
+    if let Some(question) = &check.frame {
+        match answers {
+            Ok(answers) => findings.push(answers::judge(question, answers, &run.events)),
+            Err(error) => return (Verdict::Unusable, Finding::new(false, excerpt(&error.0, 500))),
+        }
+    }
+    findings.extend(check.exit.map(|status| Finding::new(true, format!("The program ended with status {status}."))));
     findings.extend(check.output.as_ref().map(|expected| same_output(expected, &run.out)));
     findings.extend(check.output_contains.as_ref().map(|part| {
         match lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
@@ -74,7 +80,6 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
     findings.extend(
         check.code_size.map(|it| within("code size", "operations", measures.code_size, it, baseline.code_size)),
     );
-    findings.extend(check.frame.as_ref().map(|question| answers::judge(question, answers, &run.events)));
 
     let holds = findings.iter().all(|finding| finding.holds);
     findings.retain(|finding| finding.holds == holds);

@@ -67,6 +67,14 @@ fn each_shipped_starter_fails_and_each_solution_passes() {
 }
 
 #[test]
+fn inlining_everything_is_over_the_budget_for_code() {
+    let eager =
+        "class P implements siphon.InlinePolicy { public Decision decide(Site s) { return Decision.inline(\"\"); } }";
+    let report = grade(&shipped("beat-the-inliner").0, files(&[("MyPolicy.java", eager)]));
+    assert_eq!(report.checks.iter().map(|check| check.passed).collect::<Vec<_>>(), [true, true, false, false]);
+}
+
+#[test]
 fn a_mistake_in_an_assignment_is_reported_with_its_line() {
     for (right, wrong, message) in [
         ("hidden", "hiden", "a.toml:12: unknown field `hiden`"),
@@ -144,7 +152,8 @@ fn work_counts_under_whatever_name_it_arrives() {
         let crlf = |bytes: &[u8]| str::from_utf8(bytes).unwrap().replace('\n', "\r\n").into_bytes();
         files.extend(assignment.starter.iter().map(|(name, bytes)| (format!("starter/{name}"), crlf(bytes))));
         let report = grade(&assignment, files);
-        assert_eq!((report.verdict, report.message.as_str()), (Verdict::Passed, ""), "{report:#?}");
+        let text = Format::Text.render(&assignment, &[(name, &report)]);
+        assert_eq!((report.verdict, report.message.as_str()), (Verdict::Passed, ""), "{text}");
     };
     let with_own_main = |text: &str| text.replacen('{', "{ public static void main(String[] a) {}", 1);
     solved("inline-a-call", |name| format!("smith_1234_{name}"), with_own_main);
@@ -155,6 +164,8 @@ fn work_counts_under_whatever_name_it_arrives() {
     assert_eq!(grade(&greeting(), files(&[("lab-1.java", compact)])).verdict, Verdict::Passed);
     let twice = grade(&greeting(), files(&[("Main (1).java", compact), ("Main (2).java", "void main() { }")]));
     assert!(twice.verdict == Verdict::Unusable && twice.message.contains("two versions"), "{twice:?}");
+    let curly = grade(&shipped("predict-a-frame").0, files(&[("answers.toml", "\nppc64_fee = \u{201c}R20\u{201d}")]));
+    assert!(curly.verdict == Verdict::Unusable && curly.checks[0].message.starts_with("answers.toml:2:"), "{curly:?}");
     let nothing = grade(&greeting(), files(&[("report.pdf", "%PDF")]));
     assert!(nothing.verdict == Verdict::Wrong && nothing.message.contains("No file changes"), "{nothing:?}");
 }

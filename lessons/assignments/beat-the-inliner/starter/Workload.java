@@ -1,6 +1,7 @@
 /** Runs an image through a chain of filters. This file is locked: your work goes in MyPolicy.java. */
 public class Workload {
-    static final int INVERT = 0, BRIGHTEN = 1, DARKEN = 2, GREY = 3, SWAP = 4, POSTERISE = 5, SEPIA = 6, WARM = 7;
+    static final int SEPIA = 0, WARM = 1, COOL = 2, BRIGHTEN = 3, DARKEN = 4, GREY = 5;
+    static final int POSTERISE = 6, HALVE = 7, TINT = 8, SWAP = 9, INVERT = 10;
 
     /** Big, but each caller gives a constant filter, and so needs only a little of it. */
     static int apply(int filter, int pixel, int amount) {
@@ -10,6 +11,8 @@ public class Workload {
             return Math.min(255, tone + amount * 2) << 16 | Math.min(255, tone + amount) << 8 | tone;
         } else if (filter == WARM) {
             return Math.min(255, red + amount) << 16 | green << 8 | Math.max(0, blue - amount);
+        } else if (filter == COOL) {
+            return Math.max(0, red - amount) << 16 | green << 8 | Math.min(255, blue + amount);
         } else if (filter == BRIGHTEN) {
             return Math.min(255, red + amount) << 16 | Math.min(255, green + amount) << 8 | Math.min(255, blue + amount);
         } else if (filter == DARKEN) {
@@ -19,6 +22,10 @@ public class Workload {
             return tone << 16 | tone << 8 | tone;
         } else if (filter == POSTERISE) {
             return pixel & 0xf0f0f0 | amount * 0x010101;
+        } else if (filter == HALVE) {
+            return pixel >> 1 & 0x7f7f7f;
+        } else if (filter == TINT) {
+            return pixel ^ amount;
         } else if (filter == SWAP) {
             return blue << 16 | red << 8 | green;
         }
@@ -43,7 +50,8 @@ public class Workload {
         int before = checksum(row, seed);
         for (int i = 0; i < row.length; i++) {
             int pixel = apply(INVERT, row[i] + i, 0);
-            row[i] = apply(SWAP, apply(POSTERISE, pixel, 3), 0) + pixel;
+            int poster = apply(TINT, apply(POSTERISE, pixel, 3), 0x202000);
+            row[i] = apply(HALVE, apply(SWAP, poster, 0), 0) + pixel;
         }
         return checksum(row, checksum(row, checksum(row, before)));
     }
@@ -51,7 +59,7 @@ public class Workload {
     public static void main(String[] args) {
         int[] row = new int[Integer.parseInt(args[0])];
         int result = 0;
-        for (int frame = 0; frame < 3_000; frame++) {
+        for (int frame = 0; frame < 1_500; frame++) {
             result = process(row, result + frame);
         }
         System.out.println(result);
