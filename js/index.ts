@@ -1,4 +1,5 @@
 /** Siphon as a library, for Node and for browsers: Java in, output and events out. */
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { Event, RunResult, Script, Settings } from "../wasm/siphon.js";
 import * as firstCopy from "../wasm/siphon.js";
 

@@ -12,7 +12,7 @@ import { test } from "node:test";
 import { checkout, folderWith, read, run, start, succeed } from "./installed.mjs";
 
 const pages = ["README.md", ...readdirSync(join(checkout, "docs")).map((name) => `docs/${name}`)];
-const help = succeed(checkout, ["./x", "help"]);
+const help = succeed(checkout, ["./x", "help"], { env: process.env });
 
 /** The commands of a block, each with its status and the lines shown after it. */
 function commandsOf(language, text) {
