@@ -69,7 +69,7 @@ impl Assignment {
 
     /// An assignment of the TOML file that messages call `name`, and these starter files.
     pub fn new(name: &str, toml: &[u8], starter: Entries) -> Result<Self, ProjectError> {
-        let text = Source::decode(name, toml, None)?.text;
+        let text = Source::decode(name, toml, None)?.text.replace("\r\n", "\n");
         let error = |span: Range<usize>, cause: String| toml_error(name, &text, Some(span), &cause);
         // The version is looked at first: a later format may have keys that this one would call misspelt.
         if let Some(version) = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer())
@@ -98,7 +98,7 @@ impl Assignment {
         }
         Ok(Self {
             title: definition.title.clone(),
-            text: definition.text.replace("\r\n", "\n"),
+            text: definition.text.clone(),
             starter,
             locked: definition.locked.iter().map(|name| name.get_ref().clone()).collect(),
             policy: definition.policy_file.clone().map(Spanned::into_inner),
@@ -159,7 +159,7 @@ fn scenario(definition: &Definition, own: &RunSettings) -> Result<Scenario, Sett
         settings.bugs = layer.bugs.unwrap_or(std::mem::take(&mut settings.bugs));
         layer.flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
         scenario.main = layer.main.or(scenario.main);
-        scenario.input = layer.input.map_or(scenario.input, |input| input.replace("\r\n", "\n"));
+        scenario.input = layer.input.unwrap_or(scenario.input);
         scenario.arguments = layer.arguments.unwrap_or(scenario.arguments);
     }
     scenario.settings.check()?;

@@ -165,6 +165,15 @@ mod tests {
     }
 
     #[test]
+    fn the_manual_lists_every_flag() {
+        let words: Vec<&str> =
+            include_str!("../../docs/command-line.md").split(|c: char| !c.is_alphanumeric()).collect();
+        for name in SWITCHES.iter().map(|(name, _)| name).chain(TUNING_NUMBERS).chain(TUNING_SWITCHES) {
+            assert!(words.contains(name), "docs/command-line.md lacks -XX:{name}");
+        }
+    }
+
+    #[test]
     fn a_mistyped_flag_gets_a_suggestion() {
         assert!(error("-XX:+PrintInlinig").ends_with("did you mean -XX:+PrintInlining?"));
         assert!(error("-XX:PrintInlining").ends_with("did you mean -XX:+PrintInlining?"));

@@ -96,6 +96,10 @@ fn a_handout_has_no_hidden_check_and_grades_the_visible_ones_alike() {
     let (whole, solution) = shipped("inline-a-call");
     let handout = Assignment::open("handout.zip", &whole.handout()).unwrap();
     assert_eq!(handout.starter, whole.starter);
+    let toml = std::fs::read_to_string(repository("lessons/assignments/inline-a-call/assignment.toml")).unwrap();
+    let from_windows = format!("\u{feff}{}", toml.replace('\n', "\r\n"));
+    let resaved = Assignment::new("assignment.toml", from_windows.as_bytes(), whole.starter.clone()).unwrap();
+    assert!(resaved.handout() == whole.handout());
     assert!(format!("{whole:?}").contains("0x1f") && !format!("{handout:?}").contains("0x1f"));
     let mut visible = grade(&whole, solution.clone()).checks;
     visible.retain(|check| !check.hidden);
