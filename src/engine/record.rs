@@ -14,6 +14,6 @@ pub const CODE: u32 = ENGINE + 12;
 /// Where emitted code finds the method's function, or 0.
 pub const FUNCTION: u32 = ENGINE + 16;
 /// The table slot of the adapter through which Rust calls that function.
-pub const ADAPTER: u32 = ENGINE + 20;
+pub const ADAPTER: u32 = crate::compiler::wasm::abi::ADAPTER_SLOT;
 /// If the method is a leaf and has been called before, its native's number plus one; or else 0.
 pub const LEAF: u32 = ENGINE + 24;

@@ -165,7 +165,11 @@ impl Runtime {
                 None => {}
             }
         }
-        debug_assert_eq!(self.threads[thread].state, super::ThreadState::Runnable, "the loader is called on this thread");
+        debug_assert_eq!(
+            self.threads[thread].state,
+            super::ThreadState::Runnable,
+            "the loader is called on this thread"
+        );
         let object = self.loader_object(loader);
         let arguments = vec![object.into(), self.new_string(&name.replace('/', "."))?.into()];
         let method = self.select(self.class_of(object), self.known.load_class);

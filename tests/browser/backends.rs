@@ -49,7 +49,7 @@ macro_rules! programs {
     )*};
 }
 
-programs! { "backends": EveryOperation LeavingAndReturning }
+programs! { "backends": EveryOperation LeavingAndReturning UnusedResults }
 
 programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt

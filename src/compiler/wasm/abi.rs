@@ -34,6 +34,8 @@ pub const THROWN: i32 = i32::MIN;
 
 /// In a method record: the table index of the method's emitted code, or 0.
 pub const TABLE_SLOT: u32 = method_record::ENGINE + 16;
+/// While that is not 0: the slot of the adapter, which calls the function with the arguments in the exchange.
+pub const ADAPTER_SLOT: u32 = method_record::ENGINE + 20;
 
 /// Larger frames stay with the stepper. A call is made only if there is room for one of this size.
 pub const LARGEST_CHARGE: u32 = 16 << 10;

@@ -141,6 +141,14 @@ impl Emitter<'_> {
             self.expect(false);
             self.branch_if(otherwise);
         }
+        if result.is_none() && !is_self && self.may_have_result(callee) {
+            self.store_arguments(arguments);
+            let type_index = self.types.adapter();
+            self.code().local_get(TOP).local_get(FUEL).local_get(slot).local_get(record);
+            self.load_int(abi::ADAPTER_SLOT);
+            self.code().call_indirect(0, type_index).local_set(FUEL);
+            return;
+        }
         self.code().local_get(TOP).local_get(FUEL);
         arguments.iter().for_each(|&argument| self.get(argument));
         let signature = Signature::new(arguments.iter().map(|&argument| self.graph.kind(argument)), result);
@@ -151,11 +159,23 @@ impl Emitter<'_> {
         };
     }
 
-    /// All the arguments are stored, since the stepper may have to make the call afresh.
-    fn call_leaf(&mut self, arguments: &[ValueId], passed: usize, result: Option<Kind>) {
+    /// A `VarHandle` operation whose result is not used is linked as void, and wasm calls only by the exact type.
+    fn may_have_result(&self, callee: Callee) -> bool {
+        match callee {
+            Callee::Direct(method) => self.around.runtime.method_info(method).signature.result_kind().is_some(),
+            _ => callee == Callee::Dispatch(Linkage::Handle(HandleIntrinsic::LinkToStatic)),
+        }
+    }
+
+    fn store_arguments(&mut self, arguments: &[ValueId]) {
         for (offset, &argument) in (exchange::ARGUMENTS..).step_by(8).zip(arguments) {
             self.store_exchange(offset, self.graph.kind(argument), |emitter| emitter.get(argument));
         }
+    }
+
+    /// All the arguments are stored, since the stepper may have to make the call afresh.
+    fn call_leaf(&mut self, arguments: &[ValueId], passed: usize, result: Option<Kind>) {
+        self.store_arguments(arguments);
         let record = self.scratch(0);
         self.call_helper(Helper::Leaf, |emitter| {
             emitter.code().local_get(record).i32_const(passed as i32).local_get(FUEL).local_get(TOP);

@@ -24,6 +24,10 @@ impl Types {
         self.0.insert_full((parameters.collect(), results.collect())).0 as u32
     }
 
+    pub fn adapter(&mut self) -> u32 {
+        self.index(&[I32; 3], &[I32])
+    }
+
     pub fn helper(&mut self, helper: Helper) -> u32 {
         match helper {
             Helper::Leaf => self.index(&[I32; 5], &[I32]),
@@ -93,7 +97,7 @@ impl<'a> Batch<'a> {
             store(&mut code, whole(kind), self.around.exchange + exchange::RESULT);
         }
         code.local_get(function::FUEL).end();
-        let type_index = self.types.index(&[I32; 3], &[I32]);
+        let type_index = self.types.adapter();
         self.push(type_index, &function, slot);
     }
 
