@@ -55,7 +55,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 500_000_000, heap_mb: 32, output_kb: 1024 }
+        Self { steps: 200_000_000, heap_mb: 32, output_kb: 1024 }
     }
 }
 

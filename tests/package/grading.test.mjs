@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync, zipSync } from "fflate";
@@ -64,4 +64,8 @@ test("the Gradescope zip sets itself up and grades a submission", () => {
     ],
   );
   assert.equal(results.output, "Visible checks: passed.");
+
+  writeFileSync(join(root, "source/siphon/pkg/js/bin.js"), 'process.kill(process.pid, "SIGKILL");');
+  succeed(root, ["bash", "run_autograder"], { env });
+  assert.match(JSON.parse(read(root, "results", "results.json")).output, /memory/);
 });

@@ -128,6 +128,14 @@ fn every_submission_gets_its_own_result() {
 }
 
 #[test]
+fn a_source_that_fills_the_compiler_has_reached_a_limit_and_harms_no_other() {
+    let doublings: String = (0..20).map(|i| format!("final String s{} = s{i} + s{i};", i + 1)).collect();
+    let report = greet(&format!("final String s0 = {:?}; {doublings}", "a".repeat(60_000)));
+    assert!(report.verdict == Verdict::Limit && report.message.contains("javac's heap"), "{report:?}");
+    assert_eq!(greet(r#"IO.println("hello, " + Name.of(a));"#).verdict, Verdict::Passed);
+}
+
+#[test]
 fn a_run_leaves_nothing_for_the_next_and_grades_repeat() {
     let body = r#"IO.println(new File("mark").createNewFile() + " " + new Random().nextInt() + a.hashCode());"#;
     let report = greet(body);

@@ -68,6 +68,9 @@ public final class Driver implements DiagnosticListener<JavaFileObject> {
                 task.generate();
             }
         } catch (IllegalStateException crash) {
+            if (crash.getCause() instanceof OutOfMemoryError) {
+                throw (OutOfMemoryError) crash.getCause();
+            }
             if (!(crash.getCause() instanceof StackOverflowError)) {
                 throw crash;
             }
