@@ -116,13 +116,6 @@ wasm_tests() {
     env WASM_BINDGEN_TEST_TIMEOUT=1200 "${@:2}" cargo test --locked --target $wasm_target --profile "$profile" --test "$1"
 }
 
-# The run that the other hosts must repeat exactly.
-record_native_run() {
-    mkdir -p target/determinism
-    cargo run --locked --quiet -- run --trace target/determinism/native.jsonl \
-        tests/programs/runtime/Unrepeatable.java >target/determinism/native.out
-}
-
 # Checks that one program runs alike natively and under Node, and leaves the record for tests/browser/determinism.rs.
 compare_hosts() {
     local record=target/determinism program=tests/programs/runtime/Unrepeatable.java
@@ -137,7 +130,6 @@ test_wasm() {
     vm
     compare_hosts
     use_browsers
-    record_native_run
     progress "Under Node"
     wasm_tests node NODE_ARGS="--import=$root/tests/node/fetch.mjs"
     if has chromedriver; then

@@ -6,5 +6,3 @@
 mod backends;
 #[path = "../browser/course.rs"]
 mod course;
-#[path = "../browser/determinism.rs"]
-mod determinism;
