@@ -134,6 +134,7 @@ impl Machine<'_> {
 
     /// What happens at a method entry or a back edge. `next` goes on from there.
     pub(super) fn poll(&mut self, mut next: Next) -> Attempt<Next> {
+        crate::heap::keep_slack();
         self.collect_if_due(&mut next)?;
         let steps = self.runtime.steps;
         if let Some(limit) = self.engine.options.max_steps.filter(|&limit| steps >= limit) {

@@ -18,7 +18,23 @@ macro_rules! scalars {
 }
 scalars!(u8 i8 u16 i16 u32 i32 u64 i64 u128 f32 f64 [u64; 4]);
 
-const SLACK: u32 = 64 << 20;
+/// Makes wasm's linear memory grow in a few large steps. Each step takes time for every emitted module, and makes the
+/// browser collect. The allocator takes only what it needs at the moment, but keeps what it has once been given.
+#[inline]
+pub fn keep_slack() {
+    #[cfg(target_arch = "wasm32")]
+    {
+        const SLACK: usize = 48 << 20;
+        thread_local!(static PAGES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+        if PAGES.get() != std::arch::wasm32::memory_size(0) {
+            let mut slack = Vec::<u8>::new();
+            // If there is not this much left, the small steps will have to do.
+            let _ = slack.try_reserve_exact(SLACK);
+            drop(std::hint::black_box(slack));
+            PAGES.set(std::arch::wasm32::memory_size(0));
+        }
+    }
+}
 
 pub(super) struct Memory {
     base: NonNull<u8>,
@@ -38,11 +54,7 @@ impl Memory {
         // write every zero, and there linear memory always holds some defined value.
         let base =
             unsafe { if cfg!(target_family = "wasm") { alloc::alloc(layout) } else { alloc::alloc_zeroed(layout) } };
-        if cfg!(target_family = "wasm") && len > SLACK {
-            // Growing linear memory costs time for each emitted module, and makes the browser collect. The allocator
-            // keeps what it has once been given, so this spares the small allocations that follow.
-            drop(std::hint::black_box(Vec::<u8>::with_capacity(SLACK as usize)));
-        }
+        keep_slack();
         Memory { base: NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(layout)), len }
     }
 

@@ -20,7 +20,7 @@ mod value;
 
 pub use arena::Arena;
 pub use collector::{Collected, Collection};
-pub use memory::Scalar;
+pub use memory::{Scalar, keep_slack};
 pub use value::{Cell, Ref, Value};
 
 use finalization::Finalization;

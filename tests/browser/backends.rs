@@ -43,7 +43,8 @@ macro_rules! programs {
             // Half of the programs have each convention under stress.
             let [plain, stressed] = [0, 1].map(|turn| ARCHES[(name.len() + turn) % 2]);
             assert_eq!(compare(name, &program, plain, EAGER).await, expected);
-            let stress = format!("{EAGER} -XX:+DeoptimizeALot -XX:+VerifyStack");
+            // Each forced deoptimisation walks the whole stack, so the programs that overflow it get a small one.
+            let stress = format!("{EAGER} -XX:+DeoptimizeALot -XX:+VerifyStack -Xss128k");
             assert_eq!(compare(name, &program, stressed, &stress).await, expected);
         }
     )*};
