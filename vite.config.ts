@@ -4,6 +4,8 @@ import { site, withoutPlainWasm } from "./www/build/site.ts";
 export default defineConfig({
   // Relative addresses, so that the site works under any path.
   base: "./",
+  // A missing file is a 404 in the preview, as on any static server.
+  appType: "mpa",
   plugins: [site()],
   worker: { format: "es", plugins: () => [withoutPlainWasm()] },
   build: {

@@ -104,6 +104,7 @@ export async function showStep(number: number): Promise<void> {
   batch(() => {
     lessonStep.value = number;
     stepIsMissing.value = false;
+    if (!step.try) pane.value = step.pane ?? "frames";
     if (insists) program.value = { ...program.value, settings: wanted };
   });
   const fresh = JSON.stringify(run.value?.program) === JSON.stringify(program.value);

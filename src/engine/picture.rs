@@ -7,11 +7,11 @@ use super::code::Place;
 use super::walk::Walk;
 use super::{Engine, Machine};
 use crate::classfile::{Bci, Kind, SlotKind};
-use crate::compiler::ir::ValueId;
+use crate::compiler::ir::{self, Operation, ValueId};
 use crate::events::{EventBody, FrameTier, PictureFrame, Rule, StackPicture, StackWord};
 use crate::events::{ViolationEvent, WordMeaning, WordRole};
-use crate::frames::{Addr, Claim, Claims, Overlap, Words};
-use crate::heap::Value;
+use crate::frames::{Addr, Claim, Claims, Named, Overlap, Words};
+use crate::heap::{Cell, Value};
 use crate::runtime::{Attempt, Halt, Interrupt, MethodId, Runtime};
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -35,6 +35,14 @@ fn show_value(runtime: &Runtime, kind: Kind, value: Value) -> String {
         Kind::Reference => {
             format!("{}@{:x}", runtime.class_name(runtime.class_of(value.reference())), value.reference().0)
         }
+    }
+}
+
+fn show_code(frame: Option<&PictureFrame>) -> String {
+    match frame.map(|frame| frame.activations.last()) {
+        Some(Some(at)) => format!("{}@{}", at.method.rsplit("::").next().unwrap_or_default(), at.bci),
+        Some(None) => "the VM".into(),
+        None => "the caller".into(),
     }
 }
 
@@ -94,6 +102,7 @@ impl Engine {
             };
             let claim = claims.add(walk.frame.location(&installed.layout, location), WordRole::Value, label);
             (claim.value, claim.variable) = (Some(graph.kind(value)), name_of(value));
+            claim.names = (graph.nodes[value].operation == Operation::Load(ir::Place::CLASS)).then_some(Named::Class);
         }
     }
 
@@ -147,11 +156,17 @@ impl Engine {
                 bits &= u64::from(u32::MAX);
             }
             let is_live = claims.iter().any(|claim| claim.value.is_some() || claim.role == WordRole::Link);
+            let is_repeatable = is_live && claims.iter().all(|claim| claim.names.is_none());
             let overlap = overlaps.iter().find(|overlap| overlap.older.at == at);
             let meaning = |claim: &&Claim| {
                 // What another frame has written over a reference must never be followed.
                 let overwritten = overlap.is_some_and(|overlap| overlap.older == **claim);
-                let kind = claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference));
+                let kind =
+                    claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference) && claim.names.is_none());
+                let name = |named| match named {
+                    Named::Class => format!("class {}", runtime.class_name(runtime.class_at(Cell(bits as u32)))),
+                    Named::Code { frame } => show_code(frames.get(frame as usize)),
+                };
                 let value = |kind| {
                     if claim.role == WordRole::Value { Value(bits) } else { self.convention().to_value(kind, bits) }
                 };
@@ -162,12 +177,13 @@ impl Engine {
                     variable: claim.variable.clone(),
                     value: kind.map(|kind| show_value(runtime, kind, value(kind))),
                     points_to: claim.points_to.map(|target| target.0),
+                    names: claim.names.filter(|_| !overwritten).map(name),
                 }
             };
             StackWord {
                 address: at.0,
                 register,
-                bits: if is_live || with_dead_words { format!("{bits:016x}") } else { String::new() },
+                bits: if is_repeatable || with_dead_words { format!("{bits:016x}") } else { String::new() },
                 meanings: claims.iter().map(meaning).collect(),
                 overlap: overlap.is_some(),
             }
@@ -195,7 +211,8 @@ impl Machine<'_> {
     }
 
     /// Emitted code neither writes dead words nor turns the register windows, and events must not depend on the back
-    /// end. So an event's picture has its windows flushed, as HotSpot's would be, and its dead words blank.
+    /// end. So an event's picture has its windows flushed, as HotSpot's would be, and its dead words blank. So are the
+    /// addresses of code and classes, which a breakpoint would shift.
     pub(super) fn picture_for_event(&mut self, most_frames: usize) -> StackPicture {
         self.engine.convention().flush(&mut self.engine.stack);
         self.engine.draw(self.runtime, most_frames, false)

@@ -144,7 +144,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn run_compiled(&mut self, code: CodeId, start: Start) -> Next {
-        let stop = stepper::run(self, code, start);
+        let stop =
+            if self.engine.single_step { self.run_watched(code, start) } else { stepper::run(self, code, start) };
         self.settle();
         let (outcome, retry) = match stop.why {
             Leave::Return(value) => {

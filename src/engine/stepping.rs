@@ -1,12 +1,14 @@
 //! Single steps and breakpoints.
 //!
 //! While either is wanted, interpreted frames move to their method's plain decoding and compiled code runs in the
-//! stepper. Both do and charge just what the fast forms do, so looking at a run never changes it.
+//! stepper, as far as they hold a place to stop. Both do and charge just what the fast forms do, so looking at a run
+//! never changes it.
 
 use super::code::Place;
 use super::interpreter::{Instruction, Opcode};
 use super::run::{Next, Pause};
-use super::{Engine, JavaFrame, Machine};
+use super::stepper::{self, Start, Stop};
+use super::{CodeId, Engine, Installed, JavaFrame, Machine};
 use crate::classfile::Bci;
 use crate::events::Activation;
 use crate::runtime::{Attempt, MethodId, Runtime};
@@ -18,18 +20,23 @@ pub(super) struct Stepping {
     one_step: bool,
     /// Whether the run has stopped at the mark where it stands, and so passes that mark when it goes on.
     at_stop: bool,
+    /// Whether all of the program's own code is a place to stop.
+    own_code: bool,
     /// Source files and lines.
     breakpoints: BTreeSet<(String, u32)>,
     /// For each method that has been met, where those lines start.
     starts: FxHashMap<MethodId, Vec<Bci>>,
-    /// The method and line of the last compiled operation.
-    compiled_line: Option<(MethodId, u32)>,
+    /// How many compilations have been searched for a place to stop, and whether one was found.
+    searched: usize,
+    stops_in_compiled: bool,
+    /// The method and line of the last compiled operation, if a breakpoint is on that line.
+    compiled_line: Option<(MethodId, Option<u32>)>,
 }
 
 impl Stepping {
     /// Answers whether the coming slice of the run has to go a step at a time.
     pub fn begin_slice(&mut self) -> bool {
-        let is_on = self.one_step || !self.breakpoints.is_empty();
+        let is_on = self.one_step || self.own_code || !self.breakpoints.is_empty();
         self.at_stop &= is_on;
         is_on
     }
@@ -42,6 +49,11 @@ impl Stepping {
             let wanted = |&(_, line): &(Bci, u16)| self.breakpoints.contains(&(source.to_owned(), line.into()));
             code.lines(&file.pool).filter(wanted).map(|(bci, _)| bci).collect()
         })
+    }
+
+    fn is_on_breakpoint(&mut self, runtime: &Runtime, method: MethodId, bci: Bci) -> bool {
+        let starts = self.starts_in(runtime, method);
+        starts.iter().any(|&start| runtime.line_at(method, start) == runtime.line_at(method, bci))
     }
 }
 
@@ -61,6 +73,12 @@ impl Engine {
     pub fn set_breakpoints(&mut self, lines: impl IntoIterator<Item = (String, u32)>) {
         self.stepping.breakpoints = lines.into_iter().collect();
         self.stepping.starts.clear();
+        (self.stepping.searched, self.stepping.stops_in_compiled) = (0, false);
+    }
+
+    /// Makes `run` stop wherever it leaves the class library.
+    pub fn stop_in_own_code(&mut self, stop: bool) {
+        self.stepping.own_code = stop;
     }
 
     /// The innermost activation of the running thread. Unlike [`Engine::position`], this takes no time.
@@ -97,8 +115,45 @@ impl Machine<'_> {
     }
 
     fn is_watched(&mut self, method: MethodId) -> bool {
-        let stepping = &mut self.engine.stepping;
-        stepping.one_step || !stepping.starts_in(self.runtime, method).is_empty()
+        self.engine.stepping.one_step
+            || self.stops_throughout(method)
+            || !self.engine.stepping.starts_in(self.runtime, method).is_empty()
+    }
+
+    fn stops_throughout(&self, method: MethodId) -> bool {
+        self.engine.stepping.own_code && !self.runtime.holder(method).is_jdk()
+    }
+
+    /// Compiled code calls other compiled code by itself, so it may run freely only if no code has a place to stop.
+    fn may_stop_in_compiled_code(&mut self) -> bool {
+        let (Engine { stepping, code, .. }, runtime) = (&mut *self.engine, &*self.runtime);
+        if stepping.one_step || stepping.own_code {
+            return true;
+        }
+        for Installed { compilation, .. } in code.iter().skip(stepping.searched) {
+            let mut methods = compilation.inlined.iter().chain([&compilation.method]);
+            stepping.stops_in_compiled |= methods.any(|&method| !stepping.starts_in(runtime, method).is_empty())
+                && compilation
+                    .graph
+                    .nodes
+                    .iter()
+                    .any(|node| stepping.is_on_breakpoint(runtime, node.origin.method, node.origin.bci));
+        }
+        stepping.searched = code.len();
+        stepping.stops_in_compiled
+    }
+
+    /// Runs compiled code while steps or breakpoints are wanted.
+    pub(super) fn run_watched(&mut self, code: CodeId, start: Start) -> Stop {
+        if self.may_stop_in_compiled_code() {
+            return stepper::run(self, code, start);
+        }
+        self.engine.single_step = false;
+        self.refuel();
+        let stop = stepper::run(self, code, start);
+        self.engine.single_step = true;
+        self.want_poll();
+        stop
     }
 
     fn stop(&mut self, at_breakpoint: bool) -> bool {
@@ -124,7 +179,8 @@ impl Machine<'_> {
             return Ok(false);
         }
         let bci = self.engine.interpreting().1.bci();
-        let at_breakpoint = self.engine.stepping.starts_in(self.runtime, method).contains(&bci);
+        let at_breakpoint =
+            self.stops_throughout(method) || self.engine.stepping.starts_in(self.runtime, method).contains(&bci);
         self.engine.stepping.at_stop = !self.engine.stepping.at_stop && self.stop(at_breakpoint);
         if self.engine.stepping.at_stop {
             return Ok(true);
@@ -148,12 +204,10 @@ impl Machine<'_> {
     /// Compiled code has run one operation.
     pub(super) fn stepped_compiled(&mut self) -> Next {
         let Some(JavaFrame { method, bci, .. }) = self.engine.innermost() else { return Next::Run };
-        let starts = self.engine.stepping.starts_in(self.runtime, method);
-        let line = (!starts.is_empty()).then(|| self.runtime.line_at(method, bci)).flatten();
-        let wanted = line.is_some() && starts.iter().any(|&start| self.runtime.line_at(method, start) == line);
-        let here = line.map(|line| (method, line));
+        let wanted = self.engine.stepping.is_on_breakpoint(self.runtime, method, bci);
+        let here = wanted.then(|| (method, self.runtime.line_at(method, bci)));
         let arrived = std::mem::replace(&mut self.engine.stepping.compiled_line, here) != here;
-        self.stop(wanted && arrived);
+        self.stop(wanted && arrived || self.stops_throughout(method));
         Next::Run
     }
 }

@@ -111,7 +111,7 @@ impl Machine<'_> {
         (self.engine.fuel, self.engine.schedule.settled_fuel) = (fuel, fuel);
     }
 
-    fn refuel(&mut self) {
+    pub(super) fn refuel(&mut self) {
         const MOST_FUEL: u64 = 1 << 30;
         let Engine { schedule, options, single_step, .. } = &*self.engine;
         let stress = options.deoptimize_a_lot.then_some(schedule.next_stress);

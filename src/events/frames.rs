@@ -44,6 +44,8 @@ pub struct WordMeaning {
     pub value: Option<String>,
     /// The stack address that the word points to.
     pub points_to: Option<u32>,
+    /// The code or the class whose address the word holds. An event has this in place of the word's bits.
+    pub names: Option<String>,
 }
 
 /// One word of the stack, or one register.

@@ -21,6 +21,18 @@ pub struct Claim {
     pub points_to: Option<Addr>,
     /// The source variable's name.
     pub variable: Option<String>,
+    /// Set if the word holds an address in the VM's own memory.
+    pub names: Option<Named>,
+}
+
+/// Something of the VM's that a word can name. Where it lies depends on what else was decoded before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Named {
+    /// The place in its code where the frame of this depth stands.
+    Code {
+        frame: u32,
+    },
+    Class,
 }
 
 impl Claim {
@@ -51,7 +63,16 @@ impl Claims {
 
     pub fn add(&mut self, at: Addr, role: WordRole, label: impl Into<String>) -> &mut Claim {
         let (frame, label) = (self.frame, label.into());
-        self.claims.push_mut(Claim { at, frame, role, label, value: None, points_to: None, variable: None })
+        self.claims.push_mut(Claim {
+            at,
+            frame,
+            role,
+            label,
+            value: None,
+            points_to: None,
+            variable: None,
+            names: None,
+        })
     }
 
     /// Claims `count` words upwards from `first`, labelled with their numbers.

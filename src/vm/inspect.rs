@@ -84,6 +84,17 @@ impl Vm {
         (status, at_breakpoint)
     }
 
+    /// As [`Vm::run`], but it also stops as soon as any of the program's own code is to run.
+    pub(super) fn run_to_own_code(&mut self, host: &mut dyn Host, budget: u64) -> Status {
+        let until = self.cost().saturating_add(budget);
+        self.drive(host, |machine| {
+            machine.engine.stop_in_own_code(true);
+            let pause = machine.run(until.saturating_sub(machine.runtime.steps).max(1));
+            machine.engine.stop_in_own_code(false);
+            pause
+        })
+    }
+
     /// Runs one bytecode, or one operation of compiled code.
     pub(super) fn step(&mut self, host: &mut dyn Host) -> Status {
         self.drive(host, |machine| machine.step())

@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "./workbench.js";
 
+test.use({ javac: true });
+
 const main = (body) => `public class Main { public static void main(String[] args) throws Exception {\n${body}\n} }`;
 
 // One page for all of these, since starting javac is most of their cost.
@@ -53,8 +55,7 @@ test("the editor takes errors, files, input, floods and markup in its stride", a
   });
 
   await test.step("a student's policy decides, and its words stay text", async () => {
-    await page.getByLabel("Lesson", { exact: true }).selectOption("inlining");
-    await bench.settled();
+    await bench.pick("inlining");
     await bench.tab("Policy");
     await page.getByLabel("Let this class decide").check();
     await bench.run(readFileSync("lessons/MyPolicy.java", "utf8").replace("it is tiny", "<script>&</script>"));
@@ -69,7 +70,7 @@ test("edits survive a reload, another lesson and a damaged link", async ({ bench
   await bench.type("// mine");
   await page.reload();
   await expect(bench.editor).toHaveText("// mine");
-  const menu = page.getByLabel("Lesson", { exact: true });
+  const { menu } = bench;
   await menu.selectOption("osr");
   await expect(bench.editor).toContainText("LongLoop");
   await menu.selectOption("whole-story");

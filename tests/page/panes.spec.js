@@ -2,7 +2,6 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./workbench.js";
 
 test("a first visit shows a rebuild without waiting for javac", async ({ bench, page }) => {
-  await page.route("**/packs/{compiler,javac}*", () => {});
   await bench.open();
   await expect(bench.frameNames()).toHaveText(["#2 Shapes.main", "#1 Shapes.total"]);
   await expect(page.locator(".call-refused")).toHaveText(["pick", "cost"]);
@@ -12,14 +11,14 @@ test("a first visit shows a rebuild without waiting for javac", async ({ bench, 
 
 test("a rebuild can be scrubbed, asked about, exported and seen on both conventions", async ({ bench, page }) => {
   await bench.open();
-  await page.getByRole("img", { name: /^sum = / }).hover();
-  await expect(page.locator(".detail")).toContainText(/came from .* It is local 1 of Shapes.main/);
+  await page.getByRole("img", { name: /^half = / }).hover();
+  await expect(page.locator(".detail")).toContainText(/came from .* It is local 3 of Shapes.main/);
 
   const stage = page.getByRole("slider", { name: "Stage" });
   await stage.press("ArrowLeft");
   await expect(bench.frameNames()).toHaveText(["#1 Shapes.main"]);
   await stage.press("Home");
-  await expect(bench.frameNames()).toHaveText([/Shapes.main › Shapes.total/]);
+  await expect(bench.frameNames()).toHaveText(["#1 Shapes.main › total"]);
   await bench.button("Play").click();
   await expect(page.locator(".token").first()).toBeVisible();
   await stage.press("End");
@@ -31,7 +30,7 @@ test("a rebuild can be scrubbed, asked about, exported and seen on both conventi
   expect(String(await bench.download("SVG"))).toMatch(/^<svg .*Shapes\.total/s);
 
   await page.getByLabel("Both conventions").check();
-  for (const arch of ["ppc64", "sparc"]) await expect(page.locator(`[data-arch=${arch}]`)).toContainText("i 250000");
+  for (const arch of ["sparc", "ppc64"]) await expect(page.locator(`[data-arch=${arch}]`)).toContainText("i 250000");
   await expect(page.locator(".window")).toHaveCount(8);
 });
 

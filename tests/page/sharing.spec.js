@@ -3,7 +3,7 @@ import { expect, test } from "./workbench.js";
 test("a link brings back the program, its settings and the moment, embedded too", async ({ bench, page }) => {
   await bench.open("./?lesson=call-sparc");
   await bench.button("Next line").click();
-  await expect(bench.headline).toContainText("at line 7");
+  await expect(bench.headline).toContainText("at line 6");
   const moment = await bench.headline.textContent();
   await bench.button("Share").click();
   const link = await page.getByLabel("Link").inputValue();
@@ -19,11 +19,11 @@ test("a link brings back the program, its settings and the moment, embedded too"
 });
 
 test.describe(() => {
-  test.use({ serviceWorkers: "allow" });
+  test.use({ serviceWorkers: "allow", javac: true });
 
   test("the site works offline after one visit", async ({ bench, page, context }) => {
     await bench.open();
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller !== null)).toBe(true);
     await context.setOffline(true);
     await bench.open("./?lesson=bug-pragma-loader");
     await expect(bench.headline).toContainText("Worker.kept was inlined");

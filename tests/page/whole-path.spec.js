@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./workbench.js";
 
+test.use({ javac: true });
+
 test("an edited Shapes shows its refused call and its rebuilt frames", async ({ bench, page }) => {
   await bench.open();
   const changed = readFileSync("lessons/01-whole-story/Shapes.java", "utf8")
@@ -18,7 +20,7 @@ test("an edited Shapes shows its refused call and its rebuilt frames", async ({ 
   await expect(bench.frames.locator(".picture").last()).toContainText("i 250000");
 
   await bench.tab("Inlining");
-  await page.getByRole("treeitem", { name: /^Shapes\.toll\. Stays a call/ }).click();
+  await page.getByRole("treeitem", { name: /Shapes\.toll.*Stays a call/ }).click();
   await expect(bench.headline).toContainText("Shapes.toll was not inlined into Shapes.fare");
   await expect(page.getByRole("complementary")).toContainText("@NoInline: honoured");
 });

@@ -10,6 +10,8 @@ export class Workbench {
     this.headline = page.locator(".headline");
     this.editor = page.locator(".cm-content");
     this.frames = page.getByRole("region", { name: "Frames" });
+    this.pane = page.getByRole("tabpanel");
+    this.menu = page.getByLabel("Lesson", { exact: true });
     this.notice = page.getByRole("alert");
   }
 
@@ -19,6 +21,11 @@ export class Workbench {
 
   async open(address = "./") {
     await this.page.goto(address);
+    await this.settled();
+  }
+
+  async pick(id) {
+    await this.menu.selectOption(id);
     await this.settled();
   }
 
@@ -56,7 +63,10 @@ export class Workbench {
 
 /** Every test also checks that the page throws nothing, and calls no other host. */
 export const test = base.extend({
-  bench: async ({ page, baseURL }, use) => {
+  // Without this, javac's pack never arrives. That shows what works without it, and saves the time of warming it.
+  javac: [false, { option: true }],
+  bench: async ({ page, baseURL, javac }, use) => {
+    if (!javac) await page.route("**/packs/compiler.*", () => {});
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => {

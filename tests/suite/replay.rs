@@ -128,3 +128,16 @@ fn every_deoptimisation_of_a_storm_can_be_drawn() {
     assert_eq!((deopt.moves[0].variable.as_deref(), deopt.moves[0].value.as_str()), (Some("i"), "20199"));
     assert_eq!(replay.events(), recorded);
 }
+
+#[test]
+fn a_step_by_line_crosses_the_class_library_in_both_directions() {
+    let mut replay = replay_of(&lesson("05-osr", "LongLoop"));
+    advance(&mut replay, &Breakpoints::new());
+    let line = |stop: &Stop| stop.position.as_ref().unwrap().activation.line.unwrap();
+    let printing = go(&mut replay, Goal::Line { file: "LongLoop.java".into(), line: 11 });
+    let after = go(&mut replay, Goal::Next { by: Stride::Line });
+    assert_eq!((line(&printing), line(&after)), (11, 12));
+    assert!(after.moment.step > printing.moment.step + 100_000);
+    assert_eq!(place(&go(&mut replay, Goal::Previous { by: Stride::Line })), place(&printing));
+    assert_eq!(line(&go(&mut replay, Goal::Previous { by: Stride::Line })), 6);
+}

@@ -47,6 +47,7 @@ const editing = [
   indentOnInput(),
   indentUnit.of("    "),
   highlightSpecialChars(),
+  EditorView.lineWrapping,
   marks,
   keymap.of([
     // The page runs the program on this key, so it must not also insert a line.

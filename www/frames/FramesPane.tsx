@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { counterpart, onOtherConvention } from "../run/other.ts";
 import type { Run } from "../run/run.ts";
 import { ExportSvg } from "../shell/ExportSvg.tsx";
@@ -8,7 +8,7 @@ import { useAnswer, useWidth } from "../shell/hooks.ts";
 import { Button, Empty, Toggle } from "../shell/parts.tsx";
 import { goalOf, type Selection } from "../state.ts";
 import type { StackPicture } from "../vm.ts";
-import { beatsOf, type Rebuild } from "./beats.ts";
+import { beatsOf, type Rebuild, withMovesMarked } from "./beats.ts";
 import { pointedAt } from "./Picture.tsx";
 import { Sequence } from "./Sequence.tsx";
 import { Still } from "./Still.tsx";
@@ -29,7 +29,9 @@ async function look(run: Run, selection: Selection | undefined): Promise<View> {
   if (!selection) return {};
   if (selection.stop) return { picture: selection.stop.picture ?? undefined };
   const event = await run.event(selection.event);
-  if ((event.kind === "osr" || event.kind === "deopt") && event.stages.length > 0) return { rebuild: event };
+  if ((event.kind === "osr" || event.kind === "deopt") && event.stages.length > 0)
+    return { rebuild: withMovesMarked(event) };
+  if (event.kind === "violation" && event.picture) return { picture: event.picture };
   return { picture: (await run.travel(goalOf(selection))).picture ?? undefined };
 }
 
@@ -39,6 +41,24 @@ async function lookAtOther(run: Run, selection: Selection): Promise<View> {
   const event = counterpart(run.story, selection.event, other.story);
   if (event === undefined) throw new Error("This event does not happen on the other convention.");
   return look(other, { event });
+}
+
+/** A deep stack grows off the foot of the pane, and what happens, happens at its young end. */
+function showYoungest(surface: HTMLElement | null, isSequence: boolean): void {
+  const target = surface?.querySelector(isSequence ? ".picture ~ .picture .overlap" : ".stack-end");
+  if (!surface) return;
+  const below = target && target.getBoundingClientRect().bottom + 12 - surface.getBoundingClientRect().bottom;
+  surface.scrollTop = below ? surface.scrollTop + below : 0;
+}
+
+/** The arrow keys point at one word after another. */
+function moveAmongWords(key: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const by = { ArrowUp: -1, ArrowDown: 1 }[key.key];
+  const words = [...key.currentTarget.querySelectorAll<SVGGElement>(".word")];
+  const next = by && words[words.indexOf(key.target as SVGGElement) + by];
+  if (!next) return;
+  key.preventDefault();
+  next.focus();
 }
 
 export function FramesPane({ run, selection }: { run: Run; selection: Selection }) {
@@ -70,6 +90,11 @@ export function FramesPane({ run, selection }: { run: Run; selection: Selection 
       <Empty>{view.error ?? (view.waiting ? "Going to that moment…" : "No Java frame is on the stack.")}</Empty>
     );
 
+  useLayoutEffect(
+    () => showYoungest(surface.current, !!rebuild && !other.value),
+    [view.value, other.value, compact.value],
+  );
+
   const hint = rebuild ? "Point at a value to see where it came from." : "Point at a word to see all 64 bits of it.";
   const otherState = other.error ?? (both.value && other.waiting ? "Running on the other convention…" : undefined);
   return (
@@ -100,7 +125,14 @@ export function FramesPane({ run, selection }: { run: Run; selection: Selection 
           </p>
         </div>
       )}
-      <section class="surface" ref={surface} tabindex={0} aria-label="Frames" aria-busy={view.waiting}>
+      <section
+        class="surface"
+        ref={surface}
+        tabindex={0}
+        aria-label="Frames"
+        aria-busy={view.waiting || other.waiting}
+        onKeyDown={moveAmongWords}
+      >
         {drawing}
       </section>
       <div class="toolbar footer">

@@ -1,10 +1,22 @@
 /** One moment of a thread's stack and registers, as part of an SVG drawing. */
 import { signal } from "@preact/signals";
-import { shortValue } from "../run/words.ts";
+import { count, shortValue } from "../run/words.ts";
 import type { StackPicture, StackWord } from "../vm.ts";
-import { clip, curve, GUTTER, LETTER, leftOf, type Placed, type PlacedRow, ROW, rightOf, TITLE } from "./geometry.ts";
+import {
+  BASELINE,
+  clip,
+  curve,
+  GUTTER,
+  LETTER,
+  leftOf,
+  type Placed,
+  type PlacedRow,
+  ROW,
+  rightOf,
+  TITLE,
+} from "./geometry.ts";
 import { Ring } from "./Ring.tsx";
-import { describeWord, holdsJava, toneOf } from "./rows.ts";
+import { describeWord, holdsValue, toneOf } from "./rows.ts";
 
 /** What the pointer or the keyboard is on, in words. */
 export const pointedAt = signal<string | undefined>(undefined);
@@ -42,9 +54,10 @@ export function Picture({ placed, title, gutter, lit, awaited, onPoint }: Props)
           x={registers.x}
           y={registers.y + TITLE}
           width={registers.width}
+          height={placed.ring}
         />
       )}
-      {placed.rows.map(({ row, x, y, width }) => (
+      {placed.rows.map(({ row, x, y, width, height }) => (
         <g key={`${x} ${y}`} transform={`translate(${x} ${y})`}>
           {row.kind === "word" ? (
             <Word
@@ -64,12 +77,17 @@ export function Picture({ placed, title, gutter, lit, awaited, onPoint }: Props)
             </g>
           ) : (
             <g class={`fold ${toneOf(picture, row.frame)}`}>
-              <rect class="band" width={3} height={ROW} />
-              <text x={width / 2} y={13} text-anchor="middle">{`· · ${row.text} · ·`}</text>
+              <title>{`${count(row.words.length, "word")} folded away`}</title>
+              <rect class="cell" width={width} height={height} />
+              <rect class="band" width={3} height={height} />
+              <text x={8} y={11}>
+                {row.text && clip(`⋯ ${row.text}`, width / 6)}
+              </text>
             </g>
           )}
         </g>
       ))}
+      <rect class="stack-end" x={stack.x} y={stack.y + stack.height} width={1} height={1} />
       <Pointers placed={placed} gutter={gutter} />
     </g>
   );
@@ -80,10 +98,10 @@ function Heading({ text, note, width }: { text: string; note: string; width: num
   const shortNote = text.length + note.length + 1 > letters ? note.replace(/, line \d+/, "") : note;
   return (
     <>
-      <text class="name" x={6} y={13}>
+      <text class="name" x={6} y={BASELINE}>
         {clip(text, letters - shortNote.length - 1)}
       </text>
-      <text x={width - 6} y={13} text-anchor="end">
+      <text x={width - 6} y={BASELINE} text-anchor="end">
         {shortNote}
       </text>
     </>
@@ -103,7 +121,7 @@ interface WordProps {
 
 function Word({ picture, word, band, width, lit, awaited, onPoint }: WordProps) {
   const [first, second] = word.meanings;
-  const java = holdsJava(word);
+  const java = holdsValue(word);
   const meaning = word.meanings.find(({ value }) => value !== null) ?? first;
   const saved = word.meanings.find(({ role }) => role === "saved-register");
   const owned = (each: typeof first) => (each ? `#${each.frame + 1} ${each.label}` : "");
@@ -111,7 +129,7 @@ function Word({ picture, word, band, width, lit, awaited, onPoint }: WordProps) 
   const label = word.overlap ? `⚠ ${owned(first)} + ${owned(second)}` : plain;
 
   const bits = word.bits && `0x${word.bits.replace(/^0+(?=.)/, "")}`;
-  const target = meaning?.points_to == null ? undefined : `→ ${shortAddress(meaning.points_to)}`;
+  const target = meaning?.points_to == null ? meaning?.names : `→ ${shortAddress(meaning.points_to)}`;
   const value = awaited ? "" : meaning?.value == null ? (target ?? bits) : shortValue(meaning.value);
   const variable = meaning?.variable && !word.overlap ? `${meaning.variable} ` : "";
   const labelX = 8 + (word.register ? Math.max(word.register.length, 4) + 1 : 5) * LETTER;
@@ -122,21 +140,26 @@ function Word({ picture, word, band, width, lit, awaited, onPoint }: WordProps) 
 
   const kind = word.overlap ? "overlap" : java ? "java" : meaning?.role === "link" ? "link" : "idle";
   return (
+    // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes the focus only to be read
     <g
       class={`word ${kind} ${lit ? "lit" : ""} ${toneOf(picture, meaning?.frame)}`}
+      role="img"
+      tabindex={-1}
+      onFocus={() => onPoint(word)}
+      onBlur={() => onPoint()}
       onPointerEnter={() => onPoint(word)}
       onPointerLeave={() => onPoint()}
     >
       <title>{describeWord(picture, word)}</title>
       <rect class="cell" y={0.5} width={width} height={ROW - 1} />
       {!word.register && <rect class={`band ${toneOf(picture, band)}`} width={3} height={ROW} />}
-      <text class={word.register ? "register" : "address"} x={8} y={13}>
+      <text class={word.register ? "register" : "address"} x={8} y={BASELINE}>
         {word.register ?? shortAddress(word.address)}
       </text>
-      <text class="label" x={labelX} y={13}>
+      <text class="label" x={labelX} y={BASELINE}>
         {clip(label, letters - shownVariable.length - shownValue.length - 1)}
       </text>
-      <text class="value" x={width - 6} y={13} text-anchor="end">
+      <text class="value" x={width - 6} y={BASELINE} text-anchor="end">
         <tspan class="variable">{shownVariable}</tspan>
         {shownValue}
       </text>
@@ -150,11 +173,12 @@ function shortAddress(address: number): string {
 
 function NoCollection({ placed: { stack, registers, height } }: { placed: Placed }) {
   const width = registers.x + registers.width - stack.x;
+  const flagY = (registers.x === stack.x ? stack.y : registers.y) + 1;
   return (
     <g class="no-collection">
-      <rect x={stack.x - 4} y={stack.y + 2} width={width + 8} height={height - stack.y - 4} rx={6} />
-      <rect class="flag" x={stack.x + width - 146} y={stack.y + 2} width={150} height={ROW} rx={4} />
-      <text x={stack.x + width - 71} y={stack.y + 15} text-anchor="middle">
+      <rect x={stack.x - 4} y={stack.y + 1} width={width + 8} height={height - stack.y - 3} rx={6} />
+      <rect class="flag" x={stack.x + width - 146} y={flagY} width={150} height={ROW} rx={4} />
+      <text x={stack.x + width - 71} y={flagY + BASELINE} text-anchor="middle">
         collection disabled
       </text>
     </g>
@@ -178,7 +202,7 @@ function Pointers({ placed, gutter }: Pick<Props, "placed" | "gutter">) {
     lanes[lane]?.push([top, bottom]);
     const [edge, outwards] = gutter === "left" ? [leftOf, -1] : [rightOf, 1];
     const [start, tip] = [edge(from), edge(to)];
-    const x = start.x + outwards * Math.min(10 + lane * 3.5, GUTTER - 2);
+    const x = start.x + outwards * Math.min(9 + lane * 3.5, GUTTER - 2);
     const turn = Math.sign(tip.y - start.y) * 5;
     const [leave, arrive] = [start.y + turn / 2, tip.y - turn / 2];
     const path = `M${start.x} ${leave}Q${x} ${leave} ${x} ${leave + turn}V${arrive - turn}Q${x} ${arrive} ${tip.x} ${arrive}`;

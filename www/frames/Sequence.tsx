@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { shortValue } from "../run/words.ts";
 import type { ValueMove } from "../vm.ts";
-import { type Beat, describeMove, frameOfMove, type Rebuild } from "./beats.ts";
+import { type Beat, describeMove, frameOfMove, placeName, type Rebuild } from "./beats.ts";
 import {
   along,
   clamp,
@@ -20,7 +20,7 @@ import {
 import { Picture, pointedAt } from "./Picture.tsx";
 import { toneOf } from "./rows.ts";
 
-const CARD = 31;
+const CARD = 34;
 
 interface Props {
   event: Rebuild;
@@ -32,8 +32,8 @@ interface Props {
 }
 
 function layOut({ event, beats, compact, width: available }: Omit<Props, "time">) {
-  const width = clamp(available, 700, 1240);
-  const [middle, gap] = [Math.round(width * 0.15), Math.round(width * 0.045)];
+  const width = clamp(available, 720, 1240);
+  const [middle, gap] = [Math.round(width * 0.18), Math.round(width * 0.042)];
   const column = (width - middle - 2 * gap - 2 * GUTTER) / 2;
   const [middleX, rightX] = [GUTTER + column + gap, width - GUTTER - column];
   const source = beats.at(-1)?.before ?? 0;
@@ -49,7 +49,7 @@ function layOut({ event, beats, compact, width: available }: Omit<Props, "time">
     const heads = move.frame !== event.moves[index - 1]?.frame;
     y += heads ? ROW + 4 : 0;
     const card = { move, heads, x: middleX, y, width: middle };
-    y += CARD + 3;
+    y += CARD + 4;
     return card;
   });
   const height = Math.max(y + 8, ...stages.map((stage) => stage.height));
@@ -121,6 +121,11 @@ export function Sequence(props: Props) {
       <text class="column-title" x={layout.middleX} y={15}>
         {event.kind === "deopt" ? "Debug information" : "Live values"}
       </text>
+      {beat.read && cards.length === 0 && (
+        <text class="origin" x={layout.middleX} y={TITLE + 14}>
+          No value is live here.
+        </text>
+      )}
       {after ? (
         <Picture
           placed={after}
@@ -192,14 +197,18 @@ function Card({ move: { from, slot, variable, value }, width }: { move: ValueMov
   const letters = (width - 12) / LETTER;
   const name = clip(variable ?? slot, letters * 0.6);
   const origin =
-    from.origin === "constant" ? "a constant" : from.origin === "removed" ? "removed object" : `in ${from.name}`;
+    from.origin === "constant"
+      ? "a constant"
+      : from.origin === "removed"
+        ? "removed object"
+        : `in ${placeName(from.name)}`;
   return (
     <>
       <rect width={width} height={CARD} rx={5} />
-      <text x={6} y={13}>
+      <text x={6} y={14}>
         <tspan class="variable">{name}</tspan> {clip(shortValue(value), letters - name.length - 1)}
       </text>
-      <text class="origin" x={6} y={26}>
+      <text class="origin" x={6} y={28}>
         {clip(origin, letters * 1.1)}
       </text>
     </>

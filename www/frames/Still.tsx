@@ -9,11 +9,11 @@ export function Still({ pictures, compact, width }: { pictures: StackPicture[]; 
   const folding = { compact, kept: new Set<number>() };
   const beside = pictures.length === 1 && width >= 600;
   const column = clamp(beside ? (width - 3 * GUTTER) * 0.55 : width / pictures.length - GUTTER - 8, 270, 480);
-  const registers = beside ? Math.min(width - 3 * GUTTER - column - 4, 380) : undefined;
+  const registers = beside ? Math.min(width - 3 * GUTTER - column - 8, 380) : undefined;
   const all = pictures.map((picture, index) =>
     place(picture, folding, { x: GUTTER + index * (column + GUTTER + 8), y: 0 }, column, registers),
   );
-  const right = Math.max(...all.map(({ registers }) => registers.x + registers.width)) + 4;
+  const right = Math.max(...all.map(({ registers }) => registers.x + registers.width)) + 8;
   return (
     <svg
       class="drawing"

@@ -2,12 +2,13 @@
 import type { StackPicture } from "../vm.ts";
 import { type Folding, type Row, registerRows, stackRows } from "./rows.ts";
 
-export const ROW = 18;
+export const ROW = 20;
+/** Where a row's text sits. */
+export const BASELINE = 14;
 export const LETTER = 6.65;
 /** The margin in which pointers are drawn. */
-export const GUTTER = 30;
-export const TITLE = 24;
-export const RING = 128;
+export const GUTTER = 24;
+export const TITLE = 22;
 
 export interface Point {
   x: number;
@@ -17,6 +18,7 @@ export interface Point {
 export interface PlacedRow extends Point {
   row: Row;
   width: number;
+  height: number;
 }
 
 export interface Placed {
@@ -24,30 +26,39 @@ export interface Placed {
   rows: PlacedRow[];
   /** The row that shows each address. */
   at: Map<number, PlacedRow>;
-  stack: Point & { width: number };
+  stack: Point & { width: number; height: number };
   registers: Point & { width: number };
+  /** The height of SPARC's ring of windows. */
+  ring: number;
   height: number;
+}
+
+/** Beside a stack that is taller than this, the registers move down to stay with the youngest frames. */
+const IN_VIEW = 400;
+
+function column(list: Row[], x: number, top: number, width: number): { rows: PlacedRow[]; end: number } {
+  let y = top;
+  const rows = list.map((row, index) => {
+    if (row.kind === "heading") y += list[index - 1]?.kind === "heading" ? 1 : 4;
+    const height = row.kind !== "fold" ? ROW : row.text ? 15 : 5;
+    y += height;
+    return { row, x, y: y - height, width, height };
+  });
+  return { rows, end: y };
 }
 
 /** Lays a picture out from `origin`, with the registers under the stack unless there is a `beside` width for them. */
 export function place(picture: StackPicture, folding: Folding, origin: Point, width: number, beside?: number): Placed {
-  const rows: PlacedRow[] = [];
-  const column = (list: Row[], x: number, top: number, width: number) => {
-    let y = top;
-    for (const row of list) {
-      if (row.kind === "heading") y += 5;
-      rows.push({ row, x, y, width });
-      y += ROW;
-    }
-    return y;
-  };
-  const stackEnd = column(stackRows(picture, folding), origin.x, origin.y + TITLE, width);
+  const stack = column(stackRows(picture, folding), origin.x, origin.y + TITLE, width);
+  const ring = !picture.windows ? 0 : beside ? 150 : 66;
+  const list = registerRows(picture, folding);
+  const needed = Math.max(TITLE + ring + ROW * list.length, IN_VIEW);
   const registers = beside
-    ? { x: origin.x + width + 2 * GUTTER, y: origin.y, width: beside }
-    : { x: origin.x, y: stackEnd + 6, width };
-  const listTop = registers.y + TITLE + (picture.windows ? RING : 0);
-  const end = column(registerRows(picture, folding), registers.x, listTop, registers.width);
+    ? { x: origin.x + width + 2 * GUTTER, y: Math.max(origin.y, stack.end - needed), width: beside }
+    : { x: origin.x, y: stack.end + 2, width };
+  const listed = column(list, registers.x, registers.y + TITLE + ring, registers.width);
 
+  const rows = [...stack.rows, ...listed.rows];
   const at = new Map<number, PlacedRow>();
   for (const placed of rows) {
     const { row } = placed;
@@ -55,11 +66,12 @@ export function place(picture: StackPicture, folding: Folding, origin: Point, wi
       at.set(address, placed);
     }
   }
-  return { picture, rows, at, stack: { ...origin, width }, registers, height: Math.max(stackEnd, end) + 8 };
+  const height = Math.max(stack.end, listed.end) + 6;
+  return { picture, rows, at, stack: { ...origin, width, height: stack.end - origin.y }, registers, ring, height };
 }
 
-export const leftOf = ({ x, y }: Point): Point => ({ x, y: y + ROW / 2 });
-export const rightOf = ({ x, y, width }: Point & { width: number }): Point => ({ x: x + width, y: y + ROW / 2 });
+export const leftOf = ({ x, y, height }: PlacedRow): Point => ({ x, y: y + height / 2 });
+export const rightOf = ({ x, y, width, height }: PlacedRow): Point => ({ x: x + width, y: y + height / 2 });
 
 /** A curve that leaves and arrives level. */
 export function curve(from: Point, to: Point): string {

@@ -14,6 +14,9 @@ import { CompilationPicker } from "./InliningPane.tsx";
 
 interface Line {
   text: string;
+  title?: string;
+  /** The end of a line of IR that says where each of the frame's values is. */
+  state?: string;
   kind?: "method" | "source" | "new";
   place?: Place;
   /** Whether the stopped run is about to do this. */
@@ -27,13 +30,19 @@ function placeOfIr({ method, bci, source_file, line }: IrLine): Place | undefine
   return method === null ? undefined : { method, bci, file: source_file, line };
 }
 
+/** `invokevirtual java/io/PrintStream.println:(I)V` as `invokevirtual PrintStream.println`. */
+function withoutDescriptor(text: string): string {
+  return /^(invoke|get|put)/.test(text) ? text.replace(/:.*/, "").replace(/\S*\//, "") : text;
+}
+
 function bytecodeLines(run: Run, { method, source_file: file, instructions }: MethodListing): Line[] {
   const source = run.program.files.filter(isSource).find(({ name }) => isFileOf(name, file));
   const sourceLines = source?.text.split(/\r\n?|\n/);
   const at = selection.value?.stop?.position?.activation;
   const lines = instructions.flatMap(({ bci, line, text }, index): Line[] => {
     const code = {
-      text: `${String(bci).padStart(3)} ${text}`,
+      text: `${String(bci).padStart(3)} ${withoutDescriptor(text)}`,
+      title: text,
       place: { method, bci, file, line },
       next: at?.method === method && at.bci === bci,
     };
@@ -66,15 +75,23 @@ export function CodePane({ run }: { run: Run }) {
   const node = stop?.position?.node;
   const ir = passes[pass]?.lines.map((line): Line => {
     const isNew = chosen > 0 && !earlier.has(line.text);
+    const [text = "", state] = line.text.split(/( at \S+@\d+ .*)/);
     return {
-      text: line.text,
+      text,
+      state,
       place: placeOfIr(line),
       kind: isNew ? "new" : undefined,
       next: node != null && line.node === node,
     };
   });
   const origins = new Map(passes.at(-1)?.lines.map((line) => [line.node, placeOfIr(line)]));
-  const wasm = listing?.wasm.map(({ text, node }) => ({ text, place: node === null ? undefined : origins.get(node) }));
+  const wasm = listing?.wasm
+    .filter(({ text }) => !text.includes("(@metadata"))
+    // Blocks nest deeply, and the column is narrow.
+    .map(({ text, node }) => ({
+      text: text.replace(/^ +/, (indent) => " ".repeat(Math.min(indent.length / 2, 12))),
+      place: node === null ? undefined : origins.get(node),
+    }));
 
   return (
     <>
@@ -127,7 +144,8 @@ function Column({ name, lines, children }: { name: string; lines: Line[]; childr
     const from = Math.max(ordered.findIndex(sameBytecode), 0);
     pickPlace(ordered.slice(from).find((line) => line.place?.bci != null && !sameBytecode(line))?.place);
   };
-  const pick = ({ target }: MouseEvent) => pickPlace(shown[Number((target as HTMLElement).dataset.line)]?.place);
+  const pick = ({ target }: MouseEvent) =>
+    pickPlace(shown[Number((target as HTMLElement).closest("div")?.dataset.line)]?.place);
   return (
     <div class="column">
       <div class="column-head">
@@ -139,9 +157,11 @@ function Column({ name, lines, children }: { name: string; lines: Line[]; childr
           <div
             key={index}
             data-line={index}
+            title={line.title}
             class={`${line.kind ?? ""} ${sameBytecode(line) ? "exact" : sameLine(line) ? "near" : ""} ${line.next ? "next" : ""}`}
           >
             {line.text}
+            {line.state && <span class="muted">{line.state}</span>}
           </div>
         ))}
         {lines.length > shown.length && <div class="source">{`${lines.length - shown.length} more lines`}</div>}

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { Compilation, Story } from "../run/story.ts";
-import { compilationName, count, sentence, shortClass, shortMethod } from "../run/words.ts";
+import { compilationName, count, plainly, shortClass, shortMethod } from "../run/words.ts";
 import { ExportSvg } from "../shell/ExportSvg.tsx";
 import { scrollTo, useWidth } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
@@ -76,14 +76,14 @@ function Whole({ compilation: { event, sites, invalidated } }: { compilation: Co
         {`${sites.filter((site) => site.event.inlined).length} of ${count(sites.length, "call")} inlined, by the ${event.policy} policy.`}
         {sites.length > 0 && " Pick a call to see why."}
       </p>
-      <List title="It assumes" items={event.assumptions.map(sentence)} />
+      <List title="It assumes" items={event.assumptions.map(plainly)} />
       <List title="It has traps for" items={[...traps].map(([reason, all]) => `${reason} × ${all.length}`)} />
       <List title="It does without" items={removed} />
       {invalidated && (
         <>
           <h3>Later</h3>
           <button type="button" class="link" onClick={() => reveal(invalidated.index)}>
-            {sentence(`discarded: ${invalidated.event.explanation}`)}
+            {plainly(`discarded: ${invalidated.event.explanation}`)}
           </button>
         </>
       )}
@@ -118,7 +118,7 @@ function describeBinding(binding: EventOf<"inline">["binding"]): string {
   if (typeof binding !== "string") {
     return "guard" in binding
       ? `A guard checks that the receiver is a ${shortClass(binding.guard)}.`
-      : `No check is made. The code assumes: ${sentence(binding.assumption)}`;
+      : `The code rests on an assumption, and is discarded if a class ever breaks it. ${plainly(binding.assumption)}`;
   }
   return {
     static: "The call can reach only this method.",

@@ -5,7 +5,8 @@ import { compilationName, count, shortClass, shortMethod } from "../run/words.ts
 import { reveal } from "../state.ts";
 import type { EventOf } from "../vm.ts";
 
-const HEAD = 40;
+const HEAD = 25;
+const LINE = 15;
 const GAP = 6;
 const INDENT = 16;
 /** The widest that a letter of the reasons' font is, on average. */
@@ -14,30 +15,44 @@ const PROSE_LETTER = 6.3;
 interface Box {
   index: number;
   site: EventOf<"inline">;
+  reason: string[];
   depth: number;
   y: number;
   height: number;
 }
 
-function layOut({ sites }: Compilation) {
+/** SVG does not wrap text by itself. */
+function wrap(text: string, width: number): string[] {
+  const letters = Math.floor((width - 34) / PROSE_LETTER);
+  return text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, "gsu")) ?? [];
+}
+
+function widthAt(depth: number, whole: number): number {
+  return whole - 4 - depth * (INDENT + GAP);
+}
+
+function layOut({ sites }: Compilation, width: number) {
   const children = Map.groupBy(sites, ({ event }) => event.parent);
   const boxes: Box[] = [];
-  const within = (parent: number | null, depth: number, top: number): number => {
-    let y = top + HEAD;
+  const within = (parent: number | null, depth: number, top: number, lines: number): number => {
+    let y = top + HEAD + lines * LINE;
     for (const { index, event } of children.get(parent) ?? []) {
-      const box = { index, site: event, depth, y, height: 0 };
+      const verdict = `${event.inlined ? "Inlined" : "Stays a call"}${event.line ? ` at line ${event.line}` : ""}`;
+      const reason = wrap(`${verdict}. ${event.explanation}`, widthAt(depth, width));
+      const box = { index, site: event, reason, depth, y, height: 0 };
       boxes.push(box);
-      box.height = within(event.site, depth + 1, y) - y;
+      box.height = within(event.site, depth + 1, y, reason.length) - y;
       y += box.height + GAP;
     }
     return y;
   };
-  return { boxes, height: within(null, 1, 2) + 2 };
+  return { boxes, height: within(null, 1, 2, 1) + 2 };
 }
 
-function tagOf({ binding, pragma, callee_bytes }: EventOf<"inline">): string {
+function tagOf({ binding, pragma, callee_bytes, compared }: EventOf<"inline">): string {
   const how = typeof binding === "string" ? [] : ["guard" in binding ? "guarded" : "assumed"];
-  return [...(pragma ? [`@${shortClass(pragma.name)}`] : []), ...how, `${callee_bytes} B`].join(" · ");
+  const limit = compared?.value === callee_bytes ? `, limit ${compared.limit}` : "";
+  return [...(pragma ? [`@${shortClass(pragma.name)}`] : []), ...how, `${callee_bytes} B${limit}`].join(" · ");
 }
 
 function moveFocus(key: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
@@ -52,9 +67,9 @@ function moveFocus(key: KeyboardEvent & { currentTarget: SVGSVGElement }): void 
 
 export function InliningTree(props: { compilation: Compilation; selected: number | undefined; width: number }) {
   const { compilation, selected } = props;
-  const { boxes, height } = layOut(compilation);
-  const deepest = Math.max(0, ...boxes.map(({ depth }) => depth));
-  const width = Math.max(clamp(props.width, 320, 900), 260 + deepest * (INDENT + GAP));
+  const deepest = Math.max(0, ...compilation.sites.map(({ event }) => event.depth));
+  const width = Math.max(clamp(props.width, 320, 900), 300 + deepest * (INDENT + GAP));
+  const { boxes, height } = layOut(compilation, width);
   const { event } = compilation;
   const isRoot = !boxes.some(({ index }) => index === selected);
   return (
@@ -76,7 +91,7 @@ export function InliningTree(props: { compilation: Compilation; selected: number
         kind="root"
         name={compilationName(event)}
         tag={`${event.bytes} B`}
-        reason={`Compiled to ${count(event.operations, "operation")}${boxes.length ? "" : ". It makes no calls."}`}
+        reason={[`Compiled to ${count(event.operations, "operation")}.${boxes.length ? "" : " It makes no calls."}`]}
         selected={isRoot}
       />
       {boxes.map(({ site, ...box }) => (
@@ -87,7 +102,6 @@ export function InliningTree(props: { compilation: Compilation; selected: number
           kind={site.inlined ? "inlined" : "refused"}
           name={shortMethod(site.callee)}
           tag={tagOf(site)}
-          reason={`${site.inlined ? "Inlined" : "Stays a call"}${site.line ? ` at line ${site.line}` : ""}: ${site.explanation}`}
           selected={box.index === selected}
         />
       ))}
@@ -100,12 +114,11 @@ interface NodeProps extends Omit<Box, "site"> {
   kind: "root" | "inlined" | "refused";
   name: string;
   tag: string;
-  reason: string;
   selected: boolean;
 }
 
 function Node({ index, depth, y, height, width: whole, kind, name, tag, reason, selected }: NodeProps) {
-  const width = whole - 4 - depth * (INDENT + GAP);
+  const width = widthAt(depth, whole);
   return (
     <g
       class={`site ${kind} ${selected ? "selected" : ""}`}
@@ -113,11 +126,9 @@ function Node({ index, depth, y, height, width: whole, kind, name, tag, reason, 
       role="treeitem"
       aria-level={depth + 1}
       aria-selected={selected}
-      aria-label={`${name}. ${reason}`}
       tabindex={selected ? 0 : -1}
       onClick={() => reveal(index)}
     >
-      <title>{reason}</title>
       <rect width={width} height={height} rx={7} />
       <text class="glyph" x={9} y={17}>
         {{ root: "■", inlined: "✓", refused: "✕" }[kind]}
@@ -128,9 +139,11 @@ function Node({ index, depth, y, height, width: whole, kind, name, tag, reason, 
       <text class="tag" x={width - 9} y={17} text-anchor="end">
         {tag}
       </text>
-      <text class="reason" x={25} y={32}>
-        {clip(reason, (width - 34) / PROSE_LETTER)}
-      </text>
+      {reason.map((line, number) => (
+        <text key={number} class="reason" x={25} y={32 + number * LINE}>
+          {`${line} `}
+        </text>
+      ))}
     </g>
   );
 }

@@ -1,31 +1,25 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Indexed, Story } from "../run/story.ts";
+import { BOOT_STAND_IN, type Indexed, type Story } from "../run/story.ts";
 import { className, count } from "../run/words.ts";
 import { scrollTo } from "../shell/hooks.ts";
 import { Toggle } from "../shell/parts.tsx";
 import { reveal, selectedEvent, selection, showJdk } from "../state.ts";
 import type { EventOf } from "../vm.ts";
 
-/** These exist before a run starts, and so have no events. */
-const BUILT_IN = [
-  { id: 0, name: "boot", parent: null },
-  { id: 1, name: "platform", parent: 0 },
-  { id: 2, name: "app", parent: 1 },
-];
+/** It exists before a run starts, and so has no event. */
+const BOOT = { id: 0, name: "boot", parent: null };
 const MOST_CLASSES = 600;
 
 export function LoadersPane({ story }: { story: Story }) {
   const surface = useRef<HTMLElement>(null);
-  const loaders = new Map<number, { id: number; name: string; parent: number | null }>(
-    BUILT_IN.map((it) => [it.id, it]),
-  );
+  const loaders = new Map<number, { id: number; name: string; parent: number | null }>([[BOOT.id, BOOT]]);
   const loads: Indexed<EventOf<"class-load">>[] = [];
   story.all().forEach((event, index) => {
-    if (event.kind === "loader") loaders.set(event.id, event);
+    if (event.kind === "loader" && event.id !== BOOT_STAND_IN) loaders.set(event.id, event);
     if (event.kind === "class-load") loads.push({ index, event });
   });
   const classes = Map.groupBy(loads, ({ event }) => event.loader_id);
-  const children = Map.groupBy(loaders.values(), ({ id, parent }) => (id === 0 ? null : (parent ?? 0)));
+  const children = Map.groupBy(loaders.values(), ({ parent }) => (parent === BOOT_STAND_IN ? BOOT.id : parent));
 
   const chosen = selectedEvent.value;
   const now = selection.value?.event ?? (selection.value?.stop?.events ?? Infinity) - 1;

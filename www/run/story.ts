@@ -21,6 +21,10 @@ export interface Place {
   line?: number | null;
 }
 
+/** The library makes its own loaders first: the boot loader's stand-in in Java, then `platform` and `app`. */
+export const BOOT_STAND_IN = 1;
+const LAST_BUILT_IN_LOADER = 3;
+
 export class Story {
   /** Changes whenever events are added. Reading it subscribes to them. */
   readonly length = signal(0);
@@ -55,6 +59,7 @@ export class Story {
 
   /** Whether an event concerns the program rather than only the class library. */
   isOwn(event: VmEvent): boolean {
+    if (event.kind === "loader") return event.id > LAST_BUILT_IN_LOADER;
     if (event.kind === "inline") return !event.caller_jdk || !event.callee_jdk;
     return this.compilationOf(event)?.own ?? !("jdk" in event && event.jdk);
   }

@@ -25,9 +25,29 @@ export function shortMethod(method: string): string {
   return name === "<init>" ? `new ${owner}` : `${owner}.${name}`;
 }
 
+const PRIMITIVES: Record<string, string> = {
+  Z: "boolean",
+  B: "byte",
+  C: "char",
+  S: "short",
+  I: "int",
+  J: "long",
+  F: "float",
+  D: "double",
+};
+
 /** A value as the VM prints it, without an object's package and outer classes. */
 export function shortValue(value: string): string {
-  return value.replace(/^[\p{L}_$][^\s@"]*(?=\s?@)/u, shortClass);
+  return value.replace(/^(\[*)([^\s@]+)(?=@)/, (_, ranks: string, name: string) => {
+    const element = ranks ? (PRIMITIVES[name] ?? name.slice(1, -1)) : name;
+    return shortClass(element) + "[]".repeat(ranks.length);
+  });
+}
+
+/** One of the VM's own sentences, with its methods and classes named as the page names them. */
+export function plainly(text: string): string {
+  const names = /[\p{L}_][\p{L}\p{N}_$./]*::[\p{L}\p{N}_$<>]+|[\p{L}_][\p{L}\p{N}_.]*\$[\p{L}\p{N}_$]+/gu;
+  return sentence(text).replace(names, (name) => (name.includes("::") ? shortMethod(name) : shortClass(name)));
 }
 
 export function compilationName({ id, method, osr_bci, line }: EventOf<"compile">): string {
@@ -90,7 +110,9 @@ export function explain(event: VmEvent): [what: string, why: string] {
     case "inline": {
       const [callee, caller] = [shortMethod(event.callee), shortMethod(event.caller)];
       const what = `${callee} was ${event.inlined ? "" : "not "}inlined into ${caller}${atLine(event.line)}.`;
-      return [what, sentence(event.explanation)];
+      const ignored =
+        event.pragma && !event.pragma.honoured ? `Its @${shortClass(event.pragma.name)} was ignored. ` : "";
+      return [what, ignored + sentence(event.explanation)];
     }
     case "osr":
       return [
@@ -102,10 +124,10 @@ export function explain(event: VmEvent): [what: string, why: string] {
       const objects = event.materialized ? ` ${count(event.materialized, "object")} came back.` : "";
       const locks = event.relocked ? ` ${count(event.relocked, "lock")} came back.` : "";
       const what = `One compiled frame became ${count(event.frames.length, "interpreter frame")}: ${frames}.`;
-      return [what, sentence(event.explanation) + objects + locks];
+      return [what, plainly(event.explanation) + objects + locks];
     }
     case "invalidate":
-      return [`The compiled code of ${shortMethod(event.method)} was discarded.`, sentence(event.explanation)];
+      return [`The compiled code of ${shortMethod(event.method)} was discarded.`, plainly(event.explanation)];
     case "not-compiled":
       return [
         `${event.osr_bci === null ? "" : "A loop of "}${shortMethod(event.method)} is hot, but stays in the interpreter.`,
@@ -124,7 +146,7 @@ export function explain(event: VmEvent): [what: string, why: string] {
         `The heap went from ${bytes(event.bytes_before)} to ${bytes(event.bytes_after)}.`,
       ];
     case "violation":
-      return [`The ${event.rule} rule was broken.`, sentence(event.message)];
+      return [`The ${event.rule} rule was broken.`, plainly(event.message)];
     case "warning":
       return [`${event.subject}:`, sentence(event.message)];
     case "truncated":

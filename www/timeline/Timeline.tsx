@@ -9,7 +9,6 @@ import { report, resume, reveal, run, selectedEvent, selection, showJdk, stepBy,
 import { countBefore, type Lanes, lanesOf, placeOfMoment, stepAt } from "./lanes.ts";
 import { AXIS, LANE, namesWidth, paint, placeAt, type Viewport, xOf } from "./paint.ts";
 
-const MOST_LANES = 7;
 const WHOLE_RUN = { from: 0, to: 1 };
 
 const model = computed((): Lanes => {
@@ -43,7 +42,8 @@ export function Timeline() {
   const [range, setRange] = useState(WHOLE_RUN);
   const [scroll, setScroll] = useState(0);
   const lanes = model.value;
-  const height = AXIS + LANE * clamp(lanes.lanes.length, 3, MOST_LANES) + 4;
+  const mostLanes = innerHeight < 800 ? 4 : 7;
+  const height = AXIS + LANE * clamp(lanes.lanes.length, 3, mostLanes) + 4;
   const view: Viewport = { width, height, scroll, ...range };
 
   const event = selectedEvent.value;
@@ -67,8 +67,8 @@ export function Timeline() {
     const size = range.to - range.from;
     if (cursor !== undefined && (cursor < range.from || cursor > range.to)) show(cursor - size / 2, size);
     const top = (selected?.lane ?? 0) * LANE;
-    if (selected && (top < scroll || top > scroll + (MOST_LANES - 1) * LANE))
-      scroller.current?.scrollTo(0, top - 3 * LANE);
+    if (selected && (top < scroll || top > scroll + (mostLanes - 1) * LANE))
+      scroller.current?.scrollTo(0, top - 2 * LANE);
   }, [selection.value]);
   useLayoutEffect(() => {
     const canvas = scroller.current?.querySelector("canvas");

@@ -2,7 +2,7 @@
 
 use super::{FP, HEADER_BYTES, ID_OFFSET, Ppc64, RETURN_OFFSET, saved_registers};
 use crate::events::WordRole;
-use crate::frames::{Claims, Convention, Frame, FrameKind};
+use crate::frames::{Claims, Convention, Frame, FrameKind, Named};
 
 pub(super) fn frame(frame: &Frame, kind: FrameKind, claims: &mut Claims) {
     let fp = frame.fp;
@@ -12,7 +12,8 @@ pub(super) fn frame(frame: &Frame, kind: FrameKind, claims: &mut Claims) {
         claims.add(FP, WordRole::Link, "FP").points_to = Some(fp);
         claims.add(fp.bytes(RETURN_OFFSET), WordRole::Unused, "return address, once this method calls");
     } else {
-        claims.add(fp.bytes(RETURN_OFFSET), WordRole::Link, "return address");
+        claims.add(fp.bytes(RETURN_OFFSET), WordRole::Link, "return address").names =
+            Some(Named::Code { frame: frame.depth });
     }
 
     let mut saved_from = frame.high;

@@ -4,7 +4,7 @@ use super::windows::{CAN_RESTORE, FP, MOST_RESTORABLE, SP, WINDOW_WORDS, WINDOWS
 use super::{C_FRAME_WORDS, EVEN_FLOATING, G5_METHOD, GARGS, I5_SAVED_SP, I7_CALL, LBCP, LESP, LLAST_SP, LLOCALS};
 use super::{LMETHOD, LMONITORS, Sparc, calls, monitor_words, pointer};
 use crate::events::{RegisterWindow, RegisterWindows, WordRole};
-use crate::frames::{Addr, Claims, Convention, Frame, FrameKind, Register, Stack, Words};
+use crate::frames::{Addr, Claims, Convention, Frame, FrameKind, Named, Register, Stack, Words};
 
 fn window_registers() -> impl Iterator<Item = Register> {
     (0..WINDOW_WORDS as u8).map(local)
@@ -22,7 +22,6 @@ pub(super) fn frame(stack: &Stack, frame: &Frame, kind: FrameKind, claims: &mut 
         claims.add(frame.register(register), WordRole::Link, name).points_to = target;
     };
     link(FP, "FP (biased)", Some(frame.fp));
-    link(I7_CALL, "return address - 8", None);
     if frame.depth == 0 {
         link(SP, "SP (biased)", Some(frame.low));
     }
@@ -33,9 +32,11 @@ pub(super) fn frame(stack: &Stack, frame: &Frame, kind: FrameKind, claims: &mut 
         for (register, name) in [(LLAST_SP, "Llast_SP"), (I5_SAVED_SP, "I5_savedSP")] {
             link(register, name, Some(unbiased(stack.get(frame.register(register)))));
         }
-        link(LBCP, "Lbcp", None);
         link(LMETHOD, "Lmethod", None);
+        claims.add(frame.register(LBCP), WordRole::Link, "Lbcp").names = Some(Named::Code { frame: frame.depth });
     }
+    claims.add(frame.register(I7_CALL), WordRole::Link, "return address - 8").names =
+        Some(Named::Code { frame: frame.depth + 1 });
 
     match kind {
         FrameKind::Compiled(_) => return,
