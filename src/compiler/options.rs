@@ -41,8 +41,6 @@ pub struct Options {
     /// Put the finished IR into each compilation's event.
     pub print_ideal: bool,
     pub assertions: bool,
-    /// The `pragma-loader` bug: see pragmas only on classes of the boot loader.
-    pub pragma_loader_bug: bool,
 }
 
 impl Default for Options {
@@ -71,7 +69,6 @@ impl Default for Options {
             verify: false,
             print_ideal: false,
             assertions: false,
-            pragma_loader_bug: false,
         }
     }
 }
