@@ -142,7 +142,10 @@ impl Machine<'_> {
         }
         if self.engine.options.deoptimize_a_lot && steps >= self.engine.schedule.next_stress {
             // An uneven gap, so that a loop is not caught at the same place each time.
-            self.engine.schedule.next_stress = steps + 2000 + steps.wrapping_mul(2_654_435_761) % 30_011;
+            let gap = 2000 + steps.wrapping_mul(2_654_435_761) % 30_011;
+            // It grows with the stack, which has to be walked each time.
+            let depth = Addr::TOP.0 - self.engine.convention().stack_pointer(&self.engine.stack).0;
+            self.engine.schedule.next_stress = steps + gap + u64::from(depth);
             self.engine.mark_frames(self.engine.thread, |_| true);
         }
         if self.engine.schedule.turn_ends.is_some_and(|end| steps >= end) {

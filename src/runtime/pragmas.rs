@@ -130,6 +130,16 @@ impl<'a> Decoder<'a> {
 }
 
 impl Runtime {
+    /// Whether a method is plumbing of reflection or of method handles, and so never counts as anyone's caller.
+    pub fn only_passes_calls_on(&self, method: MethodId) -> bool {
+        let holder = self.holder(method);
+        let is_accessor = |class: ClassId| &*self.classes[class].name == "jdk/internal/reflect/MethodAccessorImpl";
+        holder.is_jdk()
+            && (self.pragmas(method).contains(Pragmas::LAMBDA_FORM)
+                || holder.superclass.is_some_and(is_accessor)
+                || &*holder.name == "java/lang/reflect/Method" && &*self.method_info(method).name == "invoke")
+    }
+
     /// The pragmas that count for a method.
     #[inline]
     pub fn pragmas(&self, method: MethodId) -> Pragmas {

@@ -28,6 +28,11 @@ impl Builder<'_, '_> {
             ("java/lang/Object", "hashCode", &[object]) | ("java/lang/System", "identityHashCode", &[object]) => {
                 Some(self.identity_hash(object, method)?)
             }
+            // The present method is asking, and the answer is known if its caller is being compiled too.
+            ("jdk/internal/reflect/Reflection", "getCallerClass", []) => {
+                let caller = self.callers.iter().map(|scope| scope.method).rfind(|&it| !known.only_passes_calls_on(it));
+                caller.map(|caller| self.object(known.mirror(known.methods[caller].class)))
+            }
             ("java/lang/Class", name, _) => self.class_query(name, arguments)?,
             ("java/lang/Thread", "currentThread" | "currentCarrierThread", []) => {
                 let (place, zero) = (Place::control(CURRENT_THREAD_CELL.0), self.graph.int(0));

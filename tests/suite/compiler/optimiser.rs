@@ -153,6 +153,12 @@ fn intrinsics_leave_no_call() {
 }
 
 #[test]
+fn an_inlined_method_knows_its_caller() {
+    let ir = Ir::of("static int test(int i) { return MethodHandles.lookup().lookupClass() == Main.class ? 1 : 0; }");
+    ir.has(0, "call").has(1, "return 1");
+}
+
+#[test]
 fn an_identity_hash_is_the_same_from_the_header_and_under_a_lock() {
     let ir = Ir::of(
         "static Object old = new Object(); static int first = old.hashCode();
