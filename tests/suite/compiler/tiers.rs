@@ -6,11 +6,12 @@ use siphon::vm::{Arch, DeoptRule, Policy};
 fn check_folder(folder: &str, check: impl Fn(Java, &str)) {
     let files = std::fs::read_dir(repository("tests/programs").join(folder)).unwrap();
     let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
-    let paths: Vec<_> = names.filter(|name| name.ends_with(".java")).map(|name| format!("{folder}/{name}")).collect();
+    let paths: Vec<_> =
+        names.filter_map(|name| Some(format!("{folder}/{}.java", name.strip_suffix(".out")?))).collect();
     assert!(!paths.is_empty());
     for path in paths {
         println!("{path}");
-        check(Java::file(&path), &path);
+        check(Java::file(&path).flags(if path.contains("FullHeap") { "-Xmx16m" } else { "" }), &path);
     }
 }
 
@@ -43,7 +44,7 @@ macro_rules! folders {
     )*};
 }
 
-folders! { compiler language tiers }
+folders! { compiler language library linking runtime tiers }
 
 #[test]
 fn neither_the_policy_nor_the_deopt_rule_changes_a_result() {
