@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub enum Pause {
     OutOfBudget,
     NeedPack(String),
+    AdviserWaits(String),
     NeedInput,
     Halt(Halt),
     /// A call that was started on an empty stack, with `Resume::Return`, has returned or thrown.
@@ -192,6 +193,7 @@ impl Machine<'_> {
                 };
             }
             Interrupt::NeedPack(name) => Pause::NeedPack(name),
+            Interrupt::AdviserWaits(file) => Pause::AdviserWaits(file),
             Interrupt::NeedInput => Pause::NeedInput,
             Interrupt::Halt(halt) => Pause::Halt(*halt),
         };

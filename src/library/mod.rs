@@ -5,6 +5,9 @@
 //! files, end to end. The `index` pack says where each file is, so a class that does not exist is refused without
 //! fetching anything.
 //!
+//! What is under way when a pack is first needed starts again, and may allocate twice. So that a run does not depend on
+//! what had been fetched before it, each VM has to *open* a pack even if it is at hand, at the price of the same restart.
+//!
 //! The library also holds the VM's own read-only files, under `/siphon/`: the JDK's data files and the program's
 //! classes. Java code reads them as it reads any file, which keeps `getResource` and its kin working unchanged.
 
@@ -18,6 +21,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// The pack that must arrive before any other.
 pub const INDEX_PACK: &str = "index";
+/// The pack that a VM boots from, which is open from the start.
+pub const BOOT_PACK: &str = "boot";
 /// The value of `java.home`.
 pub const JAVA_HOME: &str = "/siphon/jdk";
 /// The folder on the class path that holds the program's classes and resources.
@@ -27,7 +32,7 @@ const ROOT: &str = "/siphon";
 /// How every pack starts. The build's identity follows, so that packs of different builds are never mixed.
 const HEADER: &[u8] = b"siphon-pack 1 ";
 
-/// The answer lies in a pack that has not arrived.
+/// The answer lies in a pack that is not open, or has not arrived.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NeedPack(pub String);
 
@@ -48,6 +53,7 @@ struct Shelf {
 pub struct Library {
     #[serde(skip)]
     shelf: Arc<Shelf>,
+    opened: BTreeSet<String>,
     /// Files besides the JDK's, by absolute path.
     mounted: Arc<BTreeMap<String, Blob>>,
 }
@@ -73,6 +79,16 @@ impl Library {
         self.packs().get(name).cloned().ok_or_else(|| NeedPack(name.to_owned()))
     }
 
+    /// Lets this VM read from a pack, once that has arrived.
+    pub fn open(&mut self, name: String) {
+        self.opened.insert(name);
+    }
+
+    /// A pack that is open, and has not arrived.
+    pub fn awaited(&self) -> Option<String> {
+        self.opened.iter().find(|name| !self.packs().contains_key(*name)).cloned()
+    }
+
     /// What tells this build of the packs from others. It is empty until the index has arrived.
     pub fn identity(&self) -> String {
         let index = self.pack(INDEX_PACK);
@@ -96,10 +112,11 @@ impl Library {
 
     /// A class file or resource of the JDK, such as `java/lang/Object.class`.
     pub fn resource(&self, path: &str) -> Result<Option<Blob>, NeedPack> {
-        match self.index()?.get(path) {
-            Some(entry) if !entry.pack.is_empty() => Ok(self.pack(entry.pack)?.slice(entry.range)),
-            _ => Ok(None),
+        let Some(entry) = self.index()?.get(path).filter(|entry| !entry.pack.is_empty()) else { return Ok(None) };
+        if entry.pack != BOOT_PACK && !self.opened.contains(entry.pack) {
+            return Err(NeedPack(entry.pack.to_owned()));
         }
+        Ok(self.pack(entry.pack)?.slice(entry.range))
     }
 
     /// The module that a resource belongs to, without fetching it. Siphon's own classes have the empty name.
@@ -197,6 +214,17 @@ mod tests {
         library.add_pack("boot", b"siphon-pack 1 x\nBBC"[..].into()).unwrap();
         assert_eq!(*library.class("a/B").unwrap().unwrap(), *b"BB");
         assert_eq!(*library.class("a/B$C").unwrap().unwrap(), *b"C");
+    }
+
+    #[test]
+    fn each_vm_opens_a_pack_for_itself() {
+        let (mut first, path) = (library(), "/siphon/jdk/lib/tzdb.dat");
+        let second = first.clone();
+        first.open("time".into());
+        assert_eq!(first.awaited().unwrap(), "time");
+        first.add_pack("time", b"siphon-pack 1 x\nTZ"[..].into()).unwrap();
+        assert_eq!((first.awaited(), &*first.file(path).unwrap().unwrap()), (None, &b"TZ"[..]));
+        assert_eq!(second.file(path), Err(NeedPack("time".into())));
     }
 
     #[test]

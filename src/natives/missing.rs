@@ -51,20 +51,22 @@ mod tests {
     /// Every class of `java.base`.
     fn classes() -> Vec<ClassFile> {
         crate::host::NativeHost::make_missing_packs();
-        let library = Library::default();
-        let fetch = |name: &str| match MemoryHost::new().pack(&format!("{name}.pack")) {
+        let mut library = Library::default();
+        let fetch = |library: &Library, name: &str| match MemoryHost::new().pack(&format!("{name}.pack")) {
             Pack::Ready(bytes) => library.add_pack(name, bytes).unwrap(),
             other => panic!("{other:?}"),
         };
-        fetch(INDEX_PACK);
-        let read = |path| {
+        fetch(&library, INDEX_PACK);
+        let paths = library.resources("java.base", "").filter(|path| path.ends_with(".class") && !path.contains('-'));
+        let paths: Vec<_> = paths.map(str::to_owned).collect();
+        let mut read = |path| {
             library.resource(path).unwrap_or_else(|NeedPack(name)| {
-                fetch(&name);
+                fetch(&library, &name);
+                library.open(name);
                 library.resource(path).unwrap()
             })
         };
-        let paths = library.resources("java.base", "").filter(|path| path.ends_with(".class") && !path.contains('-'));
-        paths.map(|path| ClassFile::parse_trusted(read(path).unwrap().to_vec()).unwrap()).collect()
+        paths.iter().map(|path| ClassFile::parse_trusted(read(path).unwrap().to_vec()).unwrap()).collect()
     }
 
     #[test]

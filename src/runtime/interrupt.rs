@@ -27,6 +27,8 @@ pub enum Interrupt {
     /// The engine collects and retries once. If that fails too, it turns to [`Runtime::out_of_memory`].
     HeapFull,
     NeedPack(String),
+    /// The inlining policy's own VM is waiting for this file from the host.
+    AdviserWaits(String),
     NeedInput,
     Halt(Box<Halt>),
 }

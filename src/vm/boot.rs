@@ -3,12 +3,12 @@
 //! A boot is interpreted, has fixed settings and sees nothing of the host but its packs, so it always ends in the
 //! same state. That state is made once for each convention, and every run starts from a copy.
 
-use super::core::{Core, LAUNCHER, MAIN_THREAD, call, initialize, with_packs};
+use super::core::{Core, LAUNCHER, MAIN_THREAD, call, cannot_start, fetch, initialize};
 use super::{Arch, Status};
 use crate::engine::Engine;
 use crate::heap::Value;
 use crate::host::{Host, MemoryHost, Sandbox};
-use crate::library::Library;
+use crate::library::{BOOT_PACK, INDEX_PACK, Library};
 use crate::runtime::{Attempt, Runtime};
 
 const SYSTEM: &str = "java/lang/System";
@@ -36,11 +36,12 @@ const AFTER_PHASE_3: &[&str] = &["java/lang/Shutdown", LAUNCHER];
 pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core, Status> {
     let mut memory = MemoryHost::new();
     let host = &mut Sandbox { memory: &mut memory, outer };
-    let runtime = with_packs(library, host, || with_main_thread(library))?;
+    [INDEX_PACK, BOOT_PACK].iter().try_for_each(|pack| fetch(library, host, pack))?;
+    let runtime = with_main_thread(library).map_err(cannot_start)?;
     let mut core = Core { runtime, engine: Engine::new(arch.into()) };
 
     initialize_all(&mut core, host, &[UNSAFE_CONSTANTS])?;
-    with_packs(library, host, || describe_the_machine(&mut core.runtime))?;
+    core.with_packs(host, |core, _| describe_the_machine(&mut core.runtime))?;
     initialize_all(&mut core, host, BEFORE_THE_THREAD)?;
     construct_main_thread(&mut core, host)?;
 
@@ -80,8 +81,7 @@ fn with_main_thread(library: &Library) -> Attempt<Runtime> {
 
 /// Runs the constructors of the system group, of the main group within it, and of the main thread within that.
 fn construct_main_thread(core: &mut Core, host: &mut dyn Host) -> Result<(), Status> {
-    let library = core.runtime.library.clone();
-    let [system, main] = with_packs(&library, host, || {
+    let [system, main] = core.with_packs(host, |core, _| {
         let class = core.runtime.boot_class(GROUP)?;
         let groups = [core.runtime.new_object(class)?, core.runtime.new_object(class)?];
         Ok([core.runtime.heap.allocate_root(groups[0])?, core.runtime.heap.allocate_root(groups[1])?])

@@ -34,8 +34,7 @@ impl Core {
         host: &mut dyn Host,
         prepare: impl Fn(&mut Runtime) -> Attempt<Upcall>,
     ) -> Result<(), Status> {
-        let library = self.runtime.library.clone();
-        let call = with_packs(&library, host, || prepare(&mut self.runtime))?;
+        let call = self.with_packs(host, |core, _| prepare(&mut core.runtime))?;
         self.engine.start(MAIN_THREAD, call);
         Ok(())
     }
@@ -48,9 +47,11 @@ impl Core {
         mut drive: impl FnMut(&mut Machine) -> engine::Pause,
     ) -> Result<Outcome, Status> {
         loop {
+            self.await_packs(host)?;
             match drive(&mut self.machine(host, adviser.as_deref_mut().map(|adviser| adviser as _))) {
                 engine::Pause::Finished(outcome) => return Ok(outcome),
-                engine::Pause::NeedPack(name) => fetch(&self.runtime.library, host, &name)?,
+                engine::Pause::NeedPack(name) => self.runtime.library.open(name),
+                engine::Pause::AdviserWaits(file) => return Err(Status::NeedPack(file)),
                 engine::Pause::NeedInput => return Err(Status::NeedInput),
                 engine::Pause::Halt(halt) => return Err(halt.into()),
                 engine::Pause::OutOfBudget | engine::Pause::Stepped | engine::Pause::Breakpoint => {
@@ -78,6 +79,26 @@ impl Core {
                 outcome => return outcome?.map_err(|exception| self.unexpected("the VM could not start", exception)),
             }
         }
+    }
+
+    /// Does something that runs no Java, but may need packs.
+    pub fn with_packs<T>(
+        &mut self,
+        host: &mut dyn Host,
+        mut attempt: impl FnMut(&mut Core, &mut dyn Host) -> Attempt<T>,
+    ) -> Result<T, Status> {
+        loop {
+            self.await_packs(host)?;
+            match attempt(self, host) {
+                Err(Interrupt::NeedPack(name)) => self.runtime.library.open(name),
+                outcome => return outcome.map_err(cannot_start),
+            }
+        }
+    }
+
+    fn await_packs(&self, host: &mut dyn Host) -> Result<(), Status> {
+        let library = &self.runtime.library;
+        library.awaited().map_or(Ok(()), |name| fetch(library, host, &name))
     }
 
     /// The failure for an exception that only a fault in Siphon or in the library can have caused.
@@ -113,25 +134,13 @@ pub fn fetch(library: &Library, host: &mut dyn Host, name: &str) -> Result<(), S
     Err(Halt::Broken(format!("a part of the class library cannot be read: {cause}")).into())
 }
 
-/// Does something that runs no Java, but may need packs.
-pub fn with_packs<T>(
-    library: &Library,
-    host: &mut dyn Host,
-    mut attempt: impl FnMut() -> Attempt<T>,
-) -> Result<T, Status> {
-    loop {
-        let halt = match attempt() {
-            Ok(done) => return Ok(done),
-            Err(Interrupt::NeedPack(name)) => {
-                fetch(library, host, &name)?;
-                continue;
-            }
-            Err(Interrupt::Halt(halt)) => *halt,
-            Err(Interrupt::HeapFull) => Halt::Limit("the heap is too small to start in".into()),
-            Err(other) => Halt::Broken(format!("the VM could not start: {other:?}")),
-        };
-        return Err(halt.into());
-    }
+/// What it means to be interrupted while no Java is running.
+pub fn cannot_start(interrupt: Interrupt) -> Status {
+    Status::from(match interrupt {
+        Interrupt::Halt(halt) => *halt,
+        Interrupt::HeapFull => Halt::Limit("the heap is too small to start in".into()),
+        other => Halt::Broken(format!("the VM could not start: {other:?}")),
+    })
 }
 
 impl From<Halt> for Status {

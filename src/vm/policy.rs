@@ -178,7 +178,7 @@ impl Adviser for JavaPolicy {
             Consultation { name, state: ConsultationState { policy: self, host, asked: 0, awaited_pack: None }.into() };
         compile(&consultation);
         if let Some(pack) = consultation.state.into_inner().awaited_pack {
-            return Err(Interrupt::NeedPack(pack));
+            return Err(Interrupt::AdviserWaits(pack));
         }
         self.answers.clear();
         Ok(())

@@ -1,6 +1,6 @@
 //! One run of a program: from a copy of the booted VM, through the launcher, to the end of `main`'s threads.
 
-use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, with_packs};
+use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call};
 use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
 use crate::engine::{self, Adviser, Machine};
@@ -140,15 +140,9 @@ impl Core {
     /// Applies the settings that concern the engine and the compiler, and starts counting steps from zero.
     pub(super) fn configure(&mut self, host: &mut dyn Host, settings: &Settings) -> Result<(), Status> {
         let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
-        let library = self.runtime.library.clone();
         self.runtime.restart_steps();
         self.runtime.reset_profiles();
-        loop {
-            match self.machine(host, None).configure(options.clone()) {
-                Err(Interrupt::NeedPack(name)) => super::core::fetch(&library, host, &name)?,
-                done => return with_packs(&library, host, || done.clone()),
-            }
-        }
+        self.with_packs(host, |core, host| core.machine(host, None).configure(options.clone()))
     }
 }
 

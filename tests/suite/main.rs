@@ -14,6 +14,7 @@ mod javac;
 mod launch;
 mod linking;
 mod mutation;
+mod packs;
 mod pragmas;
 mod programs;
 mod projects;
