@@ -271,7 +271,7 @@ impl Machine<'_> {
         }
         self.engine.park_at(pc);
 
-        let name = story.is_told().then(|| self.runtime.method_name(site.method)).unwrap_or_default();
+        let name = if story.is_told() { self.runtime.method_name(site.method) } else { String::new() };
         self.tell(story, index + 2, || format!("An interpreted frame is laid out for {name}, at bci {}.", site.bci));
         for (traveller, at) in arrivals {
             traveller.into_iter().for_each(|traveller| story.arrive(traveller, 0, at));

@@ -277,7 +277,10 @@ impl Emitter<'_> {
             Constant::Float(bits) => self.code().f32_const(Ieee32::new(bits)),
             Constant::Double(bits) => self.code().f64_const(Ieee64::new(bits)),
             Constant::Null => self.code().i32_const(0),
-            Constant::Object(index) => return self.load_fixed(self.unit.compilation.cells[index as usize].0),
+            Constant::Object(index) => {
+                self.load_fixed(self.unit.compilation.cells[index as usize].0);
+                return;
+            }
         };
     }
 

@@ -128,7 +128,6 @@ pub(super) fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
 
 impl Program {
     /// How many positions there are.
-    #[expect(clippy::len_without_is_empty, reason = "every program has a terminator")]
     pub fn len(&self) -> u32 {
         self.instructions.len() as u32
     }
