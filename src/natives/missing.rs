@@ -5,18 +5,33 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("starting or inspecting processes", &["java/lang/Process"]),
     ("sockets and networking", &["java/net/", "sun/net/", "sun/nio/ch/"]),
     ("native libraries (JNI)", &["jdk/internal/loader/NativeLibrar", "jdk/internal/loader/RawNativeLibraries"]),
-    ("calling foreign functions", &["jdk/internal/foreign/abi/"]),
+    ("calling foreign functions", &["jdk/internal/foreign/abi/", "jdk/internal/vm/ForeignLinkerSupport"]),
     (
         "continuations",
         &[
             "jdk/internal/vm/Continuation",
             "java/lang/VirtualThread",
+            "java/lang/Thread.setCurrentThread",
             "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation",
         ],
     ),
     ("file stores, extended attributes and watch services", &["sun/nio/fs/"]),
     ("signals", &["jdk/internal/misc/Signal"]),
-    ("class data sharing", &["jdk/internal/misc/CDS"]),
+    ("class data sharing", &["jdk/internal/misc/CDS", "java/lang/invoke/LambdaProxyClassArchive"]),
+    ("the system console", &["jdk/internal/io/JdkConsoleImpl"]),
+    ("persistent memory", &["jdk/internal/misc/Unsafe.writeback"]),
+    (
+        // The library calls these only in its own assertions, or where the VM asks it to.
+        "looking inside HotSpot",
+        &[
+            "java/lang/invoke/MethodHandleNatives.getMemberVMInfo",
+            "java/lang/invoke/MethodHandleNatives.getNamedCon",
+            "java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments",
+            "jdk/internal/misc/Unsafe.getUncompressedObject",
+            "jdk/internal/misc/Unsafe.defineClass0",
+            "jdk/internal/reflect/ConstantPool",
+        ],
+    ),
     ("the JDK's run-time image", &["jdk/internal/jimage/"]),
     ("the Vector API", &["jdk/internal/vm/vector/"]),
     (

@@ -279,7 +279,7 @@ impl Emitter<'_> {
             Constant::Null => self.code().i32_const(0),
             Constant::Object(index) => {
                 self.load_fixed(self.unit.compilation.cells[index as usize].0);
-                return;
+                &mut self.code()
             }
         };
     }
