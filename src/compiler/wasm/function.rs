@@ -272,16 +272,13 @@ impl Emitter<'_> {
 
     pub fn constant(&mut self, constant: Constant) {
         match constant {
-            Constant::Int(int) => self.code().i32_const(int),
-            Constant::Long(long) => self.code().i64_const(long),
-            Constant::Float(bits) => self.code().f32_const(Ieee32::new(bits)),
-            Constant::Double(bits) => self.code().f64_const(Ieee64::new(bits)),
-            Constant::Null => self.code().i32_const(0),
-            Constant::Object(index) => {
-                self.load_fixed(self.unit.compilation.cells[index as usize].0);
-                &mut self.code()
-            }
-        };
+            Constant::Int(int) => _ = self.code().i32_const(int),
+            Constant::Long(long) => _ = self.code().i64_const(long),
+            Constant::Float(bits) => _ = self.code().f32_const(Ieee32::new(bits)),
+            Constant::Double(bits) => _ = self.code().f64_const(Ieee64::new(bits)),
+            Constant::Null => _ = self.code().i32_const(0),
+            Constant::Object(index) => self.load_fixed(self.unit.compilation.cells[index as usize].0),
+        }
     }
 
     /// Loads an int at an offset from the heap address on wasm's stack.
