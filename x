@@ -108,7 +108,7 @@ test_types() {
 
 test_native() {
     packs
-    cargo test --locked
+    cargo test --locked --no-fail-fast
 }
 
 # wasm_tests TARGET VARIABLE=VALUE...

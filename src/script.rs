@@ -74,7 +74,6 @@ pub struct Script {
 #[wasm_bindgen]
 impl Script {
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
         let jdk = Jdk::new();
         Self {
