@@ -178,7 +178,7 @@ case $command in
     serve) build; siphon serve "$@" ;;
     test) run_tests "$@" ;;
     build | packs | wasm) "$command" ;;
-    bench) vm; exec node benches/run.ts "$@" ;;
+    bench) build; use_chromium; exec node benches/run.ts "$@" ;;
     siphon)
         # A first build shows its progress; after that, standard error is the program's.
         [ ! -e pkg/wasm ] || quiet=yes

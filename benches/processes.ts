@@ -30,6 +30,10 @@ export function grade(...args: string[]): Command {
   return [process.execPath, join(root, bin), "grade", ...args];
 }
 
+export function serve(): Command {
+  return [process.execPath, join(root, bin), "serve", "--port", "0"];
+}
+
 export interface Finished {
   lines: string[];
   errors: string;

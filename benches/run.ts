@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { measureGrading } from "./grading.ts";
 import { compareLatency, compareRecording, measureMemory } from "./latency.ts";
 import { prepare } from "./processes.ts";
+import { measureWorkbench } from "./workbench.ts";
 import { compareWorkloads, workloads } from "./workloads.ts";
 
 const parts: Record<string, () => void | Promise<void>> = {
@@ -11,6 +12,7 @@ const parts: Record<string, () => void | Promise<void>> = {
   latency: compareLatency,
   events: compareRecording,
   memory: measureMemory,
+  workbench: measureWorkbench,
   grading: measureGrading,
 };
 

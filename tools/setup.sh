@@ -71,10 +71,14 @@ use_oldest_node() {
     export OLDEST_NODE
 }
 
-# Sets FIREFOX, and CHROMIUM where the system has one. conda-forge has Firefox only.
-use_browsers() {
-    conda_environment "$root/tools/browser.yml" "Firefox"
-    export FIREFOX=${FIREFOX:-$environment/bin/firefox}
+# Sets CHROMIUM where the system has one. conda-forge has Firefox only.
+use_chromium() {
     CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)}
     export CHROMIUM
+}
+
+use_browsers() {
+    use_chromium
+    conda_environment "$root/tools/browser.yml" "Firefox"
+    export FIREFOX=${FIREFOX:-$environment/bin/firefox}
 }
