@@ -44,12 +44,13 @@ impl<'a> Hierarchy for ByName<'a> {
 
 fn class_library() -> Classes {
     jdk();
-    let library = Library::default();
-    let add = |name: &str| {
-        library
-            .add_pack(name, std::fs::read(NativeHost::packs_directory().join(format!("{name}.pack"))).unwrap().into())
-    };
-    add("index").unwrap();
+    let mut library = Library::default();
+    for file in std::fs::read_dir(NativeHost::packs_directory()).unwrap().map(Result::unwrap) {
+        if let Some(name) = file.file_name().to_str().unwrap().strip_suffix(".pack") {
+            library.add_pack(name, std::fs::read(file.path()).unwrap().into()).unwrap();
+            library.open(name.to_owned());
+        }
+    }
     let paths =
         ["java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt"].map(|module| library.resources(module, ""));
     let names = paths
@@ -57,9 +58,8 @@ fn class_library() -> Classes {
         .flatten()
         .filter_map(|path| path.strip_suffix(".class"))
         .filter(|name| !name.ends_with("module-info"));
-    let read = |name: &str| library.class(name).or_else(|needed| add(&needed.0).map(|()| library.class(name).unwrap()));
     let parse = |name| {
-        ClassFile::parse(read(name).unwrap().unwrap().to_vec()).unwrap_or_else(|error| panic!("{name}: {error}"))
+        ClassFile::parse(library.class(name).unwrap().unwrap().to_vec()).unwrap_or_else(|error| panic!("{name}: {error}"))
     };
     names.map(|name| (name.to_owned(), parse(name))).collect()
 }
