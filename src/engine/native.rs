@@ -178,6 +178,12 @@ impl NativeCall<'_> {
         self.engine.collector.full_wanted = true;
     }
 
+    /// Collects as [`Self::collect_afterwards`] does, and then lets the other threads run.
+    pub fn collect_and_yield_afterwards(&mut self) {
+        self.collect_afterwards();
+        self.engine.end_turn();
+    }
+
     /// Marks every compiled frame of this thread for deoptimisation. Not for leaves.
     pub fn deoptimize_frames(&mut self) {
         self.engine.mark_frames(self.thread, |_| true);

@@ -82,6 +82,11 @@ impl Engine {
         &mut self.threads[thread]
     }
 
+    /// Has the running thread give way at its next poll.
+    pub(super) fn end_turn(&mut self) {
+        self.schedule.turn_ends = Some(0);
+    }
+
     /// Forgets the deadlines, for a run whose cost starts again from zero.
     pub(super) fn restart_schedule(&mut self) {
         (self.fuel, self.schedule) = (0, Schedule { turn_ends: Some(GRACE_STEPS), ..Schedule::default() });

@@ -51,6 +51,10 @@ impl<T> Table<T> {
         self.0.len() >= Self::LIMIT
     }
 
+    pub fn is_half_full(&self) -> bool {
+        self.0.len() >= Self::LIMIT / 2
+    }
+
     /// Adds an entry. Its number is 3 or more, and so neither a null address nor a standard stream.
     pub fn add(&mut self, entry: T) -> u32 {
         let number = self.0.last_key_value().map_or(0, |(number, _)| number + 1).max(3);

@@ -150,14 +150,15 @@ pub fn list(call: &mut NativeCall, name: &str) -> Outcome<Vec<String>> {
 }
 
 pub fn add(call: &mut NativeCall, descriptor: Descriptor) -> Outcome<i32> {
-    /// Programs forget to close files, which the library then does once they have been collected.
-    const COLLECT_EVERY: u32 = 1024;
     if call.runtime.io.descriptors.is_full() {
         return Err(FileError::TooManyOpen.into());
     }
     let fd = call.runtime.io.descriptors.add(descriptor);
-    if fd % COLLECT_EVERY == COLLECT_EVERY - 1 {
-        call.collect_afterwards();
+    // Programs forget to close files. The library's own threads do it once they have been collected, and near the
+    // limit they must get turns more often than a compiled loop can open files.
+    let collect_every = if call.runtime.io.descriptors.is_half_full() { 32 } else { 1024 };
+    if fd % collect_every == collect_every - 1 {
+        call.collect_and_yield_afterwards();
     }
     Ok(fd as i32)
 }
