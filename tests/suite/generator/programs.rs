@@ -193,9 +193,9 @@ impl Writer {
         let factor = self.rng.i32(2..100);
         self.line(&format!("static int viaHandle(int x) {{ return x * {factor} + round; }}"));
         let pragma = self.pick(&["", "@NoOptCompile "]);
-        self.line(&format!(
-            "{pragma}static int call(int x) {{ try {{ return {factor} + (int) handle.invokeExact(x); }}"
-        ));
+        // The result is mixed in here, since many callers throw it away.
+        self.line(&format!("{pragma}static int call(int x) {{"));
+        self.line(&format!("try {{ x = {factor} + (int) handle.invokeExact(x); mix(x); return x; }}"));
         self.line("catch (Throwable e) { throw new AssertionError(e); } }");
         self.line("static MethodType type() { return MethodType.methodType(int.class, int.class); }");
         self.nested("static long run() throws Throwable {", |writer| {
