@@ -72,7 +72,8 @@ export function restore(): Promise<unknown> {
     notice.value = `Your version is kept in the lesson menu, as "${title} (edited)".`;
   }
   forget(id);
-  enter(workspace.value);
+  // A copy, so that the menu sees a change and lists what has just been saved.
+  enter({ ...workspace.value });
   return workspace.value.lesson ? showStep(0) : startRun();
 }
 

@@ -158,11 +158,9 @@ function usePlayer(last: number, subject: unknown) {
     let frame = requestAnimationFrame(function tick(now) {
       const elapsed = from.current + Math.max(now - start, 0) / BEAT_MILLISECONDS;
       const moved = Math.max(((elapsed % 1) - (1 - IN_FLIGHT)) / IN_FLIGHT, 0);
-      setPosition({
-        subject,
-        time: Math.min(Math.floor(elapsed) + (still ? 0 : moved), last),
-        playing: elapsed < last,
-      });
+      const time = Math.min(Math.floor(elapsed) + (still ? 0 : moved), last);
+      // One more tick may come after a pause or a seek, and must not undo it.
+      setPosition((old) => (old.playing ? { subject, time, playing: elapsed < last } : old));
       frame = requestAnimationFrame(tick);
     });
     return () => cancelAnimationFrame(frame);
