@@ -4,5 +4,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - firefox
+  # Playwright is held at 1.64 to match: later ones send a WebDriver BiDi command that this Firefox lacks.
+  - firefox=157
   - geckodriver

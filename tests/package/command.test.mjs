@@ -71,8 +71,11 @@ test("`serve` serves what `site` copies out, and nothing else", async (t) => {
   succeed(folder, [bin, "site", "public"]);
   const [address, port] = (await start(t, folder, "serve", "--port", "0").line()).match(/http:\/\/localhost:(\d+)\//);
   assert.equal(await (await fetch(`${address}?lesson=osr`)).text(), read(folder, "public/index.html"));
-  const wasm = readdirSync(join(folder, "public"), { recursive: true }).find((name) => name.endsWith(".wasm"));
-  await WebAssembly.compileStreaming(fetch(address + wasm));
+  const asset = (pattern) => readdirSync(join(folder, "public/assets")).find((name) => pattern.test(name));
+  const wasm = await fetch(`${address}assets/${asset(/^siphon\.wasm/)}`);
+  await WebAssembly.compile(await new Response(wasm.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  const worker = await fetch(`${address}assets/${asset(/^worker/)}`);
+  assert.match(worker.headers.get("content-type"), /^text\/javascript/);
   assert.equal((await fetch(`${address}..%2f..%2fpackage.json`)).status, 404);
 
   const second = run(folder, [bin, "serve", "--port", port]);

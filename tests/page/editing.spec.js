@@ -58,7 +58,7 @@ test("the editor takes errors, files, input, floods and markup in its stride", a
     await bench.pick("inlining");
     await bench.tab("Policy");
     await page.getByLabel("Let this class decide").check();
-    await bench.run(readFileSync("lessons/MyPolicy.java", "utf8").replace("it is tiny", "<script>&</script>"));
+    await bench.run(readFileSync("lessons/MyPolicy.java", "utf8").replace("it is over 20 bytes", "<script>&</script>"));
     await bench.tab("Inlining");
     await expect(page.getByRole("tree")).toContainText("<script>&</script>");
     expect(String(await bench.download("SVG"))).toContain("&lt;script&gt;&amp;");
@@ -89,7 +89,8 @@ test("an assignment is failed, looked into, passed and saved", async ({ bench, p
   await page.locator(".failed").getByRole("button", { name: "Show the moment" }).first().click();
   await expect(bench.headline).toContainText("was not inlined");
 
-  const name = await page.getByRole("tablist", { name: "Files" }).getByRole("tab", { selected: true }).textContent();
+  const name = "Hex.java";
+  await bench.tab(name);
   const solution = readFileSync(`${folder}/solution/${name}`, "utf8");
   await bench.type(solution);
   await bench.tab("Checks");

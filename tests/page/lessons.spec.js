@@ -2,6 +2,9 @@ import { readLessons } from "../../www/build/lessons.ts";
 import { matches } from "../../www/store/lesson.ts";
 import { expect, test } from "./workbench.js";
 
+// The lesson on RVM-613 reads annotations by reflection, and some of those classes come in javac's pack.
+test.use({ javac: true });
+
 async function traceOf(bench) {
   await bench.button("Share").click();
   const lines = String(await bench.download("The trace, as JSON Lines"))
