@@ -48,7 +48,10 @@ make_bindings() {
     wasm-bindgen --target web --out-dir pkg/wasm "$linked_wasm"
     node tools/licences.ts >pkg/wasm/licences.md
     if [ "$profile" = release ]; then
-        wasm-opt -O2 --enable-bulk-memory --enable-nontrapping-float-to-int \
+        # Unlimited, wasm-opt merges every function that has one caller into giants. Node's
+        # optimiser then spends longer on those than a short program runs, and exit waits for it.
+        wasm-opt -O2 --one-caller-inline-max-function-size 40 \
+            --enable-bulk-memory --enable-nontrapping-float-to-int \
             pkg/wasm/siphon_bg.wasm -o pkg/wasm/siphon_bg.wasm
     fi
 }
