@@ -83,12 +83,13 @@ impl Machine<'_> {
             self.check_class_without_gc(class)?;
             for (code, declared, target) in self.assumptions_broken_by(class) {
                 let runtime = &*self.runtime;
-                let why = format!(
-                    "The code assumed that every call of {} reaches {}, and then {} was loaded.",
-                    runtime.method_name(declared),
-                    runtime.method_name(target),
-                    runtime.class_name(class),
-                );
+                let (called, reached) = (runtime.method_name(declared), runtime.method_name(target));
+                let assumed = if declared == target {
+                    format!("nothing overrides {called}")
+                } else {
+                    format!("every call of {called} reaches {reached}")
+                };
+                let why = format!("The code assumed that {assumed}, and then {} was loaded.", runtime.class_name(class));
                 self.break_code(code, why, Some(class));
             }
         }
