@@ -89,7 +89,8 @@ impl Machine<'_> {
                 } else {
                     format!("every call of {called} reaches {reached}")
                 };
-                let why = format!("The code assumed that {assumed}, and then {} was loaded.", runtime.class_name(class));
+                let why =
+                    format!("The code assumed that {assumed}, and then {} was loaded.", runtime.class_name(class));
                 self.break_code(code, why, Some(class));
             }
         }

@@ -59,7 +59,8 @@ fn class_library() -> Classes {
         .filter_map(|path| path.strip_suffix(".class"))
         .filter(|name| !name.ends_with("module-info"));
     let parse = |name| {
-        ClassFile::parse(library.class(name).unwrap().unwrap().to_vec()).unwrap_or_else(|error| panic!("{name}: {error}"))
+        ClassFile::parse(library.class(name).unwrap().unwrap().to_vec())
+            .unwrap_or_else(|error| panic!("{name}: {error}"))
     };
     names.map(|name| (name.to_owned(), parse(name))).collect()
 }
