@@ -18,7 +18,7 @@ function megabytes(paths: Iterable<string>): string {
     const bytes = readFileSync(join(root, "pkg", "site", path.replace(/\/$/, "/index.html")));
     return Math.min(bytes.length, gzipSync(bytes).length);
   });
-  return `${(sizes.reduce((sum, size) => sum + size, 0) / 1e6).toFixed(1)} MB`;
+  return `${(sizes.reduce((sum, size) => sum + size, 0) / 1e6).toFixed(2)} MB`;
 }
 
 /** The milliseconds from an action until the page has settled, and the text of `selector` is a new one. */
