@@ -14,23 +14,24 @@ mod compilation;
 pub mod inliner;
 pub mod ir;
 mod knowledge;
-mod listing;
 mod locations;
 mod options;
 mod passes;
 mod summary;
+mod text;
 pub mod wasm;
 
 pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
 pub use options::{CommandAction, Options, PolicyName};
+pub use text::{rewrite_ir, write_ir};
 
 use crate::events::{CompileEvent, PassListing};
 use crate::runtime::{MethodId, Pragmas, Runtime};
 use bodies::Bodies;
 use inliner::{HotSpot, Inliner, Jikes};
 use knowledge::Knowledge;
-use listing::Listing;
 use passes::Optimiser;
+use text::Listing;
 
 /// HotSpot's `HugeMethodLimit`.
 const HUGE: u32 = 8000;
@@ -57,10 +58,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
                     .map_err(|fault| Refusal::Broken(format!("after {pass}, {fault}")))?;
             }
             if request.listings {
-                listings.push(PassListing {
-                    pass: pass.into(),
-                    lines: Listing { known, graph, structure, locations: None }.lines(),
-                });
+                listings.push(PassListing { pass: pass.into(), lines: Listing::new(known, graph, structure).lines() });
             }
             Ok(())
         })?;
@@ -69,7 +67,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     graph.set_prices(&structure);
     let locations = locations::assign(&mut graph, &structure, target);
     if request.listings || options.print_ideal {
-        let listing = Listing { known, graph: &graph, structure: &structure, locations: Some((&locations.of, target)) };
+        let listing = Listing::new(known, &graph, &structure).with_locations(&locations.of, target);
         listings.push(PassListing { pass: "locations".into(), lines: listing.lines() });
     }
     let mut code = Compilation {

@@ -36,6 +36,8 @@ pub struct Options {
     pub deoptimize_a_lot: bool,
     /// Whether each safepoint of each compilation is made to deoptimise, in turn. The stepper then runs all code.
     pub deoptimize_in_turn: bool,
+    /// Whether each load, store and division of compiled code is tested first. The stepper then runs all code.
+    pub verify_accesses: bool,
     pub verify_stack: bool,
     pub trace_handles: bool,
     pub max_steps: Option<u64>,
@@ -66,6 +68,7 @@ impl Default for Options {
             osr_annotation_bug: false,
             deoptimize_a_lot: false,
             deoptimize_in_turn: false,
+            verify_accesses: false,
             verify_stack: false,
             trace_handles: false,
             max_steps: None,
@@ -75,6 +78,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether compiled code has to go one operation at a time, which emitted wasm cannot.
+    pub fn tests_each_operation(&self) -> bool {
+        self.deoptimize_in_turn || self.verify_accesses
+    }
+
     /// Sets a flag by HotSpot's name for it; a switch is 0 or 1. The answer is false if it is not one of the engine's.
     pub fn set(&mut self, name: &str, value: f64) -> bool {
         let number = match name {
@@ -92,6 +100,10 @@ impl Options {
             }
             "DeoptimizeAtEachSafepoint" => {
                 self.deoptimize_in_turn = value != 0.0;
+                return true;
+            }
+            "VerifyAccesses" => {
+                self.verify_accesses = value != 0.0;
                 return true;
             }
             _ => return false,

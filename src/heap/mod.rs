@@ -278,6 +278,17 @@ impl Heap {
         self.old_used() + (self.get::<u32>(NURSERY_TOP.0) - NURSERY_START)
     }
 
+    /// Whether an object could start at this address.
+    pub fn is_allocated(&self, Ref(address): Ref) -> bool {
+        let spaces = [NURSERY_START..self.get(NURSERY_TOP.0), OLD_START..self.books.old_top];
+        address.is_multiple_of(8) && spaces.iter().any(|space| space.contains(&address))
+    }
+
+    /// Whether a record could start at this address.
+    pub fn is_in_records(&self, Cell(address): Cell) -> bool {
+        (RECORDS_START..self.books.records_top).contains(&address)
+    }
+
     pub fn limit(&self) -> u32 {
         self.books.limit
     }

@@ -6,7 +6,7 @@ use crate::classfile::{self, Constant, ConstantPool, Instruction, Op, descriptor
 use crate::compiler::wasm::{self, Part};
 use crate::events::PassListing;
 use crate::runtime::{MethodId, Runtime};
-use crate::{frames, natives};
+use crate::{compiler, frames, natives};
 use serde::Serialize;
 
 /// A compilation in each of its forms.
@@ -50,6 +50,24 @@ pub struct WasmLine {
 }
 
 impl Vm {
+    /// The IR of each compilation that is still installed, in the form that [`Vm::rewrite_ir`] reads.
+    #[doc(hidden)]
+    pub fn compiled_ir(&self) -> Vec<String> {
+        let Some(Core { runtime, engine }) = self.core.as_deref() else { return Vec::new() };
+        engine
+            .code
+            .iter()
+            .filter(|code| code.valid)
+            .map(|code| compiler::write_ir(runtime, &code.compilation))
+            .collect()
+    }
+
+    /// Runs passes on the text of a graph, whose classes this VM has loaded. It is how the passes are tested.
+    #[doc(hidden)]
+    pub fn rewrite_ir(&self, text: &str, passes: &[&str]) -> Result<String, String> {
+        compiler::rewrite_ir(&self.core.as_deref().ok_or("the VM has not run")?.runtime, text, passes)
+    }
+
     pub(super) fn running_method(&self) -> Option<MethodListing> {
         let Core { runtime, engine } = self.core.as_deref()?;
         bytecode_of(runtime, engine.innermost()?.method)

@@ -40,6 +40,7 @@ pub(super) const TUNING_SWITCHES: &[&str] = &[
     "DoEscapeAnalysis",
     "EliminateLocks",
     "VerifyGraph",
+    "VerifyAccesses",
     "DeoptimizeAtEachSafepoint",
 ];
 

@@ -1,7 +1,7 @@
 //! Emitted WebAssembly against the stepper: the same output, cost and events, and so the same live words in every
 //! picture of the stack.
 
-#[path = "../suite/generator/programs.rs"]
+#[path = "../suite/generator/programs/mod.rs"]
 mod programs;
 
 use crate::course::{compile, run};
@@ -54,7 +54,7 @@ programs! { "backends": EveryOperation LeavingAndReturning UnusedResults }
 
 programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt
-    OsrHoldingLock SecondImplementor UnseenLoopExit
+    OsrHoldingLock SafeOnlyBelowATest SecondImplementor UnseenLoopExit
 }
 
 programs! { "language":
@@ -64,14 +64,15 @@ programs! { "language":
 
 #[wasm_bindgen_test]
 async fn random_programs() {
-    const BATCH: u64 = 20;
+    const BATCH: u64 = 10;
+    const STRESS: [&str; 5] = ["", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=0", "-XX:+ScavengeALot", "-Xmn64k"];
     let flags = "-XX:CompileThreshold=12 -XX:Tier4BackEdgeThreshold=50 -XX:WasmThreshold=1 \
         -XX:CompileCommand=compileonly,P*::* -XX:CompileCommand=compileonly,*::invokeExact_MT";
-    let batches = option_env!("SIPHON_BATCHES").map_or(4, |count| count.parse().unwrap());
+    let batches = option_env!("SIPHON_BATCHES").map_or(5, |count| count.parse().unwrap());
     for batch in 0..batches {
         let seeds = batch * BATCH..(batch + 1) * BATCH;
         let program = compile("Main.java", &programs::batch(seeds.clone())).await;
-        let stress = ["", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=0"][batch as usize % 3];
+        let stress = STRESS[batch as usize % STRESS.len()];
         compare(&format!("seeds {seeds:?}"), &program, ARCHES[batch as usize % 2], &format!("{flags} {stress}")).await;
     }
 }

@@ -8,7 +8,7 @@ use super::{Builder, Parsed, Stop};
 use crate::classfile::{CpIndex, Instruction, InvokeKind, Kind};
 use crate::compiler::Assumption;
 use crate::compiler::inliner::{Certainty, Decision, with_commas};
-use crate::compiler::ir::{Callee, ValueId};
+use crate::compiler::ir::{Callee, Protections, ValueId};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::profile::TypeProfile;
 use crate::runtime::{ClassId, HandleIntrinsic, Linkage, MethodId};
@@ -133,12 +133,13 @@ impl Builder<'_, '_> {
         if let Some((class, target)) = self.unique_target(receiver, named, declared) {
             // The verifier does not check interfaces, so the receiver could be anything at all.
             let holder = known.methods[target].class;
+            let mut cast = Protections::default();
             if known.classes[class].is_interface() {
                 let test =
                     self.instance_test(receiver, if known.is_subtype(holder, class) { holder } else { class }, true);
-                self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
+                cast = self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
             }
-            self.learn_class(receiver, holder);
+            self.learn_class(receiver, holder, &cast);
             let assumption = Assumption::UniqueTarget { class, declared, target };
             self.assume(assumption);
             return self.call_target(call, target, Certainty::Assumed(assumption));
@@ -225,7 +226,7 @@ impl Builder<'_, '_> {
             let certainty = Certainty::Guarded(class, count);
             if let Some(reason) = trap.filter(|_| index + 1 == expected.len()) {
                 let guarded = self.guard(test, reason, TrapAction::MaybeRecompile);
-                let returned = guarded.and_then(|()| self.call_target(call, target, certainty));
+                let returned = guarded.and_then(|_| self.call_target(call, target, certainty));
                 super::path_may_end(finish(self, returned))?;
             } else {
                 let others = self.fork(test);

@@ -5,7 +5,8 @@
 
 use super::{Builder, Parsed, Stop};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Resume, Terminator, Trap, ValueId};
+use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Protection, Protections};
+use crate::compiler::ir::{Resume, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 
@@ -14,22 +15,37 @@ const COLD_HANDLER: Trap = Trap { reason: TrapReason::Unreached, action: TrapAct
 impl Builder<'_, '_> {
     pub(super) fn null_check(&mut self, object: ValueId) -> Parsed {
         let test = Test(Condition::Ne, object, self.null());
-        self.check(test, TrapReason::NullCheck, Failure::NullPointer, &[])
+        self.check(test, TrapReason::NullCheck, Failure::NullPointer, &[]).map(drop)
     }
 
-    /// Goes on where the test holds. Where it does not, the instruction throws.
-    pub(super) fn check(&mut self, test: Test, reason: TrapReason, failure: Failure, details: &[ValueId]) -> Parsed {
+    /// Goes on where the test holds. Where it does not, the instruction throws. Returns the guard or branch.
+    pub(super) fn check(
+        &mut self,
+        test: Test,
+        reason: TrapReason,
+        failure: Failure,
+        details: &[ValueId],
+    ) -> Parsed<Protections> {
         let test = fold::canonical(&self.graph, test);
-        let raise = |builder: &mut Self| builder.call(Callee::Raise(failure), details, None).and(Err(Stop::PathEnds));
         match self.decide(test) {
-            Some(true) => Ok(()),
+            Some(true) => Ok(Protections::default()),
             _ if !self.has_trapped(reason) => self.guard(test, reason, TrapAction::MaybeRecompile),
-            Some(false) => raise(self),
+            Some(false) => self.raise(failure, details),
             None => {
                 let failing = self.fork(test);
-                self.aside(failing, raise)
+                self.aside(failing, |builder| builder.raise(failure, details))?;
+                Ok(self.last_branch())
             }
         }
+    }
+
+    fn raise<T>(&mut self, failure: Failure, details: &[ValueId]) -> Parsed<T> {
+        self.call(Callee::Raise(failure), details, None).and(Err(Stop::PathEnds))
+    }
+
+    /// The branch with which the present block has just begun.
+    fn last_branch(&self) -> Protections {
+        Protection::Branch(self.here.block).into()
     }
 
     /// Whether an exception at the present instruction needs anything done to it in this compiled frame.
@@ -74,7 +90,7 @@ impl Builder<'_, '_> {
                 None => {
                     let caught = self.fork(test.negated());
                     self.aside(caught, |builder| {
-                        builder.learn_class(exception, class);
+                        builder.learn_class(exception, class, &builder.last_branch());
                         builder.go_to(catch.block)
                     })?;
                 }

@@ -5,7 +5,8 @@ use super::{Builder, Parsed, Stop};
 use crate::classfile::{self, Kind};
 use crate::compiler::Refusal;
 use crate::compiler::bodies::Body;
-use crate::compiler::ir::{Assignment, BlockId, Facts, Graph, Operation, Origin, Resume, Terminator, ValueId};
+use crate::compiler::ir::{Assignment, BlockId, Facts, Graph, Operation, Origin, Protection, Protections};
+use crate::compiler::ir::{Resume, Terminator, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 
 /// Facts about older values than this are forgotten; value numbering catches most of what that loses.
@@ -58,18 +59,27 @@ pub(super) struct Path {
     pub frame: Frame,
     /// What the tests on the way have shown.
     learnt: Vec<(ValueId, Facts)>,
+    /// Those tests, oldest first, each with the reference that it was about. None is forgotten, for the bytecode
+    /// itself relies on its casts.
+    tested: Vec<(ValueId, Protection)>,
 }
 
 impl Path {
     pub fn new(block: BlockId, frame: Frame) -> Self {
-        Self { block, frame, learnt: Vec::new() }
+        Self { block, frame, learnt: Vec::new(), tested: Vec::new() }
     }
 
     pub fn facts(&self, graph: &Graph, value: ValueId) -> Facts {
         self.learnt.iter().find(|entry| entry.0 == value).map_or(graph.nodes[value].facts, |entry| entry.1)
     }
 
-    pub fn learn(&mut self, value: ValueId, facts: Facts) {
+    /// The tests to which a reference owes its class, or its not being null.
+    pub fn protections(&self, value: ValueId) -> impl Iterator<Item = Protection> {
+        self.tested.iter().filter(move |entry| entry.0 == value).map(|entry| entry.1)
+    }
+
+    pub fn learn(&mut self, value: ValueId, facts: Facts, shown_by: &Protections) {
+        self.tested.extend(shown_by.iter().map(|test| (value, test)));
         self.learnt.retain(|entry| entry.0 != value);
         if self.learnt.len() == REMEMBERED_FACTS {
             self.learnt.remove(0);
@@ -110,9 +120,9 @@ impl Builder<'_, '_> {
         self.end(Terminator::Branch { condition: test.0, inputs: [test.1, test.2], then, otherwise });
         let holding = Path { block: then, ..self.here.clone() };
         self.here.block = otherwise;
-        self.learn(test.negated());
+        self.learn(test.negated(), Protection::Branch(otherwise));
         let failing = std::mem::replace(&mut self.here, holding);
-        self.learn(test);
+        self.learn(test, Protection::Branch(then));
         failing
     }
 
@@ -217,6 +227,7 @@ impl Builder<'_, '_> {
             *facts = self.common_facts(paths.iter().map(|path| (path, *value)));
         }
         merged.learnt.retain(|&(value, facts)| facts != self.graph.nodes[value].facts);
+        merged.tested = common_tests(&paths, merged.block);
         self.here = merged;
         Ok(())
     }
@@ -254,4 +265,20 @@ impl Builder<'_, '_> {
         let common = objects.map(|(path, value)| path.facts(&self.graph, value)).reduce(|a, b| self.known.either(a, b));
         common.map_or(Facts::default(), |facts| Facts { non_null: facts.non_null && !saw_null, ..facts })
     }
+}
+
+/// The tests that all the paths have passed. Where each has made its own on a reference, the merge stands for them.
+fn common_tests(paths: &[Path], merge: BlockId) -> Vec<(ValueId, Protection)> {
+    let first = &paths[0].tested;
+    let shared = |path: &Path| first.iter().zip(&path.tested).take_while(|(a, b)| a == b).count();
+    let shared = paths.iter().map(shared).min().unwrap_or(0);
+    let mut common = first[..shared].to_vec();
+    for &(value, _) in &first[shared..] {
+        let entry = (value, Protection::Block(merge));
+        let everywhere = paths.iter().all(|path| path.tested[shared..].iter().any(|other| other.0 == value));
+        if everywhere && !common[shared..].contains(&entry) {
+            common.push(entry);
+        }
+    }
+    common
 }

@@ -4,7 +4,7 @@ use super::{Builder, Parsed, Stop};
 use crate::classfile::{BinOp, FieldType, Instruction, Kind, Op};
 use crate::compiler::Refusal;
 use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, Operation, Place, Resume, Terminator};
-use crate::compiler::ir::{UnaryOp, ValueId};
+use crate::compiler::ir::{Protections, UnaryOp, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::{MethodId, Resolved};
@@ -161,9 +161,10 @@ impl Builder<'_, '_> {
     }
 
     fn arithmetic(&mut self, kind: Kind, op: BinOp, x: ValueId, y: ValueId) -> Parsed<ValueId> {
+        let mut not_zero = Protections::default();
         if matches!(op, BinOp::Div | BinOp::Rem) && !kind.is_floating() {
             let zero = self.graph.constant(Constant::zero(kind));
-            self.check(Test(Condition::Ne, y, zero), TrapReason::Div0Check, Failure::DivisionByZero, &[])?;
+            not_zero = self.check(Test(Condition::Ne, y, zero), TrapReason::Div0Check, Failure::DivisionByZero, &[])?;
         }
         let op = match op {
             BinOp::Add => BinaryOp::Add,
@@ -178,7 +179,7 @@ impl Builder<'_, '_> {
             BinOp::Or => BinaryOp::Or,
             BinOp::Xor => BinaryOp::Xor,
         };
-        Ok(self.binary(op, [x, y]))
+        Ok(self.compute_checked(Operation::Binary(op), &mut [x, y], kind, &not_zero))
     }
 
     fn three_way_comparison(&mut self, x: ValueId, y: ValueId, if_unordered: i8) -> ValueId {

@@ -126,8 +126,8 @@ impl Builder<'_, '_> {
             ("isInstance", &[object]) => return Ok(Some(self.is_instance(object, class))),
             ("cast", &[object]) if !self.has_trapped(TrapReason::ClassCheck) => {
                 let test = self.instance_test(object, class, true);
-                self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
-                self.learn_class(object, class);
+                let cast = self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
+                self.learn_class(object, class, &cast);
                 return Ok(Some(object));
             }
             _ => None,

@@ -3,7 +3,8 @@
 use super::{Builder, Parsed};
 use crate::classfile::{CpIndex, FieldType, Kind};
 use crate::compiler::Assumption;
-use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, Operation, Place, Resume, Trap, ValueId};
+use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, Operation, Place, Protections};
+use crate::compiler::ir::{Resume, Trap, ValueId};
 use crate::compiler::knowledge::Constancy;
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
@@ -47,7 +48,7 @@ impl Builder<'_, '_> {
         let offset = self.known.classes[class].record.at(class_record::INITIALIZED);
         let zero = self.graph.int(0);
         let done = self.append(Operation::Load(Place::control(offset)), &[zero], Some(Kind::Int));
-        self.guard(Test(Condition::Ne, done, zero), reason, TrapAction::None)
+        self.guard(Test(Condition::Ne, done, zero), reason, TrapAction::None).map(drop)
     }
 
     pub(super) fn allocate(&mut self, operation: Operation, class: ClassId, lengths: &[ValueId]) -> Parsed<ValueId> {
@@ -146,7 +147,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn check_index(&mut self, array: ValueId, index: ValueId) -> Parsed {
+    fn check_index(&mut self, array: ValueId, index: ValueId) -> Parsed<Protections> {
         self.null_check(array)?;
         let length = self.compute(Operation::Load(Place::LENGTH), [array], Kind::Int);
         let within = Test(Condition::Below, index, length);
@@ -158,7 +159,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn load_element(&mut self, element: FieldType, array: ValueId, index: ValueId) -> Parsed<ValueId> {
-        self.check_index(array, index)?;
+        let in_range = self.check_index(array, index)?;
         let (place, stable) = (element_place(element), self.graph.nodes[array].facts.stable_dimensions);
         if let (1.., Some(array), Some(index)) = (stable, self.graph.as_object(array), self.graph.as_int(index))
             && let Some(value) =
@@ -166,7 +167,7 @@ impl Builder<'_, '_> {
         {
             return Ok(value);
         }
-        let value = self.append(Operation::Load(place), &[array, index], Some(element.kind()));
+        let value = self.append_checked(Operation::Load(place), &[array, index], Some(element.kind()), &in_range);
         self.graph.nodes[value].facts = self.known.declared(self.component(array));
         Ok(value)
     }
@@ -178,9 +179,12 @@ impl Builder<'_, '_> {
         index: ValueId,
         value: ValueId,
     ) -> Parsed {
-        self.check_index(array, index)?;
+        let mut checks = self.check_index(array, index)?;
         let value = match element {
-            FieldType::Reference => self.check_store(array, value).map(|()| value)?,
+            FieldType::Reference => {
+                checks.extend(self.check_store(array, value)?.iter());
+                value
+            }
             // One instruction serves byte and boolean arrays.
             FieldType::Byte if !fold::is_boolean(&self.graph, value) => {
                 let is_boolean = self.exact_test(array, self.known.primitive_array(FieldType::Boolean));
@@ -189,17 +193,17 @@ impl Builder<'_, '_> {
             }
             _ => self.narrow(value, element),
         };
-        self.append(Operation::Store(element_place(element)), &[array, index, value], None);
+        self.append_checked(Operation::Store(element_place(element)), &[array, index, value], None, &checks);
         Ok(())
     }
 
     /// Arrays are covariant, so the array may be of a narrower type than the code says.
-    fn check_store(&mut self, array: ValueId, value: ValueId) -> Parsed {
+    fn check_store(&mut self, array: ValueId, value: ValueId) -> Parsed<Protections> {
         let node = &self.graph.nodes[value];
         let came_from_it =
             node.operation == Operation::Load(element_place(FieldType::Reference)) && node.inputs[0] == array;
         if came_from_it || self.graph.is_null(value) {
-            return Ok(());
+            return Ok(Protections::default());
         }
         // It seldom is, and for an `Object[]` that guard leaves nothing to check.
         if let Some(declared) = self.facts(array).class.filter(|_| !self.has_trapped(TrapReason::ArrayCheck)) {

@@ -23,7 +23,7 @@ mod unsafe_access;
 use super::bodies::Bodies;
 use super::inliner::Inliner;
 use super::ir::{Block, BlockId, Constant, Facts, FrameState, Graph, Operation, Origin, Resume, Safepoint};
-use super::ir::{SafepointId, StateId, Terminator, Trap, ValueId};
+use super::ir::{Protection, Protections, SafepointId, StateId, Terminator, Trap, ValueId};
 use super::knowledge::Knowledge;
 use super::passes::fold::{self, Test};
 use super::{Assumption, EntryValue, OsrEntry, Refusal};
@@ -260,13 +260,40 @@ impl Builder<'_, '_> {
     fn append(&mut self, operation: Operation, inputs: &[ValueId], kind: Option<Kind>) -> ValueId {
         let node = self.graph.add(operation, inputs, kind, self.origin());
         self.graph.blocks[self.here.block].nodes.push(node);
+        if let Operation::Load(_) | Operation::Store(_) = operation {
+            let references = inputs.iter().filter(|&&input| self.graph.kind(input) == Kind::Reference);
+            self.graph.nodes[node].protections = references.flat_map(|&input| self.here.protections(input)).collect();
+        }
+        node
+    }
+
+    /// Appends an operation that relies on these checks, besides those that were made on its references.
+    fn append_checked(
+        &mut self,
+        operation: Operation,
+        inputs: &[ValueId],
+        kind: Option<Kind>,
+        checks: &Protections,
+    ) -> ValueId {
+        let node = self.append(operation, inputs, kind);
+        self.graph.nodes[node].protections.extend(checks.iter());
         node
     }
 
     /// Appends an operation without effects, unless it folds away.
-    fn compute<const N: usize>(&mut self, mut operation: Operation, mut inputs: [ValueId; N], kind: Kind) -> ValueId {
-        fold::fold(&mut self.graph, self.known, &mut operation, &mut inputs, Some(kind))
-            .unwrap_or_else(|| self.append(operation, &inputs, Some(kind)))
+    fn compute<const N: usize>(&mut self, operation: Operation, mut inputs: [ValueId; N], kind: Kind) -> ValueId {
+        self.compute_checked(operation, &mut inputs, kind, &Protections::default())
+    }
+
+    fn compute_checked(
+        &mut self,
+        mut operation: Operation,
+        inputs: &mut [ValueId],
+        kind: Kind,
+        checks: &Protections,
+    ) -> ValueId {
+        fold::fold(&mut self.graph, self.known, &mut operation, inputs, Some(kind))
+            .unwrap_or_else(|| self.append_checked(operation, inputs, Some(kind), checks))
     }
 
     /// Appends an operation that has a safepoint.
@@ -311,21 +338,16 @@ impl Builder<'_, '_> {
         self.known.has_trapped(self.scope.method, self.scope.bci, reason)
     }
 
-    /// Bets that the test holds.
-    fn guard(&mut self, test: Test, reason: TrapReason, action: TrapAction) -> Parsed {
-        let test = fold::canonical(&self.graph, test);
-        match self.decide(test) {
-            Some(true) => return Ok(()),
-            Some(false) => return self.deoptimize(Trap { reason, action }, Resume::Reexecute),
-            None => self.stopping(
-                Operation::Guard(test.0, Trap { reason, action }),
-                &[test.1, test.2],
-                None,
-                Resume::Reexecute,
-            ),
+    /// Speculates that the test holds. Returns the guard, if one is needed.
+    fn guard(&mut self, test: Test, reason: TrapReason, action: TrapAction) -> Parsed<Protections> {
+        let (test, trap) = (fold::canonical(&self.graph, test), Trap { reason, action });
+        let guard = match self.decide(test) {
+            Some(true) => return Ok(Protections::default()),
+            Some(false) => return self.deoptimize(trap, Resume::Reexecute),
+            None => self.stopping(Operation::Guard(test.0, trap), &[test.1, test.2], None, Resume::Reexecute),
         };
-        self.learn(test);
-        Ok(())
+        self.learn(test, Protection::Guard(guard));
+        Ok(Protection::Guard(guard).into())
     }
 
     fn deoptimize<T>(&mut self, trap: Trap, resume: Resume) -> Parsed<T> {

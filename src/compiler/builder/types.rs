@@ -2,7 +2,8 @@
 
 use super::{Builder, Parsed};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Condition, Facts, Failure, Operation, Place, ValueId};
+use crate::compiler::ir::Protections;
+use crate::compiler::ir::{Condition, Facts, Failure, Operation, Place, Protection, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::ClassId;
@@ -21,27 +22,27 @@ impl Builder<'_, '_> {
     }
 
     /// Notes what follows from a canonical test that holds from here on.
-    pub(super) fn learn(&mut self, Test(condition, x, y): Test) {
-        let node = &self.graph.nodes[x];
+    pub(super) fn learn(&mut self, Test(condition, x, y): Test, shown_by: Protection) {
+        let (node, shown_by) = (&self.graph.nodes[x], &shown_by.into());
         if condition == Condition::Ne && self.graph.is_null(y) {
-            self.here.learn(x, Facts { non_null: true, ..self.facts(x) });
+            self.here.learn(x, Facts { non_null: true, ..self.facts(x) }, shown_by);
         } else if let (Condition::Eq, Operation::Load(Place::CLASS), Some(record)) =
             (condition, node.operation, self.graph.as_int(y))
         {
             let object = node.inputs[0];
             if let Some(class) = self.known.class_of_record(record) {
-                self.here.learn(object, Facts::exactly(class));
+                self.here.learn(object, Facts::exactly(class), shown_by);
             }
         } else if let (Condition::Ne, Some(0), Some(&(object, class))) =
             (condition, self.graph.as_int(y), self.instance_tests.get(&x))
         {
-            self.here.learn(object, Facts { non_null: true, ..self.known.both(self.facts(object), class) });
+            self.here.learn(object, Facts { non_null: true, ..self.known.both(self.facts(object), class) }, shown_by);
         }
     }
 
     /// Notes that the value is null or an instance of the class.
-    pub(super) fn learn_class(&mut self, object: ValueId, class: ClassId) {
-        self.here.learn(object, self.known.both(self.facts(object), class));
+    pub(super) fn learn_class(&mut self, object: ValueId, class: ClassId, shown_by: &Protections) {
+        self.here.learn(object, self.known.both(self.facts(object), class), shown_by);
     }
 
     pub(super) fn record(&mut self, class: ClassId) -> ValueId {
@@ -82,8 +83,8 @@ impl Builder<'_, '_> {
         Test(Condition::Ne, self.compute(Operation::IsSubtype, [actual, wanted], Kind::Int), zero)
     }
 
-    /// Bets that a cast, `instanceof` or array store goes on seeing what it has seen: no null, or only one class.
-    pub(super) fn bet_on_profile(&mut self, object: ValueId) -> Parsed {
+    /// Speculates that a cast, `instanceof` or array store goes on seeing what it has seen: no null, or only one class.
+    pub(super) fn speculate_on_profile(&mut self, object: ValueId) -> Parsed {
         let profile = self.known.type_profile(self.scope.method, self.scope.bci);
         let settled = self.graph.as_constant(object).is_some() || self.facts(object).exact;
         if settled || profile.count == 0 || profile.nulls > 0 || self.has_trapped(TrapReason::NullCheck) {
@@ -94,7 +95,7 @@ impl Builder<'_, '_> {
         match profile.classes[..] {
             [(only, _)] if self.may_speculate_on(object, only) && !self.has_trapped(TrapReason::ClassCheck) => {
                 let test = self.exact_test(object, only);
-                self.guard(test, TrapReason::ClassCheck, TrapAction::MaybeRecompile)
+                self.guard(test, TrapReason::ClassCheck, TrapAction::MaybeRecompile).map(drop)
             }
             _ => Ok(()),
         }
@@ -116,7 +117,7 @@ impl Builder<'_, '_> {
             // A final class is tested in one comparison already.
             Some(class) if self.known.is_leaf(class) => {}
             Some(class) if self.known.is_instance_by(self.facts(object), class).is_some() => {}
-            Some(_) => self.bet_on_profile(object)?,
+            Some(_) => self.speculate_on_profile(object)?,
         }
         Ok(class)
     }
@@ -124,8 +125,8 @@ impl Builder<'_, '_> {
     pub(super) fn check_cast(&mut self, object: ValueId, class: Option<ClassId>) -> Parsed<ValueId> {
         let Some(class) = self.prepare_test(object, class)? else { return Ok(self.null()) };
         let test = self.instance_test(object, class, true);
-        self.check(test, TrapReason::ClassCheck, Failure::ClassCast(class), &[object])?;
-        self.learn_class(object, class);
+        let cast = self.check(test, TrapReason::ClassCheck, Failure::ClassCast(class), &[object])?;
+        self.learn_class(object, class, &cast);
         Ok(object)
     }
 

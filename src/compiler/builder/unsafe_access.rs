@@ -4,7 +4,7 @@
 use super::memory::element_place;
 use super::{Builder, Parsed};
 use crate::classfile::{FieldType, Kind};
-use crate::compiler::ir::{BinaryOp, Condition, Constant, Operation, Place, UnaryOp, ValueId};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, Operation, Place, Protections, UnaryOp, ValueId};
 use crate::compiler::passes::fold::Test;
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::FieldId;
@@ -48,10 +48,10 @@ fn parse(name: &str) -> Option<(Verb, FieldType, bool)> {
     ["", "Plain", "Opaque", "Acquire", "Release", "Volatile"].contains(&mode).then_some((verb, stored, !is_plain))
 }
 
-#[derive(Clone, Copy)]
 enum Target {
     Field(FieldId),
-    Element(Place, ValueId),
+    /// With its index, and the check that has been made on that.
+    Element(Place, ValueId, Protections),
 }
 
 impl Builder<'_, '_> {
@@ -64,12 +64,12 @@ impl Builder<'_, '_> {
         let is_address = (self.graph.kind(object), self.graph.kind(offset)) == (Kind::Reference, Kind::Long);
         let Some((verb, stored, ordered)) = parse(name).filter(|_| is_address) else { return Ok(None) };
         let Some(target) = self.reach(object, offset, stored)? else { return Ok(None) };
-        let old = match (verb, target) {
+        let old = match (verb, &target) {
             (Verb::Put, _) => values[0],
-            (Verb::Get, Target::Field(field)) => self.load_field(field, Some(object), ordered),
-            (_, Target::Field(field)) => self.load_variable(field, Some(object), ordered),
-            (_, Target::Element(place, index)) => {
-                let load = self.append(Operation::Load(place), &[object, index], Some(stored.kind()));
+            (Verb::Get, &Target::Field(field)) => self.load_field(field, Some(object), ordered),
+            (_, &Target::Field(field)) => self.load_variable(field, Some(object), ordered),
+            (_, &Target::Element(place, index, ref in_range)) => {
+                let load = self.append_checked(Operation::Load(place), &[object, index], Some(stored.kind()), in_range);
                 self.graph.nodes[load].facts.volatile = ordered;
                 load
             }
@@ -83,9 +83,9 @@ impl Builder<'_, '_> {
         };
         match target {
             Target::Field(field) => self.store_field(field, Some(object), new, ordered),
-            Target::Element(place, index) => {
+            Target::Element(place, index, in_range) => {
                 let new = self.narrow(new, stored);
-                let store = self.append(Operation::Store(place), &[object, index, new], None);
+                let store = self.append_checked(Operation::Store(place), &[object, index, new], None, &in_range);
                 self.graph.nodes[store].facts.volatile = ordered;
             }
         }
@@ -120,7 +120,7 @@ impl Builder<'_, '_> {
         let length = self.compute(Operation::Load(Place::LENGTH), [object], Kind::Int);
         let length = self.unary(UnaryOp::Convert, length, Kind::Long);
         require(self, Test(Condition::Eq, stray, zero))?;
-        require(self, Test(Condition::Below, index, length))?;
-        Ok(Some(Target::Element(place, self.unary(UnaryOp::Convert, index, Kind::Int))))
+        let in_range = require(self, Test(Condition::Below, index, length))?;
+        Ok(Some(Target::Element(place, self.unary(UnaryOp::Convert, index, Kind::Int), in_range)))
     }
 }

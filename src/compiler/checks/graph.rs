@@ -5,13 +5,17 @@
 //! - **Definitions.** Each value is defined once, on every path to each of its uses, frame states included.
 //! - **Kinds.** Each operation and jump has the number and kinds of inputs that it needs.
 //! - **Safepoints.** Exactly the operations that can stop have one, and no two share it.
+//! - **Protections.** Each guard, branch or block that a node needs is on every path to it. A load, store or division
+//!   that needs none is plainly safe: its object is never null, or its divisor never zero.
 //!
-//! It does not check that a load is protected by the right guards, or that a call's arguments suit the callee.
+//! It does not check that the protections are the right ones, which `-XX:+VerifyAccesses` tests as the code runs, or
+//! that a call's arguments suit the callee.
 
 use super::ensure;
 use crate::classfile::Kind;
 use crate::compiler::ir::{
-    Area, BinaryOp, BlockId, Graph, Node, Operation, SafepointId, Structure, Terminator, ValueId,
+    Area, BinaryOp, BlockId, Constant, Graph, Node, Operation, Protection, Protections, SafepointId, Structure,
+    Terminator, ValueId,
 };
 use index_vec::{IndexVec, index_vec};
 
@@ -53,11 +57,14 @@ impl Verifier<'_> {
             ensure!(node.operation != Operation::Caught || at_handler, "{value} is not at the top of a handler");
             node.inputs.iter().try_for_each(|&input| self.available(input, (id, index)))?;
             ensure!(self.is_well_typed(node), "{value} = {:?} has the wrong inputs", node.operation);
+            self.protected(&node.protections, (id, index)).map_err(|fault| format!("{value} {fault}"))?;
+            ensure!(!node.protections.is_empty() || self.is_plainly_safe(node), "{value} has no protection");
             ensure!(node.safepoint.is_some() == node.operation.can_stop(), "{value} has or lacks a safepoint");
             self.safepoint(node.safepoint, (id, index))?;
         }
         let end = (id, block.nodes.len());
         block.terminator.inputs().iter().try_for_each(|&input| self.available(input, end))?;
+        self.protected(&block.exit_protections, end).map_err(|fault| format!("the branch {fault}"))?;
         self.safepoint(block.terminator.safepoint(), end)?;
         self.terminator(id)
     }
@@ -86,11 +93,41 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn available(&self, value: ValueId, (block, done): Point) -> Result<(), String> {
-        let defined = self.defined_at[value].is_some_and(|(home, after)| match home == block {
+    fn comes_before(&self, node: ValueId, (block, done): Point) -> bool {
+        self.defined_at[node].is_some_and(|(home, after)| match home == block {
             true => after <= done,
             false => self.structure.dominates(home, block),
-        });
+        })
+    }
+
+    fn protected(&self, protections: &Protections, at: Point) -> Result<(), String> {
+        for protection in protections.iter() {
+            let is_passed = match protection {
+                Protection::Guard(guard) => {
+                    matches!(self.graph.nodes[guard].operation, Operation::Guard(..)) && self.comes_before(guard, at)
+                }
+                Protection::Branch(block) | Protection::Block(block) => self.structure.dominates(block, at.0),
+            };
+            ensure!(is_passed, "needs {protection}, which does not dominate it");
+        }
+        Ok(())
+    }
+
+    fn is_plainly_safe(&self, node: &Node) -> bool {
+        let input = |index: usize| &self.graph.nodes[node.inputs[index]];
+        match (node.operation, node.kind) {
+            (Operation::Binary(BinaryOp::Div | BinaryOp::Rem), Some(kind @ (Kind::Int | Kind::Long))) => {
+                self.graph.as_constant(node.inputs[1]).is_some_and(|divisor| divisor != Constant::zero(kind))
+            }
+            (Operation::Load(place) | Operation::Store(place), _) if input(0).kind == Some(Kind::Reference) => {
+                !place.needs_object() || input(0).facts.non_null
+            }
+            _ => true,
+        }
+    }
+
+    fn available(&self, value: ValueId, at: Point) -> Result<(), String> {
+        let defined = self.comes_before(value, at);
         ensure!(defined || self.graph.as_constant(value).is_some(), "{value} is used where it is not defined");
         ensure!(self.graph.nodes[value].kind.is_some(), "{value} is used, but has no result");
         Ok(())

@@ -1,6 +1,8 @@
 //! Nodes, blocks and the graph that holds them.
 
-use super::{Condition, Constant, FrameState, Operation, Safepoint, SafepointId, StateId, Trap};
+use super::{
+    Condition, Constant, FrameState, Operation, Protection, Protections, Safepoint, SafepointId, StateId, Trap,
+};
 use crate::classfile::Kind;
 use crate::heap::Ref;
 use crate::runtime::{ClassId, MethodId};
@@ -28,6 +30,8 @@ index_vec::define_index_type! {
 pub struct Node {
     pub operation: Operation,
     pub inputs: SmallVec<[ValueId; 4]>,
+    /// The tests below which it has to stay. Safepoints other than guards never move, and have none.
+    pub protections: Protections,
     /// The kind of its result, if it has one.
     pub kind: Option<Kind>,
     pub safepoint: Option<SafepointId>,
@@ -89,6 +93,8 @@ pub struct Block {
     pub terminator: Terminator,
     /// The bytecode that the terminator came from. A jump that only joins paths has none.
     pub exit_origin: Option<Origin>,
+    /// For a branch, the tests below which its inputs mean what they were written to mean.
+    pub exit_protections: Protections,
     /// The steps charged on entry. A guard that fails gets none of them back.
     pub cost: u32,
 }
@@ -188,8 +194,8 @@ impl Graph {
 
     /// Makes a node that is in no block yet.
     pub fn add(&mut self, operation: Operation, inputs: &[ValueId], kind: Option<Kind>, origin: Origin) -> ValueId {
-        let inputs = SmallVec::from_slice(inputs);
-        self.nodes.push(Node { operation, inputs, kind, safepoint: None, origin, facts: Facts::default() })
+        let (inputs, protections) = (SmallVec::from_slice(inputs), Protections::default());
+        self.nodes.push(Node { operation, inputs, protections, kind, safepoint: None, origin, facts: Facts::default() })
     }
 
     /// The one node for this constant.
@@ -245,6 +251,17 @@ impl Graph {
     /// A frame and its callers, innermost first.
     pub fn frames(&self, innermost: StateId) -> impl Iterator<Item = &FrameState> {
         std::iter::successors(Some(&self.states[innermost]), |state| state.caller.map(|caller| &self.states[caller]))
+    }
+
+    /// Every protection that these blocks name, with repeats.
+    pub fn protections_in(&self, blocks: &[BlockId]) -> impl Iterator<Item = Protection> {
+        blocks.iter().map(|&block| &self.blocks[block]).flat_map(|block| {
+            block
+                .nodes
+                .iter()
+                .flat_map(|&node| self.nodes[node].protections.iter())
+                .chain(block.exit_protections.iter())
+        })
     }
 
     /// The safepoints of these blocks, in order.

@@ -6,15 +6,18 @@
 //!
 //! What makes this a *speculating* compiler's IR is the [`Safepoint`]. An operation that can stop or give up carries
 //! a [`FrameState`]: what the interpreter's frames would hold, had they been running all along. That lets the
-//! compiler leave out everything that is rare, and put a guard in its place.
+//! compiler leave out everything that is rare, and put a guard in its place. An operation that is safe only below
+//! a test names that test as one of its [`Protections`].
 
 mod analysis;
 mod cost;
 mod graph;
 mod operation;
+mod protection;
 mod state;
 
 pub use analysis::{Loop, Structure};
 pub use graph::{Assignment, Block, BlockId, Facts, Graph, Node, Origin, Terminator, ValueId};
 pub use operation::{Access, Area, BinaryOp, Callee, Condition, Constant, Failure, Operation, Place, Trap, UnaryOp};
+pub use protection::{Protection, Protections};
 pub use state::{FrameState, RemovedField, RemovedObject, Resume, Safepoint, SafepointId, StateId};

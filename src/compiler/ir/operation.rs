@@ -2,7 +2,7 @@
 
 use crate::classfile::{FieldType, Kind};
 use crate::events::{TrapAction, TrapReason};
-use crate::heap::layout::{CLASS_OFFSET, LENGTH_OFFSET};
+use crate::heap::layout::{CLASS_OFFSET, HEADER_SIZE, LENGTH_OFFSET};
 use crate::runtime::{ClassId, FieldId, Linkage, MethodId};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub enum Operation {
     Compare(Condition),
     /// `[x, y, a, b]`: `a` if the condition holds of `x` and `y`, else `b`.
     Select(Condition),
-    /// `[base]`, or `[array, index]` for an element. Never checks anything.
+    /// `[base]`, or `[array, index]` for an element. It checks nothing: its protections have.
     Load(Place),
     /// `[base, value]`, or `[array, index, value]`. Truncates the value; a reference needs the write barrier.
     Store(Place),
@@ -57,6 +57,11 @@ impl Operation {
             Self::Load(place) => place.area == Area::Immutable,
             _ => false,
         }
+    }
+
+    /// Whether a pass may move the operation, or put its value in the place of another.
+    pub fn takes_protections(self) -> bool {
+        self.is_pure() || matches!(self, Self::Load(_) | Self::Store(_) | Self::Guard(..))
     }
 
     /// Whether the operation has a safepoint.
@@ -192,6 +197,11 @@ impl Place {
     /// A word of an object's header or of a class record.
     pub const fn immutable(offset: u32) -> Self {
         Self { area: Area::Immutable, access: Access::Int, offset, field: None }
+    }
+
+    /// Whether a reference that is the base must not be null. Null has a header of its own, which reads as zeros.
+    pub fn needs_object(self) -> bool {
+        self.offset >= HEADER_SIZE
     }
 
     /// A word of the fixed area that the VM writes.

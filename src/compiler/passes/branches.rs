@@ -5,8 +5,9 @@
 
 use super::Optimiser;
 use super::fold::{self, Test};
-use crate::compiler::ir::{Block, BlockId, Graph, Operation, Terminator, ValueId};
+use crate::compiler::ir::{Block, BlockId, Graph, Operation, Protection, Protections, Terminator, ValueId};
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 impl Optimiser<'_> {
     pub(super) fn simplify_branches(&mut self) -> bool {
@@ -14,7 +15,7 @@ impl Optimiser<'_> {
     }
 
     /// `if (c) {} else {}` becomes nothing, and `c ? 1 : 0` a comparison. `c ? a : b` becomes a select only if `selects`
-    /// are allowed: one could be moved above the tests that made `a` and `b` safe to use, so they come last.
+    /// are allowed. They come last, because an object that goes through a select escapes.
     pub(super) fn remove_empty_branches(&mut self, selects: bool) -> bool {
         let mut changed = false;
         for &block in self.structure.order.iter().rev() {
@@ -42,9 +43,11 @@ impl Optimiser<'_> {
                 let parameter = &graph.nodes[graph.blocks[merge].parameters[index]];
                 let origin = graph.blocks[block].exit_origin.unwrap_or(parameter.origin);
                 arguments[index] = graph.add(operation, inputs, parameter.kind, origin);
+                graph.nodes[arguments[index]].protections = graph.blocks[block].exit_protections.clone();
                 graph.blocks[block].nodes.push(arguments[index]);
             }
             graph.blocks[block].terminator = Terminator::Jump(merge, arguments);
+            graph.blocks[block].exit_protections = Protections::default();
             changed = true;
         }
         if changed {
@@ -55,7 +58,7 @@ impl Optimiser<'_> {
 
     /// A jump that brings a constant to a block that does nothing but test it goes straight to where that test leads.
     fn thread_jumps(&mut self) -> bool {
-        let mut uses = None;
+        let (mut uses, mut relied_on) = (None, None);
         let mut changed = false;
         for &merge in &self.structure.order[1..] {
             let Block { parameters, nodes, terminator, .. } = &self.graph.blocks[merge];
@@ -65,6 +68,12 @@ impl Optimiser<'_> {
                 continue;
             };
             if x != tested || uses.get_or_insert_with(|| self.count_uses())[tested] > 1 {
+                continue;
+            }
+            // A jump that went past the merge would also go past the protection that it gives.
+            let relied_on: &FxHashSet<_> =
+                relied_on.get_or_insert_with(|| self.graph.protections_in(&self.structure.order).collect());
+            if relied_on.contains(&Protection::Block(merge)) {
                 continue;
             }
             let graph = &mut self.graph;

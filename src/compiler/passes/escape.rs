@@ -10,10 +10,11 @@
 
 use super::Optimiser;
 use super::fold;
+use super::loads::stored_protections;
 use super::renames::Renames;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Area, BlockId, Condition, Constant, Graph, Operation, Origin, Place, RemovedField};
-use crate::compiler::ir::{RemovedObject, SafepointId, Structure, Terminator, ValueId};
+use crate::compiler::ir::{Protection, Protections, RemovedObject, SafepointId, Structure, Terminator, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::runtime::ClassId;
 use index_vec::{IndexVec, index_vec};
@@ -35,7 +36,21 @@ pub struct Removals {
 type Slot = (ValueId, u32);
 
 /// The fields that have been written. Each object also has an entry at offset 0, which says that it exists.
-type Fields = BTreeMap<Slot, (Access, ValueId)>;
+type Fields = BTreeMap<Slot, Field>;
+
+#[derive(Clone, PartialEq)]
+struct Field {
+    access: Access,
+    value: ValueId,
+    /// Those of the store, which a load of the field inherits.
+    protections: Protections,
+}
+
+impl Field {
+    fn new(access: Access, value: ValueId) -> Self {
+        Self { access, value, protections: Protections::default() }
+    }
+}
 
 /// One rehearsal, and the changes that it would make.
 struct Rehearsal<'g> {
@@ -71,6 +86,7 @@ impl Optimiser<'_> {
             recipes.into_iter().for_each(|(safepoint, removed)| self.graph.safepoints[safepoint].removed = removed);
             for (block, way) in settled {
                 self.graph.blocks[block].terminator = Terminator::Jump(way, Vec::new());
+                self.graph.blocks[block].exit_protections = Protections::default();
             }
             self.drop_nodes(&dropped);
             renames.apply(&mut self.graph, &self.structure);
@@ -204,7 +220,7 @@ impl<'g> Rehearsal<'g> {
     }
 
     fn read(&mut self, fields: &Fields, slot: Slot, access: Access) -> ValueId {
-        fields.get(&slot).map_or_else(|| self.graph.constant(Constant::zero(access.kind())), |field| field.1)
+        fields.get(&slot).map_or_else(|| self.graph.constant(Constant::zero(access.kind())), |field| field.value)
     }
 
     /// The field of a candidate that a load or store reaches.
@@ -233,7 +249,7 @@ impl<'g> Rehearsal<'g> {
             Rc::make_mut(&mut merged).retain(|slot, _| everywhere(slot.0));
             for (slot, field) in entries.iter().flat_map(|entry| entry.iter()) {
                 if everywhere(slot.0) && entries.iter().any(|entry| entry.get(slot) != Some(field)) {
-                    differing.insert(*slot, field.0);
+                    differing.insert(*slot, field.access);
                 }
             }
         }
@@ -250,7 +266,7 @@ impl<'g> Rehearsal<'g> {
             let origin = self.graph.nodes[slot.0].origin;
             let parameter = self.graph.add(Operation::Parameter, &[], Some(access.kind()), origin);
             self.parameters.push((block, slot, access, parameter));
-            Rc::make_mut(&mut merged).insert(slot, (access, parameter));
+            Rc::make_mut(&mut merged).insert(slot, Field::new(access, parameter));
         }
         if !body.is_empty() {
             self.at_loop_start.push((block, merged.clone()));
@@ -273,26 +289,32 @@ impl<'g> Rehearsal<'g> {
 
     fn act_out(&mut self, id: ValueId, fields: &mut Rc<Fields>) {
         let mut node = self.graph.nodes[id].clone();
-        self.renames.update(&mut node.inputs);
+        self.renames.update_node(&mut node);
         let on_candidate = node.inputs.first().is_some_and(|object| self.candidates.contains(object));
         let slot = match node.operation {
             Operation::Load(place) | Operation::Store(place) => self
                 .slot(place, &node.inputs)
-                .filter(|slot| fields.get(slot).is_none_or(|field| field.0 == place.access)),
+                .filter(|slot| fields.get(slot).is_none_or(|field| field.access == place.access)),
             _ => None,
         };
         match (node.operation, slot) {
-            _ if self.candidates.contains(&id) => _ = Rc::make_mut(fields).insert((id, 0), (Access::Int, id)),
+            _ if self.candidates.contains(&id) => _ = Rc::make_mut(fields).insert((id, 0), Field::new(Access::Int, id)),
             (Operation::Load(place), Some(slot)) => {
                 let value = self.read(fields, slot, place.access);
-                self.renames.insert(id, value);
+                node.protections.extend(fields.get(&slot).into_iter().flat_map(|field| field.protections.iter()));
+                self.renames.replace(self.graph, id, value, &node.protections);
             }
             (Operation::Store(place), Some(slot)) => {
-                Rc::make_mut(fields).insert(slot, (place.access, node.inputs[node.inputs.len() - 1]));
+                let (value, protections) = (node.inputs[node.inputs.len() - 1], stored_protections(self.graph, &node));
+                Rc::make_mut(fields).insert(slot, Field { access: place.access, value, protections });
             }
             (Operation::Lock | Operation::Unlock, _) if on_candidate => {}
-            (Operation::Guard(condition, _), _) if self.compare(condition, &node.inputs) == Some(true) => {}
-            _ if let Some(answer) = self.answer(node.operation, &node.inputs) => self.renames.insert(id, answer),
+            (Operation::Guard(condition, _), _) if self.compare(condition, &node.inputs) == Some(true) => {
+                self.renames.hand_over(Protection::Guard(id), node.protections);
+            }
+            _ if let Some(answer) = self.answer(node.operation, &node.inputs) => {
+                self.renames.replace(self.graph, id, answer, &node.protections)
+            }
             _ => {
                 node.inputs.iter().for_each(|&input| self.expose(input));
                 node.safepoint.into_iter().for_each(|safepoint| self.describe(safepoint, fields));
@@ -317,8 +339,9 @@ impl<'g> Rehearsal<'g> {
                 continue;
             }
             let own = fields.range((value, 1)..(value, u32::MAX));
-            let fields: Vec<_> =
-                own.map(|(slot, &(access, value))| RemovedField { offset: slot.1, access, value }).collect();
+            let fields: Vec<_> = own
+                .map(|(slot, &Field { access, value, .. })| RemovedField { offset: slot.1, access, value })
+                .collect();
             pending.extend(fields.iter().map(|field| field.value));
             let length = array_length(graph, value).map(|length| length as u32);
             removed.push(RemovedObject { value, class, length, fields });

@@ -2,13 +2,12 @@
 //!
 //! A guard moves too. Before the loop it is a *predicate*: a speculation that the loop would have reached it. If a predicate
 //! fails, the interpreter runs the loop from its start, and the next compilation leaves this loop's guards alone.
+//! A load or a division leaves the loop only after the guards that protect it have.
 
 use super::Optimiser;
 use super::loads::Writes;
-use crate::compiler::ir::{
-    Area, BinaryOp, BlockId, Graph, Loop, Operation, Resume, Safepoint, SafepointId, Terminator,
-};
-use crate::compiler::ir::{Trap, ValueId};
+use crate::compiler::ir::{Area, BlockId, Loop, Node, Operation, Protection, Resume, Safepoint, SafepointId};
+use crate::compiler::ir::{Structure, Trap, ValueId};
 use crate::events::{TrapAction, TrapReason};
 use rustc_hash::FxHashSet;
 
@@ -24,24 +23,14 @@ pub(super) struct Entry {
     pub may_predicate: bool,
 }
 
-/// The invariant values that some test left in the loop is about. A load or division that depends on one may be
-/// safe only because of that test, so it must stay below it.
-#[derive(Default)]
-struct Tested(FxHashSet<ValueId>);
-
-impl Tested {
-    fn note(&mut self, graph: &Graph, entry: &Entry, inputs: &[ValueId]) {
-        if inputs.iter().all(|input| !entry.varying.contains(input)) {
-            inputs.iter().for_each(|&input| self.add(graph, input));
-        } else if graph.nodes[inputs[0]].operation == Operation::IsSubtype {
-            self.add(graph, graph.nodes[inputs[0]].inputs[0]);
-        }
-    }
-
-    fn add(&mut self, graph: &Graph, value: ValueId) {
-        if self.0.insert(value) && graph.nodes[value].operation.is_pure() {
-            graph.nodes[value].inputs.iter().for_each(|&input| self.add(graph, input));
-        }
+impl Entry {
+    /// Whether everything that a node needs, values and protections alike, is there before the loop.
+    fn has_all_for(&self, node: &Node, structure: &Structure) -> bool {
+        let is_outside = |protection| match protection {
+            Protection::Guard(guard) => !self.varying.contains(&guard),
+            Protection::Branch(block) | Protection::Block(block) => structure.dominates(block, self.before),
+        };
+        node.inputs.iter().all(|input| !self.varying.contains(input)) && node.protections.iter().all(is_outside)
     }
 }
 
@@ -91,36 +80,25 @@ impl Optimiser<'_> {
 
     fn hoist_from(&mut self, mut entry: Entry) -> bool {
         let writes = Writes::of(&self.graph, &entry.body);
-        let mut tested = Tested::default();
         let mut hoisted = Vec::new();
         for block in entry.body.blocks.clone() {
             let every_turn = self.runs_every_turn(&entry, block);
             let mut nodes = std::mem::take(&mut self.graph.blocks[block].nodes);
             nodes.retain(|&id| {
                 let node = &self.graph.nodes[id];
-                let invariant = node.inputs.iter().all(|input| !entry.varying.contains(input));
-                let moves = invariant
+                let moves = entry.has_all_for(node, &self.structure)
                     && match node.operation {
-                        Operation::Guard(_, trap) => entry.may_predicate && (every_turn || is_safe_bet(trap)),
-                        Operation::Load(place) if place.area != Area::Immutable && writes.include(place) => false,
-                        Operation::Load(place) if place.area == Area::Element => tested.0.is_empty(),
-                        Operation::Load(place) => place.area == Area::Static || !tested.0.contains(&node.inputs[0]),
-                        Operation::Binary(BinaryOp::Div | BinaryOp::Rem) => !tested.0.contains(&node.inputs[1]),
+                        Operation::Guard(_, trap) => entry.may_predicate && (every_turn || seldom_fails(trap)),
+                        Operation::Load(place) => place.area == Area::Immutable || !writes.include(place),
                         operation => operation.is_pure(),
                     };
                 if moves {
                     entry.varying.remove(&id);
                     hoisted.push(id);
-                } else if matches!(node.operation, Operation::Guard(..)) {
-                    tested.note(&self.graph, &entry, &node.inputs);
                 }
                 !moves
             });
             self.graph.blocks[block].nodes = nodes;
-            if let end @ (Terminator::Branch { .. } | Terminator::Switch { .. }) = &self.graph.blocks[block].terminator
-            {
-                tested.note(&self.graph, &entry, end.inputs());
-            }
         }
         for &id in &hoisted {
             if let Operation::Guard(condition, _) = self.graph.nodes[id].operation {
@@ -134,6 +112,6 @@ impl Optimiser<'_> {
 }
 
 /// An invariant reference that some turns use is almost never null on the others.
-fn is_safe_bet(trap: Trap) -> bool {
+fn seldom_fails(trap: Trap) -> bool {
     trap.reason == TrapReason::NullCheck
 }

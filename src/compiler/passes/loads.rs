@@ -4,7 +4,8 @@
 
 use super::Optimiser;
 use super::renames::Renames;
-use crate::compiler::ir::{Area, BlockId, Callee, Graph, Loop, Operation, Place, ValueId};
+use crate::classfile::Kind;
+use crate::compiler::ir::{Area, BlockId, Callee, Graph, Loop, Node, Operation, Place, Protections, ValueId};
 use index_vec::{IndexVec, index_vec};
 
 /// Enough for any loop body that matters, and it keeps the pass linear.
@@ -28,6 +29,22 @@ impl Address {
         let other_objects = self.base != other.base && is_new(self.base) && is_new(other.base);
         let other_elements = matches!((fixed(self), fixed(other)), (Some(a), Some(b)) if a != b);
         self.place == other.place && !other_objects && !other_elements
+    }
+}
+
+/// What is known to be at an address.
+#[derive(Clone, PartialEq)]
+struct Content {
+    address: Address,
+    value: ValueId,
+    protections: Protections,
+}
+
+/// The tests below which the value that a store writes has the type of its place.
+pub(super) fn stored_protections(graph: &Graph, store: &Node) -> Protections {
+    match store.inputs.last().map(|&value| graph.kind(value)) {
+        Some(Kind::Reference) => store.protections.clone(),
+        _ => Protections::default(),
     }
 }
 
@@ -68,7 +85,7 @@ fn is_barrier(graph: &Graph, node: ValueId) -> bool {
 
 impl Optimiser<'_> {
     pub(super) fn eliminate_loads(&mut self) -> bool {
-        let mut at_end: IndexVec<BlockId, Vec<(Address, ValueId)>> = index_vec![Vec::new(); self.graph.blocks.len()];
+        let mut at_end: IndexVec<BlockId, Vec<Content>> = index_vec![Vec::new(); self.graph.blocks.len()];
         let mut renames = Renames::default();
         for &block in &self.structure.order {
             let mut entries =
@@ -77,11 +94,11 @@ impl Optimiser<'_> {
             entries.for_each(|&from| memory.retain(|entry| at_end[from].contains(entry)));
             if let Some(headed) = self.structure.loop_at(block).filter(|_| !memory.is_empty()) {
                 let writes = Writes::of(&self.graph, headed);
-                memory.retain(|(address, _)| !writes.include(address.place));
+                memory.retain(|content| !writes.include(content.address.place));
             }
             for index in 0..self.graph.blocks[block].nodes.len() {
                 let id = self.graph.blocks[block].nodes[index];
-                renames.update(&mut self.graph.nodes[id].inputs);
+                renames.update_node(&mut self.graph.nodes[id]);
                 follow(&self.graph, id, &mut memory, &mut renames);
             }
             at_end[block] = memory;
@@ -90,23 +107,24 @@ impl Optimiser<'_> {
     }
 }
 
-fn follow(graph: &Graph, id: ValueId, memory: &mut Vec<(Address, ValueId)>, renames: &mut Renames) {
+fn follow(graph: &Graph, id: ValueId, memory: &mut Vec<Content>, renames: &mut Renames) {
     let node = &graph.nodes[id];
     match node.operation {
         _ if is_barrier(graph, id) => memory.clear(),
         Operation::Load(place) => {
             let address = Address::new(place, &node.inputs);
-            match memory.iter().find(|entry| entry.0 == address) {
-                Some(&(_, value)) => renames.insert(id, value),
+            match memory.iter().find(|content| content.address == address) {
+                Some(known) => renames.replace(graph, id, known.value, &known.protections),
                 None if place.area == Area::Immutable => {}
-                None => memory.push((address, id)),
+                None => memory.push(Content { address, value: id, protections: Protections::default() }),
             }
         }
         // The builder narrows a value before it stores it, so a load would give back exactly this.
         Operation::Store(place) => {
             let address = Address::new(place, &node.inputs);
-            memory.retain(|entry| !entry.0.may_overlap(address, graph));
-            memory.push((address, node.inputs[node.inputs.len() - 1]));
+            memory.retain(|content| !content.address.may_overlap(address, graph));
+            let value = node.inputs[node.inputs.len() - 1];
+            memory.push(Content { address, value, protections: stored_protections(graph, node) });
         }
         _ => {}
     }

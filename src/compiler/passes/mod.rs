@@ -58,4 +58,22 @@ impl<'a> Optimiser<'a> {
         pass("dead code", Self::remove_dead_code)?;
         Ok(optimiser)
     }
+
+    /// Runs just one pass, which has the name of its file. Returns `None` if there is no such pass.
+    pub fn run_one(graph: Graph, known: Knowledge<'a>, name: &str) -> Option<Self> {
+        let run = match name {
+            "tidy" => Self::tidy,
+            "branches" => Self::simplify_branches,
+            "numbering" => Self::number_values,
+            "loads" => Self::eliminate_loads,
+            "escape" => Self::remove_allocations,
+            "hoist" => Self::hoist_invariants,
+            "ranges" => Self::eliminate_range_checks,
+            "dead_code" => Self::remove_dead_code,
+            _ => return None,
+        };
+        let mut optimiser = Self { structure: Structure::of(&graph), graph, removals: Removals::default(), known };
+        run(&mut optimiser);
+        Some(optimiser)
+    }
 }

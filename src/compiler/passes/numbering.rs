@@ -1,39 +1,48 @@
 //! Value numbering, with folding and the removal of repeated checks.
 //!
 //! The pass walks the dominator tree. What was computed or tested on the way to a block holds in that block, so a
-//! second computation is replaced by the first, and a second null check, range check or cast is dropped.
+//! second computation is replaced by the first, and a second null check, range check or cast is dropped. Whatever
+//! the second check protected, the first one then does.
 
 use super::Optimiser;
 use super::fold::{self, Test};
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BlockId, Condition, Graph, Operation, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, Condition, Graph, Node, Operation, Protection, Protections, Terminator, ValueId};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::collections::hash_map::Entry;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Question {
     Result(Operation, Option<Kind>, SmallVec<[ValueId; 4]>),
-    /// Answered, with any value, if the test is known to hold.
     Holds(Test),
-    /// Answered with the constant that a test has shown this value to equal.
+    /// Which constant has this value been shown to equal?
     Equals(ValueId),
+}
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Value(ValueId),
+    Shown(Protection),
+    Constant(ValueId, Protection),
 }
 
 /// What is known in the current block. Leaving a block forgets what was learnt in it.
 #[derive(Default)]
 struct Scope {
-    answers: FxHashMap<Question, ValueId>,
+    answers: FxHashMap<Question, Answer>,
     learnt: Vec<Question>,
     renames: Renames,
     cut_an_edge: bool,
 }
 
 impl Scope {
-    fn learn(&mut self, question: Question, answer: ValueId) {
-        if self.answers.insert(question.clone(), answer).is_none() {
-            self.learnt.push(question);
+    fn learn(&mut self, question: Question, answer: Answer) {
+        if let Entry::Vacant(open) = self.answers.entry(question) {
+            self.learnt.push(open.key().clone());
+            open.insert(answer);
         }
     }
 
@@ -41,44 +50,57 @@ impl Scope {
         self.learnt.drain(mark..).for_each(|question| _ = self.answers.remove(&question));
     }
 
-    fn assume(&mut self, graph: &mut Graph, test: Test) {
+    fn assume(&mut self, graph: &Graph, test: Test, shown_by: Protection) {
         let Test(condition, x, y) = test;
-        self.learn(Question::Holds(test), x);
+        self.learn(Question::Holds(test), Answer::Shown(shown_by));
         if graph.kind(x) != Kind::Int {
             return;
         }
         let implied = match condition {
-            Condition::Eq if graph.as_constant(y).is_some() => return self.learn(Question::Equals(x), y),
+            Condition::Eq if graph.as_constant(y).is_some() => {
+                return self.learn(Question::Equals(x), Answer::Constant(y, shown_by));
+            }
             Condition::Lt => Test(Condition::NotLe, y, x),
             Condition::NotLt => Test(Condition::Le, y, x),
             Condition::Le => Test(Condition::NotLt, y, x),
             Condition::NotLe => Test(Condition::Lt, y, x),
             _ => return,
         };
-        self.learn(Question::Holds(implied), x);
+        self.learn(Question::Holds(implied), Answer::Shown(shown_by));
     }
 
-    fn holds(&self, test: Test) -> bool {
-        self.answers.contains_key(&Question::Holds(test))
-    }
-
-    fn decide(&self, graph: &mut Graph, test: Test) -> Option<bool> {
-        let Test(condition, x, y) = test;
-        if let Some(holds) = fold::decide(graph, test) {
-            return Some(holds);
+    fn shown(&self, test: Test) -> Option<Protection> {
+        match self.answers.get(&Question::Holds(test))? {
+            &Answer::Shown(by) => Some(by),
+            _ => None,
         }
-        // 0 <= i && i < n  =>  i <u n
-        let in_range = condition == Condition::Below
-            && self.holds(Test(Condition::Lt, x, y))
-            && (fold::range(graph, x).0 >= 0 || self.holds(Test(Condition::NotLt, x, graph.int(0))));
-        if in_range || self.holds(test) { Some(true) } else { self.holds(test.negated()).then_some(false) }
     }
 
-    fn update(&self, graph: &Graph, inputs: &mut [ValueId]) {
-        for input in inputs {
-            *input = self.renames.get(*input);
-            if graph.nodes[*input].kind == Some(Kind::Int) {
-                *input = self.answers.get(&Question::Equals(*input)).copied().unwrap_or(*input);
+    /// Whether the test holds here, if that is known, and by which earlier tests.
+    fn decide(&self, graph: &mut Graph, test: Test) -> Option<(bool, Protections)> {
+        if let Some(holds) = fold::decide(graph, test) {
+            return Some((holds, Protections::default()));
+        }
+        let proof = self.shown(test).map(Protections::from).or_else(|| self.shown_in_range(graph, test));
+        proof.map(|by| (true, by)).or_else(|| Some((false, self.shown(test.negated())?.into())))
+    }
+
+    // 0 <= i && i < n  =>  i <u n
+    fn shown_in_range(&self, graph: &mut Graph, test: Test) -> Option<Protections> {
+        let Test(Condition::Below, index, length) = test else { return None };
+        let mut by = Protections::from(self.shown(Test(Condition::Lt, index, length))?);
+        if fold::range(graph, index).0 < 0 {
+            by.extend([self.shown(Test(Condition::NotLt, index, graph.int(0)))?]);
+        }
+        Some(by)
+    }
+
+    /// Puts constants in the place of inputs that are known to equal them, which is true only below that test.
+    fn substitute(&self, graph: &Graph, inputs: &mut [ValueId], protections: &mut Protections) {
+        for input in inputs.iter_mut().filter(|input| graph.nodes[**input].kind == Some(Kind::Int)) {
+            if let Some(&Answer::Constant(constant, shown_by)) = self.answers.get(&Question::Equals(*input)) {
+                *input = constant;
+                protections.extend([shown_by]);
             }
         }
     }
@@ -87,6 +109,14 @@ impl Scope {
 enum Visit {
     Enter(BlockId, Option<Test>),
     Leave(usize),
+}
+
+/// What becomes of a node.
+enum Fate {
+    Stays,
+    Goes,
+    /// It is a guard that cannot pass.
+    Fails(Terminator),
 }
 
 impl Optimiser<'_> {
@@ -121,9 +151,11 @@ impl Optimiser<'_> {
             };
             visits.push(Visit::Leave(scope.learnt.len()));
             if let Some(test) = given {
-                scope.assume(&mut self.graph, test);
+                scope.assume(&self.graph, test, Protection::Branch(block));
             }
-            self.number_block(block, &mut scope);
+            if !self.number_block(block, &mut scope) {
+                continue;
+            }
             let branch = match self.graph.blocks[block].terminator {
                 Terminator::Branch { condition, inputs: [x, y], then, otherwise } => {
                     Some([(then, Test(condition, x, y)), (otherwise, Test(condition.negated(), x, y))])
@@ -136,47 +168,89 @@ impl Optimiser<'_> {
         scope
     }
 
-    fn number_block(&mut self, block: BlockId, scope: &mut Scope) {
-        let graph = &mut self.graph;
-        let mut nodes = std::mem::take(&mut graph.blocks[block].nodes);
-        nodes.retain(|&id| {
-            let (mut operation, kind) = (graph.nodes[id].operation, graph.nodes[id].kind);
-            let mut inputs = std::mem::take(&mut graph.nodes[id].inputs);
-            scope.update(graph, &mut inputs);
-            let mut keep = true;
-            if let Operation::Guard(condition, _) = &mut operation {
-                let test = fold::canonical(graph, Test(*condition, inputs[0], inputs[1]));
-                Test(*condition, inputs[0], inputs[1]) = test;
-                keep = scope.decide(graph, test) != Some(true);
-                scope.assume(graph, test);
-            } else if operation.is_pure() {
-                let folded = fold::fold(graph, self.known, &mut operation, &mut inputs, kind);
-                let question = Question::Result(operation, kind, inputs.clone());
-                match folded.or_else(|| scope.answers.get(&question).copied()) {
-                    Some(same) => scope.renames.insert(id, same),
-                    None => scope.learn(question, id),
+    /// Returns whether control can reach the block's old end.
+    fn number_block(&mut self, block: BlockId, scope: &mut Scope) -> bool {
+        for id in std::mem::take(&mut self.graph.blocks[block].nodes) {
+            match self.number_node(id, scope) {
+                Fate::Stays => self.graph.blocks[block].nodes.push(id),
+                Fate::Goes => {}
+                // What follows was built on the guard's word, and may make no sense: a field of the wrong class, say.
+                Fate::Fails(deoptimize) => {
+                    self.graph.blocks[block].terminator = deoptimize;
+                    self.graph.blocks[block].exit_origin = Some(self.graph.nodes[id].origin);
+                    self.graph.blocks[block].exit_protections = Protections::default();
+                    scope.cut_an_edge = true;
+                    return false;
                 }
             }
-            (graph.nodes[id].operation, graph.nodes[id].inputs) = (operation, inputs);
-            keep
-        });
-        graph.blocks[block].nodes = nodes;
+        }
+        self.number_exit(block, scope);
+        true
+    }
 
+    fn number_node(&mut self, id: ValueId, scope: &mut Scope) -> Fate {
+        let graph = &mut self.graph;
+        scope.renames.update_node(&mut graph.nodes[id]);
+        let Node { mut operation, mut inputs, mut protections, kind, safepoint, origin, .. } = graph.nodes[id].clone();
+        scope.substitute(graph, &mut inputs, &mut protections);
+        let folded = match &mut operation {
+            Operation::Guard(condition, _) => {
+                Test(*condition, inputs[0], inputs[1]) = fold::canonical(graph, Test(*condition, inputs[0], inputs[1]));
+                None
+            }
+            other => fold::fold(graph, self.known, other, &mut inputs, kind),
+        };
+        let node = &mut graph.nodes[id];
+        (node.operation, node.inputs) = (operation, inputs.clone());
+        if operation.takes_protections() {
+            node.protections = protections;
+        }
+        if let (Operation::Guard(condition, trap), Some(safepoint)) = (operation, safepoint) {
+            let test = Test(condition, inputs[0], inputs[1]);
+            match scope.decide(graph, test) {
+                Some((true, mut implied_by)) => {
+                    implied_by.extend(graph.nodes[id].protections.iter());
+                    scope.renames.hand_over(Protection::Guard(id), implied_by);
+                    return Fate::Goes;
+                }
+                Some((false, _)) => return Fate::Fails(Terminator::Deoptimize(trap, safepoint, origin)),
+                None => scope.assume(graph, test, Protection::Guard(id)),
+            }
+        } else if operation.is_pure() {
+            let question = Question::Result(operation, kind, inputs);
+            match folded.map(Answer::Value).or_else(|| scope.answers.get(&question).copied()) {
+                Some(Answer::Value(same)) => scope.renames.replace(graph, id, same, &Protections::default()),
+                _ => scope.learn(question, Answer::Value(id)),
+            }
+        }
+        Fate::Stays
+    }
+
+    fn number_exit(&mut self, block: BlockId, scope: &mut Scope) {
+        let graph = &mut self.graph;
         let mut end = std::mem::take(&mut graph.blocks[block].terminator);
-        scope.renames.update(end.inputs_mut());
-        let only_way = match &mut end {
+        let mut protections = std::mem::take(&mut graph.blocks[block].exit_protections);
+        scope.renames.update_exit(&mut end, &mut protections);
+        let mut only_way = None;
+        match &mut end {
             Terminator::Branch { condition, inputs, then, otherwise } => {
-                scope.update(graph, inputs);
+                scope.substitute(graph, inputs, &mut protections);
                 let test = fold::canonical(graph, Test(*condition, inputs[0], inputs[1]));
                 Test(*condition, inputs[0], inputs[1]) = test;
-                scope.decide(graph, test).map(|holds| if holds { *then } else { *otherwise })
+                if let Some((holds, shown_by)) = scope.decide(graph, test) {
+                    let way = *only_way.insert(if holds { *then } else { *otherwise });
+                    protections.extend(shown_by.iter());
+                    scope.renames.hand_over(Protection::Branch(way), std::mem::take(&mut protections));
+                }
             }
-            Terminator::Switch { value, cases, targets } => graph
-                .as_int(*value)
-                .map(|key| targets[cases.iter().find(|case| case.0 == key).map_or(0, |case| case.1 as usize)]),
-            _ => None,
-        };
+            Terminator::Switch { value, cases, targets } => {
+                let case = |key| cases.iter().find(|case| case.0 == key).map_or(0, |case| case.1 as usize);
+                only_way = graph.as_int(*value).map(|key| targets[case(key)]);
+            }
+            _ => {}
+        }
         scope.cut_an_edge |= only_way.is_some();
         graph.blocks[block].terminator = only_way.map_or(end, |next| Terminator::Jump(next, Vec::new()));
+        graph.blocks[block].exit_protections = protections;
     }
 }

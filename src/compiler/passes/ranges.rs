@@ -7,8 +7,10 @@
 use super::Optimiser;
 use super::fold::{self, Test};
 use super::hoist::{Entry, PREDICATE};
+use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BinaryOp, BlockId, Condition, Constant, Operation, Terminator, UnaryOp, ValueId};
+use crate::compiler::ir::{BinaryOp, BlockId, Condition, Constant, Operation, Protection, Protections};
+use crate::compiler::ir::{Terminator, UnaryOp, ValueId};
 
 /// An int, a constant to add, and the sum taken in 64 bits, where it cannot overflow.
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ struct Counter {
 
 impl Optimiser<'_> {
     pub(super) fn eliminate_range_checks(&mut self) -> bool {
-        let mut changed = false;
+        let (mut changed, mut renames) = (false, Renames::default());
         for index in 0..self.structure.loops.len() {
             let Some(entry) = self.loop_entry(index) else { continue };
             let Some(counter) = self.counter(&entry) else { continue };
@@ -38,13 +40,15 @@ impl Optimiser<'_> {
                 let nodes = self.graph.blocks[block].nodes.clone();
                 let first = nodes.iter().position(|&node| Some(node) == counter.from.1).map_or(0, |test| test + 1);
                 for &node in &nodes[first..] {
-                    if self.replace_check(&entry, &counter, block, node) {
+                    if let Some(implied_by) = self.replace_check(&entry, &counter, block, node) {
+                        renames.hand_over(Protection::Guard(node), implied_by);
                         self.graph.blocks[block].nodes.retain(|&other| other != node);
                         changed = true;
                     }
                 }
             }
         }
+        renames.apply(&mut self.graph, &self.structure);
         changed
     }
 
@@ -106,10 +110,17 @@ impl Optimiser<'_> {
         }
     }
 
-    fn replace_check(&mut self, entry: &Entry, counter: &Counter, block: BlockId, check: ValueId) -> bool {
+    /// If the node is a range check that can go, adds the predicates for it. Returns all the tests that then imply it.
+    fn replace_check(
+        &mut self,
+        entry: &Entry,
+        counter: &Counter,
+        block: BlockId,
+        check: ValueId,
+    ) -> Option<Protections> {
         let node = &self.graph.nodes[check];
         let (Operation::Guard(Condition::Below, _), &[index, length]) = (node.operation, &node.inputs[..]) else {
-            return false;
+            return None;
         };
         let Bound(sum, offset) = self.split_constant(index);
         // In `a[row + i]` the index is a fixed distance from the counter, which only the running code knows.
@@ -117,10 +128,10 @@ impl Optimiser<'_> {
             _ if sum == counter.value => None,
             (Operation::Binary(BinaryOp::Add), &[x, y]) if x == counter.value => Some(y),
             (Operation::Binary(BinaryOp::Add), &[x, y]) if y == counter.value => Some(x),
-            _ => return false,
+            _ => return None,
         };
         if distance.into_iter().chain([length]).any(|value| entry.varying.contains(&value)) {
-            return false;
+            return None;
         }
         let (Counter { least, greatest, step, .. }, zero) = (*counter, self.graph.int(0));
         // Each says that first <= second, once any distance is added or taken away. The last is that no step wraps around.
@@ -134,9 +145,10 @@ impl Optimiser<'_> {
         ];
         needed.retain(|&(low, high, distance)| distance.is_some() || !self.always_ordered(low, high));
         if !(needed.is_empty() || entry.may_predicate && self.runs_every_turn(entry, block)) {
-            return false;
+            return None;
         }
-        let origin = self.graph.nodes[check].origin;
+        let (origin, mut implied_by) = (self.graph.nodes[check].origin, self.graph.nodes[check].protections.clone());
+        implied_by.extend([counter.from.1.map_or(Protection::Branch(counter.from.0), Protection::Guard)]);
         for (low, high, distance) in needed {
             let shift = self.graph.constant(Constant::Long(low.1 - high.1));
             let mut emit = |operation, inputs: &[ValueId], kind| {
@@ -153,8 +165,9 @@ impl Optimiser<'_> {
             }
             let guard = emit(Operation::Guard(Condition::Le, PREDICATE), &[x, y], None);
             self.graph.nodes[guard].safepoint = Some(self.safepoint_before(entry));
+            implied_by.extend([Protection::Guard(guard)]);
         }
-        true
+        Some(implied_by)
     }
 
     fn always_ordered(&self, low: Bound, high: Bound) -> bool {

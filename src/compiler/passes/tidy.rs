@@ -2,7 +2,7 @@
 
 use super::Optimiser;
 use super::renames::Renames;
-use crate::compiler::ir::{BlockId, Operation, Structure, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, Operation, Protection, Structure, Terminator, ValueId};
 
 impl Optimiser<'_> {
     /// Drops parameters that can have only one value, and joins blocks that always follow each other.
@@ -11,9 +11,11 @@ impl Optimiser<'_> {
         let mut renames = Renames::default();
         while self.drop_redundant_parameters(&mut renames) {}
         let renamed = renames.apply(&mut self.graph, &self.structure);
-        let joined = self.join_blocks();
+        let mut joins = Renames::default();
+        let joined = self.join_blocks(&mut joins);
         if joined {
             self.structure = Structure::of(&self.graph);
+            joins.apply(&mut self.graph, &self.structure);
         }
         renamed || joined
     }
@@ -45,7 +47,7 @@ impl Optimiser<'_> {
                     .filter(|&source| source != parameter);
                 let Some(only) = sources.next() else { continue };
                 if sources.all(|source| source == only) {
-                    renames.insert(parameter, only);
+                    renames.replace(&self.graph, parameter, only, &self.way_into(block).into());
                     self.remove_parameter(block, index);
                     dropped = true;
                 }
@@ -54,7 +56,15 @@ impl Optimiser<'_> {
         dropped
     }
 
-    fn join_blocks(&mut self) -> bool {
+    /// What has been tested by the time that a block is first entered. For a loop that is before it, not in it.
+    fn way_into(&self, block: BlockId) -> Protection {
+        match self.structure.predecessors[block][..] {
+            [before, second, ..] if self.structure.is_back_edge(second, block) => Protection::Block(before),
+            _ => Protection::Block(block),
+        }
+    }
+
+    fn join_blocks(&mut self, joins: &mut Renames) -> bool {
         let mut joined = false;
         for &block in &self.structure.order {
             while let Terminator::Jump(next, _) = self.graph.blocks[block].terminator
@@ -68,6 +78,10 @@ impl Optimiser<'_> {
                 self.graph.blocks[block].nodes.append(&mut tail.nodes);
                 self.graph.blocks[block].terminator = tail.terminator;
                 self.graph.blocks[block].exit_origin = tail.exit_origin;
+                self.graph.blocks[block].exit_protections = tail.exit_protections;
+                for gone in [Protection::Branch(next), Protection::Block(next)] {
+                    joins.hand_over(gone, Protection::Block(block).into());
+                }
                 joined = true;
             }
         }

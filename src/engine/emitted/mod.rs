@@ -109,7 +109,7 @@ impl Emitted {
 #[inline]
 pub(super) fn is_usable(machine: &mut Machine) -> bool {
     let (options, single_step) = (&machine.engine.options, machine.engine.single_step);
-    let usable = cfg!(target_arch = "wasm32") && options.emit_wasm && !options.deoptimize_in_turn && !single_step;
+    let usable = cfg!(target_arch = "wasm32") && options.emit_wasm && !options.tests_each_operation() && !single_step;
     if usable && machine.engine.emitted.heap != machine.runtime.heap.base() as usize {
         start_afresh(machine);
     }

@@ -3,7 +3,7 @@
 use super::arithmetic::tidy;
 use super::operands::Operands;
 use super::straight::Straight;
-use super::{Leave, Position, Start, Stop};
+use super::{Leave, Position, Start, Stop, checked};
 use crate::classfile::{AccessFlags, Kind};
 use crate::compiler::ir::{Callee, Trap};
 use crate::engine::emitted::{self, Outcome};
@@ -11,7 +11,7 @@ use crate::engine::{CodeId, Installed, Machine, record};
 use crate::events::{TrapAction, TrapReason};
 use crate::frames::{Call, Caller, FrameKind};
 use crate::heap::{Cell, Ref, Value};
-use crate::runtime::{HandleIntrinsic, Linkage, Runtime};
+use crate::runtime::{Halt, HandleIntrinsic, Interrupt, Linkage, Runtime};
 use smallvec::SmallVec;
 
 /// What happens next in the youngest frame.
@@ -41,13 +41,13 @@ struct Stepper<'m, 'a> {
 /// Runs the youngest frame, which belongs to `code`, until the engine is needed.
 pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
     let single_step = machine.engine.single_step;
-    let in_turn = machine.engine.options.deoptimize_in_turn;
+    let is_testing = machine.engine.options.tests_each_operation();
     let use_wasm = emitted::is_usable(machine);
     let mut stepper = Stepper { machine, code, callers: SmallVec::new(), use_wasm };
     let mut next = match start {
         Start::Entry => Next::Enter,
         Start::Unwound(frames) => stepper.take_over(Position(0), Outcome::Unwound(frames)),
-        Start::At(at) if single_step && in_turn => stepper.step_or_deoptimize(at),
+        Start::At(at) if single_step && is_testing => stepper.test_and_step(at),
         Start::At(at) if single_step => stepper.frame().run::<true>(at),
         Start::At(at) => Next::Run(at),
         Start::After(at) => Next::Run(after(at)),
@@ -58,7 +58,7 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
         next = match next {
             Next::Enter => stepper.enter(),
             Next::Run(at) if single_step => Next::Stop(at, Leave::Stepped),
-            Next::Run(at) if in_turn => match stepper.step_or_deoptimize(at) {
+            Next::Run(at) if is_testing => match stepper.test_and_step(at) {
                 Next::Stop(next, Leave::Stepped) => Next::Run(next),
                 other => other,
             },
@@ -121,8 +121,36 @@ impl Stepper<'_, '_> {
         Next::Run(Position(0))
     }
 
-    /// Runs one operation, unless it is its safepoint's turn. Each has a second turn, which finds a loop under way.
+    /// Runs one operation, under the flags that test the compiler.
     #[cold]
+    fn test_and_step(&mut self, at: Position) -> Next {
+        if self.machine.engine.options.verify_accesses
+            && let Err(fault) = self.check_access(at)
+        {
+            return Next::Stop(at, Leave::Interrupted(Interrupt::halt(Halt::Broken(fault))));
+        }
+        if self.machine.engine.options.deoptimize_in_turn {
+            return self.step_or_deoptimize(at);
+        }
+        self.frame().run::<true>(at)
+    }
+
+    fn check_access(&mut self, at: Position) -> Result<(), String> {
+        let frame = self.frame();
+        let instruction = frame.program.instruction(at);
+        let inputs = [instruction.x, instruction.y].map(|input| frame.words.get(input));
+        let Machine { engine, runtime, .. } = &*self.machine;
+        let Installed { compilation, program, .. } = &engine.code[self.code];
+        let Some(id) = program.node(compilation, at) else { return Ok(()) };
+        let node = &compilation.graph.nodes[id];
+        let Some(&base) = node.inputs.first() else { return Ok(()) };
+        checked::check(runtime, node, compilation.graph.kind(base), inputs).map_err(|fault| {
+            let (method, bci) = (runtime.method_name(node.origin.method), node.origin.bci);
+            format!("{id} of compilation {}, from {method} at bci {bci}, {fault}", compilation.id)
+        })
+    }
+
+    /// Runs one operation, unless it is its safepoint's turn. Each has a second turn, which finds a loop under way.
     fn step_or_deoptimize(&mut self, at: Position) -> Next {
         let Installed { program, visits, .. } = &mut self.machine.engine.code[self.code];
         visits.resize(program.len() as usize, 0);

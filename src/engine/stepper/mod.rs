@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod calls;
+mod checked;
 mod lower;
 mod operands;
 mod program;

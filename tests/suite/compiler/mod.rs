@@ -3,6 +3,7 @@
 mod bugs;
 mod deopt;
 mod inlining;
+mod ir_files;
 mod logs;
 mod optimiser;
 mod osr;
@@ -27,7 +28,7 @@ fn program(members: &str) -> Java {
     );
     let imports = "import java.lang.invoke.*; import java.util.*; import org.vmmagic.pragma.*; import siphon.Vm;";
     Java::source(&format!("{imports} public class Main {{ {members}\n{main} }}"))
-        .flags("-XX:+VerifyStack -XX:+PrintIdeal -XX:CompileThreshold=100 -XX:Tier3InvocationThreshold=1")
+        .flags("-XX:+VerifyStack -XX:+VerifyAccesses -XX:+PrintIdeal -XX:CompileThreshold=100 -XX:Tier3InvocationThreshold=1")
         .flags("-XX:CompileCommand=compileonly,Main::test")
 }
 

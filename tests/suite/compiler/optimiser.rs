@@ -1,6 +1,7 @@
 //! Each pass, on a method that it should change and on one that it must not.
 
 use super::{checked, compilations, program};
+use crate::support::Java;
 
 /// The finished IR of `test`, without its frame states.
 struct Ir(Vec<String>);
@@ -203,4 +204,26 @@ fn a_store_into_an_array_of_its_declared_class_needs_no_subtype_test() {
     };
     of("new Object[1]").has(0, "<:");
     of("new String[1]").has(1, "array_check");
+}
+
+#[test]
+fn nothing_is_hoisted_above_the_test_that_makes_it_safe() {
+    let path = "compiler/SafeOnlyBelowATest.java";
+    for flags in ["", "-XX:CompileThreshold=400 -XX:-UseOnStackReplacement", "-XX:-UseTypeProfile"] {
+        Java::file(path).flags("-XX:+VerifyGraph -XX:+VerifyAccesses").flags(flags).run().matches(path);
+    }
+}
+
+#[test]
+fn a_network_of_selects_is_printed_once() {
+    let sorting = "t = Math.min(i, j); j = Math.max(i, j); i = t + 1;".repeat(80);
+    Ir::of(&format!("static int test(int i) {{ int t, j = 500; {sorting} return i - j; }}")).has(160, " ? ");
+}
+
+#[test]
+fn null_is_printed_as_having_no_class() {
+    let ir = Ir::of(
+        "static Object[] all = { null, 1, 2L }; static int test(int i) { return all[i % 3] instanceof Number ? 1 : 0; }",
+    );
+    ir.has(1, " : no-class").has(0, "void");
 }

@@ -1,67 +1,112 @@
-//! Random programs must print the same in every tier.
+//! Random programs must print what they print on HotSpot, in every tier.
 //!
-//! `SIPHON_SEEDS=0..10000 ./x exec cargo test --test suite generator::every` makes a long run. A program on which the
-//! tiers differ is shrunk and printed; once the fault is mended it belongs in `tests/programs/shrunk`.
+//! `SIPHON_SEEDS=0..10000 ./x exec cargo test --release --test suite generator::every` makes a long run. With
+//! `generator::emitted -- --ignored` it is of emitted wasm, so `./x build` comes first. A program that fails is shrunk
+//! and printed; once the fault is mended it belongs in `tests/programs/compiler`.
 
 mod programs;
 
-use crate::support::{ARCHES, Java, Run};
+use crate::support::{ARCHES, Java, OnDisk, repository};
 use siphon::events::EventBody;
 use siphon::vm::{Arch, Bug, DeoptRule, Policy, Status};
 use std::ops::Range;
+use std::process::Command;
 
 /// Programs share a VM in batches, so that method handles are set up once for many.
 const BATCH: u64 = 20;
+const USUAL_SEEDS: Range<u64> = 0..140;
 
 /// Compiles the programs' methods and the handles' invokers, and soon.
 const EARLY: &str = "-XX:+VerifyStack -XX:CompileThreshold=12 -XX:Tier4BackEdgeThreshold=50 \
     -XX:CompileCommand=compileonly,P*::* -XX:CompileCommand=compileonly,*::invokeExact_MT";
 
+/// Each batch runs with every access checked, and in one of these ways too.
+const CHECKED: &str = "-XX:+VerifyAccesses";
+const STRESS: [&str; 7] = [
+    "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph",
+    "-Xcomp -XX:+VerifyAccesses",
+    "-XX:+DeoptimizeALot",
+    "-XX:MaxInlineSize=300 -XX:+VerifyAccesses",
+    "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph",
+    "-XX:+ScavengeALot",
+    "-Xint",
+];
+const WASM_STRESS: [&str; 5] = ["", "-XX:+ScavengeALot", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=300", "-Xmn64k"];
+
 #[derive(Clone, Copy, Debug)]
 struct Tier {
     arch: Arch,
     flags: &'static str,
-    /// Picks among the settings that should make no difference.
-    variant: u64,
+    policy: Policy,
+    deopt_rule: DeoptRule,
     bug: Option<Bug>,
+    /// Whether the program runs under Node, where hot code is emitted as wasm.
+    emitted: bool,
 }
 
-/// Every batch is run like this, and every second one in one of the other ways too.
-const IN_TURN: &str = "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph";
-const STRESS: [&str; 7] = ["", "-Xcomp", "-XX:+DeoptimizeALot", "", "-XX:MaxInlineSize=300", "-XX:+ScavengeALot", ""];
-
 impl Tier {
-    fn run(self, java: &Java) -> Run {
-        let java = java.clone().arch(self.arch).flags(EARLY).flags(self.flags);
-        let java = java.with(|settings| {
-            settings.bugs.extend(self.bug);
-            settings.policy = if self.variant % 3 == 2 { Policy::Jikes } else { Policy::Hotspot };
-            if self.arch == Arch::Sparc && self.variant % 5 < 2 {
-                settings.deopt_rule = DeoptRule::Jdk8;
-            }
-            settings.max_events = 0;
-        });
-        java.run()
+    /// `variant` picks among the settings that should make no difference.
+    fn new(arch: Arch, flags: &'static str, variant: u64) -> Tier {
+        let policy = if variant % 3 == 2 { Policy::Jikes } else { Policy::Hotspot };
+        let deopt_rule = if arch == Arch::Sparc && variant % 5 < 2 { DeoptRule::Jdk8 } else { DeoptRule::Fix7009361 };
+        Tier { arch, flags, policy, deopt_rule, bug: None, emitted: false }
     }
 
-    /// How this tier departs from the interpreter's output, if it does.
-    fn fault(self, java: &Java, expected: &str) -> Option<String> {
-        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.run(java))) {
-            Ok(run) if run.status == Status::Exited(0) && run.out == expected => None,
-            Ok(run) => Some(format!("ended with {:?} after printing\n{}{}", run.status, run.out, run.err)),
-            Err(_) => Some("panicked".into()),
+    /// The ways in which a batch is run natively,
+    fn native(batch: u64) -> [Tier; 2] {
+        let [one, other] = [batch, batch + 1].map(|turn| ARCHES[turn as usize % 2]);
+        [Tier::new(one, CHECKED, batch), Tier::new(other, STRESS[batch as usize % STRESS.len()], batch)]
+    }
+
+    /// and under Node.
+    fn under_node(batch: u64) -> [Tier; 1] {
+        let flags = WASM_STRESS[batch as usize % WASM_STRESS.len()];
+        [Tier { emitted: true, ..Tier::new(ARCHES[batch as usize % 2], flags, batch) }]
+    }
+
+    /// What the program prints, or how it fails.
+    fn output(self, program: &OnDisk) -> Result<String, String> {
+        if self.emitted {
+            return self.output_under_node(program);
+        }
+        let java = program.java().arch(self.arch).flags(EARLY).flags(self.flags).with(|settings| {
+            settings.bugs.extend(self.bug);
+            (settings.policy, settings.deopt_rule, settings.max_events) = (self.policy, self.deopt_rule, 0);
+        });
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| java.run())) {
+            Ok(run) if run.status == Status::Exited(0) => Ok(run.out),
+            Ok(run) => Err(format!("ended with {:?} after printing\n{}{}", run.status, run.out, run.err)),
+            Err(_) => Err("panicked".into()),
+        }
+    }
+
+    fn output_under_node(self, program: &OnDisk) -> Result<String, String> {
+        let Tier { arch, policy, deopt_rule, flags, .. } = self;
+        let options =
+            format!("--arch {arch} --policy {policy} --deopt-rule {deopt_rule} {EARLY} -XX:WasmThreshold=1 {flags}");
+        let mut node = Command::new("node");
+        node.arg(repository("pkg/js/bin.js")).arg("run").args(options.split_whitespace());
+        let ended = node.args(["--main", "Main"]).arg(program.folder()).output().unwrap();
+        match ended.status.success() && ended.stderr.is_empty() {
+            true => Ok(String::from_utf8(ended.stdout).unwrap()),
+            false => Err(format!("{ended:?}")),
+        }
+    }
+
+    /// How this tier departs from HotSpot's output, if it does.
+    fn fault(self, program: &OnDisk, expected: &str) -> Option<String> {
+        match self.output(program) {
+            Ok(output) => (output != expected).then(|| format!("printed\n{output}where HotSpot printed\n{expected}")),
+            Err(failure) => Some(failure),
         }
     }
 
     fn fault_in(self, text: &str) -> Option<String> {
-        let java = Java::source(text);
-        self.fault(&java, &interpreted(&java)?)
+        let program = OnDisk::compile(text);
+        // Shrinking can make a program that throws.
+        let expected = Some(program.hotspots_output()).filter(|output| !output.contains("java.lang."))?;
+        self.fault(&program, &expected)
     }
-}
-
-fn interpreted(java: &Java) -> Option<String> {
-    let run = java.clone().flags("-Xint").run();
-    (run.status == Status::Exited(0)).then_some(run.out)
 }
 
 /// Takes out one statement after another, with all that is nested in it, for as long as the text still fails.
@@ -92,33 +137,46 @@ fn report(tier: Tier, seeds: Range<u64>) -> String {
     format!("{text}\n\nWith {tier:?}, this {}", tier.fault_in(&text).unwrap_or_default())
 }
 
-#[test]
-fn every_tier_agrees_with_the_interpreter() {
-    let seeds = std::env::var("SIPHON_SEEDS").unwrap_or("0..120".into());
-    let (first, end) = seeds.split_once("..").expect("SIPHON_SEEDS is FIRST..END");
-    let end: u64 = end.parse().unwrap();
-    for first in (first.parse().unwrap()..end).step_by(BATCH as usize) {
-        let (seeds, variant) = (first..end.min(first + BATCH), first / BATCH);
-        let java = Java::source(&programs::batch(seeds.clone()));
-        let expected = interpreted(&java).unwrap_or_else(|| panic!("seeds {seeds:?} fail in the interpreter"));
-        let (forced, other) = (ARCHES[variant as usize % 2], ARCHES[variant as usize / 2 % 2]);
-        let stress = variant.is_multiple_of(2).then(|| (other, STRESS[variant as usize / 2 % STRESS.len()]));
-        for (arch, flags) in [(forced, IN_TURN)].into_iter().chain(stress) {
-            let tier = Tier { arch, flags, variant, bug: None };
-            assert!(tier.fault(&java, &expected).is_none(), "{}", report(tier, seeds));
+fn compare_with_hotspot<const N: usize>(tiers_for: fn(u64) -> [Tier; N]) {
+    let all = std::env::var("SIPHON_SEEDS").map_or(USUAL_SEEDS, |seeds| {
+        let (first, end) = seeds.split_once("..").expect("SIPHON_SEEDS is FIRST..END");
+        first.parse().unwrap()..end.parse().unwrap()
+    });
+    for first in all.clone().step_by(BATCH as usize) {
+        let seeds = first..all.end.min(first + BATCH);
+        let program = OnDisk::compile(&programs::batch(seeds.clone()));
+        let expected = program.hotspots_output();
+        for tier in tiers_for(first / BATCH) {
+            assert!(tier.fault(&program, &expected).is_none(), "{}", report(tier, seeds));
         }
         println!("seeds {seeds:?} agree");
     }
 }
 
 #[test]
+fn every_tier_agrees_with_hotspot() {
+    compare_with_hotspot(Tier::native);
+}
+
+#[test]
+#[ignore = "it needs ./x build; the wasm tests have a shorter run"]
+fn emitted_wasm_agrees_with_hotspot() {
+    compare_with_hotspot(Tier::under_node);
+}
+
+#[test]
+fn the_usual_run_has_every_kind_of_stress() {
+    let tiers: Vec<_> = (0..USUAL_SEEDS.end / BATCH).flat_map(Tier::native).collect();
+    assert!(STRESS.iter().all(|&flags| tiers.iter().any(|tier| tier.flags == flags)));
+}
+
+#[test]
 fn the_comparison_catches_the_deopt_locals_bug() {
-    let java = Java::source(&programs::batch(0..BATCH));
-    let tier =
-        Tier { arch: Arch::Sparc, flags: "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyStack", variant: 3, bug: None };
-    let expected = interpreted(&java).unwrap();
-    assert_eq!(tier.fault(&java, &expected), None);
-    assert!(Tier { bug: Some(Bug::DeoptLocals), ..tier }.fault(&java, &expected).is_some());
+    let program = OnDisk::compile(&programs::batch(0..BATCH));
+    let (tier, expected) =
+        (Tier::new(Arch::Sparc, "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyStack", 3), program.hotspots_output());
+    assert_eq!(tier.fault(&program, &expected), None);
+    assert!(Tier { bug: Some(Bug::DeoptLocals), ..tier }.fault(&program, &expected).is_some());
 }
 
 #[test]
@@ -131,6 +189,10 @@ fn the_programs_reach_what_they_are_meant_to_test() {
     assert!(deopts().any(|deopt| deopt.frames.len() > 2) && deopts().any(|deopt| deopt.materialized > 0));
     assert!(run.events().any(|event| matches!(event, EventBody::Osr(osr) if osr.monitors > 0)));
     assert!(run.events().any(|event| matches!(event, EventBody::Invalidate(it) if it.class.is_some())));
+    assert!(
+        run.events().any(|event| matches!(event, EventBody::Invalidate(it) if it.explanation.contains("call site")))
+    );
+    assert!(run.events().any(|event| matches!(event, EventBody::Inline(it) if it.inlined && it.caller == it.callee)));
 }
 
 #[test]

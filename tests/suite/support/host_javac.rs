@@ -1,11 +1,11 @@
-//! The pinned JDK's javac, kept running for all tests, with its results cached under `target/`.
+//! The pinned JDK, kept running for all tests: its javac, with results cached under `target/`, and HotSpot as an oracle.
 
-use super::repository;
-use siphon::vm::Files;
+use super::{Java, Scratch, repository};
+use siphon::vm::{Files, Program};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -27,20 +27,62 @@ pub fn compile(name: &str, text: &str) -> Files {
     (name, text).hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("javac/{:016x}", hasher.finish()));
     let (source, classes, done) = (folder.join(name), folder.join("classes"), folder.join("done"));
-    let mut server = SERVER.lock().unwrap_or_else(PoisonError::into_inner);
+    // Two tests may want the same file at once.
+    static CACHE: Mutex<()> = Mutex::new(());
+    let _turn = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     if !done.exists() {
-        fs::create_dir_all(&classes).unwrap();
-        fs::write(&source, text).unwrap();
-        let server = LazyLock::force_mut(&mut server);
-        writeln!(server.stdin.as_mut().unwrap(), "{}\t{}", source.display(), classes.display()).unwrap();
-        let mut errors = Vec::new();
-        BufReader::new(server.stdout.as_mut().unwrap()).read_until(0, &mut errors).unwrap();
-        assert!(errors == [0], "{name} does not compile:\n{}", String::from_utf8_lossy(&errors));
+        compile_into(&source, text, &classes);
         fs::write(done, "").unwrap();
     }
     let mut files = Files::new();
     gather(&classes, "", &mut files);
     files
+}
+
+/// A program's class files, which are kept on disk only for as long as this is.
+pub struct OnDisk {
+    scratch: Scratch,
+}
+
+impl OnDisk {
+    /// The classes of `Main.java`.
+    pub fn compile(text: &str) -> OnDisk {
+        let compiled = OnDisk { scratch: Scratch::new() };
+        compile_into(&compiled.scratch.0.join("Main.java"), text, &compiled.folder());
+        compiled
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.scratch.0.join("classes")
+    }
+
+    pub fn java(&self) -> Java {
+        let mut files = Files::new();
+        gather(&self.folder(), "", &mut files);
+        Java::from(Program { main_class: "Main".into(), files, arguments: Vec::new() })
+    }
+
+    /// What the program prints on HotSpot, followed by what it throws, if it does.
+    pub fn hotspots_output(&self) -> String {
+        ask(&format!("run\t{}\tMain", self.folder().display()))
+    }
+}
+
+fn compile_into(source: &Path, text: &str, classes: &Path) {
+    fs::create_dir_all(classes).unwrap();
+    fs::write(source, text).unwrap();
+    let errors = ask(&format!("compile\t{}\t{}", source.display(), classes.display()));
+    assert!(errors.is_empty(), "{} does not compile:\n{errors}", source.display());
+}
+
+fn ask(request: &str) -> String {
+    let mut server = SERVER.lock().unwrap_or_else(PoisonError::into_inner);
+    let server = LazyLock::force_mut(&mut server);
+    writeln!(server.stdin.as_mut().unwrap(), "{request}").unwrap();
+    let mut reply = Vec::new();
+    BufReader::new(server.stdout.as_mut().unwrap()).read_until(0, &mut reply).unwrap();
+    assert_eq!(reply.pop(), Some(0), "the JDK has stopped");
+    String::from_utf8(reply).unwrap()
 }
 
 fn gather(folder: &Path, prefix: &str, files: &mut Files) {

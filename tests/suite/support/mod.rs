@@ -4,6 +4,7 @@ pub mod assembler;
 mod host_javac;
 mod scratch;
 
+pub use host_javac::OnDisk;
 pub use scratch::{Scratch, jdk_tool};
 
 use siphon::events::EventBody;

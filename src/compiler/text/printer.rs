@@ -1,40 +1,69 @@
-//! The IR as text.
-//!
-//! ```text
-//! b1(v4: int):  loop
-//!   v7 = load.int v1.length
-//!   guard v4 <u v7  else range_check at Main::sum@12 [v1 v4 _ | v1 v4]
-//! ```
-//!
-//! A frame state lists each frame's locals and then, after a bar, its operands. A dead slot is `_`.
+//! Writing the IR.
 
-use super::ir::{Area, BlockId, Callee, Condition, Constant, FrameState, Graph, Operation, Origin, Place};
-use super::ir::{SafepointId, Structure, Terminator, ValueId};
-use super::knowledge::Knowledge;
-use crate::classfile::descriptor;
-use crate::events::IrLine;
+use super::{class_name, lower_case};
+use crate::classfile::{Kind, descriptor};
+use crate::compiler::ir::{Area, Block, BlockId, Callee, Condition, Constant, Failure, FrameState, Graph, Operation};
+use crate::compiler::ir::{Origin, Place, Protections, RemovedObject, Resume, SafepointId, Structure, Terminator};
+use crate::compiler::ir::{Trap, ValueId};
+use crate::compiler::knowledge::Knowledge;
+use crate::events::{IrLine, TrapAction};
 use crate::frames::{Location, Target};
 use crate::runtime::{Linkage, MethodId};
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+type Locations = IndexVec<ValueId, Option<Location>>;
 
 /// What it takes to print one graph.
 pub struct Listing<'a> {
-    pub known: Knowledge<'a>,
-    pub graph: &'a Graph,
-    pub structure: &'a Structure,
-    /// Once values have them, each is printed with its location.
-    pub locations: Option<(&'a IndexVec<ValueId, Option<Location>>, Target)>,
-}
-
-fn lower_case(name: impl std::fmt::Debug) -> String {
-    format!("{name:?}").to_lowercase()
+    known: Knowledge<'a>,
+    graph: &'a Graph,
+    structure: &'a Structure,
+    locations: Option<(&'a Locations, Target)>,
+    complete: bool,
+    /// The ints that are addresses of class records. A constant beside one is printed as its class.
+    records: FxHashSet<ValueId>,
 }
 
 fn joined(words: impl Iterator<Item = String>, between: &str) -> String {
     words.collect::<Vec<_>>().join(between)
 }
 
-impl Listing<'_> {
+fn needs(protections: &Protections) -> String {
+    match protections.is_empty() {
+        true => String::new(),
+        false => format!("  needs {}", joined(protections.iter().map(|test| test.to_string()), ", ")),
+    }
+}
+
+fn action_note(trap: Trap) -> Option<String> {
+    (trap.action != TrapAction::MaybeRecompile).then(|| format!("action={}", trap.action.name()))
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(known: Knowledge<'a>, graph: &'a Graph, structure: &'a Structure) -> Self {
+        let mut records = FxHashSet::default();
+        for &id in structure.order.iter().flat_map(|&block| &graph.blocks[block].nodes) {
+            let node = &graph.nodes[id];
+            let is_record = match node.operation {
+                Operation::Select(_) => node.inputs[2..].iter().any(|input| records.contains(input)),
+                operation => operation == Operation::Load(Place::CLASS),
+            };
+            records.extend(is_record.then_some(id));
+        }
+        Self { known, graph, structure, locations: None, complete: false, records }
+    }
+
+    /// Prints each value with its register or spill slot.
+    pub fn with_locations(self, locations: &'a Locations, target: Target) -> Self {
+        Self { locations: Some((locations, target)), ..self }
+    }
+
+    /// Prints all that it takes to read the graph back.
+    pub fn complete(self) -> Self {
+        Self { complete: true, ..self }
+    }
+
     pub fn lines(&self) -> Vec<IrLine> {
         let mut lines = Vec::new();
         for &id in &self.structure.order {
@@ -42,11 +71,14 @@ impl Listing<'_> {
             lines.push(self.line(self.heading(id), None, None));
             for &value in &block.nodes {
                 let node = &self.graph.nodes[value];
-                let line = self.line(format!("  {}", self.node(value)), node.safepoint, Some(node.origin));
+                let text = format!("  {}{}{}", self.node(value), needs(&node.protections), self.node_notes(value));
+                let line = self.line(text, node.safepoint, Some(node.origin));
                 lines.push(IrLine { node: Some(value.raw()), ..line });
             }
             let end = &block.terminator;
-            let line = self.line(format!("  {}", self.terminator(end)), end.safepoint(), block.exit_origin);
+            let text =
+                format!("  {}{}{}", self.terminator(end), needs(&block.exit_protections), self.exit_notes(block));
+            let line = self.line(text, end.safepoint(), block.exit_origin);
             lines.push(IrLine { ends_block: Some(id.raw()), ..line });
         }
         lines
@@ -69,19 +101,78 @@ impl Listing<'_> {
         }
     }
 
+    fn notes(&self, gap: &str, notes: impl FnOnce() -> Vec<String>) -> String {
+        let notes = self.complete.then(notes).filter(|notes| !notes.is_empty());
+        notes.map_or(String::new(), |notes| format!("{gap}{{{}}}", notes.join(" ")))
+    }
+
+    fn facts(&self, value: ValueId) -> Vec<String> {
+        let node = &self.graph.nodes[value];
+        if let Operation::New(_) | Operation::NewArray(_) | Operation::NewMultiArray(_) = node.operation {
+            return Vec::new();
+        }
+        let flags = [("exact", node.facts.exact), ("non-null", node.facts.non_null), ("boolean", node.facts.boolean)];
+        let class = node.facts.class.map(|class| format!("class={}", class_name(self.known, class)));
+        class.into_iter().chain(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into())).collect()
+    }
+
+    fn node_notes(&self, id: ValueId) -> String {
+        let (node, name) = (&self.graph.nodes[id], |class| class_name(self.known, class));
+        self.notes("  ", || {
+            let mut notes = Vec::new();
+            match node.operation {
+                Operation::Load(place) | Operation::Store(place) if place.area == Area::Field => {
+                    notes.extend(place.field.map(|field| format!("of={}", name(self.known.fields[field].class))));
+                }
+                Operation::Guard(_, trap) => notes.extend(action_note(trap)),
+                Operation::Call(callee) => {
+                    notes.extend(node.kind.map(|kind| format!("kind={}", kind.name())));
+                    notes.extend(match callee {
+                        Callee::Dispatch(Linkage::Virtual { index, .. }) => Some(format!("index={index}")),
+                        Callee::Dispatch(Linkage::Interface { interface, index, .. }) => {
+                            Some(format!("of={} index={index}", name(interface)))
+                        }
+                        Callee::Raise(Failure::ClassCast(class)) => Some(format!("of={}", name(class))),
+                        _ => None,
+                    });
+                }
+                _ => {}
+            }
+            notes.extend(node.safepoint.and_then(|safepoint| self.resume_note(safepoint)));
+            notes.extend(self.facts(id));
+            notes
+        })
+    }
+
+    fn exit_notes(&self, block: &Block) -> String {
+        let Terminator::Deoptimize(trap, safepoint, _) = block.terminator else { return String::new() };
+        self.notes("  ", || action_note(trap).into_iter().chain(self.resume_note(safepoint)).collect())
+    }
+
+    fn resume_note(&self, safepoint: SafepointId) -> Option<String> {
+        match self.graph.safepoints[safepoint].resume {
+            Resume::Reexecute | Resume::InCall => None,
+            unusual => Some(format!("resume={unusual:?}")),
+        }
+    }
+
     /// A method's name, with its parameters if the program has overloaded it.
     fn method(&self, method: MethodId) -> String {
         let (known, info) = (self.known, self.known.method_info(method));
         let holder = known.holder(method);
         let shares_name = |other| other != method && known.method_info(other).name == info.name;
-        if holder.is_jdk() || !holder.methods().any(shares_name) {
+        if holder.is_jdk() && !self.complete || !holder.methods().any(shares_name) {
             return known.method_name(method);
+        } else if self.complete {
+            return format!("{}{}", known.method_name(method), info.descriptor);
         }
         format!("{}({})", known.method_name(method), descriptor::source_parameters(&info.descriptor))
     }
 
     fn heading(&self, id: BlockId) -> String {
-        let declared = |&value: &ValueId| format!("{}: {}", self.value(value), self.graph.kind(value).name());
+        let declared = |&value: &ValueId| {
+            format!("{}: {}{}", self.value(value), self.graph.kind(value).name(), self.notes(" ", || self.facts(value)))
+        };
         let parameters = joined(self.graph.blocks[id].parameters.iter().map(declared), ", ");
         let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
         format!("{id}{parameters}:{}", if self.structure.loop_at(id).is_some() { "  loop" } else { "" })
@@ -95,7 +186,7 @@ impl Listing<'_> {
             Some(Constant::Double(bits)) => format!("{:?}", f64::from_bits(bits)),
             Some(Constant::Null) => "null".into(),
             Some(Constant::Object(index)) => {
-                format!("{}#{index}", self.known.class_name(self.known.class_of(self.graph.objects[index as usize])))
+                format!("{}#{index}", class_name(self.known, self.known.class_of(self.graph.objects[index as usize])))
             }
             None => match self.locations.and_then(|(locations, target)| Some(target.name(locations[value]?))) {
                 Some(location) => format!("{value}@{location}"),
@@ -108,22 +199,14 @@ impl Listing<'_> {
         joined(values.iter().map(|&value| self.value(value)), ", ")
     }
 
-    fn holds_class(&self, value: ValueId) -> bool {
-        let node = &self.graph.nodes[value];
-        match node.operation {
-            Operation::Select(_) => node.inputs[2..].iter().any(|&input| self.holds_class(input)),
-            operation => operation == Operation::Load(Place::CLASS),
-        }
-    }
-
     /// A value that is the address of a class record.
     fn class(&self, value: ValueId) -> String {
         let class = self.graph.as_int(value).and_then(|record| self.known.class_of_record(record));
-        class.map_or_else(|| self.value(value), |class| self.known.class_name(class))
+        class.map_or_else(|| self.value(value), |class| class_name(self.known, class))
     }
 
     fn test(&self, condition: Condition, x: ValueId, y: ValueId) -> String {
-        let right = if self.holds_class(x) { self.class(y) } else { self.value(y) };
+        let right = if self.records.contains(&x) { self.class(y) } else { self.value(y) };
         // "Not less" is "greater or equal" only where there are no NaNs.
         let relation = match (condition, self.graph.kind(x).is_floating()) {
             (Condition::Eq, _) => "==",
@@ -142,14 +225,14 @@ impl Listing<'_> {
 
     fn place(&self, place: Place, inputs: &[ValueId]) -> String {
         let base = self.value(inputs[0]);
-        let on_object = self.graph.kind(inputs[0]) == crate::classfile::Kind::Reference;
+        let on_object = self.graph.kind(inputs[0]) == Kind::Reference;
         match (place.area, place.field) {
             (Area::Element, _) => format!("{base}[{}]", self.value(inputs[1])),
             (Area::Field, Some(field)) => format!("{base}.{}", self.known.field_info(field).name),
             (Area::Static, Some(field)) => {
                 format!(
                     "{}.{}",
-                    self.known.class_name(self.known.fields[field].class),
+                    class_name(self.known, self.known.fields[field].class),
                     self.known.field_info(field).name
                 )
             }
@@ -168,7 +251,7 @@ impl Listing<'_> {
             Operation::Binary(op) => format!("{}.{kind} {all}", lower_case(op)),
             Operation::Compare(condition) => self.test(condition, inputs[0], inputs[1]),
             Operation::Select(condition) => {
-                let show = |value| if self.holds_class(id) { self.class(value) } else { self.value(value) };
+                let show = |value| if self.records.contains(&id) { self.class(value) } else { self.value(value) };
                 format!("{} ? {} : {}", self.test(condition, inputs[0], inputs[1]), show(inputs[2]), show(inputs[3]))
             }
             Operation::Load(place) => {
@@ -179,9 +262,9 @@ impl Listing<'_> {
                 format!("store.{}{volatile} {} = {value}", lower_case(place.access), self.place(place, inputs))
             }
             Operation::IsSubtype => format!("{} <: {}", self.class(inputs[0]), self.class(inputs[1])),
-            Operation::New(class) => format!("new {}", known.class_name(class)),
+            Operation::New(class) => format!("new {}", class_name(known, class)),
             Operation::NewArray(class) | Operation::NewMultiArray(class) => {
-                format!("new {}({all})", known.class_name(class))
+                format!("new {}({all})", class_name(known, class))
             }
             Operation::Guard(condition, trap) => {
                 format!("guard {}  else {}", self.test(condition, inputs[0], inputs[1]), trap.reason)
@@ -189,7 +272,8 @@ impl Listing<'_> {
             Operation::Call(callee) => format!("{}({all})", self.callee(callee)),
             plain => format!("{} {all}", lower_case(plain)).trim_end().into(),
         };
-        let result = if node.kind.is_some() { format!("{} = ", self.value(id)) } else { String::new() };
+        let is_named = node.kind.is_some() || matches!(node.operation, Operation::Guard(..));
+        let result = if is_named { format!("{} = ", self.value(id)) } else { String::new() };
         format!("{result}{text}")
     }
 
@@ -229,11 +313,17 @@ impl Listing<'_> {
     fn safepoint(&self, id: SafepointId) -> String {
         let safepoint = &self.graph.safepoints[id];
         let frames = joined(self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
-        let removed = safepoint.removed.iter().map(|object| {
-            let fields = object.fields.iter().map(|field| format!("+{}: {}", field.offset, self.value(field.value)));
-            format!(", {} is {}{{{}}}", object.value, self.known.class_name(object.class), joined(fields, ", "))
-        });
+        let removed = safepoint.removed.iter().map(|object| format!(", {}", self.removed(object)));
         format!(" at {frames}{}", removed.collect::<String>())
+    }
+
+    fn removed(&self, object: &RemovedObject) -> String {
+        let fields = object.fields.iter().map(|field| {
+            let access = if self.complete { format!(".{}", lower_case(field.access)) } else { String::new() };
+            format!("+{}{access}: {}", field.offset, self.value(field.value))
+        });
+        let length = object.length.map_or(String::new(), |length| format!("({length})"));
+        format!("{} is {}{length}{{{}}}", object.value, class_name(self.known, object.class), joined(fields, ", "))
     }
 
     fn frame(&self, frame: &FrameState) -> String {

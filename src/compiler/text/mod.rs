@@ -1,0 +1,64 @@
+//! The IR as text, both ways.
+//!
+//! ```text
+//! b1(v4: int):  loop
+//!   v7 = load.int v1.length  needs v3
+//!   v8 = guard v4 <u v7  else range_check at Main::sum@12 [v1 v4 _ | v1 v4]
+//! ```
+//!
+//! Two spaces part a line's sections. A frame state lists each frame's locals and then, after a bar, its operands. A
+//! dead slot is `_`.
+//!
+//! The *complete* form, which is the one that is read back, adds notes in braces for what a reader seldom wants: a
+//! value's facts, a field's class, a trap's action. It leaves out only each node's origin.
+
+mod parser;
+mod printer;
+
+pub use printer::Listing;
+
+use super::ir::{Graph, Structure};
+use super::knowledge::Knowledge;
+use super::passes::Optimiser;
+use super::{Compilation, Options, checks};
+use crate::classfile::descriptor;
+use crate::runtime::{ClassId, Runtime};
+
+/// The complete text of finished code, without its locations.
+pub fn write_ir(runtime: &Runtime, code: &Compilation) -> String {
+    let mut graph = code.graph.clone();
+    graph.objects = code.cells.iter().map(|&cell| runtime.heap.root(cell)).collect();
+    complete_text(Knowledge { runtime, options: &Options::default() }, &graph)
+}
+
+/// Reads a graph, runs these passes on it, and writes it again. The verifier sees it before and after each.
+pub fn rewrite_ir(runtime: &Runtime, text: &str, passes: &[&str]) -> Result<String, String> {
+    let known = Knowledge { runtime, options: &Options::default() };
+    let mut graph = parser::parse(known, text)?;
+    checks::verify_graph(&graph, &Structure::of(&graph))?;
+    for pass in passes {
+        let after = Optimiser::run_one(graph, known, pass).ok_or_else(|| format!("there is no pass {pass}"))?;
+        checks::verify_graph(&after.graph, &after.structure).map_err(|fault| format!("after {pass}, {fault}"))?;
+        graph = after.graph;
+    }
+    Ok(complete_text(known, &graph))
+}
+
+fn complete_text(known: Knowledge, graph: &Graph) -> String {
+    let structure = Structure::of(graph);
+    Listing::new(known, graph, &structure).complete().lines().into_iter().map(|line| line.text + "\n").collect()
+}
+
+/// An operation or an access, as the text spells it.
+fn lower_case(name: impl std::fmt::Debug) -> String {
+    format!("{name:?}").to_lowercase()
+}
+
+/// A class as source code spells it. Null, which has no class, borrows one that is a subtype of nothing.
+fn class_name(known: Knowledge, class: ClassId) -> String {
+    match &known.classes[class] {
+        _ if class == known.unrelated_class() => "no-class".into(),
+        array if array.is_array() => descriptor::source_name(&array.name),
+        _ => known.class_name(class),
+    }
+}
