@@ -40,7 +40,10 @@ step() {
     echo "$inputs" >"$stamp"
 }
 
-make_packs() { java java/tools/BuildPacks.java pkg/packs; }
+make_packs() {
+    use_library_jdk
+    java java/tools/BuildPacks.java "$library_jdk" pkg/packs
+}
 
 packs() { step packs "Packing the class library" pkg/packs java environment.yml; }
 

@@ -1,15 +1,32 @@
 #!/usr/bin/env node
-/** The `siphon` command. It is written in Rust (`src/cli`); this lends it Node's files, threads and server. */
+/** The `siphon` command. It is written in Rust (`src/cli`); this lends it Node's files, signals, threads and server. */
 import { Command, internalError } from "../wasm/siphon.js";
 import { causeOf, compile, fs, instantiate, packageFolder } from "./node.ts";
 
 const SIPHON_FAILED = 70;
+
+/** The signals at which `java` runs its shutdown hooks. */
+const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
+const INPUT_POLL_MS = 2;
+
+/** Node hears a signal only while its event loop runs, so nothing here may block for long. */
+async function runProgram(command: Command): Promise<void> {
+  // The second signal finds no listener, and so ends a program whose hooks never finish.
+  for (const [name, number] of Object.entries(SIGNALS)) process.once(name, () => command.signal(number));
+  while (command.isRunning) {
+    const isWaiting = command.advance();
+    // Opening the stream, which reads nothing, makes a terminal or a pipe say "try again" instead of blocking.
+    if (isWaiting) void process.stdin;
+    await new Promise((resume) => (isWaiting ? setTimeout(resume, INPUT_POLL_MS) : setImmediate(resume)));
+  }
+}
 
 async function main(): Promise<number> {
   const [module, words] = [compile(), process.argv.slice(2)];
   instantiate(module);
   try {
     const command = new Command(words, fs, packageFolder);
+    if (command.isRunning) await runProgram(command);
     const { status, port } = command;
     if (port !== undefined) return await (await import("./serve.ts")).serve(port);
     const batch = command.intoGradingBatch();

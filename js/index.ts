@@ -10,7 +10,7 @@ export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>
 
 export interface RunOptions {
   /** `.java`, `.class`, `.jar` and `.zip` files by name. Any other file is put in the program's working directory. */
-  files: Record<string, string | Uint8Array>;
+  files: Record<string, string | ArrayBufferView | ArrayBuffer>;
   /** The class to start, where several have a `main` method. */
   main?: string;
   arguments?: string[];
@@ -43,21 +43,61 @@ let lastRun: Promise<unknown> = Promise.resolve();
 export function run(options: RunOptions): Promise<RunResult> {
   const result = lastRun.then(() => runNow(options));
   lastRun = result.catch(() => {});
-  return result;
+  return options.signal ? unlessAborted(result, options.signal) : result;
+}
+
+/** A run that is waiting for its turn hears its signal at once. */
+function unlessAborted<T>(result: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    result.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+function bytesOf([name, file]: [string, RunOptions["files"][string]]): Uint8Array {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  // `instanceof` would miss a buffer from another frame.
+  if (file?.[Symbol.toStringTag]?.endsWith("ArrayBuffer")) return new Uint8Array(file);
+  throw new TypeError(`The file ${name} must be a string, a Uint8Array or an ArrayBuffer.`);
+}
+
+/** A lone surrogate has no UTF-8, and becomes U+FFFD as it does in a file. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}
+
+/** The text of one of the program's streams, whose pieces may end in the middle of a character. */
+class Transcript {
+  #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  #text = "";
+
+  add(pieces: Uint8Array[]): void {
+    for (const piece of pieces) this.#text += this.#decoder.decode(piece, { stream: true });
+  }
+
+  end(): string {
+    return this.#text + this.#decoder.decode();
+  }
 }
 
 async function runNow({ files, signal, assets, ...request }: RunOptions): Promise<RunResult> {
+  signal?.throwIfAborted();
   const here = import.meta.url;
   const base = assets === undefined ? new URL("..", here) : new URL(`${assets}`.replace(/\/?$/, "/"), here);
   loaded ??= await load(base);
   const script = loaded;
-  const bytes = Object.values(files).map((file) => (typeof file === "string" ? new TextEncoder().encode(file) : file));
+  const [bytes, stdout, stderr] = [Object.entries(files).map(bytesOf), new Transcript(), new Transcript()];
   try {
-    script.start(JSON.stringify(request), Object.keys(files), bytes);
+    script.start(JSON.stringify(request, wellFormed), Object.keys(files), bytes);
     for (let sliceEnd = performance.now() + SLICE_MS; ; ) {
       signal?.throwIfAborted();
       const progress: firstCopy.ScriptProgress = JSON.parse(script.work());
-      if (progress.state === "done") return progress.detail;
+      stdout.add(script.takeOutput(false));
+      stderr.add(script.takeOutput(true));
+      if (progress.state === "done") return { ...progress.detail, stdout: stdout.end(), stderr: stderr.end() };
       if (progress.state === "need-pack") script.addPack(progress.detail, await read(`packs/${progress.detail}`, base));
       if (performance.now() > sliceEnd) {
         await new Promise((resume) => setTimeout(resume));
@@ -65,7 +105,10 @@ async function runNow({ files, signal, assets, ...request }: RunOptions): Promis
       }
     }
   } catch (error) {
-    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
+    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) {
+      script.abandon();
+      throw error;
+    }
     loaded = undefined;
     crashes += 1;
     throw new Error(`Siphon failed, through no fault of the program: ${panic ?? error}`, { cause: error });

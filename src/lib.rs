@@ -2,6 +2,9 @@
 //!
 //! The modules are listed from the bottom up, and each uses only those before it.
 
+// The few modules that need it say so at their top, and docs/architecture.md lists them.
+#![deny(unsafe_code)]
+
 #[doc(hidden)]
 pub mod classfile;
 

@@ -1,4 +1,5 @@
-//! The package's JavaScript API, as `js/index.ts` sees it. Requests and results cross as JSON.
+//! The package's JavaScript API, as `js/index.ts` sees it. Requests and results cross as JSON, but the program's
+//! output goes piece by piece as bytes: there may be a great deal, and JSON takes six bytes for a control character.
 
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -6,7 +7,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use crate::events::Event;
-use crate::host::{MemoryHost, Stream};
+use crate::host::{MemoryHost, Output, Stream};
 use crate::vm::{
     Build, BuildError, Diagnostic, Failure, Files, Javac, Jdk, Pause, Project, Sandboxed, Settings, Source,
 };
@@ -69,6 +70,8 @@ pub struct Script {
     host: MemoryHost,
     stage: Stage,
     result: RunResult,
+    /// What the program has written and JavaScript has not yet taken.
+    output: Vec<Output>,
 }
 
 #[wasm_bindgen]
@@ -82,6 +85,7 @@ impl Script {
             host: MemoryHost::new(),
             stage: Stage::Ended(Ok(0)),
             result: RunResult::default(),
+            output: Vec::new(),
         }
     }
 
@@ -97,6 +101,17 @@ impl Script {
             prepare(serde_json::from_str(request)?, files).unwrap_or_else(|failure| Stage::Ended(Err(failure)));
         self.result = RunResult::default();
         Ok(())
+    }
+
+    /// Gives up the run that is under way, and its memory.
+    pub fn abandon(&mut self) {
+        (self.stage, self.output) = (Stage::Ended(Ok(0)), Vec::new());
+    }
+
+    #[wasm_bindgen(js_name = takeOutput)]
+    pub fn take_output(&mut self, is_error: bool) -> Vec<Uint8Array> {
+        let pieces = self.output.extract_if(.., |piece| (piece.stream == Stream::Err) == is_error);
+        pieces.map(|piece| Uint8Array::from(&piece.bytes[..])).collect()
     }
 
     /// Answers a `ScriptProgress`.
@@ -125,8 +140,9 @@ impl Script {
                 }
             }
             Stage::Running(run) => {
-                let (end, result) = (run.run(&mut self.host, BUDGET)?, &mut self.result);
-                (result.stdout, result.stderr) = (run.memory.text(Stream::Out), run.memory.text(Stream::Err));
+                let end = run.run(&mut self.host, BUDGET);
+                self.output.extend(run.memory.take_output());
+                let (end, result) = (end?, &mut self.result);
                 (result.events, result.cost) = (run.vm.events().iter().cloned().collect(), run.vm.cost());
                 result.error = run.vm.policy_error().map(Into::into);
                 Stage::Ended(end.map(|status| if status == 0 && result.error.is_some() { 1 } else { status }))

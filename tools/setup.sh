@@ -27,12 +27,14 @@ install_once() {
     PATH=$folder/bin:$PATH
 }
 
-conda_create() {
+run_conda() {
     local conda
     conda=$(command -v micromamba || command -v mamba || command -v conda) ||
         fail "micromamba, mamba or conda is needed to get Rust, OpenJDK and Node. See https://mamba.readthedocs.io"
-    "$conda" env create --yes --prefix "$1" --file "$2"
+    "$conda" "$@"
 }
+
+conda_create() { run_conda env create --yes --prefix "$1" --file "$2"; }
 
 # conda_environment FILE DESCRIPTION: sets `environment` to the folder that holds the packages which FILE lists.
 conda_environment() {
@@ -48,6 +50,23 @@ use_pinned_tools() {
     if ! has cc; then
         ln -sf "$environment"/bin/*-conda-*-cc "$environment/bin/cc"
     fi
+}
+
+# Sets `library_jdk` to the home of the pinned OpenJDK for Linux on x86-64. Its classes are packed on every system,
+# because some of them hold that system's constants, which Siphon's natives share. It is only read, never run.
+use_library_jdk() {
+    library_jdk=$JAVA_HOME
+    [ "$(uname -sm)" != "Linux x86_64" ] || return 0
+    local package folder
+    package=$(grep -o 'openjdk=.*' "$root/environment.yml")
+    folder=$cache/linux-64-${package/=/-}
+    (install_once "$folder" "the class library for Linux" conda_create_for_linux "$folder" "$package")
+    library_jdk=$folder/lib/jvm
+}
+
+conda_create_for_linux() {
+    CONDA_SUBDIR=linux-64 CONDA_OVERRIDE_GLIBC=2.28 \
+        run_conda create --yes --no-deps --prefix "$1" --override-channels --channel conda-forge "$2"
 }
 
 use_wasm_bindgen() {

@@ -3,9 +3,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.module.ModuleFinder;
-import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,8 +26,8 @@ import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * Cuts the JDK that runs it into Siphon's packs. From the repository's root: {@code java java/tools/BuildPacks.java
- * OUT}. The format is described with its reader, in {@code src/library}.
+ * Cuts a JDK for Linux on x86-64 into Siphon's packs. From the repository's root: {@code java
+ * java/tools/BuildPacks.java JDK_HOME OUT}. The format is described with its reader, in {@code src/library}.
  *
  * <p>What goes into {@code boot}, {@code everyday} and {@code compiler} is measured, by running the programs in
  * {@code training} and noting the classes that they load. A class in the wrong pack costs a download, never a wrong
@@ -61,7 +62,8 @@ public class BuildPacks {
             "conf/security/policy/unlimited/default_US_export.policy", "java.security",
             "conf/net.properties", "java.net",
             "release", "boot");
-    static final Path HOME = Path.of(System.getProperty("java.home"));
+    /** How a JDK's {@code release} file names the one system whose constants Siphon's natives have. */
+    static final List<String> SYSTEM = List.of("OS_NAME=\"Linux\"", "OS_ARCH=\"x86_64\"");
     static final Path SOURCES = Path.of("java");
 
     record Resource(String module, byte[] bytes) {}
@@ -71,20 +73,29 @@ public class BuildPacks {
     /** The pack of each resource that is not simply grouped with its package. */
     final Map<String, String> placed = new TreeMap<>();
 
+    /** The JDK that is packed, which need not be the one that is running, and the folder of its modules. */
+    final Path home;
+    final Path modules;
+
     final Path scratch;
 
-    BuildPacks(Path scratch) {
+    BuildPacks(Path home, Path scratch) throws IOException {
+        if (!Files.readAllLines(home.resolve("release")).containsAll(SYSTEM)) {
+            throw new IOException(home + " is not a JDK for Linux on x86-64, so its classes would misuse files");
+        }
+        this.home = home;
+        this.modules = FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", home.toString())).getPath("/modules");
         this.scratch = scratch;
     }
 
     public static void main(String[] args) throws Exception {
         Path scratch = Files.createTempDirectory("siphon-packs");
         try {
-            BuildPacks build = new BuildPacks(scratch);
+            BuildPacks build = new BuildPacks(Path.of(args[0]), scratch);
             build.addJdk();
             build.addOurClasses();
             build.train();
-            build.write(Files.createDirectories(Path.of(args[0])));
+            build.write(Files.createDirectories(Path.of(args[1])));
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -94,17 +105,16 @@ public class BuildPacks {
 
     void addJdk() throws IOException {
         for (String module : MODULES) {
-            try (ModuleReader reader = ModuleFinder.ofSystem().find(module).orElseThrow().open()) {
-                for (String path : reader.list().toList()) {
-                    if (REPLACED.stream().noneMatch(path::startsWith)) {
-                        add(module, path, reader.open(path).orElseThrow().readAllBytes());
-                    }
+            for (Path file : filesIn(modules.resolve(module))) {
+                String path = modules.resolve(module).relativize(file).toString();
+                if (REPLACED.stream().noneMatch(path::startsWith)) {
+                    add(module, path, Files.readAllBytes(file));
                 }
             }
             placed.put(key(module, "module-info.class"), "boot");
         }
         for (var file : DATA_FILES.entrySet()) {
-            add("", "/siphon/jdk/" + file.getKey(), Files.readAllBytes(HOME.resolve(file.getKey())));
+            add("", "/siphon/jdk/" + file.getKey(), Files.readAllBytes(home.resolve(file.getKey())));
             placed.put("/siphon/jdk/" + file.getKey(), file.getValue());
         }
     }
@@ -139,7 +149,7 @@ public class BuildPacks {
     /** Compiles a folder of {@code java/}, and answers with the folder of its classes. */
     Path javac(String folder, String... options) throws IOException {
         Path classes = scratch.resolve(folder);
-        List<String> arguments = new ArrayList<>(List.of("-g", "-d", classes.toString()));
+        List<String> arguments = new ArrayList<>(List.of("-g", "--system", home.toString(), "-d", classes.toString()));
         arguments.addAll(List.of(options));
         filesIn(SOURCES.resolve(folder)).forEach(file -> arguments.add(file.toString()));
         if (ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments.toArray(String[]::new)) != 0) {
@@ -172,7 +182,7 @@ public class BuildPacks {
 
     /** The classes that a run of {@code java} loads, and the paths that it prints. */
     Set<String> pathsUsedBy(String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(HOME.resolve("bin/java").toString()));
+        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
         command.addAll(List.of("-Xshare:off", "-XX:TieredStopAtLevel=1", "-Xlog:class+load:stdout:none"));
         command.addAll(List.of("-Duser.language=en", "-Duser.country=US", "--limit-modules=" + String.join(",", MODULES)));
         command.addAll(List.of(arguments));
@@ -236,9 +246,9 @@ public class BuildPacks {
         return pack;
     }
 
-    static SortedMap<String, String> packagesOutsideTheSubset() {
+    SortedMap<String, String> packagesOutsideTheSubset() {
         SortedMap<String, String> lines = new TreeMap<>();
-        for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
+        for (ModuleReference module : ModuleFinder.of(modules).findAll()) {
             String name = module.descriptor().name();
             if (!MODULES.contains(name)) {
                 module.descriptor().exports().stream()
@@ -260,10 +270,10 @@ public class BuildPacks {
         }
     }
 
-    static void copyLicences(Path legal) throws IOException {
+    void copyLicences(Path legal) throws IOException {
         for (String module : MODULES) {
             Path folder = Files.createDirectories(legal.resolve(module));
-            for (Path file : filesIn(HOME.resolve("legal").resolve(module))) {
+            for (Path file : filesIn(home.resolve("legal").resolve(module))) {
                 Files.write(folder.resolve(file.getFileName()), Files.readAllBytes(file));
             }
         }

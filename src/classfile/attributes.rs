@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use super::error::require;
 use super::reader::Reader;
 use super::{AccessFlags, ClassFile, ConstantPool, CpIndex, MethodInfo, ParseError};
 
@@ -17,6 +18,11 @@ impl Attributes {
             read_attribute(reader)?;
         }
         Ok(Attributes(file.slice_ref(&table[..table.len() - reader.rest().len()])))
+    }
+
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.0.len()
     }
 
     /// The name's constant and the body of each attribute.
@@ -89,6 +95,17 @@ pub struct InnerClass {
     pub flags: AccessFlags,
 }
 
+impl InnerClass {
+    fn parse(reader: &mut Reader) -> Result<InnerClass, ParseError> {
+        Ok(InnerClass {
+            inner: reader.u16()?,
+            outer: optional(reader.u16()?),
+            simple_name: optional(reader.u16()?),
+            flags: AccessFlags::from_bits_retain(reader.u16()? & 0x763F),
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct EnclosingMethod {
     pub class: CpIndex,
@@ -134,15 +151,7 @@ impl ClassFile {
     }
 
     pub fn inner_classes(&self) -> Vec<InnerClass> {
-        let entry = |reader: &mut Reader| {
-            Ok(InnerClass {
-                inner: reader.u16()?,
-                outer: optional(reader.u16()?),
-                simple_name: optional(reader.u16()?),
-                flags: AccessFlags::from_bits_retain(reader.u16()? & 0x763F),
-            })
-        };
-        self.attributes.list(&self.pool, "InnerClasses", entry).unwrap_or_default()
+        self.attributes.list(&self.pool, "InnerClasses", InnerClass::parse).unwrap_or_default()
     }
 
     /// What the class says about itself as a nested class.
@@ -167,10 +176,31 @@ impl ClassFile {
 
     /// `None` unless the class has a `Record` attribute.
     pub fn record_components(&self) -> Option<Vec<RecordComponent>> {
-        self.attributes_since(60)?.list(&self.pool, "Record", |reader| {
-            let (name, descriptor) = (reader.u16()?, reader.u16()?);
-            Ok(RecordComponent { name, descriptor, attributes: Attributes::parse(&self.bytes, reader)? })
-        })
+        self.attributes_since(60)?.list(&self.pool, "Record", |reader| self.parse_component(reader))
+    }
+
+    fn parse_component(&self, reader: &mut Reader) -> Result<RecordComponent, ParseError> {
+        let (name, descriptor) = (reader.u16()?, reader.u16()?);
+        Ok(RecordComponent { name, descriptor, attributes: Attributes::parse(&self.bytes, reader)? })
+    }
+
+    /// The items of these two attributes vary in size, so only reading them shows whether the length is right.
+    pub(super) fn check_ends_of_lists(&self) -> Result<(), ParseError> {
+        self.check_end(51, "BootstrapMethods", BootstrapMethod::parse)?;
+        self.check_end(60, "Record", |reader| self.parse_component(reader))
+    }
+
+    fn check_end<T>(
+        &self,
+        since: u16,
+        name: &str,
+        item: impl FnMut(&mut Reader) -> Result<T, ParseError>,
+    ) -> Result<(), ParseError> {
+        if let Some(body) = self.attributes_since(since).and_then(|all| all.find(&self.pool, name)) {
+            let reader = &mut Reader::new(body);
+            require!(reader.list(item).is_ok() && reader.rest().is_empty(), "Wrong {name} attribute length");
+        }
+        Ok(())
     }
 }
 

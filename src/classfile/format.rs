@@ -3,13 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::attribute_rules::Owner;
 use super::descriptor::{
     is_class_name, is_field_descriptor, is_method_descriptor, is_method_name, is_unqualified_name,
 };
 use super::error::require;
 use super::{
-    AccessFlags as Flags, Attributes, ClassFile, Code, Constant, CpIndex, FieldInfo, FieldType, HandleKind, Kind,
-    MethodInfo, ParseError, Signature, descriptor,
+    AccessFlags as Flags, ClassFile, Code, Constant, CpIndex, FieldInfo, FieldType, HandleKind, Kind, MethodInfo,
+    ParseError, Signature, descriptor,
 };
 
 type Checked = Result<(), ParseError>;
@@ -133,7 +134,8 @@ impl ClassFile {
             };
             require!(fits, "Inconsistent constant value type");
         }
-        self.check_attributes(&field.attributes, &["ConstantValue", "Signature"])
+        let owner = if flags.is_static() { Owner::FIELD | Owner::STATIC_FIELD } else { Owner::FIELD };
+        self.check_attributes(&field.attributes, owner)
     }
 
     fn check_method(&self, method: &MethodInfo) -> Checked {
@@ -152,7 +154,7 @@ impl ClassFile {
             require!(method.argument_slots() <= code.max_locals, "Arguments can't fit into locals");
             self.check_code(code)?;
         }
-        self.check_attributes(&method.attributes, &["Code", "Exceptions", "Signature", "MethodParameters"])
+        self.check_attributes(&method.attributes, Owner::METHOD)
     }
 
     fn has_legal_flags(&self, method: &MethodInfo) -> bool {
@@ -183,13 +185,35 @@ impl ClassFile {
         let mut caught = code.handlers.iter().filter_map(|handler| handler.class);
         require!(caught.all(|class| pool.is_class(class)), "Catch type in exception table has bad constant type");
         require!(code.lines(pool).all(|(start, _)| start < length), "Invalid pc in LineNumberTable");
-        for local in code.local_variables(pool) {
-            require!(local.start < length && local.end <= length, "Invalid pc in LocalVariableTable");
-            check_field_name_and_type(local.name, local.descriptor)?;
-            let last = u32::from(local.slot) + u32::from(matches!(local.descriptor, "J" | "D"));
-            require!(last < code.max_locals.into(), "Invalid index {} in LocalVariableTable", local.slot);
+        self.check_attributes(&code.attributes, Owner::CODE)?;
+        let variables = self.check_variables(code, "LocalVariableTable")?;
+        if self.version.major >= 49 {
+            let generic = self.check_variables(code, "LocalVariableTypeTable")?;
+            require!(variables.is_empty() || generic.is_subset(&variables), "LVTT entry does not match any LVT entry");
         }
-        self.check_attributes(&code.attributes, &["StackMapTable"])
+        Ok(())
+    }
+
+    /// Checks one of the two tables of local variables, and returns what tells its rows apart.
+    fn check_variables(&self, code: &Code, table: &str) -> Result<FxHashSet<[u16; 4]>, ParseError> {
+        let (pool, mut seen) = (&self.pool, FxHashSet::default());
+        for [start, length, name, text, slot] in code.rows(pool, table) {
+            let (first, size) = (usize::from(start), code.bytes.len());
+            require!(first < size && first + usize::from(length) <= size, "Invalid pc in {table}");
+            require!(is_unqualified_name(pool.utf8(name)), "Illegal field name \"{}\"", pool.utf8(name));
+            require!(pool.is_utf8(text), "Signature index {text} in {table} has bad constant type");
+            // The other table has generic signatures, which only reflection reads.
+            let has_descriptors = table == "LocalVariableTable";
+            if has_descriptors {
+                check_field_name_and_type(pool.utf8(name), pool.utf8(text))?;
+            }
+            let last = u32::from(slot) + u32::from(has_descriptors && matches!(pool.utf8(text), "J" | "D"));
+            require!(last < code.max_locals.into(), "Invalid index {slot} in {table}");
+            let is_new = seen.insert([start, length, name, slot]);
+            let may_repeat = self.version.major < 49 || code.attributes.find(pool, "LocalVariableTable").is_none();
+            require!(is_new || may_repeat, "Duplicated {table} attribute entry '{}'", pool.utf8(name));
+        }
+        Ok(seen)
     }
 
     fn check_bootstrap_methods(&self) -> Checked {
@@ -221,14 +245,18 @@ impl ClassFile {
 
     fn check_class_attributes(&self) -> Checked {
         let pool = &self.pool;
-        let single = ["SourceFile", "InnerClasses", "EnclosingMethod", "Signature", "BootstrapMethods"];
-        self.check_attributes(&self.attributes, &single)?;
+        self.check_attributes(&self.attributes, Owner::CLASS)?;
+        self.check_ends_of_lists()?;
         let (members, permitted) = (self.nest_members(), self.permitted_subclasses());
-        require!(members.is_empty() || self.nest_host().is_none(), "Conflicting NestMembers and NestHost attributes");
+        let is_host = self.attributes.find(pool, "NestMembers").is_some();
+        require!(!is_host || self.nest_host().is_none(), "Conflicting NestMembers and NestHost attributes");
         require!(permitted.is_none() || !self.flags.is_final(), "PermittedSubclasses attribute in final class");
         let mut classes: Vec<_> =
             members.into_iter().chain(self.nest_host()).chain(permitted.into_iter().flatten()).collect();
+        let mut nested = FxHashSet::default();
         for entry in self.inner_classes() {
+            let is_new = nested.insert((entry.inner, entry.outer, entry.simple_name, entry.flags.bits()));
+            require!(is_new || self.version.major < 49, "Duplicate entry in InnerClasses attribute");
             require!(Some(entry.inner) != entry.outer, "Class is both outer and inner class");
             require!(entry.simple_name.is_none_or(|name| pool.is_utf8(name)), "inner_name_index has bad constant type");
             self.check_class_flags(entry.flags)?;
@@ -247,25 +275,7 @@ impl ClassFile {
         }
         for component in self.record_components().into_iter().flatten() {
             check_field_name_and_type(pool.utf8(component.name), pool.utf8(component.descriptor))?;
-            self.check_attributes(&component.attributes, &["Signature"])?;
-        }
-        Ok(())
-    }
-
-    /// Every attribute has a name, and those in `single` appear at most once.
-    fn check_attributes(&self, attributes: &Attributes, single: &[&str]) -> Checked {
-        let pool = &self.pool;
-        for (name, _) in attributes.iter() {
-            require!(pool.is_utf8(name), "Invalid attribute name at index {name}");
-        }
-        for &name in single {
-            require!(attributes.all(pool, name).count() <= 1, "Multiple '{name}' attributes");
-            if matches!(name, "Signature" | "SourceFile") && attributes.find(pool, name).is_some() {
-                require!(
-                    attributes.index(pool, name).is_some_and(|text| pool.is_utf8(text)),
-                    "Invalid {name} attribute"
-                );
-            }
+            self.check_attributes(&component.attributes, Owner::COMPONENT)?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 //! kind of value each slot holds before each instruction. That answer is the interpreter's reference map.
 
 mod annotations;
+mod attribute_rules;
 mod attributes;
 mod blob;
 mod blocks;

@@ -11,7 +11,7 @@ As in java:
   -Dname=value                Set a system property
   -ea                         Check assertions
   -Xint, -Xcomp               Only interpret; compile each method before its first call
-  -Xmx256m, -Xss1m            The sizes of the heap and of each stack
+  -Xmx256m, -Xmn16m, -Xss1m   The sizes of the heap, its young generation and each stack
   -XX:+PrintCompilation       Log compilations. Also PrintInlining, TraceDeoptimization, TraceMethodHandles,
                               PrintIdeal, PrintFrameLayout, and LogCompilation with -XX:LogFile=PATH
   -XX:+DeoptimizeALot         Stress the VM. Also ScavengeALot and VerifyStack

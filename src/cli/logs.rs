@@ -13,34 +13,41 @@ use crate::vm::{Failure, Logs, Settings, Vm};
 /// Events can be read only between slices of a run. So output that follows an event not yet seen waits for the end of
 /// the slice, and the slice ends before the program waits for input.
 pub struct Interleaved<'a> {
-    host: &'a mut dyn Host,
+    pub host: &'a mut dyn Host,
+    pub printer: &'a mut Printer,
+}
+
+/// What an [`Interleaved`] keeps from one slice of a run to the next.
+#[derive(Default)]
+pub struct Printer {
     logs: Logs,
     seen: usize,
     recorded: usize,
     /// Output, each piece with the number of events that came before it.
     waiting: Vec<(usize, Stream, Vec<u8>)>,
+    has_asked_for_input: bool,
 }
 
-impl<'a> Interleaved<'a> {
-    pub fn new(host: &'a mut dyn Host, logs: Logs) -> Self {
-        Self { host, logs, seen: 0, recorded: 0, waiting: Vec::new() }
+impl Printer {
+    pub fn new(logs: Logs) -> Self {
+        Self { logs, ..Self::default() }
     }
 
-    pub fn flush(&mut self, events: &EventLog) {
+    pub fn flush(&mut self, host: &mut dyn Host, events: &EventLog) {
         for (recorded, stream, bytes) in std::mem::take(&mut self.waiting) {
-            self.print_until(events, recorded);
-            self.host.write(stream, &bytes);
+            self.print_until(host, events, recorded);
+            host.write(stream, &bytes);
         }
-        self.print_until(events, events.len());
+        self.print_until(host, events, events.len());
     }
 
-    fn print_until(&mut self, events: &EventLog, end: usize) {
+    fn print_until(&mut self, host: &mut dyn Host, events: &EventLog, end: usize) {
         for event in events.since(self.seen).take(end.saturating_sub(self.seen)) {
             if let Some(text) = self.warning(event) {
-                self.host.write(Stream::Err, format!("siphon: warning: {text}\n").as_bytes());
+                host.write(Stream::Err, format!("siphon: warning: {text}\n").as_bytes());
             }
             for line in log_lines(&self.logs, event) {
-                self.host.write(Stream::Out, (line + "\n").as_bytes());
+                host.write(Stream::Out, (line + "\n").as_bytes());
             }
         }
         self.seen = self.seen.max(end);
@@ -85,19 +92,22 @@ fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
 
 impl Host for Interleaved<'_> {
     fn mark_events(&mut self, recorded: usize) {
-        self.recorded = recorded;
+        self.printer.recorded = recorded;
     }
 
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        if self.recorded > self.seen && self.logs != Logs::default() {
-            self.waiting.push((self.recorded, stream, bytes.to_vec()));
+        let Printer { logs, seen, recorded, waiting, .. } = self.printer;
+        if recorded > seen && *logs != Logs::default() {
+            waiting.push((*recorded, stream, bytes.to_vec()));
         } else {
             self.host.write(stream, bytes);
         }
     }
 
     fn read_input(&mut self) -> Input {
-        if self.waiting.is_empty() { self.host.read_input() } else { Input::Pending }
+        // Before the first read, the launcher gets the chance to make it one that does not block.
+        let is_ready = std::mem::replace(&mut self.printer.has_asked_for_input, true);
+        if is_ready && self.printer.waiting.is_empty() { self.host.read_input() } else { Input::Pending }
     }
 
     fn input_is_typed(&mut self) -> bool {
@@ -114,6 +124,11 @@ impl Host for Interleaved<'_> {
 
     fn sleep(&mut self, duration: Duration) {
         self.host.sleep(duration);
+    }
+
+    /// The launcher can hear a signal only between two slices.
+    fn longest_sleep(&self) -> Duration {
+        Duration::from_millis(50)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `siphon` command, written once for the native build and for Node.
 //!
-//! What the two do differently, namely working in parallel and listening on a port, comes back as an [`Action`].
+//! What the two do differently, namely working in parallel and listening for signals or on a port, comes back as
+//! an [`Action`].
 
 mod arguments;
 mod export;
@@ -20,6 +21,7 @@ use grade::Batch;
 /// What is left for the launcher to do.
 enum Action {
     Exit(i32),
+    Run(Box<run::Running>),
     Serve { port: u16 },
     Grade(Box<Batch>),
 }
@@ -28,7 +30,7 @@ enum Action {
 fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
     let done = |()| Action::Exit(0);
     let action = match arguments::parse(arguments) {
-        Ok(Command::Run(options)) => run::run(options, host).map(Action::Exit),
+        Ok(Command::Run(options)) => run::start(options, host),
         Ok(Command::Grade(options)) => Batch::new(options, host.files()).map(|batch| Action::Grade(batch.into())),
         Ok(Command::Handout(options)) => export::handout(options, host.files()).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host.files(), package).map(done),

@@ -4,10 +4,13 @@ use std::cell::RefCell;
 use std::io::IsTerminal;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+
 use super::grade::{Batch, Worker};
+use super::run::{Progress, Running};
 use super::{Action, complain, internal_error, usage};
 use crate::host::NativeHost;
 
@@ -32,11 +35,34 @@ pub fn main(arguments: &[String]) -> i32 {
     let host = &mut NativeHost::new();
     match catch_panic(|| super::main(arguments, host, env!("CARGO_MANIFEST_DIR"))) {
         Ok(Action::Exit(status)) => status,
+        Ok(Action::Run(running)) => {
+            catch_panic(|| run(*running, host)).unwrap_or_else(|cause| complain(host, &internal_error(cause)))
+        }
         Ok(Action::Grade(batch)) => grade(*batch, host),
         Ok(Action::Serve { port }) => {
             complain(host, &usage(format!("the native build has no server; use `./x serve --port {port}`")))
         }
         Err(cause) => complain(host, &internal_error(cause)),
+    }
+}
+
+fn run(mut running: Running, host: &mut NativeHost) -> i32 {
+    let heard = Arc::new(AtomicUsize::new(0));
+    for signal in [SIGINT, SIGTERM] {
+        // Where a signal cannot be handled, it goes on ending the process at once.
+        let _ = signal_hook::flag::register_usize(signal, heard.clone(), signal as usize);
+    }
+    host.stop_blocking_on_input();
+    let mut is_exiting = false;
+    loop {
+        if let Progress::Exit(status) = running.advance(host) {
+            return status;
+        }
+        match heard.swap(0, Ordering::Relaxed) as i32 {
+            0 => {}
+            signal if std::mem::replace(&mut is_exiting, true) => return 128 + signal,
+            signal => running.vm.signal(signal),
+        }
     }
 }
 

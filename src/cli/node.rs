@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::grade::{Batch, Worker};
+use super::run::Progress;
 use super::{Action, arguments, internal_error};
 use crate::host::{NodeFs, NodeHost, path};
 
@@ -35,7 +36,7 @@ fn host(fs: NodeFs, package: &str) -> NodeHost {
     NodeHost::new(fs, path::join(package, "pkg/packs"))
 }
 
-/// A command that has been run, except for what only Node can do. Just one of its getters has a value.
+/// A command that has been run, except for what only Node can do.
 #[wasm_bindgen]
 pub struct Command {
     action: Action,
@@ -53,6 +54,28 @@ impl Command {
     #[wasm_bindgen(getter)]
     pub fn status(&self) -> Option<i32> {
         if let Action::Exit(status) = self.action { Some(status) } else { None }
+    }
+
+    #[wasm_bindgen(getter, js_name = isRunning)]
+    pub fn is_running(&self) -> bool {
+        matches!(self.action, Action::Run(_))
+    }
+
+    /// Runs a slice of the program. Returns whether that is waiting for input.
+    pub fn advance(&mut self) -> bool {
+        let Action::Run(running) = &mut self.action else { return false };
+        let progress = running.advance(&mut self.host);
+        if let Progress::Exit(status) = progress {
+            // The process is about to end, so the VM is not worth taking apart.
+            std::mem::forget(std::mem::replace(&mut self.action, Action::Exit(status)));
+        }
+        matches!(progress, Progress::Waiting)
+    }
+
+    pub fn signal(&mut self, number: i32) {
+        if let Action::Run(running) = &mut self.action {
+            running.vm.signal(number);
+        }
     }
 
     #[wasm_bindgen(getter)]

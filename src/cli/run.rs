@@ -3,13 +3,28 @@
 use clap::ValueEnum;
 
 use super::arguments::Run;
-use super::logs::{Interleaved, Records};
-use super::usage;
+use super::logs::{Interleaved, Printer, Records};
+use super::{Action, complain, usage};
 use crate::host::{FileSystem, Host, Stream};
 use crate::vm::project::{archive::Allowance, gather::read_file};
 use crate::vm::{Arch, Build, BuildError, Failure, Javac, Jdk, Policy, Project, SLICE, Settings, Source, Status, Vm};
 
-pub fn run(mut options: Run, host: &mut dyn Host) -> Result<i32, Failure> {
+/// A program that has been compiled. The launcher runs it a slice at a time, and listens for signals in between.
+pub struct Running {
+    pub vm: Vm,
+    printer: Printer,
+    records: Records,
+    policy: String,
+}
+
+pub enum Progress {
+    Busy,
+    /// There is no input to read yet.
+    Waiting,
+    Exit(i32),
+}
+
+pub(super) fn start(mut options: Run, host: &mut dyn Host) -> Result<Action, Failure> {
     let settings = settings(&options)?;
     let policy = policy_source(&options, host.files())?;
     let project = project(&mut options, host.files())?;
@@ -20,37 +35,37 @@ pub fn run(mut options: Run, host: &mut dyn Host) -> Result<i32, Failure> {
     host.write(Stream::Err, built.javac_text().as_bytes());
     let mut launch = match built.outcome {
         Ok(launch) => launch,
-        Err(BuildError::Compile) => return Ok(1),
+        Err(BuildError::Compile) => return Ok(Action::Exit(1)),
         Err(BuildError::Failed(failure)) => return Err(failure),
     };
     launch.program.arguments = options.arguments;
 
-    let mut vm = launch.vm(&jdk, settings)?;
-    let outcome = run_to_end(&mut vm, host);
-    records.write(&vm, host.files())?;
-    if let Some(notice) = vm.notice() {
-        host.write(Stream::Err, format!("siphon: warning: {notice}\n").as_bytes());
-    }
-    match vm.policy_error() {
-        Some(error) => {
-            host.write(Stream::Err, format!("siphon: {}: {error}\n", options.policy).as_bytes());
-            outcome.map(|status| if status == 0 { 1 } else { status })
-        }
-        None => outcome,
-    }
+    let printer = Printer::new(settings.logs.clone());
+    Ok(Action::Run(Running { vm: launch.vm(&jdk, settings)?, printer, records, policy: options.policy }.into()))
 }
 
-fn run_to_end(vm: &mut Vm, host: &mut dyn Host) -> Result<i32, Failure> {
-    let mut host = Interleaved::new(host, vm.settings().logs.clone());
-    loop {
-        let status = vm.run(&mut host, SLICE);
-        host.flush(vm.events());
-        match status {
-            Status::OutOfBudget | Status::NeedInput => {}
-            Status::NeedPack(name) => return Err(Failure::missing_pack(&name)),
-            Status::Exited(status) => return Ok(status),
-            Status::Halted(failure) => return Err(failure),
+impl Running {
+    pub fn advance(&mut self, host: &mut dyn Host) -> Progress {
+        let status = self.vm.run(&mut Interleaved { host, printer: &mut self.printer }, SLICE);
+        self.printer.flush(host, self.vm.events());
+        let outcome = match status {
+            Status::OutOfBudget => return Progress::Busy,
+            Status::NeedInput => return Progress::Waiting,
+            Status::NeedPack(name) => Err(Failure::missing_pack(&name)),
+            Status::Exited(status) => Ok(status),
+            Status::Halted(failure) => Err(failure),
+        };
+        Progress::Exit(self.finish(host, outcome).unwrap_or_else(|failure| complain(host, &failure)))
+    }
+
+    fn finish(&self, host: &mut dyn Host, outcome: Result<i32, Failure>) -> Result<i32, Failure> {
+        self.records.write(&self.vm, host.files())?;
+        if let Some(notice) = self.vm.notice() {
+            host.write(Stream::Err, format!("siphon: warning: {notice}\n").as_bytes());
         }
+        let Some(error) = self.vm.policy_error() else { return outcome };
+        host.write(Stream::Err, format!("siphon: {}: {error}\n", self.policy).as_bytes());
+        outcome.map(|status| if status == 0 { 1 } else { status })
     }
 }
 

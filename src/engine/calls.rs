@@ -135,11 +135,12 @@ impl Machine<'_> {
     }
 
     pub(super) fn return_from_frame(&mut self, kind: Option<Kind>, value: Value) -> Next {
-        self.engine.leave_frame();
+        let convention = self.engine.convention();
         if let Some(kind) = kind {
-            self.engine.convention().pass_result(&mut self.engine.stack, kind, value);
+            convention.pass_result(&mut self.engine.stack, kind, value);
         }
-        Next::Return(kind, value)
+        self.engine.leave_frame();
+        Next::Return(kind, kind.map_or(Value::VOID, |kind| convention.receive_result(&self.engine.stack, kind)))
     }
 
     pub(super) fn throw_from_frame(&mut self, exception: Ref) -> Next {

@@ -98,11 +98,14 @@ impl Engine {
     pub(super) fn install(&mut self, compilation: Compilation, program: Program) -> CodeId {
         let start = FIRST_COMPILED + PAGE_BYTES * self.code_pages.len() as u32;
         let pages = (BYTES_PER_POSITION * (program.len() + 1)).div_ceil(PAGE_BYTES);
-        self.code_pages.extend(std::iter::repeat_n(self.code.next_idx(), pages as usize));
         let layout =
             self.convention().compiled_layout(compilation.id, compilation.spill_slots, program.most_arguments());
         let (compilation, program) = (Arc::new(compilation), Arc::new(program));
-        self.code.push(Installed { compilation, program, layout, valid: true, broken: None, visits: Vec::new(), start })
+        let installed =
+            Installed { compilation, program, layout, valid: true, broken: None, visits: Vec::new(), start };
+        let code = self.code.add(installed);
+        self.code_pages.extend(std::iter::repeat_n(code, pages as usize));
+        code
     }
 
     /// The place that `pc` stands for; or, if it is the return address of a call, the place of that call.

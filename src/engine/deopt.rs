@@ -8,14 +8,14 @@ use super::code::Place;
 use super::interpreter::{Decoded, Instruction};
 use super::run::Next;
 use super::story::{Story, Traveller};
-use super::{CodeId, Installed, JavaFrame, Machine, variables};
+use super::{CodeId, Installed, JavaFrame, Machine, stepper, variables};
 use crate::classfile::{Kind, Op};
 use crate::compiler::Source;
-use crate::compiler::ir::{Access, Constant, FrameState, Resume, SafepointId, Trap, ValueId};
+use crate::compiler::ir::{Access, Constant, FrameState, RemovedObject, Resume, SafepointId, Trap, ValueId};
 use crate::events::{DeoptEvent, EventBody, TrapAction, TrapReason, ValueOrigin};
 use crate::frames::{Addr, Frame, Rebuild, Words};
-use crate::heap::{Ref, Value};
-use crate::runtime::Attempt;
+use crate::heap::{Heap, HeapFull, Ref, Value};
+use crate::runtime::{Attempt, Runtime};
 use std::sync::Arc;
 
 /// The fixed price of a deoptimisation, and that of each frame that it lays out.
@@ -66,13 +66,17 @@ impl Machine<'_> {
         let mut states: Vec<_> = graph.frames(graph.safepoints[safepoint].state).collect();
         states.reverse();
         let decodings = states.iter().map(|state| self.plain_decoding(state.method)).collect::<Attempt<Vec<_>>>()?;
-        let objects = self.allocate_removed(&installed, safepoint)?;
+        let objects = self.allocate_removed(&graph.safepoints[safepoint].removed)?;
 
-        // From here on nothing can fail, and nothing is collected.
+        // From here on nothing is collected.
+        let (has_room, frame) = (objects.is_some(), self.engine.walk_running().frame);
+        let doomed = Doomed { installed: &installed, safepoint, frame, objects: objects.unwrap_or_default() };
+        if !has_room {
+            return Ok(self.abandon(&doomed, &states));
+        }
         let mut story = self.begin_story(2);
         let explanation = explain(cause, &installed);
         self.tell(&mut story, 2, || format!("{explanation} The compiled frame cannot go on."));
-        let doomed = Doomed { installed: &installed, safepoint, frame: self.engine.walk_running().frame, objects };
         self.fill_removed(&doomed);
         let relocked = self.relock(&doomed, &states);
         let pack = |(index, (state, decoded))| self.pack(&doomed, &story, index as u32, state, decoded);
@@ -122,13 +126,36 @@ impl Machine<'_> {
     }
 
     /// Objects are all allocated before any is filled, so that they may refer to each other.
-    fn allocate_removed(&mut self, installed: &Installed, safepoint: SafepointId) -> Attempt<Vec<Ref>> {
-        let removed = &installed.compilation.graph.safepoints[safepoint].removed;
-        let allocate = |object: &crate::compiler::ir::RemovedObject| match object.length {
-            Some(length) => self.runtime.new_array(object.class, length as i32),
-            None => Ok(self.runtime.heap.new_instance(self.runtime.classes[object.class].record)?),
+    ///
+    /// By the program's own account it has had them for some time, so a full heap is no reason to fail here. They may
+    /// overdraw it, and the next `new` throws. Returns `None` if even the overdraft is spent, after a collection.
+    fn allocate_removed(&mut self, removed: &[RemovedObject]) -> Attempt<Option<Vec<Ref>>> {
+        let is_last_try = self.has_just_made_room();
+        let Runtime { heap, classes, .. } = &mut *self.runtime;
+        let allocate = |heap: &mut Heap| {
+            let objects = removed.iter().map(|object| match object.length {
+                Some(length) => heap.new_array(classes[object.class].record, length),
+                None => heap.new_instance(classes[object.class].record),
+            });
+            objects.collect::<Result<Vec<_>, _>>()
         };
-        removed.iter().map(allocate).collect()
+        match heap.with_overdraft(allocate) {
+            Err(HeapFull) if is_last_try => Ok(None),
+            objects => Ok(Some(objects?)),
+        }
+    }
+
+    /// Frames that lack their objects cannot run, even to handle an error. As on HotSpot, they give up their locks,
+    /// and the `OutOfMemoryError` goes to their caller.
+    fn abandon(&mut self, doomed: &Doomed, states: &[&FrameState]) -> Next {
+        for &monitor in states.iter().flat_map(|state| &state.monitors).rev() {
+            if !matches!(doomed.installed.compilation.source(doomed.safepoint, monitor), Source::Removed(_)) {
+                let object = self.value_of(doomed, monitor).reference();
+                stepper::unlock(self.runtime, self.engine.thread, object);
+            }
+        }
+        self.charge(DEOPT_COST);
+        self.throw_from_frame(self.runtime.heap.root(self.runtime.known.spare_error))
     }
 
     fn fill_removed(&mut self, doomed: &Doomed) {

@@ -8,7 +8,7 @@ use super::code::{Place, marked};
 use super::{CodeId, Engine, Machine};
 use crate::compiler::Assumption;
 use crate::events::{EventBody, InvalidateEvent};
-use crate::runtime::{Attempt, ClassId, MethodId, Runtime, ThreadId};
+use crate::runtime::{ClassId, MethodId, Runtime, ThreadId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -60,16 +60,15 @@ impl Engine {
 impl Machine<'_> {
     /// Checks the assumptions against whatever has changed. This comes before any compiled code goes on.
     #[inline]
-    pub(super) fn notice_changes(&mut self) -> Attempt<()> {
+    pub(super) fn notice_changes(&mut self) {
         let watch = &self.engine.watch;
-        if watch.classes == self.runtime.classes.len() && watch.retargetings == self.runtime.retargetings() {
-            return Ok(());
+        if watch.classes != self.runtime.classes.len() || watch.retargetings != self.runtime.retargetings() {
+            self.check_assumptions();
         }
-        self.check_assumptions()
     }
 
     #[cold]
-    fn check_assumptions(&mut self) -> Attempt<()> {
+    fn check_assumptions(&mut self) {
         let watch = &mut self.engine.watch;
         let (arrivals, retargeted) =
             (watch.classes..self.runtime.classes.len(), watch.retargetings != self.runtime.retargetings());
@@ -80,7 +79,6 @@ impl Machine<'_> {
             }
         }
         for class in arrivals.map(ClassId::new) {
-            self.check_class_without_gc(class)?;
             for (code, declared, target) in self.assumptions_broken_by(class) {
                 let runtime = &*self.runtime;
                 let (called, reached) = (runtime.method_name(declared), runtime.method_name(target));
@@ -94,7 +92,6 @@ impl Machine<'_> {
                 self.break_code(code, why, Some(class));
             }
         }
-        Ok(())
     }
 
     fn assumptions_broken_by(&mut self, arrival: ClassId) -> Vec<(CodeId, MethodId, MethodId)> {
@@ -111,7 +108,7 @@ impl Machine<'_> {
     }
 
     fn break_code(&mut self, code: CodeId, why: String, class: Option<ClassId>) {
-        if self.engine.code[code].broken.is_some() {
+        if self.engine.code.get(code).is_none_or(|installed| installed.broken.is_some()) {
             return;
         }
         self.engine.code[code].broken = Some(why.clone());
@@ -125,10 +122,10 @@ impl Machine<'_> {
 
     /// Keeps code from being entered again. The answer is false if that had been done before.
     pub(super) fn discard(&mut self, code: CodeId, profile_again: bool) -> bool {
-        let installed = &mut self.engine.code[code];
-        if !std::mem::take(&mut installed.valid) {
+        if !self.engine.code.discard(code) {
             return false;
         }
+        let installed = &self.engine.code[code];
         let method = installed.compilation.method;
         match installed.compilation.osr_bci {
             Some(bci) => drop(self.engine.tiers.loops.remove(&(method, bci))),

@@ -119,7 +119,9 @@ impl Machine<'_> {
         let id = self.runtime.heap.get::<u32>(method.at(record::LEAF)).checked_sub(1)?;
         self.settle();
         let body = self.natives.get(id as NativeId).body;
-        let result = body(&mut self.native_call(self.runtime.method_at(method), arguments)).ok()?;
+        let mut call = self.native_call(self.runtime.method_at(method), arguments);
+        let result = body(&mut call).ok()?;
+        call.pay();
         if self.runtime.heap.wants_collection() {
             self.want_poll();
         }
@@ -138,6 +140,7 @@ impl Machine<'_> {
             resumed: None,
             has_frame: false,
             engine,
+            work: Default::default(),
         }
     }
 
@@ -149,11 +152,14 @@ impl Machine<'_> {
         resumed: Option<NativeState>,
     ) -> Attempt<Value> {
         if let Some(id) = self.outline(method).native {
-            return (self.natives.get(id).body)(&mut NativeCall {
-                resumed,
-                has_frame: true,
-                ..self.native_call(method, arguments)
-            });
+            let body = self.natives.get(id).body;
+            let mut call = NativeCall { resumed, has_frame: true, ..self.native_call(method, arguments) };
+            let outcome = body(&mut call);
+            // How often a native has to wait for the host must not show in the cost.
+            if !matches!(outcome, Err(Interrupt::NeedInput | Interrupt::NeedPack(_))) {
+                call.pay();
+            }
+            return outcome;
         }
         let (holder, name) = (self.runtime.holder(method), &*self.runtime.method_info(method).name);
         let feature = match self.natives.explain_missing {

@@ -11,6 +11,7 @@
 //!                     failed guard, broken assumption (deopt)
 //! ```
 
+mod cache;
 mod calls;
 mod code;
 mod deopt;
@@ -77,7 +78,7 @@ pub struct Engine {
     /// Instructions linked to a class that the running thread is still initialising.
     provisional: Vec<interpreter::Provisional>,
     #[serde(skip)]
-    pub code: IndexVec<CodeId, Installed>,
+    pub code: cache::CodeCache,
     #[serde(skip)]
     code_pages: Vec<CodeId>,
     #[serde(skip)]
@@ -131,7 +132,7 @@ impl Engine {
             methods: Default::default(),
             decodings: Default::default(),
             provisional: Vec::new(),
-            code: IndexVec::new(),
+            code: Default::default(),
             code_pages: Vec::new(),
             tiers: Default::default(),
             watch: Default::default(),

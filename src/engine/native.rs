@@ -3,15 +3,23 @@
 //! An ordinary native gets a frame like any other method, so it shows in stack traces and its arguments are roots.
 //! It may answer with any [`Interrupt`], and is then run again from its start. A *leaf* is tried first with no frame at
 //! all, even from compiled code. If it cannot finish that way, it is simply called again the ordinary way.
+//!
+//! A call has a fixed price. A native whose work grows with its input must [charge](NativeCall::charge) for it, or a
+//! step limit would not limit time. `natives/accounts.txt` says of each native how its work is paid for.
 
 use super::Engine;
 use crate::heap::{Ref, Value};
 use crate::host::Host;
 use crate::runtime::{Attempt, Interrupt, MethodId, NativeState, Runtime, ThreadId};
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 
 /// How many bytes a step pays for, where they are copied, compared or cleared in bulk.
 pub(super) const BYTES_PER_STEP: u32 = 32;
+/// The fixed price of a call covers this much work, on a name or a short list.
+const ORDINARY_WORK: usize = 2048;
+/// Walking past a frame costs about as much as copying this many bytes.
+const FRAME_WORK: usize = 256;
 
 /// The body of a native. A `void` one answers [`Value::VOID`].
 pub type NativeFn = fn(&mut NativeCall) -> Attempt<Value>;
@@ -76,6 +84,12 @@ impl NativeTable {
         holder.is_jdk().then(|| self.find(&holder.name, &info.name, &info.descriptor)).flatten()
     }
 
+    /// Each class, with how its methods were spelt.
+    #[cfg(test)]
+    pub fn spellings(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.classes.iter().flat_map(|(&class, methods)| methods.iter().map(move |&(method, _)| (class, method)))
+    }
+
     /// Whether calls of the method go to Rust, with no frame.
     pub fn is_leaf(&self, runtime: &Runtime, method: MethodId) -> bool {
         self.of(runtime, method).is_some_and(|id| self.get(id).is_leaf)
@@ -88,10 +102,10 @@ impl NativeTable {
 
 /// The fuel that is left after work on so many bytes.
 #[inline]
-pub(super) fn less_bulk_work(fuel: i32, bytes: u32) -> i32 {
+pub(super) fn less_bulk_work(fuel: i32, bytes: u64) -> i32 {
     // Far below this, fuel would be taken for one of the statuses that travel in its place.
-    const LEAST_FUEL: i32 = -(1 << 30);
-    (fuel - (bytes / BYTES_PER_STEP) as i32).max(LEAST_FUEL)
+    const LEAST_FUEL: i64 = -(1 << 30);
+    (i64::from(fuel) - (bytes / u64::from(BYTES_PER_STEP)) as i64).max(LEAST_FUEL) as i32
 }
 
 /// What a native works with.
@@ -107,6 +121,8 @@ pub struct NativeCall<'a> {
     /// False while a leaf is being tried.
     pub has_frame: bool,
     pub(super) engine: &'a mut Engine,
+    /// In bytes. It is paid for once, by the try that counts.
+    pub(super) work: Cell<u64>,
 }
 
 impl NativeCall<'_> {
@@ -152,10 +168,34 @@ impl NativeCall<'_> {
         self.reference(0)
     }
 
-    /// Adds the cost of going through so many bytes. A leaf may do so only once it is sure to succeed.
+    /// The text of a `String` that is not null, which is charged for if it is long.
+    pub fn string(&self, string: Ref) -> String {
+        let text = self.runtime.string(string);
+        self.charge_excess(text.len());
+        text
+    }
+
+    /// Adds the cost of going through so many bytes.
     #[inline]
-    pub fn charge(&mut self, bytes: usize) {
-        self.engine.fuel = less_bulk_work(self.engine.fuel, bytes as u32);
+    pub fn charge(&self, bytes: usize) {
+        self.charge_each(bytes, 1);
+    }
+
+    /// Adds the cost of so many items, each of which is as much work as copying `bytes`.
+    #[inline]
+    pub fn charge_each(&self, items: usize, bytes: usize) {
+        self.work.set(self.work.get() + items as u64 * bytes as u64);
+    }
+
+    /// Charges for work that is nearly always small, as far as it is more than the call's fixed price covers.
+    #[inline]
+    pub fn charge_excess(&self, bytes: usize) {
+        self.charge(bytes.saturating_sub(ORDINARY_WORK));
+    }
+
+    #[inline]
+    pub(super) fn pay(self) {
+        self.engine.fuel = less_bulk_work(self.engine.fuel, self.work.get());
     }
 
     /// How an intrinsic leaves a case to the bytecode.
@@ -164,9 +204,19 @@ impl NativeCall<'_> {
     }
 
     /// The activations of a thread, innermost first, inlined ones included. On the calling thread, the first is the
-    /// native's own, if it has a frame.
+    /// native's own, if it has a frame. A walk that goes far is charged for.
     pub fn stack_of(&self, thread: ThreadId) -> impl Iterator<Item = super::JavaFrame> {
-        self.engine.java_frames(thread)
+        /// Questions about a caller are answered within this many.
+        const NEAR: usize = 32;
+        self.engine.java_frames(thread).enumerate().map(|(depth, frame)| {
+            self.charge(if depth < NEAR { 0 } else { FRAME_WORK });
+            frame
+        })
+    }
+
+    /// The activations of the calling thread, each of which is charged for.
+    pub fn whole_stack(&self) -> impl Iterator<Item = super::JavaFrame> {
+        self.engine.java_frames(self.thread).inspect(|_| self.charge(FRAME_WORK))
     }
 
     pub fn stack(&self) -> impl Iterator<Item = super::JavaFrame> {
@@ -184,8 +234,9 @@ impl NativeCall<'_> {
         self.engine.end_turn();
     }
 
-    /// Marks every compiled frame of this thread for deoptimisation. Not for leaves.
+    /// Marks every compiled frame of this thread for deoptimisation, at the price of a walk. Not for leaves.
     pub fn deoptimize_frames(&mut self) {
+        self.stack().for_each(drop);
         self.engine.mark_frames(self.thread, |_| true);
     }
 }

@@ -43,6 +43,8 @@ pub struct Options {
     pub max_steps: Option<u64>,
     /// `-Xss`, in bytes.
     pub max_stack: u64,
+    /// `-Xmn`, in bytes. Without it the young generation finds its own size.
+    pub young_size: Option<u32>,
 }
 
 impl Default for Options {
@@ -73,6 +75,7 @@ impl Default for Options {
             trace_handles: false,
             max_steps: None,
             max_stack: 1 << 20,
+            young_size: None,
         }
     }
 }
@@ -94,6 +97,7 @@ impl Options {
             "PerBytecodeTrapLimit" => &mut self.per_bytecode_trap_limit,
             "PerMethodRecompilationCutoff" => &mut self.recompilation_cutoff,
             "WasmThreshold" => &mut self.wasm_threshold,
+            "NewSize" => self.young_size.insert(0),
             "UseOnStackReplacement" => {
                 self.use_osr = value != 0.0;
                 return true;

@@ -6,6 +6,7 @@
 //!
 //! RVM-613 was a sanity check in that window: "does the yieldpoint method have `@BaselineSaveLSRegisters`?", asked
 //! through reflection. Here the question is a bit test, unless `--bug osr-annotation-gc` puts the reflection back.
+//! That allocates, which does no harm until the young generation happens to fill up inside the window.
 
 use super::code::Place;
 use super::interpreter::Instruction;
@@ -15,10 +16,10 @@ use super::story::{Story, Traveller};
 use super::{CodeId, Machine, variables};
 use crate::classfile::Kind;
 use crate::compiler::EntryValue;
-use crate::events::{Activation, EventBody, OsrEvent, Rule};
+use crate::events::{Activation, EventBody, OsrEvent, Rule, WarningEvent};
 use crate::frames::{Addr, Call, Caller, Pc, Words};
 use crate::heap::Value;
-use crate::runtime::{Attempt, ClassId, Halt, Interrupt, MethodId, Pragmas, Resume};
+use crate::runtime::{Attempt, Halt, Interrupt, MethodId, Pragmas, Resume};
 
 const YIELDPOINTS: &str = "siphon/internal/Yieldpoints";
 /// The fixed price of changing a frame over.
@@ -62,9 +63,9 @@ impl Machine<'_> {
         let entry = decoded.entry();
         engine.park_at(entry);
 
+        self.runtime.threads[self.engine.thread].no_collection += 1;
         if self.engine.options.osr_annotation_bug {
             let reflect = self.runtime.library_method(YIELDPOINTS, "savesAllRegisters", "()Z")?;
-            self.runtime.threads[self.engine.thread].no_collection += 1;
             let question = Interrupt::call(reflect, Vec::new(), Vec::new(), Resume::Retry);
             return Ok(self.interrupted(question, Next::Replace(code)));
         }
@@ -75,22 +76,23 @@ impl Machine<'_> {
         let (thread, through_yieldpoint) = (self.engine.thread, self.engine.convention().keeps_locals_in_registers());
         let Progress { mut story, used, classes } = std::mem::take(&mut self.engine.osr);
         if through_yieldpoint {
-            // With the bug, collection has been disabled since before the question was asked.
-            self.runtime.threads[thread].no_collection = 1;
             self.tell(&mut story, 3, || {
                 "The yieldpoint method has saved every register that can hold a local. Collection is disabled while they are read."
                     .into()
             });
-            self.runtime.threads[thread].no_collection = 0;
         }
         let values = self.read_frame(code, through_yieldpoint)?;
         let allocated_without_gc = self.runtime.heap.used().saturating_sub(used).into();
         let loaded_without_gc = (self.runtime.classes.len() - classes) as u32;
         let travellers = self.describe_entry(&story, code, &values, through_yieldpoint);
+        if loaded_without_gc > 0 {
+            self.warn_of_narrow_escape(allocated_without_gc, loaded_without_gc);
+        }
         if through_yieldpoint {
             self.engine.pop_frame();
         }
         if self.engine.code[code].broken.is_some() {
+            self.runtime.threads[thread].no_collection -= u32::from(through_yieldpoint);
             // Only the bug can get here, by loading a class on the way.
             self.engine.park_at(Pc(self.instruction().a as u32));
             return Ok(Next::Poll);
@@ -99,6 +101,8 @@ impl Machine<'_> {
         let monitors = self.engine.held_monitors().len() as u32;
         let site = self.engine.here().map(Place::activations).unwrap_or_default()[0];
         self.swap_frame(code, values.iter().map(|&(_, _, value)| value).collect());
+        // The values are in a frame again, where the collector can find them.
+        self.runtime.threads[thread].no_collection -= u32::from(through_yieldpoint);
         let from_stage = story.last_stage();
         self.tell(&mut story, 2, || "A compiled frame has taken its place, and goes on with the loop.".into());
         // The frame is at the loop's head, although its first operation may have been hoisted from a later line.
@@ -197,27 +201,28 @@ impl Machine<'_> {
         self.charge(OSR_COST);
         // One step puts the values in their locations, and runs nothing.
         let stepping = std::mem::replace(&mut self.engine.single_step, true);
-        let stop = super::stepper::run(self, code, Start::Entry);
+        let stop = super::stepper::run(self, code, Start::Replacing);
         debug_assert_eq!(stop.at, Position(0));
         self.engine.single_step = stepping;
         self.settle();
     }
 
-    /// A class has been defined. While collection is disabled, the proxy behind an annotation is one too many.
-    pub(super) fn check_class_without_gc(&mut self, class: ClassId) -> Attempt<()> {
-        let superclass =
-            self.runtime.classes[class].superclass.map(|superclass| &*self.runtime.classes[superclass].name);
-        if superclass != Some("java/lang/reflect/Proxy") || !self.collection_is_disabled() {
-            return Ok(());
-        }
-        Err(self.break_no_gc_rule(&format!("the Proxy class {} was defined", self.runtime.class_name(class))))
+    fn warn_of_narrow_escape(&mut self, bytes: u64, classes: u32) {
+        self.runtime.record(|runtime| {
+            let message = format!(
+                "{bytes} bytes were allocated and {classes} classes loaded while collection was disabled for on-stack \
+                 replacement. The run goes on only because its young generation of {} KB had room for them",
+                runtime.heap.nursery_size() >> 10
+            );
+            EventBody::Warning(WarningEvent { subject: "osr-annotation-gc".into(), message })
+        });
     }
 
-    pub(super) fn break_no_gc_rule(&mut self, what: &str) -> Interrupt {
+    pub(super) fn break_no_gc_rule(&mut self) -> Interrupt {
         let bytes = self.runtime.heap.used().saturating_sub(self.engine.osr.used);
         let classes = self.runtime.classes.len() - self.engine.osr.classes;
         let message = format!(
-            "{what} while collection was disabled for on-stack replacement, \
+            "a collection was needed while collection was disabled for on-stack replacement, \
              after {bytes} bytes had been allocated and {classes} classes loaded"
         );
         let depth = self.engine.walk_running().count();

@@ -8,10 +8,13 @@ use super::walk::Walk;
 use super::{Engine, Machine};
 use crate::classfile::Kind;
 use crate::frames::{Addr, Pc, Slot, Stack, Words};
-use crate::heap::{Collection, Ref};
+use crate::heap::{Collection, Heap, Ref};
 use crate::runtime::{Attempt, Runtime, ThreadId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+/// A collection walks this many frames at no charge.
+const ORDINARY_FRAMES: u32 = 4096;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Collector {
@@ -38,7 +41,7 @@ fn reference_slots(runtime: &Runtime, decoded: &Decoded, pc: Pc, calling: bool) 
 }
 
 impl Engine {
-    fn find_roots(&self, runtime: &Runtime, mut walk: Walk, maps: &mut FxHashMap<(Pc, bool), Vec<Slot>>) -> Vec<Addr> {
+    fn find_roots(&self, runtime: &Runtime, walk: &mut Walk, maps: &mut FxHashMap<(Pc, bool), Vec<Slot>>) -> Vec<Addr> {
         let mut roots = Vec::new();
         while let Some(place) = walk.next() {
             match place {
@@ -62,6 +65,18 @@ impl Engine {
             }
         }
         roots
+    }
+
+    /// Frees the discarded code that no thread is running any more.
+    fn sweep_code(&mut self, heap: &mut Heap) {
+        let places = self.threads.indices().filter_map(|thread| self.walk(thread)).flatten();
+        let with_frames = places.filter_map(|place| match place {
+            Place::Compiled { code, .. } => Some(code),
+            _ => None,
+        });
+        for code in self.code.sweep(&with_frames.collect(), heap) {
+            self.emitted.forget(code);
+        }
     }
 
     pub(super) fn stack_mut(&mut self, thread: ThreadId) -> Option<&mut Stack> {
@@ -99,7 +114,7 @@ impl Machine<'_> {
 
     /// Collects all that it can after an allocation has failed. The answer is false if it has just done so in vain.
     pub(super) fn make_room(&mut self, next: &mut Next) -> Attempt<bool> {
-        if self.engine.collector.last_failure == Some((self.runtime.steps, self.engine.stack.pc())) {
+        if self.has_just_made_room() {
             return Ok(false);
         }
         self.collect(Collection::LastResort, next)?;
@@ -107,18 +122,29 @@ impl Machine<'_> {
         Ok(true)
     }
 
+    pub(super) fn has_just_made_room(&self) -> bool {
+        self.engine.collector.last_failure == Some((self.runtime.steps, self.engine.stack.pc()))
+    }
+
     #[cold]
     fn collect(&mut self, why: Collection, next: &mut Next) -> Attempt<()> {
         if self.collection_is_disabled() {
-            return Err(self.break_no_gc_rule("a collection was needed"));
+            return Err(self.break_no_gc_rule());
         }
         let (engine, runtime) = (&mut *self.engine, &mut *self.runtime);
         let mut maps = std::mem::take(&mut engine.collector.maps);
-        // A thread that has not run since the last collection can hold only old objects.
         let major = runtime.heap.next_is_major(why);
+        if engine.code.wants_sweep(major) {
+            engine.sweep_code(&mut runtime.heap);
+        }
+        // A thread that has not run since the last collection can hold only old objects.
         let threads = engine.threads.iter_enumerated().filter(|(_, work)| major || !work.is_idle);
         let walks = threads.filter_map(|(thread, _)| Some((thread, engine.walk(thread)?)));
-        let words: Vec<_> = walks.map(|(thread, walk)| (thread, engine.find_roots(runtime, walk, &mut maps))).collect();
+        let (mut words, mut frames) = (Vec::new(), 0);
+        for (thread, mut walk) in walks {
+            words.push((thread, engine.find_roots(runtime, &mut walk, &mut maps)));
+            frames += walk.frame.depth;
+        }
         engine.collector.maps = maps;
 
         let mut roots = Vec::new();
@@ -129,7 +155,8 @@ impl Machine<'_> {
         words.iter().for_each(|&(thread, _)| engine.threads[thread].is_idle = thread != engine.thread);
         // A bytecode has one price however much it allocates. The rest is paid here, or a step limit would limit nothing.
         let copied = if major && !runtime.heap.is_stressed() { collected.used_after } else { 0 };
-        self.charge(collected.allocated / BYTES_PER_STEP + copied / (BYTES_PER_STEP / 8));
+        let walked = if runtime.heap.is_stressed() { 0 } else { frames.saturating_sub(ORDINARY_FRAMES) };
+        self.charge(collected.allocated / BYTES_PER_STEP + copied / (BYTES_PER_STEP / 8) + 8 * walked);
         Ok(())
     }
 }

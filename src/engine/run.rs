@@ -95,14 +95,15 @@ impl Machine<'_> {
 
     /// If this fails, `next` is what to try again.
     fn perform(&mut self, next: &mut Next) -> Attempt<Next> {
-        self.notice_changes()?;
+        self.notice_changes();
         match *next {
             Next::Begin => {
                 let call = self.runtime.take_start(self.engine.thread);
                 let idle = || Interrupt::halt(Halt::Broken("a thread was run that has nothing to do".into()));
                 call.map(|call| Next::Upcall(Box::new(call))).ok_or_else(idle)
             }
-            Next::Run | Next::AfterPoll | Next::Return(..) | Next::Throw(_) => self.continue_frame(next),
+            Next::Run | Next::AfterPoll => self.continue_frame(next),
+            Next::Return(..) | Next::Throw(_) => self.call_came_back().and_then(|()| self.continue_frame(next)),
             Next::Poll => self.poll(Next::Run),
             Next::Upcall(ref call) => Err(Interrupt::Call(call.clone())),
             Next::Call(method) => self.call(method),
@@ -183,14 +184,10 @@ impl Machine<'_> {
             Interrupt::HeapFull => {
                 let interrupt = match self.make_room(&mut retry) {
                     Ok(true) => return retry,
-                    Ok(false) if matches!(self.engine.here(), Some(Place::Compiled { .. })) => self.use_reserve(),
-                    Ok(false) => Some(self.runtime.out_of_memory()),
-                    Err(interrupt) => Some(interrupt),
+                    Ok(false) => self.runtime.out_of_memory(),
+                    Err(interrupt) => interrupt,
                 };
-                return match interrupt {
-                    Some(interrupt) => self.interrupted(interrupt, retry),
-                    None => retry,
-                };
+                return self.interrupted(interrupt, retry);
             }
             Interrupt::NeedPack(name) => Pause::NeedPack(name),
             Interrupt::AdviserWaits(file) => Pause::AdviserWaits(file),
@@ -199,11 +196,5 @@ impl Machine<'_> {
         };
         self.engine.pause = Some(pause);
         retry
-    }
-
-    /// A compiled frame cannot take an `OutOfMemoryError` just anywhere, so it is lent a little more heap instead.
-    fn use_reserve(&mut self) -> Option<Interrupt> {
-        let full = || Interrupt::halt(Halt::Limit("the heap is too full to leave compiled code: raise -Xmx".into()));
-        (!self.runtime.heap.open_emergency_reserve()).then(full)
     }
 }

@@ -160,14 +160,14 @@ impl Machine<'_> {
         if stepping.one_step || stepping.own_code {
             return true;
         }
-        for installed @ Installed { compilation, program, .. } in code.iter().skip(stepping.searched) {
+        for installed @ Installed { compilation, program, .. } in code.since(stepping.searched) {
             let mut methods = compilation.inlined.iter().chain([&compilation.method]);
             stepping.stops_in_compiled |= methods.any(|&method| !stepping.starts_in(runtime, method).is_empty())
                 && (0..program.len())
                     .flat_map(|at| installed.chain_at(stepper::Position(at)))
                     .any(|origin| stepping.is_on_breakpoint(runtime, origin));
         }
-        stepping.searched = code.len();
+        stepping.searched = code.ever_installed();
         stepping.stops_in_compiled
     }
 
@@ -237,7 +237,7 @@ impl Machine<'_> {
             // Nothing jumps to the first operation, so this frame is new.
             _ if at == stepper::Position(0) => None,
             Start::At(from) | Start::After(from) | Start::Returned(from, _) | Start::Caught(from, _) => Some(from),
-            Start::Entry | Start::Unwound(_) => None,
+            Start::Entry | Start::Replacing | Start::Unwound(_) => None,
         };
         let arrives = self.engine.stepping.arrives(self.runtime, installed, from, at);
         let method = installed.program.origin(&installed.compilation, at).method;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A SPARC frame is at least 256 bytes, several times what it would be on the x86-64 that `-Xss` is tuned for.
-/// With this many times the bytes, a program recurses at least as deep as it does under `java`.
+/// With this many times the bytes, a program recurses at least as deep as it does under `java`, and mostly far deeper.
 const STACK_SCALE: u64 = 8;
 const LARGEST_STACK: u64 = 512 << 20;
 /// What the stacks of all threads may hold together.
@@ -172,10 +172,8 @@ impl Machine<'_> {
     pub(super) fn poll(&mut self, mut next: Next) -> Attempt<Next> {
         crate::heap::keep_slack();
         self.collect_if_due(&mut next)?;
+        self.check_step_limit()?;
         let steps = self.runtime.steps;
-        if let Some(limit) = self.engine.options.max_steps.filter(|&limit| steps >= limit) {
-            return Err(Interrupt::halt(Halt::Limit(format!("the program reached its limit of {limit} steps"))));
-        }
         if self.engine.options.deoptimize_a_lot && steps >= self.engine.schedule.next_stress {
             // An uneven gap, so that a loop is not caught at the same place each time.
             let gap = 2000 + steps.wrapping_mul(2_654_435_761) % 30_011;
@@ -198,6 +196,27 @@ impl Machine<'_> {
         Ok(next)
     }
 
+    /// What happens when a call returns or throws. A deep stack can do any amount of work on its way back with no
+    /// poll, so the step limit acts here too. The other deadlines wait for a poll.
+    #[inline]
+    pub(super) fn call_came_back(&mut self) -> Attempt<()> {
+        if self.engine.fuel > 0 {
+            return Ok(());
+        }
+        // The debt is settled now, before it can grow past what fuel can count.
+        self.want_poll();
+        self.check_step_limit()
+    }
+
+    fn check_step_limit(&self) -> Attempt<()> {
+        match self.engine.options.max_steps {
+            Some(limit) if self.runtime.steps >= limit => {
+                Err(Interrupt::halt(Halt::Limit(format!("the program reached its limit of {limit} steps"))))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn may_switch(&self) -> bool {
         let innermost = self.engine.here().and_then(|place| place.activations().first().copied());
         let holds_on = innermost.is_some_and(|it| self.runtime.pragmas(it.method).contains(Pragmas::NO_YIELDPOINTS));
@@ -207,7 +226,11 @@ impl Machine<'_> {
     /// Leaves the running thread with `next` to do, and answers what the next thread has to.
     pub(super) fn switch_thread(&mut self, next: Next) -> Next {
         let thread = match self.runtime.pick_thread(self.host) {
-            Ok(thread) => thread,
+            Ok(Some(thread)) => thread,
+            Ok(None) => {
+                (self.engine.schedule.turn_ends, self.engine.pause) = (None, Some(Pause::OutOfBudget));
+                return next;
+            }
             Err(halt) => return self.interrupted(Interrupt::halt(halt), next),
         };
         let previous = self.engine.thread;

@@ -14,7 +14,6 @@ use crate::compiler::{self, Compilation, OsrEntry, Refusal, Request};
 use crate::events::{EventBody, NotCompiledEvent};
 use crate::frames::Pc;
 use crate::heap::layout::method_record::INVOCATIONS;
-use crate::heap::{Cell, Ref};
 use crate::host::Host;
 use crate::runtime::{Attempt, Halt, Interrupt, MethodId, Pragmas};
 use rustc_hash::FxHashMap;
@@ -47,8 +46,6 @@ pub(super) struct Tiers {
     /// The code for each loop header; `None` if it has been refused.
     pub loops: FxHashMap<(MethodId, Bci), Option<CodeId>>,
     compilations: u32,
-    /// The root cells of constant objects, good until the next collection, and how many collections that was after.
-    pinned: (u64, FxHashMap<Ref, Cell>),
 }
 
 impl Machine<'_> {
@@ -260,15 +257,11 @@ impl Machine<'_> {
     }
 
     fn adopt(&mut self, mut compilation: Compilation) -> Attempt<CodeId> {
-        let (heap, tiers) = (&mut self.runtime.heap, &mut self.engine.tiers);
-        tiers.compilations += 1;
-        if tiers.pinned.0 != heap.collections() {
-            tiers.pinned = (heap.collections(), FxHashMap::default());
-        }
+        let (heap, constants) = (&mut self.runtime.heap, &mut self.engine.code.constants);
+        self.engine.tiers.compilations += 1;
         let mut room = Ok(());
         compilation.pin_objects(|object| {
-            let pin = || heap.allocate_root(object).inspect_err(|&full| room = Err(full)).unwrap_or_default();
-            *tiers.pinned.1.entry(object).or_insert_with(pin)
+            constants.pin(object, heap).inspect_err(|&full| room = Err(full)).unwrap_or_default()
         });
         room.map_err(out_of_code_space)?;
 

@@ -166,10 +166,7 @@ pub trait Convention: Sync {
 
     #[inline]
     fn to_value(&self, kind: Kind, word: u64) -> Value {
-        match kind {
-            Kind::Int | Kind::Float => Value((word >> self.narrow_shift()) & u64::from(u32::MAX)),
-            _ => Value(word),
-        }
+        to_value(self.narrow_shift(), kind, word)
     }
 
     /// A stack with no frames.
@@ -180,14 +177,18 @@ pub trait Convention: Sync {
     fn enter_interpreted(&self, stack: &mut Stack, layout: &Layout, call: &Call);
     /// Passes the arguments and pushes the frame. Moving them to their locations is left to the code.
     fn enter_compiled(&self, stack: &mut Stack, layout: &CompiledLayout, call: &Call);
+    /// Finds the arguments of the compiled frame that has just been pushed, as its code does.
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>);
     /// Pushes an entry frame that can make a call with `arguments` arguments.
     fn enter_from_vm(&self, stack: &mut Stack, arguments: u32, return_to: Pc);
     /// Pushes an interpreted frame and leaves its locals and operands unwritten.
     fn enter_rebuilt(&self, stack: &mut Stack, layout: &Layout, rebuild: &Rebuild);
     /// Pops the frame and gives its return address.
     fn leave(&self, stack: &mut Stack, kind: FrameKind) -> Pc;
-    /// Puts a result where the caller, now the youngest frame, expects it.
+    /// Puts a result in its register, as a method does before it leaves.
     fn pass_result(&self, stack: &mut Stack, kind: Kind, value: Value);
+    /// Reads that register, as the caller does once it is the youngest frame again.
+    fn receive_result(&self, stack: &Stack, kind: Kind) -> Value;
     /// What an interpreted frame does when a call comes back to it.
     fn resume_interpreted(&self, stack: &mut Stack);
     /// Writes down what the interpreter knows without looking: where it is, and its first free operand word.
@@ -236,8 +237,8 @@ pub trait Convention: Sync {
     fn return_address(words: &impl Words) -> Pc
     where
         Self: Sized;
-    /// [`Convention::leave`], [`Convention::pass_result`] and [`Convention::resume_interpreted`] in one.
-    fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> Bases
+    /// A whole return to an interpreted frame, from [`Convention::pass_result`] to [`Convention::receive_result`].
+    fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> (Bases, Value)
     where
         Self: Sized;
 }
@@ -248,5 +249,13 @@ pub(super) fn to_word(narrow_shift: u32, kind: Kind, value: Value) -> u64 {
         Kind::Int | Kind::Float => (value.0 as i32 as u64) << narrow_shift,
         Kind::Reference => value.0 & u64::from(u32::MAX),
         Kind::Long | Kind::Double => value.0,
+    }
+}
+
+#[inline]
+pub(super) fn to_value(narrow_shift: u32, kind: Kind, word: u64) -> Value {
+    match kind {
+        Kind::Int | Kind::Float => Value((word >> narrow_shift) & u64::from(u32::MAX)),
+        _ => Value(word),
     }
 }

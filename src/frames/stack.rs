@@ -81,6 +81,11 @@ impl Stack {
         self.floor
     }
 
+    /// The end of the register file.
+    pub fn end(&self) -> Addr {
+        self.floor.words(self.words.len() as i32)
+    }
+
     /// Makes every address from `lowest` upwards exist. How deep a thread may go is the engine's decision.
     #[inline]
     pub fn reach(&mut self, lowest: Addr) {

@@ -81,7 +81,7 @@ impl Heap {
         let scanned = (self.books.roots_top - ROOTS_START) / 4 + self.books.bitmap_ready / 16;
         let work = (top - old_top + scanned) as usize + 32 * roots.len() + self.finalization.living.len();
         let size = self.books.nursery_size;
-        if work > (size / NURSERY_PER_BYTE_OF_WORK) as usize && size < NURSERY_END {
+        if work > (size / NURSERY_PER_BYTE_OF_WORK) as usize && size < self.books.largest_nursery {
             self.memory.zero(size, size);
             self.books.nursery_size = 2 * size;
         }

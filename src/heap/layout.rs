@@ -1,7 +1,7 @@
 //! Where everything is. The interpreter and emitted wasm rely on these numbers.
 //!
 //! ```text
-//! 0         32 MB         40 MB                           96 MB        136 MB
+//! 0         64 MB         72 MB                           128 MB       168 MB
 //! | nursery | root cells  | records, statics, counters    | bitmap     | old space ...
 //!           |<------------------ fixed area ------------->|
 //! ```
@@ -12,17 +12,17 @@ use super::Cell;
 pub const NURSERY_START: u32 = 64;
 /// Larger objects start life in old space, since copying them costs more than it frees.
 pub const LARGE_OBJECT: u32 = 256 << 10;
-/// The nursery may grow this far.
-pub const NURSERY_END: u32 = 32 << 20;
+/// `-Xmn` may take the nursery this far.
+pub const NURSERY_END: u32 = 64 << 20;
 /// Root cells are scanned whole at each collection, so a store into one needs no barrier.
 pub const ROOTS_START: u32 = NURSERY_END;
-pub const RECORDS_START: u32 = 40 << 20;
-pub const FIXED_END: u32 = 96 << 20;
+pub const RECORDS_START: u32 = 72 << 20;
+pub const FIXED_END: u32 = 128 << 20;
 /// The write barrier, after storing `value` at `address`:
 /// `if address >= OLD_START && value != 0 && value < NURSERY_END`, set bit `(address >> 2) & 7` of the byte at
 /// `BITMAP_START + (address >> 5)`. Setting the bit for any other reference stored in old space is harmless.
 pub const BITMAP_START: u32 = FIXED_END;
-pub const OLD_START: u32 = 136 << 20;
+pub const OLD_START: u32 = 168 << 20;
 /// The part of the bitmap that covers old space.
 pub(super) const OLD_BITMAP: u32 = BITMAP_START + (OLD_START >> 5);
 

@@ -1,5 +1,7 @@
 //! The block of bytes under the heap: reserved at once, touched only as it is used, and bounds-checked.
 
+#![allow(unsafe_code)]
+
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 

@@ -38,8 +38,11 @@ pub const DEFAULT_LIMIT: u32 = 256 << 20;
 pub const MAX_LIMIT: u32 = 1 << 30;
 /// Room past the limit in which an `OutOfMemoryError` can be built and reported.
 const EMERGENCY_RESERVE: u32 = 512 << 10;
+/// Room past that, which only [`Heap::with_overdraft`] can use.
+const OVERDRAFT: u32 = 1 << 20;
 /// The nursery starts small enough to stay in the processor's cache, and grows only if much of it survives.
 const FIRST_NURSERY_SIZE: u32 = 2 << 20;
+const GROWN_NURSERY_SIZE: u32 = 32 << 20;
 /// Old space may grow to this size before its first major collection.
 const FIRST_MAJOR_AT: u32 = 32 << 20;
 
@@ -62,6 +65,8 @@ struct Books {
     old_top: u32,
     /// How far the nursery has grown, and is kept zeroed.
     nursery_size: u32,
+    /// How far it may grow.
+    largest_nursery: u32,
     /// Where it ends for now, which is sooner when the heap is nearly full.
     nursery_end: u32,
     /// How many bytes of the bitmap have been cleared for use.
@@ -70,6 +75,7 @@ struct Books {
     survived: u32,
     next_major_at: u32,
     emergency: bool,
+    overdraft: u32,
     stress: bool,
     collections: u64,
     referent_offset: u32,
@@ -91,11 +97,13 @@ impl Heap {
             records_top: RECORDS_START + CONTROL_SIZE,
             old_top: OLD_START,
             nursery_size: FIRST_NURSERY_SIZE,
+            largest_nursery: GROWN_NURSERY_SIZE,
             nursery_end: FIRST_NURSERY_SIZE,
             bitmap_ready: 0,
             survived: 0,
             next_major_at: FIRST_MAJOR_AT,
             emergency: false,
+            overdraft: 0,
             stress: false,
             collections: 0,
             referent_offset: 0,
@@ -115,6 +123,11 @@ impl Heap {
     #[inline(always)]
     pub fn base(&self) -> *mut u8 {
         self.memory.base()
+    }
+
+    /// The end of all addresses.
+    pub fn end(&self) -> u32 {
+        self.memory.len()
     }
 
     /// Reads a scalar at any address.
@@ -266,7 +279,7 @@ impl Heap {
     }
 
     fn allowance(&self) -> u32 {
-        self.books.limit + if self.books.emergency { EMERGENCY_RESERVE } else { 0 }
+        self.books.limit + self.books.overdraft + if self.books.emergency { EMERGENCY_RESERVE } else { 0 }
     }
 
     fn old_used(&self) -> u32 {
@@ -326,6 +339,28 @@ impl Heap {
         was_closed
     }
 
+    /// Lets `allocate` pass the limit, and the emergency reserve too. What it takes counts against later allocations.
+    pub fn with_overdraft<T>(&mut self, allocate: impl FnOnce(&mut Heap) -> T) -> T {
+        self.books.overdraft = OVERDRAFT;
+        self.size_nursery();
+        let outcome = allocate(self);
+        self.books.overdraft = 0;
+        self.size_nursery();
+        outcome
+    }
+
+    pub fn nursery_size(&self) -> u32 {
+        self.books.nursery_size
+    }
+
+    /// Applies `-Xmn`: the nursery keeps this size from now on.
+    pub fn fix_nursery_size(&mut self, size: u32) {
+        let size = size.min(NURSERY_END) & !7;
+        self.memory.zero(self.books.nursery_size, size.saturating_sub(self.books.nursery_size));
+        (self.books.nursery_size, self.books.largest_nursery) = (size, size);
+        self.size_nursery();
+    }
+
     /// Tells the collector where `java.lang.ref.Reference` keeps its two special fields.
     pub fn set_reference_layout(&mut self, referent_offset: u32, discovered_offset: u32) {
         self.books.referent_offset = referent_offset;
@@ -334,5 +369,5 @@ impl Heap {
 }
 
 fn reservation(limit: u32) -> u32 {
-    OLD_START + limit + EMERGENCY_RESERVE + collector::SMALL_OBJECT
+    OLD_START + limit + EMERGENCY_RESERVE + OVERDRAFT + collector::SMALL_OBJECT
 }

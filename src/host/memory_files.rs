@@ -1,6 +1,7 @@
 //! A file system in memory. A copy shares the files' bytes until one side writes, so a checkpoint is cheap.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -217,7 +218,19 @@ impl FileSystem for MemoryFiles {
         if !self.is_folder(self.find(path)?) {
             return Err(FileError::NotDirectory);
         }
-        Ok(self.below(&Self::absolute(path)).filter(|name| !name.contains('/')).map(String::from).collect())
+        let (prefix, mut names) = (path::join(&Self::absolute(path), ""), Vec::new());
+        let mut from = Excluded(prefix.clone());
+        while let Some(name) = self.names.range((from, Unbounded)).next().and_then(|it| it.0.strip_prefix(&prefix)) {
+            from = match name.split_once('/') {
+                // The character after `/` is `0`, so this skips all that lies deeper.
+                Some((folder, _)) => Included(format!("{prefix}{folder}0")),
+                None => {
+                    names.push(name.to_owned());
+                    Excluded(format!("{prefix}{name}"))
+                }
+            };
+        }
+        Ok(names)
     }
 
     fn create_directory(&mut self, path: &str) -> FileResult<()> {

@@ -98,6 +98,12 @@ pub trait Host {
     /// Lets real time pass. Only `--clock real` asks, when every thread sleeps. A host that may not block returns early.
     fn sleep(&mut self, _duration: Duration) {}
 
+    /// After a sleep of this length the run returns, as if its budget were spent, even if no thread has woken.
+    #[doc(hidden)]
+    fn longest_sleep(&self) -> Duration {
+        Duration::MAX
+    }
+
     /// Instantiates a WebAssembly module. It may import the VM's own `env.memory` and `env.table`, and hands over its
     /// functions by placing them in that table with an element segment.
     fn instantiate(&mut self, module: &[u8]) -> Result<(), String> {

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::{
@@ -17,11 +18,19 @@ use super::{
 pub struct NativeHost {
     open: BTreeMap<FileHandle, File>,
     next_handle: u32,
+    is_impatient: bool,
+    /// A read of standard input that is under way on another thread.
+    reading: Option<JoinHandle<Input>>,
 }
 
 impl NativeHost {
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Makes a read of standard input that would wait come back as pending.
+    pub(crate) fn stop_blocking_on_input(&mut self) {
+        self.is_impatient = true;
     }
 
     /// The folder that packs are read from.
@@ -67,11 +76,20 @@ impl Host for NativeHost {
     }
 
     fn read_input(&mut self) -> Input {
-        let mut piece = vec![0; Input::MAX_PIECE];
-        match io::stdin().read(&mut piece) {
-            Ok(0) | Err(_) => Input::End,
-            Ok(count) => Input::Bytes(piece[..count].to_vec()),
+        let read = || {
+            let mut piece = vec![0; Input::MAX_PIECE];
+            match io::stdin().read(&mut piece) {
+                Ok(0) | Err(_) => Input::End,
+                Ok(count) => Input::Bytes(piece[..count].to_vec()),
+            }
+        };
+        if !self.is_impatient {
+            return read();
         }
+        self.reading.get_or_insert_with(|| std::thread::spawn(read));
+        std::thread::sleep(Duration::from_millis(1));
+        let finished = self.reading.take_if(|reading| reading.is_finished());
+        finished.map_or(Input::Pending, |reading| reading.join().unwrap_or(Input::End))
     }
 
     fn input_is_typed(&mut self) -> bool {

@@ -172,7 +172,8 @@ impl Host for NodeHost {
 
     fn read_input(&mut self) -> Input {
         let mut piece = vec![0; Input::MAX_PIECE];
-        match Self::patiently(|| self.fs.read(0, &mut piece, 0, Input::MAX_PIECE, None)) {
+        match self.fs.read(0, &mut piece, 0, Input::MAX_PIECE, None) {
+            Err(error) if code(&error) == "EAGAIN" => Input::Pending,
             Ok(0) | Err(_) => Input::End,
             Ok(count) => Input::Bytes(piece[..count].to_vec()),
         }

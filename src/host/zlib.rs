@@ -131,6 +131,8 @@ pub enum Flush {
 pub struct Deflater {
     pub level: i32,
     pub strategy: i32,
+    /// How many have been compressed.
+    pub stretches: u64,
     raw: bool,
     started: bool,
     ended: bool,
@@ -145,7 +147,8 @@ impl Deflater {
 
     pub fn new(level: i32, strategy: i32, raw: bool) -> Self {
         let (gathered, ready, checksum) = Default::default();
-        Self { level, strategy, raw, started: false, ended: false, dictionary_id: None, gathered, ready, checksum }
+        let (started, ended) = (false, false);
+        Self { level, strategy, stretches: 0, raw, started, ended, dictionary_id: None, gathered, ready, checksum }
     }
 
     pub fn reset(&mut self) {
@@ -162,11 +165,11 @@ impl Deflater {
     }
 
     pub fn deflate(&mut self, input: &[u8], output: &mut [u8], flush: Flush) -> Progress {
-        let input = if self.ended || self.ready.len() > Self::STRETCH { &[] } else { input };
+        let input = if self.takes_input() { input } else { &[] };
         self.gathered.extend_from_slice(input);
         self.checksum.write_slice(input);
         let is_due = self.gathered.len() >= if flush == Flush::No { Self::STRETCH } else { 1 };
-        if !self.ended && self.ready.len() <= Self::STRETCH && (is_due || flush == Flush::Finish) {
+        if self.takes_input() && (is_due || flush == Flush::Finish) {
             self.compress(flush == Flush::Finish);
         }
         let written = output.len().min(self.ready.len());
@@ -174,7 +177,12 @@ impl Deflater {
         Progress { read: input.len(), written, finished: self.ended && self.ready.is_empty(), needs_dictionary: false }
     }
 
+    pub fn takes_input(&self) -> bool {
+        !self.ended && self.ready.len() <= Self::STRETCH
+    }
+
     fn compress(&mut self, last: bool) {
+        self.stretches += 1;
         if !std::mem::replace(&mut self.started, true) && !self.raw {
             self.write_header();
         }

@@ -1,6 +1,6 @@
 //! `java.lang.invoke.MethodHandleNatives`: what the library's method handles ask of the VM.
 
-use super::reflect::{reflected_field, reflected_method};
+use super::reflect::{charge_for_search, reflected_field, reflected_method};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::{Attempt, FieldId, Interrupt, Member};
@@ -78,9 +78,11 @@ fn resolve(call: &mut NativeCall) -> Attempt<Value> {
 
 fn find_and_bind(call: &mut NativeCall) -> Attempt<()> {
     let (member_name, caller, mode) = (call.reference(0), call.reference(1), call.int(2));
-    let runtime = &mut *call.runtime;
     let incomplete = || Interrupt::throw("java/lang/IllegalArgumentException", "nothing to resolve");
-    let request = runtime.member_request(member_name).ok_or_else(incomplete)?;
+    let request = call.runtime.member_request(member_name).ok_or_else(incomplete)?;
+    call.charge_excess(request.name.len() + request.descriptor.len());
+    charge_for_search(call, request.class);
+    let runtime = &mut *call.runtime;
     let member = runtime.find_member(call.thread, &request)?;
     if let Some(caller) = caller.non_null().map(|mirror| runtime.class_of_mirror(mirror)) {
         // The library checks access to a field itself, and has its own words for a refusal.

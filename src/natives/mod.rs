@@ -3,6 +3,8 @@
 //! Each file serves one class of the JDK, or a few small ones, and adds its methods to the table in `register`. A
 //! native that is not in the table is outside the subset, and [`missing`] says which feature it belongs to.
 
+#[cfg(test)]
+mod accounts;
 mod internal;
 mod invoke;
 mod io;

@@ -56,8 +56,8 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
 /// The module and the path that start at argument `first`. The module with the empty name is the class path, and
 /// Siphon's own classes, which belong to no module and which every program may import.
 fn module_and_path(call: &NativeCall, first: usize) -> Attempt<(String, String)> {
-    let module = call.runtime.string(call.object(first)?);
-    let path = match call.runtime.string(call.object(first + 1)?) {
+    let module = call.string(call.object(first)?);
+    let path = match call.string(call.object(first + 1)?) {
         path if path == "module-info.class" && !module.is_empty() => format!("{module}/{path}"),
         path => path,
     };
@@ -84,7 +84,10 @@ fn list(call: &mut NativeCall, first: usize) -> Attempt<Value> {
     let (module, folder) = module_and_path(call, first)?;
     let library = &call.runtime.library;
     let deep = call.boolean(first + 2);
-    let wanted = |path: &&str| deep || !path[folder.len()..].contains('/');
+    let wanted = |path: &&str| {
+        call.charge(path.len());
+        deep || !path[folder.len()..].contains('/')
+    };
     let paths: Vec<String> = if module.is_empty() {
         let mounted = format!("{APP_FOLDER}/{folder}");
         let class_path = library.files_under(&mounted).map(|path| &path[APP_FOLDER.len() + 1..]);

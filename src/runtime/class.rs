@@ -24,6 +24,7 @@ pub struct Class {
     pub loader: LoaderId,
     pub module: ModuleId,
     pub hidden: bool,
+    pub(super) trusted: bool,
     /// `Object` for an interface or an array; `None` for `Object` and the primitives.
     pub superclass: Option<ClassId>,
     /// The interfaces that it names,
@@ -46,6 +47,8 @@ pub struct Class {
     pub(super) verified_methods: u16,
     /// Whether its objects start with a [`super::VM_WORD`].
     pub has_vm_word: bool,
+    /// Whether it has a field, or elements, of type `float` or `double`.
+    pub has_floats: bool,
     /// Where its instance fields end, before any padding.
     pub(super) fields_end: u32,
     pub(super) methods: Range<u32>,
@@ -95,7 +98,6 @@ pub struct Method {
     pub argument_slots: u16,
     /// The size of its compiled code, which the engine sets for the inliner; 0 if it has none.
     pub compiled_size: u32,
-    /// What its annotations say. [`Runtime::pragmas`] says what counts.
     pub(super) pragmas: Pragmas,
     /// A hash of its name and descriptor.
     pub(super) key: u32,
@@ -184,9 +186,10 @@ impl Class {
         self.is_array() || !self.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE)
     }
 
-    /// Whether it belongs to the class library. Such classes are not verified.
+    /// Whether it belongs to the class library, and so skips the verifier and the access checks. That follows from
+    /// where its bytes came from: a program can get a class of its own into the boot loader.
     pub fn is_jdk(&self) -> bool {
-        self.loader == LoaderId::BOOT
+        self.trusted
     }
 
     pub fn component(&self) -> Option<ClassId> {

@@ -1,6 +1,6 @@
 //! Running the collector, and the token under which it cannot be needed.
 
-use super::{Runtime, ThreadId, ThreadState};
+use super::{Runtime, ThreadId};
 use crate::events::{CollectionEvent, EventBody};
 use crate::heap::{Collected, Collection, Ref};
 use std::ops::Deref;
@@ -50,9 +50,8 @@ impl Runtime {
                 EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after })
             });
         }
-        let handler = self.scheduler.reference_handler.filter(|_| self.heap.has_pending_references());
-        if let Some(handler) = handler.filter(|&it| self.threads[it].state == ThreadState::AwaitingReferences) {
-            self.wake(handler);
+        if self.heap.has_pending_references() {
+            self.wake_reference_handler();
         }
         collected
     }

@@ -19,6 +19,8 @@ pub struct Definition<'a> {
     /// The internal name that the file must give, if the caller knows it.
     pub name: Option<&'a str>,
     pub bytes: Blob,
+    /// Whether the bytes are a pack's, or the class library has made them for itself.
+    pub trusted: bool,
     pub protection_domain: Ref,
     pub hidden: Option<Hidden>,
 }
@@ -45,6 +47,7 @@ impl Class {
             loader,
             module,
             hidden: false,
+            trusted: true,
             superclass: None,
             interfaces: Arc::default(),
             all_interfaces: Arc::default(),
@@ -57,6 +60,7 @@ impl Class {
             vtable_length: 0,
             verified_methods: 0,
             has_vm_word: false,
+            has_floats: false,
             fields_end: 0,
             methods: 0..0,
             fields: 0..0,
@@ -72,18 +76,22 @@ impl Runtime {
         let file = ClassFile::parse_trusted(Bytes::from_owner(bytes.clone())).map_err(damaged)?;
         let supertypes = file.superclass.iter().chain(&file.interfaces).map(|name| self.boot_class(name));
         let supertypes = supertypes.collect::<Attempt<Vec<_>>>()?;
-        let definition =
-            Definition { loader: LoaderId::BOOT, name: None, bytes, protection_domain: Ref::NULL, hidden: None };
+        let (loader, protection_domain) = (LoaderId::BOOT, Ref::NULL);
+        let definition = Definition { loader, name: None, bytes, trusted: true, protection_domain, hidden: None };
         self.derive(definition, file, &supertypes)
     }
 
     /// `ClassLoader.defineClass` and `Lookup.defineHiddenClass`.
     pub fn define_class(&mut self, thread: ThreadId, definition: Definition) -> Attempt<ClassId> {
-        let Definition { loader, name, hidden, .. } = definition;
+        let Definition { loader, name, trusted, hidden, .. } = definition;
         let bytes = Bytes::from_owner(definition.bytes.clone());
-        let file = if loader == LoaderId::BOOT { ClassFile::parse_trusted(bytes) } else { ClassFile::parse(bytes) };
+        let file = if trusted { ClassFile::parse_trusted(bytes) } else { ClassFile::parse(bytes) };
         let file =
             file.map_err(|it| Interrupt::throw(it.java_class(), it.java_message(name.unwrap_or("<Unknown>"))))?;
+        if loader == LoaderId::BOOT && !trusted {
+            // Trusted code must find the class that it was compiled against, so the library's takes its name first.
+            self.find_boot_class(&file.name)?;
+        }
         self.check_name(&file, &definition)?;
         let being_defined = |(by, name): &(LoaderId, Box<str>)| *by == loader && **name == *file.name;
         if hidden.is_none() && self.threads[thread].defining.iter().any(being_defined) {
@@ -107,7 +115,7 @@ impl Runtime {
         if let Some(expected) = definition.name.filter(|&expected| expected != name && definition.hidden.is_none()) {
             return Err(Interrupt::throw("java/lang/NoClassDefFoundError", format!("{expected} (wrong name: {name})")));
         }
-        if (name.starts_with("java/") && loader != LoaderId::BOOT) || file.superclass.is_none() {
+        if (name.starts_with("java/") && !definition.trusted) || file.superclass.is_none() {
             let package = descriptor::package_of(name).replace('/', ".");
             return Err(Interrupt::throw("java/lang/SecurityException", format!("Prohibited package name: {package}")));
         }
@@ -127,7 +135,7 @@ impl Runtime {
 
     /// Makes a class whose supertypes (the superclass first) are loaded.
     fn derive(&mut self, definition: Definition, file: ClassFile, supertypes: &[ClassId]) -> Attempt<ClassId> {
-        let Definition { loader, hidden, .. } = definition;
+        let Definition { loader, trusted, hidden, .. } = definition;
         let file = SharedFile::new(definition.bytes, file);
         let id = self.classes.next_idx();
         let name = match hidden {
@@ -137,6 +145,7 @@ impl Runtime {
         let module = self.module_for(loader, descriptor::package_of(&name));
         let class = Class {
             hidden: hidden.is_some(),
+            trusted,
             superclass: supertypes.first().copied(),
             interfaces: supertypes.iter().skip(1).copied().collect(),
             all_interfaces: self.interfaces_of(supertypes),
@@ -224,7 +233,7 @@ impl Runtime {
     fn add_members(&mut self, class: ClassId, file: &ClassFile) -> Result<(), HeapFull> {
         let (first_method, first_field) = (self.methods.len() as u32, self.fields.len() as u32);
         let (offsets, fields_end) = self.place_fields(class, file)?;
-        let decoder = pragmas::Decoder::new(&self.classes[class], file);
+        let decoder = pragmas::Decoder::new(&self.classes[class], file, self.pragma_matching);
         for ((index, info), offset) in (0..).zip(&file.fields).zip(offsets) {
             let (flags, field_type, key) = (info.flags, info.field_type, field_key(&info.name));
             self.fields.push(Field { class, index, flags, field_type, offset, stable: decoder.is_stable(info), key });
@@ -305,6 +314,8 @@ impl Runtime {
         let flags = element.flags & AccessFlags::PUBLIC | AccessFlags::ABSTRACT | AccessFlags::FINAL;
         let interfaces: Arc<[_]> = [self.known.cloneable, self.known.serializable].into();
         let array = self.add_fileless(Class {
+            trusted: element.trusted,
+            has_floats: matches!(element.field_type(), Some(FieldType::Float | FieldType::Double)),
             superclass: Some(self.known.object),
             all_interfaces: interfaces.clone(),
             interfaces,

@@ -100,7 +100,7 @@ impl Runtime {
             super::Module { name: Some(name), .. } => format!("module {name}"),
         };
         let mut place = format!("{module} of loader {}", self.loader_in_message(class.loader));
-        if with_parent && !self.loaders[class.loader].built_in && !class.is_jdk() {
+        if with_parent && !self.loaders[class.loader].built_in && class.loader != LoaderId::BOOT {
             let parent = self.loaders[class.loader].parent.unwrap_or(LoaderId::BOOT);
             place += &format!(", parent loader {}", self.loader_in_message(parent));
         }

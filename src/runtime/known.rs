@@ -44,7 +44,7 @@ pub struct Known {
     pub(super) shutdown: MethodId,
     pub(super) load_class: MethodId,
     /// The root cell of an `OutOfMemoryError` for when there is no room to make one.
-    pub(super) spare_error: Cell,
+    pub spare_error: Cell,
     /// Where, outside the heap, the library counts threads.
     pub next_thread_id: u64,
 }

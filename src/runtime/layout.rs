@@ -1,7 +1,7 @@
 //! Where a class's fields go, and the record by which the collector and emitted code know the class.
 
 use super::{Class, ClassId, ClassKind, Runtime};
-use crate::classfile::{ClassFile, FieldType};
+use crate::classfile::{ClassFile, FieldInfo, FieldType};
 use crate::heap::layout::{HEADER_SIZE, class_record as record, shape};
 use crate::heap::{Cell, HeapFull, Ref};
 
@@ -31,7 +31,10 @@ impl Runtime {
         let superclass = self.classes[class].superclass.map(|superclass| &self.classes[superclass]);
         let adds_vm_word = CLASSES_WITH_VM_WORD.contains(&&*file.name);
         let mut end = superclass.map_or(HEADER_SIZE, |it| it.fields_end) + if adds_vm_word { 8 } else { 0 };
+        let is_float = |field: &FieldInfo| matches!(field.field_type, FieldType::Float | FieldType::Double);
+        let has_floats = superclass.is_some_and(|it| it.has_floats) || file.fields.iter().any(is_float);
         self.classes[class].has_vm_word = adds_vm_word || superclass.is_some_and(|it| it.has_vm_word);
+        self.classes[class].has_floats = has_floats;
         // The largest field that is aligned here goes next, so that small ones fill the gaps.
         while unplaced.iter().any(|fields| !fields.is_empty()) {
             let mut shifts = (0..=end.trailing_zeros().min(3) as usize).rev();

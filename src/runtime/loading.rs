@@ -3,8 +3,8 @@
 //! The boot loader is the VM, and takes its classes from the library's packs. Any other loader is a Java object: the
 //! VM calls its `loadClass`, which delegates as it likes, and remembers the answer for good.
 
-use super::VM_WORD;
 use super::{Attempt, ClassId, Halt, Interrupt, LoadPurpose, LoaderId, ModuleId, Resume, Resumed, Runtime, ThreadId};
+use super::{FieldId, VM_WORD};
 use crate::classfile::{FieldType, Name, descriptor};
 use crate::events::{EventBody, LoaderEvent};
 use crate::heap::{Cell, HeapFull, Ref, Value};
@@ -114,6 +114,11 @@ impl Runtime {
             Some(name) => self.find_loaded(loader, name),
             None => Some(self.primitive_class(FieldType::of(text))),
         }
+    }
+
+    /// The class that a field is declared to hold, if its own class's loader has been asked for that.
+    pub fn loaded_type_of(&self, field: FieldId) -> Option<ClassId> {
+        self.loaded_for_descriptor(self.classes[self.fields[field].class].loader, &self.field_info(field).descriptor)
     }
 
     /// Loads a class of the class library by internal name, if there is one. It may be an array.

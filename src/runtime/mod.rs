@@ -48,7 +48,7 @@ pub use loading::Loader;
 pub use locks::Lock;
 pub use modules::{Audience, Module};
 pub use objects::STATIC_OFFSET;
-pub use pragmas::{InlineCondition, Pragmas};
+pub use pragmas::{InlineCondition, PragmaMatching, Pragmas};
 pub use resolution::{HandleIntrinsic, Linkage, Resolved};
 pub use scheduler::Clock;
 pub use threads::{Thread, ThreadState};
@@ -87,8 +87,8 @@ pub struct Runtime {
     /// The cost of the run so far, which the engine brings up to date before it calls the runtime.
     pub steps: u64,
     pub clock: Clock,
-    /// `--bug pragma-loader`: see [`Runtime::pragmas`].
-    pub pragma_loader_bug: bool,
+    /// For the classes that are defined from now on.
+    pub pragma_matching: PragmaMatching,
     /// An estimate of the host's memory that the classes take.
     class_bytes: usize,
     profiles: profile::Profiles,

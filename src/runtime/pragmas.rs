@@ -31,6 +31,7 @@ bitflags::bitflags! {
         /// Its violations of its mode have been reported.
         const CHECKED = 1 << 11;
 
+        // These are the JDK's, and count only inside it.
         const FORCE_INLINE = 1 << 16;
         const DONT_INLINE = 1 << 17;
         /// Stack traces leave it out.
@@ -41,8 +42,6 @@ bitflags::bitflags! {
 }
 
 impl Pragmas {
-    /// The bits that come from Jikes RVM's annotations. The others are the JDK's, and count only inside it.
-    const VMMAGIC: Pragmas = Pragmas::from_bits_retain(0xffff);
     const MODES: Pragmas = Pragmas::UNINTERRUPTIBLE.union(Pragmas::UNPREEMPTIBLE);
 
     fn of_vmmagic(simple_name: &str) -> Option<Pragmas> {
@@ -84,24 +83,55 @@ pub enum InlineCondition {
     AssertionsDisabled,
 }
 
+/// The type of an annotation, as Jikes RVM kept it in 2007.
+#[derive(Clone, Copy, PartialEq)]
+struct AnnotationType<'a> {
+    name: &'a str,
+    /// That of the class in which the annotation is written. Which one would define its type is not known.
+    loader: LoaderId,
+}
+
+/// How the type of an annotation is compared with that of a pragma.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum PragmaMatching {
+    #[default]
+    ByName,
+    /// `--bug pragma-loader`. The VM's own pragmas are the boot loader's, so no other loader's annotation is one.
+    ByNameAndLoader,
+}
+
+impl PragmaMatching {
+    fn pragma(self, written: AnnotationType) -> Option<Pragmas> {
+        let pragma = Pragmas::of_vmmagic(written.name.strip_prefix(PACKAGE)?)?;
+        let own = AnnotationType { name: written.name, loader: LoaderId::BOOT };
+        match self {
+            PragmaMatching::ByName => Some(pragma),
+            PragmaMatching::ByNameAndLoader => (written == own).then_some(pragma),
+        }
+    }
+}
+
 /// Reads the pragmas of one class's members.
 pub(super) struct Decoder<'a> {
     file: &'a ClassFile,
+    loader: LoaderId,
+    matching: PragmaMatching,
     jdk: bool,
     hidden: bool,
     on_class: Pragmas,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(class: &Class, file: &'a ClassFile) -> Decoder<'a> {
-        let decoder = Decoder { file, jdk: class.is_jdk(), hidden: class.hidden, on_class: Pragmas::empty() };
+    pub fn new(class: &Class, file: &'a ClassFile, matching: PragmaMatching) -> Decoder<'a> {
+        let Class { loader, hidden, .. } = *class;
+        let decoder = Decoder { file, loader, matching, jdk: class.is_jdk(), hidden, on_class: Pragmas::empty() };
         Decoder { on_class: decoder.written(&file.attributes), ..decoder }
     }
 
     fn written(&self, attributes: &Attributes) -> Pragmas {
-        let decode = |annotation: &Annotation| match annotation.name.strip_prefix(PACKAGE) {
-            Some(simple_name) => Pragmas::of_vmmagic(simple_name),
-            None => Pragmas::of_jdk(annotation.name).filter(|_| self.jdk),
+        let decode = |&Annotation { name, .. }: &Annotation| {
+            let of_jdk = || Pragmas::of_jdk(name).filter(|_| self.jdk);
+            self.matching.pragma(AnnotationType { name, loader: self.loader }).or_else(of_jdk)
         };
         attributes.annotations(&self.file.pool).iter().filter_map(decode).collect()
     }
@@ -143,13 +173,7 @@ impl Runtime {
     /// The pragmas that count for a method.
     #[inline]
     pub fn pragmas(&self, method: MethodId) -> Pragmas {
-        let written = self.methods[method].pragmas;
-        // In 2007 an annotation took the loader of the class that it was written in, and was compared, loader and all,
-        // with the VM's own pragma, which is the boot loader's.
-        if self.pragma_loader_bug && self.holder(method).loader != LoaderId::BOOT {
-            return written - Pragmas::VMMAGIC;
-        }
-        written
+        self.methods[method].pragmas
     }
 
     pub fn inline_condition(&self, method: MethodId) -> InlineCondition {
@@ -176,8 +200,9 @@ impl Runtime {
     pub fn pragma_facts(&self, method: MethodId) -> Option<PragmaFacts> {
         let by_precedence =
             [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
-        let (bit, simple_name) =
-            by_precedence.into_iter().find(|(bit, _)| self.methods[method].pragmas.contains(*bit))?;
+        let decoder = Decoder::new(self.holder(method), self.file(self.methods[method].class), PragmaMatching::ByName);
+        let written = decoder.written(&self.method_info(method).attributes);
+        let (bit, simple_name) = by_precedence.into_iter().find(|(bit, _)| written.contains(*bit))?;
         let name = format!("{PACKAGE}{simple_name}");
         let supplier = self.likely_supplier(self.holder(method).loader, &name);
         Some(PragmaFacts {

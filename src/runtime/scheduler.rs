@@ -9,6 +9,7 @@ use crate::host::Host;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Write;
+use std::time::Duration;
 
 /// A thread's turn, in steps, when others are waiting to run,
 const SHARED_SLICE: u64 = 100_000;
@@ -52,6 +53,10 @@ pub(super) struct Scheduler {
     pub main_failed: bool,
     pub main_has_ended: bool,
     pub shutting_down: bool,
+    /// The exit status for the signal that the process has had,
+    signal_status: Option<i32>,
+    /// and whether a thread has begun to exit with it.
+    signal_is_handled: bool,
 }
 
 impl Runtime {
@@ -87,7 +92,8 @@ impl Runtime {
     }
 
     /// Ends the current thread's turn and chooses the next, which may be the same. If all are asleep, time passes.
-    pub fn pick_thread(&mut self, host: &mut dyn Host) -> Result<ThreadId, Halt> {
+    /// Returns `None` if they still are when the host wants control back.
+    pub fn pick_thread(&mut self, host: &mut dyn Host) -> Result<Option<ThreadId>, Halt> {
         if !self.scheduler.timers.is_empty() {
             self.look_at_host_clock(host);
             self.ring_timers();
@@ -99,19 +105,55 @@ impl Runtime {
                 self.scheduler.current = Some(thread);
                 self.heap.set(CURRENT_LOCK_WORD.0, super::monitors::thin_word(thread));
                 self.heap.set(CURRENT_THREAD_CELL.0, self.threads[thread].object.0);
-                return Ok(thread);
+                return Ok(Some(thread));
             }
             let wait = self.scheduler.timers.first().map(|(deadline, _)| deadline.saturating_sub(self.now()));
             let Some(wait) = wait.filter(|&wait| wait < NEVER_NANOS && !self.only_idle_timers_remain()) else {
                 return Err(Halt::Limit(self.deadlock_report()));
             };
             if self.clock.real {
-                host.sleep(std::time::Duration::from_nanos(wait));
-                self.clock.host_nanos += wait;
+                let nap = Duration::from_nanos(wait).min(host.longest_sleep());
+                host.sleep(nap);
+                self.clock.host_nanos += nap.as_nanos() as u64;
+                if nap < Duration::from_nanos(wait) {
+                    return Ok(None);
+                }
             } else {
                 self.clock.pass(wait);
             }
             self.ring_timers();
+        }
+    }
+
+    /// Has the reference handler start the program's shutdown, when its turn comes.
+    pub fn ask_to_exit(&mut self, status: i32) {
+        self.scheduler.signal_status.get_or_insert(status);
+        self.wake_reference_handler();
+    }
+
+    pub fn exit_is_due(&self) -> bool {
+        self.scheduler.signal_status.is_some() && !self.scheduler.signal_is_handled
+    }
+
+    /// Returns the status to exit with.
+    pub fn begin_exit(&mut self) -> i32 {
+        self.scheduler.signal_is_handled = true;
+        self.scheduler.signal_status.unwrap_or_default()
+    }
+
+    pub(super) fn wake_reference_handler(&mut self) {
+        let handler = self.scheduler.reference_handler;
+        if let Some(handler) = handler.filter(|&it| self.threads[it].state == ThreadState::AwaitingReferences) {
+            self.wake(handler);
+        }
+    }
+
+    /// The whole VM waits for input, so that a run does not depend on when it comes. But shutdown hooks cannot wait.
+    pub fn await_input(&mut self, thread: ThreadId) -> Interrupt {
+        const RETRY_NANOS: u64 = 10_000_000;
+        match self.scheduler.signal_status {
+            None => Interrupt::NeedInput,
+            Some(_) => self.block(thread, ThreadState::Sleeping, Some(RETRY_NANOS)),
         }
     }
 

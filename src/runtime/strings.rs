@@ -46,8 +46,9 @@ impl Runtime {
         Ok(string)
     }
 
+    /// The bytes of a string, and their coder.
     #[inline]
-    fn encoded(&self, string: Ref) -> (&[u8], u8) {
+    pub fn encoded(&self, string: Ref) -> (&[u8], u8) {
         let value = self.heap.field_ref(string, self.known.string_value).non_null();
         (value.map_or(&[], |value| self.heap.array_bytes(value)), self.heap.field(string, self.known.string_coder))
     }

@@ -10,7 +10,8 @@ use std::ops::RangeInclusive;
 pub struct SettingsError(pub String);
 
 const HEAP_SIZES: RangeInclusive<u64> = 4 << 20..=1 << 30;
-const STACK_SIZES: RangeInclusive<u64> = 64 << 10..=256 << 20;
+const STACK_SIZES: RangeInclusive<u64> = 64 << 10..=64 << 20;
+const YOUNG_SIZES: RangeInclusive<u64> = 16 << 10..=64 << 20;
 
 type Switch = fn(&mut Settings) -> &mut bool;
 
@@ -63,13 +64,15 @@ impl Settings {
             self.max_heap = parse_size(flag, size)?;
         } else if let Some(size) = flag.strip_prefix("-Xss") {
             self.max_stack = parse_size(flag, size)?;
+        } else if let Some(size) = flag.strip_prefix("-Xmn").or(flag.strip_prefix("-XX:NewSize=")) {
+            self.tuning.insert("NewSize".into(), parse_size(flag, size)? as f64);
         } else if let Some(size) = flag.strip_prefix("-Xms") {
             // The whole heap is reserved at the start, so there is no first size to set.
             parse_size(flag, size)?;
         } else if let Some(option) = flag.strip_prefix("-XX:") {
             return self.apply_vm_option(option);
         } else {
-            let known = ["-Xint", "-Xcomp", "-Xmixed", "-Xmx64m", "-Xss1m", "-ea"];
+            let known = ["-Xint", "-Xcomp", "-Xmixed", "-Xmx64m", "-Xmn16m", "-Xss1m", "-ea"];
             return Err(unknown(flag, flag, known.into_iter().map(|it| (it, it.to_owned()))));
         }
         Ok(())
@@ -123,7 +126,10 @@ impl Settings {
             return Err(SettingsError("the heap (-Xmx) must be between 4m and 1g".into()));
         }
         if !STACK_SIZES.contains(&self.max_stack) {
-            return Err(SettingsError("the stack (-Xss) must be between 64k and 256m".into()));
+            return Err(SettingsError("the stack (-Xss) must be between 64k and 64m".into()));
+        }
+        if self.tuning.get("NewSize").is_some_and(|&size| !YOUNG_SIZES.contains(&(size as u64))) {
+            return Err(SettingsError("the young generation (-Xmn) must be between 16k and 64m".into()));
         }
         self.engine_options().map(drop)
     }
@@ -178,6 +184,19 @@ mod tests {
         assert!(error("-XX:+PrintInlinig").ends_with("did you mean -XX:+PrintInlining?"));
         assert!(error("-XX:PrintInlining").ends_with("did you mean -XX:+PrintInlining?"));
         assert!(error("-Xmx64mb").contains("not a size"));
+    }
+
+    #[test]
+    fn a_size_is_refused_just_past_its_limit() {
+        for (last, past) in
+            [("-Xss64m", "-Xss65m"), ("-Xmn64m", "-Xmn65m"), ("-Xmn16k", "-Xmn15k"), ("-Xmx1g", "-Xmx1025m")]
+        {
+            let is_accepted = |flag| {
+                let mut settings = Settings::default();
+                settings.apply_flag(flag).and_then(|()| settings.check()).is_ok()
+            };
+            assert!(is_accepted(last) && !is_accepted(past), "{last} and {past}");
+        }
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub(super) const TUNING_NUMBERS: &[&str] = &[
     "PerBytecodeTrapLimit",
     "PerMethodRecompilationCutoff",
     "WasmThreshold",
+    "NewSize",
     "PerMethodTrapLimit",
     "MaxInlineSize",
     "FreqInlineSize",

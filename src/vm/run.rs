@@ -4,10 +4,10 @@ use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call};
 use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
 use crate::engine::{self, Adviser, Machine};
-use crate::events::EventLog;
+use crate::events::{EventBody, EventLog, WarningEvent};
 use crate::host::Host;
 use crate::library::APP_FOLDER;
-use crate::runtime::{Attempt, Halt, Interrupt, Resume, Runtime, ThreadStep, Upcall};
+use crate::runtime::{Attempt, Halt, Interrupt, PragmaMatching, Resume, Runtime, ThreadStep, Upcall};
 use std::sync::{Arc, LazyLock};
 
 /// What the name of the working directory takes of the heap, whatever its length.
@@ -57,6 +57,15 @@ impl Vm {
     /// The steps that the program has taken so far. Booting costs nothing.
     pub fn cost(&self) -> u64 {
         self.core.as_ref().map_or(0, |core| core.runtime.steps)
+    }
+
+    /// Has the program run its shutdown hooks and exit, as `java` does at the signal with this number.
+    pub(crate) fn signal(&mut self, number: i32) {
+        let status = 128 + number;
+        match &mut self.core {
+            Some(core) => core.runtime.ask_to_exit(status),
+            None => self.end = Some(Status::Exited(status)),
+        }
     }
 
     /// Gives up the room that the heap has reserved, for a copy that is only kept. Running takes it again.
@@ -125,8 +134,11 @@ impl Vm {
         let runtime = &mut core.runtime;
         runtime.events = EventLog::with_limit(settings.max_events);
         runtime.io.output_limit = settings.max_output;
-        runtime.pragma_loader_bug = settings.bugs.contains(&Bug::PragmaLoader);
+        if settings.bugs.contains(&Bug::PragmaLoader) {
+            runtime.pragma_matching = PragmaMatching::ByNameAndLoader;
+        }
         runtime.heap.set_stress(settings.scavenge_a_lot);
+        size_young_generation(runtime, &core.engine.options);
         runtime.clock.real = settings.clock == Clock::Real;
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;
@@ -143,6 +155,22 @@ impl Core {
         self.runtime.restart_steps();
         self.runtime.reset_profiles();
         self.with_packs(host, |core, host| core.machine(host, None).configure(options.clone()))
+    }
+}
+
+fn size_young_generation(runtime: &mut Runtime, options: &engine::Options) {
+    /// Less than it takes to make one `Proxy` class, whatever the program has loaded before.
+    const SURE_TO_FILL: u32 = 16 << 10;
+    if let Some(size) = options.young_size {
+        runtime.heap.fix_nursery_size(size);
+    } else if options.osr_annotation_bug {
+        runtime.heap.fix_nursery_size(SURE_TO_FILL);
+        let message = format!(
+            "the young generation is set to -Xmn{}k, small enough to fill up while collection is disabled. \
+             With -Xmn64m that is rare",
+            SURE_TO_FILL >> 10
+        );
+        runtime.record(|_| EventBody::Warning(WarningEvent { subject: Bug::OsrAnnotationGc.to_string(), message }));
     }
 }
 

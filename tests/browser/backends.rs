@@ -4,7 +4,7 @@
 #[path = "../suite/generator/programs/mod.rs"]
 mod programs;
 
-use crate::course::{compile, run};
+use crate::course::{compile, finish, run};
 use siphon::vm::{Arch, Backend, Program, Settings};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -60,6 +60,22 @@ programs! { "compiler":
 programs! { "language":
     ArrayRules CompactCollections ExceptionFlow GeneratedCode HandleCombinators MemoryAndStack NumericEdges
     PoolsAndVirtual ReflectAndProxy ShapesAndPatterns StackShapes StreamPipelines TextAndNumbers ThreadBasics
+}
+
+#[wasm_bindgen_test]
+async fn the_step_limit_acts_at_the_same_return() {
+    let source = include_str!("../programs/runtime/WorkOnTheWayBack.java");
+    let program = compile("WorkOnTheWayBack.java", source).await;
+    for (way, arch) in ["return", "throw", "compute"].into_iter().zip(ARCHES.into_iter().cycle()) {
+        let mut settings = Settings { arch, max_steps: Some(20_000_000), ..Settings::default() };
+        for flag in format!("{EAGER} -Xss8m -Dway={way}").split_whitespace() {
+            settings.apply_flag(flag).unwrap();
+        }
+        let (.., stepped) = finish(&program, Settings { backend: Backend::Stepper, ..settings.clone() }).await;
+        let (.., emitted) = finish(&program, settings).await;
+        assert!(emitted.steps_in_wasm() > 0 && (20_000_000..20_140_000).contains(&stepped.cost()), "{way}");
+        assert_eq!(emitted.cost(), stepped.cost(), "{way}");
+    }
 }
 
 #[wasm_bindgen_test]

@@ -58,8 +58,8 @@ pub async fn compile(name: &str, source: &str) -> Program {
     built.outcome.clone().unwrap_or_else(|error| panic!("{error:?}\n{}", built.javac_text())).program
 }
 
-/// Runs a program that must end well, and answers with its output and its VM.
-pub async fn run(program: &Program, settings: Settings) -> (String, Vm) {
+/// Runs a program to its end, whatever that is.
+pub async fn finish(program: &Program, settings: Settings) -> (Status, MemoryHost, Vm) {
     let mut vm = JDK.with(|jdk| Vm::new(jdk, settings, program.clone())).unwrap();
     let mut host = MemoryHost::new();
     loop {
@@ -67,10 +67,16 @@ pub async fn run(program: &Program, settings: Settings) -> (String, Vm) {
             Status::OutOfBudget => {}
             Status::NeedPack(pack) => supply(&mut host, &pack).await,
             Status::NeedInput => host.close_input(),
-            Status::Exited(0) => return (host.text(Stream::Out), vm),
-            ended => panic!("{ended:?}\n{}", host.text(Stream::Err)),
+            ended => return (ended, host, vm),
         }
     }
+}
+
+/// Runs a program that must end well, and returns its output and its VM.
+pub async fn run(program: &Program, settings: Settings) -> (String, Vm) {
+    let (status, host, vm) = finish(program, settings).await;
+    assert_eq!(status, Status::Exited(0), "{}", host.text(Stream::Err));
+    (host.text(Stream::Out), vm)
 }
 
 #[wasm_bindgen_test]

@@ -36,6 +36,38 @@ test("a prompt is shown before its answer is read", async (t) => {
   assert.deepEqual(await exit, [3, null]);
 });
 
+test("a signal runs the shutdown hooks, whatever the program is doing", async (t) => {
+  const hook = 'Runtime.getRuntime().addShutdownHook(new Thread(() -> IO.println("hook"))); IO.println("ready");';
+  for (const [doing, signal, status] of [
+    ["for (;;) {}", "SIGINT", 130],
+    ["IO.readln();", "SIGINT", 130],
+    ["Thread.sleep(3_600_000);", "SIGTERM", 143],
+  ]) {
+    const folder = folderWith({ "Main.java": `void main() throws Exception { ${hook} ${doing} }` });
+    const { line, kill, exit } = start(t, folder, "run", "--clock", "real", "Main.java");
+    assert.equal(await line(), "ready");
+    kill(signal);
+    assert.equal(await line(), "hook", doing);
+    assert.deepEqual(await exit, [status, null]);
+  }
+});
+
+test("a second signal ends a program whose hook never does", async (t) => {
+  const hook = 'Runtime.getRuntime().addShutdownHook(new Thread(() -> { IO.println("hook"); for (;;) {} }));';
+  const folder = folderWith({ "Main.java": `void main() { ${hook} IO.println("ready"); for (;;) {} }` });
+  const { line, kill, exit } = start(t, folder, "run", "Main.java");
+  for (const expected of ["ready", "hook"]) {
+    assert.equal(await line(), expected);
+    kill("SIGINT");
+  }
+  assert.deepEqual(await exit, [null, "SIGINT"]);
+});
+
+test("emitted code recurses to a StackOverflowError on a small stack of the host's", () => {
+  const folder = folderWith({ "Deep.java": program("backends/Deep.java") });
+  assert.equal(succeed(folder, ["node", "--stack-size=120", bin, "run", "Deep.java"]), program("backends/Deep.out"));
+});
+
 test("each way of ending has its status", () => {
   for (const [body, status, message] of [
     ["int i = ;", 1, /Main.java:1: error/],

@@ -40,7 +40,12 @@ export function start(t, cwd, ...words) {
   const child = spawn(bin, words, { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => child.kill());
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  return { stdin: child.stdin, line: async () => (await lines.next()).value, exit: once(child, "exit") };
+  return {
+    stdin: child.stdin,
+    kill: (signal) => child.kill(signal),
+    line: async () => (await lines.next()).value,
+    exit: once(child, "exit"),
+  };
 }
 
 /** A new folder with these files, from which `siphon-jvm` can be imported. */

@@ -63,6 +63,50 @@ test("the API gives the same results, and the same cost, under Node and in a pag
   assert.deepEqual(await inBrowser(t), { ...expected, cost });
 });
 
+/** Runs the body of an async function under Node, with `run` and `main` at hand, and returns its result. */
+function underNode(body) {
+  const script = `import { run } from "siphon-jvm";
+    const main = (body, options) => run({ files: { "Main.java": \`void main() throws Exception { \${body} }\` }, ...options });
+    console.log(JSON.stringify(await (${body})(run, main)));`;
+  return JSON.parse(succeed(folderWith({ "use.js": script }), [oldestNode, "use.js"]));
+}
+
+test("the API takes bytes and text in every form that JavaScript has them", () => {
+  const results = underNode(async (run, main) => {
+    const bytes = new TextEncoder().encode('..void main() { IO.print("bytes"); }');
+    const files = [bytes.slice(2).buffer, bytes.subarray(2), new DataView(bytes.buffer, 2), 7];
+    const outputs = files.map((file) => run({ files: { "Main.java": file } }).then((it) => it.stdout, String));
+    const lone = await main("IO.print((int) IO.readln().charAt(1));", { input: "a\ud800b" });
+    const split = await main(`for (byte b : "\\ufeffé".getBytes()) {
+      System.out.write(b); System.out.flush(); System.err.write(0xff); System.err.flush(); }`);
+    return [...(await Promise.all(outputs)), lone.stdout, split.stdout, split.stderr];
+  });
+  const refusal = "TypeError: The file Main.java must be a string, a Uint8Array or an ArrayBuffer.";
+  assert.deepEqual(results, ["bytes", "bytes", "bytes", refusal, "65533", "\ufeffé", "\ufffd".repeat(5)]);
+});
+
+test("a run that waits for its turn hears its signal", () => {
+  const order = underNode(async (_run, main) => {
+    const [first, second] = [new AbortController(), new AbortController()];
+    const endless = main("for (;;) {}", { signal: first.signal }).catch(String);
+    const waiting = main("", { signal: second.signal }).catch(String);
+    second.abort("second");
+    const heard = await waiting;
+    first.abort("first");
+    return [heard, await endless, (await main("IO.print(1);")).stdout];
+  });
+  assert.deepEqual(order, ["second", "first", "1"]);
+});
+
+test("endless control characters reach the output limit, in little more memory than they take", () => {
+  const [status, length, megabytes] = underNode(async (_run, main) => {
+    const { status, stdout } = await main("byte[] b = new byte[1 << 20]; for (;;) System.out.write(b, 0, b.length);");
+    return [status, stdout.length, process.resourceUsage().maxRSS / 1024];
+  });
+  assert.deepEqual([status, length], [124, 256 << 20]);
+  assert.ok(megabytes < 1200, `${megabytes} MB`);
+});
+
 test("the API's types tell one kind of event from another", () => {
   const folder = folderWith({
     "use.ts": `import { type EventOf, run } from "siphon-jvm";

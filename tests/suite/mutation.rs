@@ -3,7 +3,7 @@
 
 use crate::bytecode::listing;
 use crate::support::assembler::program;
-use crate::support::{ARCHES, Java};
+use crate::support::{ARCHES, Java, OnDisk, repository};
 use fastrand::Rng;
 use siphon::classfile::{ClassFile, Flow, Liveness, null_pointer_message};
 use siphon::vm::{FailureKind, Files, Project, Status};
@@ -90,6 +90,18 @@ fn a_damaged_class_is_refused_or_runs() {
         }
     }
     assert!(ran > 10 && unverified > 10, "{ran} ran to the end and {unverified} failed verification");
+}
+
+#[test]
+fn a_damaged_attribute_gives_the_error_that_it_gives_on_hotspot() {
+    let text = std::fs::read_to_string(repository("tests/programs/bytecode/DamagedAttributes.java")).unwrap();
+    let program = OnDisk::compile(&text.replace("DamagedAttributes", "Main"));
+    let (expected, run) = (program.hotspots_output(), program.java().with(|it| it.max_events = 0).run());
+    let count = |outcome| expected.lines().filter(|line| line.ends_with(outcome)).count();
+    assert!(count("loads") > 500 && count("ClassFormatError") > 500, "{expected}");
+    let differing: Vec<_> = expected.lines().zip(run.out.lines()).filter(|(wanted, got)| wanted != got).collect();
+    assert!(differing.is_empty(), "on HotSpot, {:#?}", Vec::from_iter(differing.iter().map(|(wanted, _)| wanted)));
+    run.prints(&expected);
 }
 
 #[test]

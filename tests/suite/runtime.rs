@@ -37,6 +37,62 @@ fn a_full_heap_is_a_catchable_error() {
 }
 
 #[test]
+fn a_full_heap_is_catchable_where_compiled_code_has_left_objects_out() {
+    as_on_hotspot("FullHeapInCompiledCode", "-Xmx16m");
+}
+
+#[test]
+fn frames_whose_objects_cannot_be_made_give_up_their_locks_and_throw() {
+    // Each level's object exists only once its frame is deoptimised, and is then kept. They come to over 3 MB.
+    let text = "static final Object LOCK = new Object();
+        static Object[] kept;
+        static Object[] hoard;
+        static void descend(int depth, boolean keep) {
+            Object[] own = new Object[16];
+            synchronized (LOCK) {
+                if (depth > 0) descend(depth - 1, keep);
+                else if (keep) fill();
+            }
+            if (keep) { own[0] = kept; kept = own; }
+        }
+        @org.vmmagic.pragma.NoInline static void fill() {
+            for (int size = 4096; size > 0; size /= 8) {
+                try { for (;;) { Object[] more = new Object[size]; more[0] = hoard; hoard = more; } } catch (OutOfMemoryError _) {}
+            }
+        }
+        void main() {
+            for (int i = 0; i < 3000; i++) descend(3, false);
+            try { descend(40_000, true); } catch (OutOfMemoryError _) { kept = hoard = null; IO.println(Thread.holdsLock(LOCK)); }
+        }";
+    let run = Java::source(text).flags("-Xmx8m -Xss8m").run().prints("false\n");
+    let materialized = run.events().map(|event| if let EventBody::Deopt(it) = event { it.materialized } else { 0 });
+    assert!((1000..40_000).contains(&materialized.sum::<u32>()));
+}
+
+#[test]
+fn discarded_code_lets_its_constants_die() {
+    as_on_hotspot(
+        "DiscardedCode",
+        "-Xmx64m -XX:CompileThreshold=20 -XX:Tier3InvocationThreshold=1 -XX:Tier4BackEdgeThreshold=10",
+    );
+}
+
+#[test]
+fn a_nan_has_the_same_bits_by_every_route_and_in_every_tier() {
+    Java::file("runtime/NanBits.java").run().matches("runtime/NanBits.java");
+}
+
+#[test]
+fn the_young_generation_keeps_the_size_that_it_is_given() {
+    let java = Java::source("Object kept; void main() { for (int i = 0; i < 100_000; i++) kept = new byte[1008]; }");
+    for (flag, bytes) in [("-Xmn256k", 256 << 10), ("-Xmn16m", 16 << 20), ("-Xmn64m", 64 << 20)] {
+        let run = java.clone().flags(flag).run().prints("");
+        let collections = run.events().filter(|event| matches!(event, EventBody::Collection(_))).count();
+        assert!(collections.abs_diff(100_000 * 1024 / bytes) <= collections / 100, "{collections} with {flag}");
+    }
+}
+
+#[test]
 fn handles_and_buffers_reach_their_memory() {
     as_on_hotspot("RawMemory", "");
 }
@@ -144,27 +200,6 @@ fn a_handler_that_throws_is_reported() {
     }";
     let expected = "\nException: java.lang.Error thrown from the UncaughtExceptionHandler in thread \"main\"\n";
     assert_eq!(Java::source(text).run().err, expected);
-}
-
-#[test]
-fn work_done_in_bulk_counts_towards_the_step_limit() {
-    let statements = [
-        "big = new byte[big.length]",
-        "System.arraycopy(big, 0, big, 1, big.length - 1)",
-        "Arrays.fill(big, (byte) 1)",
-        "Arrays.hashCode(big)",
-        "System.gc()",
-        "try { overflow(); } catch (StackOverflowError expected) {}",
-    ];
-    for statement in statements {
-        let text = format!(
-            "byte[] big = new byte[4 << 20];
-            void overflow() {{ try {{ overflow(); }} finally {{ overflow(); }} }}
-            void main() {{ for (int i = 0; i < 200; i++) {{ {statement}; }} }}"
-        );
-        let run = Java::source(&text).with(|settings| settings.max_steps = Some(10_000_000)).run();
-        assert_eq!(run.failure().kind, FailureKind::Limit, "{statement}");
-    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ const LIMITS = {
   MaxInlineSize: "Largest callee, in bytes",
   FreqInlineSize: "Largest hot callee, in bytes",
   MaxInlineLevel: "Deepest inlining",
+  NewSize: "Young generation, in bytes",
 };
 
 const STRESS = {
@@ -36,6 +37,11 @@ function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
   return Object.entries(record) as [K, V][];
 }
 
+function spellTuning([name, value]: [string, number]): string {
+  const megabytes = value / 2 ** 20;
+  return name === "NewSize" && Number.isInteger(megabytes) ? `-Xmn${megabytes}m` : `${name}=${value}`;
+}
+
 /** A program's settings in a few words: the convention and the policy, and whatever is not the default. */
 export function summarise({ settings, flags, policy }: Program, which?: "unusual"): string {
   const choices = entries(CHOICES).flatMap(([key, [, names]]) => {
@@ -49,7 +55,7 @@ export function summarise({ settings, flags, policy }: Program, which?: "unusual
     ...(settings.bugs ?? []).map((bug) => `bug: ${bug}`),
     ...choices,
     ...entries(STRESS).flatMap(([key, name]) => (settings[key] ? name : [])),
-    ...Object.entries(settings.tuning ?? {}).map(([name, value]) => `${name}=${value}`),
+    ...Object.entries(settings.tuning ?? {}).map(spellTuning),
     ...(flags?.trim() ? [flags.trim()] : []),
   ].join(" · ");
 }

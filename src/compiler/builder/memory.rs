@@ -197,20 +197,28 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// Arrays are covariant, so the array may be of a narrower type than the code says.
     fn check_store(&mut self, array: ValueId, value: ValueId) -> Parsed<Protections> {
+        match self.store_test(array, value)? {
+            Some(test) => self.check(test, TrapReason::ArrayCheck, Failure::ArrayStore, &[value]),
+            None => Ok(Protections::default()),
+        }
+    }
+
+    /// The test that a value may be stored in an array, if it needs one. Arrays are covariant, so the array may be of
+    /// a narrower type than the code says.
+    pub(super) fn store_test(&mut self, array: ValueId, value: ValueId) -> Parsed<Option<Test>> {
         let node = &self.graph.nodes[value];
         let came_from_it =
             node.operation == Operation::Load(element_place(FieldType::Reference)) && node.inputs[0] == array;
         if came_from_it || self.graph.is_null(value) {
-            return Ok(Protections::default());
+            return Ok(None);
         }
         // It seldom is, and for an `Object[]` that guard leaves nothing to check.
         if let Some(declared) = self.facts(array).class.filter(|_| !self.has_trapped(TrapReason::ArrayCheck)) {
             let test = self.exact_test(array, declared);
             self.guard(test, TrapReason::ArrayCheck, TrapAction::MaybeRecompile)?;
         }
-        let test = match self.component(array).filter(|_| self.facts(array).exact) {
+        Ok(Some(match self.component(array).filter(|_| self.facts(array).exact) {
             Some(component) => self.instance_test(value, component, true),
             None => {
                 let (array_class, own) = (self.class_of(array), self.class_of(value));
@@ -220,7 +228,6 @@ impl Builder<'_, '_> {
                 let actual = self.select(not_null, own, wanted);
                 Test(Condition::Ne, self.compute(Operation::IsSubtype, [actual, wanted], Kind::Int), self.graph.int(0))
             }
-        };
-        self.check(test, TrapReason::ArrayCheck, Failure::ArrayStore, &[value])
+        }))
     }
 }

@@ -64,6 +64,12 @@ impl Builder<'_, '_> {
         let is_address = (self.graph.kind(object), self.graph.kind(offset)) == (Kind::Reference, Kind::Long);
         let Some((verb, stored, ordered)) = parse(name).filter(|_| is_address) else { return Ok(None) };
         let Some(target) = self.reach(object, offset, stored)? else { return Ok(None) };
+        // The last argument is the value that may be stored.
+        if let Some(&new) = values.last().filter(|_| stored == FieldType::Reference)
+            && !self.require_storable(object, &target, new)?
+        {
+            return Ok(None);
+        }
         let old = match (verb, &target) {
             (Verb::Put, _) => values[0],
             (Verb::Get, &Target::Field(field)) => self.load_field(field, Some(object), ordered),
@@ -93,6 +99,22 @@ impl Builder<'_, '_> {
             Verb::CompareAndSet => self.compute(Operation::Compare(Condition::Eq), [old, values[0]], Kind::Int),
             _ => old,
         }))
+    }
+
+    /// Speculates that a reference has the type of its place. Returns false if that is to be left to the call.
+    fn require_storable(&mut self, object: ValueId, target: &Target, new: ValueId) -> Parsed<bool> {
+        let test = match *target {
+            _ if self.has_trapped(TrapReason::ClassCheck) => return Ok(false),
+            Target::Element(..) => self.store_test(object, new)?,
+            Target::Field(field) => match self.known.loaded_type_of(field) {
+                Some(declared) => Some(self.instance_test(new, declared, true)),
+                None => return Ok(false),
+            },
+        };
+        if let Some(test) = test {
+            self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
+        }
+        Ok(true)
     }
 
     fn reach(&mut self, object: ValueId, offset: ValueId, stored: FieldType) -> Parsed<Option<Target>> {

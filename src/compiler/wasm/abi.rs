@@ -39,7 +39,7 @@ pub const ADAPTER_SLOT: u32 = method_record::ENGINE + 20;
 
 /// Larger frames stay with the stepper. A call is made only if there is room for one of this size.
 pub const LARGEST_CHARGE: u32 = 16 << 10;
-/// How much of the host's stack one run may use. The least that a browser gives a worker is about twice this.
+/// The most that the frames of one run may be charged together. A host with a small stack gets less: see `probe`.
 pub const STACK_BUDGET: u32 = 256 << 10;
 
 /// Offsets in the block of memory through which emitted code and the engine pass things.
@@ -69,8 +69,12 @@ pub fn value_depth(index: usize) -> u32 {
 
 /// As much as a frame can take on the virtual stack, on the host's or as a record.
 pub fn frame_charge(compilation: &Compilation, virtual_bytes: u32) -> u32 {
+    virtual_bytes.max(charge_for(super::function::variables(compilation).len() as u32))
+}
+
+pub(super) fn charge_for(variables: u32) -> u32 {
     const FIXED_COSTS: u32 = 128;
-    virtual_bytes.max(FIXED_COSTS + 8 * super::function::variables(compilation).len() as u32)
+    FIXED_COSTS + 8 * variables
 }
 
 /// The engine's functions that emitted code calls. Each takes the exchange's address first.
@@ -80,6 +84,9 @@ pub enum Helper {
     Leaf,
     /// `(fuel, the five arguments of System.arraycopy) -> fuel`, or `UNWINDING` to leave the call to `Leaf`.
     CopyArray,
+    /// `(fuel or status, top) -> fuel or status`, for a call that has come back with no fuel. At the step limit it
+    /// starts the unwinding.
+    CameBack,
     /// `(class record, dimensions) -> array or 0`, with the lengths in `ARGUMENTS`.
     NewMultiArray,
     /// `(linker, first argument, last argument) -> method record or 0`
@@ -95,7 +102,7 @@ pub enum Helper {
 }
 
 impl Helper {
-    pub const COUNT: usize = 8;
+    pub const COUNT: usize = 9;
 }
 
 /// The linkers, as [`Helper::Link`] numbers them.

@@ -17,6 +17,7 @@ impl Emitter<'_> {
     ///       br_if $helper (no emitted code, or no room)
     ///       call; br_if $done (normal); br $abnormal
     ///     call the helper; br_if $done (normal)
+    ///   br_if $done (it was only out of fuel, and is within the step limit)
     ///   go to the handler, or pass the exception on, or write the frame down
     /// ```
     pub fn call(&mut self, id: ValueId, callee: Callee, block: BlockId) {
@@ -27,7 +28,7 @@ impl Emitter<'_> {
         self.pay();
         let (done, abnormal) = (self.open_inner(), self.open_inner());
         if matches!(callee, Callee::Direct(method) if self.is_array_copy(method)) {
-            self.copy_array(passed, done);
+            self.copy_array(passed, done, abnormal);
         }
         self.note_position();
         self.find_method(callee, &node.inputs);
@@ -46,6 +47,9 @@ impl Emitter<'_> {
         self.call_leaf(&node.inputs, passed.len(), node.kind);
         self.leave_if_normal(node.kind, done);
         self.close();
+        self.call_helper(Helper::CameBack, |emitter| _ = emitter.code().local_get(FUEL).local_get(TOP));
+        self.code().local_tee(FUEL).i32_const(abi::UNWINDING).i32_gt_s();
+        self.branch_if(done);
         self.thrown_or_unwinding(id, block);
         self.close();
         // Until now, the result's location may have held a value that only the handler or the frame state needs.
@@ -62,7 +66,7 @@ impl Emitter<'_> {
     }
 
     /// Strings and lists make so many short copies that the way to an ordinary leaf would take longer than they do.
-    fn copy_array(&mut self, arguments: &[ValueId], done: Label) {
+    fn copy_array(&mut self, arguments: &[ValueId], done: Label, abnormal: Label) {
         let fuel = self.scratch(1);
         self.call_helper(Helper::CopyArray, |emitter| {
             emitter.code().local_get(FUEL);
@@ -72,7 +76,8 @@ impl Emitter<'_> {
         self.expect(true);
         self.open_if(BlockType::Empty);
         self.code().local_get(fuel).local_set(FUEL);
-        self.branch(done);
+        self.leave_if_normal(None, done);
+        self.branch(abnormal);
         self.close();
     }
 
@@ -191,7 +196,7 @@ impl Emitter<'_> {
             let result = self.scratch_for(kind);
             self.code().local_set(result);
         }
-        self.code().local_get(FUEL).i32_const(abi::UNWINDING).i32_gt_s();
+        self.code().local_get(FUEL).i32_const(0).i32_gt_s();
         self.expect(true);
         self.branch_if(done);
     }

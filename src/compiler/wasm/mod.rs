@@ -16,6 +16,7 @@ mod control;
 mod function;
 mod module;
 mod objects;
+mod probe;
 mod scopes;
 mod text;
 

@@ -24,6 +24,10 @@ impl Types {
         self.0.insert_full((parameters.collect(), results.collect())).0 as u32
     }
 
+    pub fn of_loop(&mut self) -> u32 {
+        self.index(&[I32; 2], &[I32])
+    }
+
     pub fn adapter(&mut self) -> u32 {
         self.index(&[I32; 3], &[I32])
     }
@@ -33,7 +37,7 @@ impl Types {
             Helper::Leaf => self.index(&[I32; 5], &[I32]),
             Helper::CopyArray => self.index(&[I32; 7], &[I32]),
             Helper::Link => self.index(&[I32; 4], &[I32]),
-            Helper::IsSubtype | Helper::NewMultiArray => self.index(&[I32; 3], &[I32]),
+            Helper::IsSubtype | Helper::NewMultiArray | Helper::CameBack => self.index(&[I32; 3], &[I32]),
             Helper::TryLock => self.index(&[I32; 2], &[I32]),
             Helper::Unlock => self.index(&[I32; 2], &[]),
             Helper::Remainder => self.index(&[I32, F64, F64], &[F64]),
@@ -43,8 +47,8 @@ impl Types {
 
 /// A module under construction. Instantiating one has a fixed price, so several functions share it.
 pub struct Batch<'a> {
-    around: Surroundings<'a>,
-    types: Types,
+    pub(super) around: Surroundings<'a>,
+    pub(super) types: Types,
     functions: FunctionSection,
     elements: ElementSection,
     hints: BranchHints,
@@ -72,7 +76,7 @@ impl<'a> Batch<'a> {
         let index = self.functions.len();
         let type_index = match unit.header {
             None => self.types.method(&Signature::of(unit.compilation, self.around.runtime)),
-            Some(_) => self.types.index(&[I32; 2], &[I32]),
+            Some(_) => self.types.of_loop(),
         };
         let mut body = function::emit(unit, self.around, &mut self.types, index);
         self.hints.function_hints(index, std::mem::take(&mut body.hints));
@@ -101,7 +105,7 @@ impl<'a> Batch<'a> {
         self.push(type_index, &function, slot);
     }
 
-    fn push(&mut self, type_index: u32, function: &Function, slot: u32) {
+    pub(super) fn push(&mut self, type_index: u32, function: &Function, slot: u32) {
         let index = [self.functions.len()];
         self.elements.active(None, &ConstExpr::i32_const(slot as i32), Elements::Functions(index[..].into()));
         self.functions.function(type_index);

@@ -1,12 +1,13 @@
 //! Decides when code is worth emitting, and installs each batch.
 
 use super::exchange::Exchange;
-use super::table::Slots;
+use super::table::{self, Slots};
 use super::{Emitted, helpers};
-use crate::compiler::wasm::abi::{self, Signature};
+use crate::compiler::wasm::abi::{self, Signature, exchange::YOUNGEST};
 use crate::compiler::wasm::{Batch, Surroundings, Unit};
 use crate::engine::stepper::Position;
 use crate::engine::{CodeId, Machine, record};
+use crate::runtime::{MethodId, Runtime};
 
 /// Browsers run out of address space for code at about ten thousand modules.
 const MOST_MODULES: u32 = 3000;
@@ -52,9 +53,10 @@ struct Placed {
 #[cold]
 fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
     let mut emitted = std::mem::take(&mut machine.engine.emitted);
-    let result = assemble(machine, &mut emitted).and_then(|(module, placed)| {
+    let assembled = measure_stack(machine, &mut emitted).and_then(|()| assemble(machine, &mut emitted));
+    let result = assembled.and_then(|(module, placed)| {
         if !placed.is_empty() {
-            machine.host.instantiate(&module).map_err(|error| format!("WebAssembly was refused ({error})"))?;
+            instantiate(machine, &module)?;
             emitted.slots.count_module();
             emitted.bytes += module.len();
         }
@@ -72,6 +74,47 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
     result
 }
 
+fn instantiate(machine: &mut Machine, module: &[u8]) -> Result<(), String> {
+    machine.host.instantiate(module).map_err(|error| format!("WebAssembly was refused ({error})"))
+}
+
+fn new_batch<'a>(runtime: &'a Runtime, emitted: &mut Emitted, is_leaf: &'a dyn Fn(MethodId) -> bool) -> Batch<'a> {
+    Batch::new(Surroundings {
+        runtime,
+        heap: runtime.heap.base().expose_provenance() as u32,
+        exchange: emitted.exchange.get_or_insert_with(Exchange::new).address(),
+        helpers: helpers::slots(),
+        is_leaf,
+    })
+}
+
+/// Sets the stack budget from how far the probes get. That is found out once for each of the host's threads.
+fn measure_stack(machine: &mut Machine, emitted: &mut Emitted) -> Result<(), String> {
+    /// An engine's later tiers may take more for a frame than the probe did, and the helpers need room too.
+    const MARGIN: u32 = 3;
+    /// Some engines spend most on the fixed part of a frame, and others on each value.
+    const VALUES: [u32; 2] = [2, 48];
+    thread_local!(static BUDGET: std::cell::Cell<Option<u32>> = const { std::cell::Cell::new(None) });
+
+    if BUDGET.get().is_none() {
+        let slots = [emitted.slots.take()?, emitted.slots.take()?];
+        let mut batch = new_batch(machine.runtime, emitted, &|_| false);
+        for (values, slot) in VALUES.into_iter().zip(slots) {
+            batch.add_probe(values, slot);
+        }
+        let module = batch.finish();
+        instantiate(machine, &module)?;
+        let wanted = MARGIN * abi::STACK_BUDGET;
+        let reached = slots.map(|slot| {
+            table::call_until_overflow(slot, wanted);
+            wanted - emitted.exchange().get::<i32>(YOUNGEST).max(0) as u32
+        });
+        BUDGET.set(reached.into_iter().min().map(|room| room / MARGIN / 8 * 8));
+    }
+    emitted.stack_budget = BUDGET.get().unwrap_or(0);
+    Ok(())
+}
+
 fn assemble(
     Machine { engine, runtime, natives, .. }: &Machine,
     emitted: &mut Emitted,
@@ -83,16 +126,10 @@ fn assemble(
         ));
     }
     let is_leaf = |method| natives.is_leaf(runtime, method);
-    let mut batch = Batch::new(Surroundings {
-        runtime,
-        heap: runtime.heap.base().expose_provenance() as u32,
-        exchange: emitted.exchange.get_or_insert_with(Exchange::new).address(),
-        helpers: helpers::slots(),
-        is_leaf: &is_leaf,
-    });
+    let mut batch = new_batch(runtime, emitted, &is_leaf);
     let mut placed = Vec::new();
     for (code, header) in std::mem::take(&mut emitted.waiting) {
-        let installed = &engine.code[code];
+        let Some(installed) = engine.code.get(code) else { continue };
         let compilation = &installed.compilation;
         let record = runtime.methods[compilation.method].record;
         let is_superseded = header.is_none() && runtime.heap.get::<u32>(record.at(record::CODE)) != code.raw() + 1;

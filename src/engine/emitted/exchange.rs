@@ -1,5 +1,7 @@
 //! The memory that emitted code shares with the engine, and through which helpers find their way back to the VM.
 
+#![allow(unsafe_code)]
+
 use crate::compiler::wasm::abi::exchange::{ARGUMENTS, CONTEXT, SIZE};
 use crate::engine::Machine;
 use crate::heap::{Scalar, Value};

@@ -13,6 +13,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
     for (helper, function) in [
         (Helper::Leaf, leaf as *const ()),
         (Helper::CopyArray, copy_array as *const ()),
+        (Helper::CameBack, came_back as *const ()),
         (Helper::NewMultiArray, new_multi_array as *const ()),
         (Helper::Link, link as *const ()),
         (Helper::IsSubtype, is_subtype as *const ()),
@@ -41,7 +42,24 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
 
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
     let copied = context.machine().runtime.heap.copy_elements((from, start), (to, at), length);
-    copied.map_or(abi::UNWINDING, |bytes| native::less_bulk_work(fuel, bytes))
+    copied.map_or(abi::UNWINDING, |bytes| native::less_bulk_work(fuel, bytes.into()))
+}
+
+extern "C" fn came_back(mut context: Context, status: i32, top: u32) -> i32 {
+    let machine = context.machine();
+    machine.engine.fuel = match status {
+        abi::UNWINDING => return status,
+        abi::THROWN => machine.engine.emitted.exchange().get(FUEL),
+        fuel => fuel,
+    };
+    machine.engine.emitted.is_past_limit = machine.call_came_back().is_err();
+    let (emitted, fuel) = (&machine.engine.emitted, machine.engine.fuel);
+    emitted.exchange().set(FUEL, fuel);
+    if emitted.is_past_limit {
+        emitted.exchange().set(YOUNGEST, top);
+        return abi::UNWINDING;
+    }
+    if status == abi::THROWN { status } else { fuel }
 }
 
 /// Makes the arrays only if they are sure to fit in the nursery, since the stepper could not go on from half of them.

@@ -31,6 +31,10 @@ pub struct Emitted {
     heap: usize,
     /// The answer of [`is_usable`] when the dispatch loop was entered.
     pub(super) takes_calls: bool,
+    /// The frames have unwound because a call came back past the step limit.
+    pub(super) is_past_limit: bool,
+    /// What the frames of one run may be charged together, on this host.
+    stack_budget: u32,
     running: Option<Running>,
     codes: Vec<Code>,
     /// Ways in that are warm but have no function yet.
@@ -84,6 +88,14 @@ impl Emitted {
 
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// Takes the functions of code that has been freed out of the table.
+    pub(super) fn forget(&mut self, code: CodeId) {
+        let Some(Code { method, loops, .. }) = self.codes.get_mut(code.index()).map(std::mem::take) else { return };
+        for way in loops.into_iter().map(|(_, way)| way).chain([method]) {
+            self.slots.give_back(way.slot);
+        }
     }
 
     fn way(&mut self, code: CodeId, header: Option<Position>) -> &mut Way {
@@ -162,7 +174,7 @@ pub(super) fn call_without_frame(
     for (index, argument) in (0..).zip(arguments) {
         exchange.set(ARGUMENTS + 8 * index, argument.0);
     }
-    let running = Running { top: FLOOR + room.min(abi::STACK_BUDGET), has_frame: false };
+    let running = Running { top: FLOOR + room.min(machine.engine.emitted.stack_budget), has_frame: false };
     Some(run(machine, running, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
 }
 
@@ -177,7 +189,8 @@ pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) 
 /// Allows no deeper calls than the virtual stack could take, so that it overflows at the same call on both back ends.
 fn first_top(Machine { engine, .. }: &Machine, code: CodeId) -> u32 {
     let room = engine.convention().stack_pointer(&engine.stack).0.saturating_sub(engine.stack_limit.0);
-    FLOOR + room.saturating_sub(abi::LARGEST_CHARGE).min(abi::STACK_BUDGET) + engine.emitted.codes[code.index()].charge
+    let Emitted { stack_budget, codes, .. } = &engine.emitted;
+    FLOOR + room.saturating_sub(abi::LARGEST_CHARGE).min(*stack_budget) + codes[code.index()].charge
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! The VM's own function table, which all the VMs of a process share with their emitted code.
 
+#![allow(unsafe_code)]
+
 use std::cell::RefCell;
 
 /// The table is grown by this much at a time, because growing it costs time for every module that imports it.
@@ -31,6 +33,14 @@ impl Slots {
         })?;
         self.taken.push(slot);
         Ok(slot)
+    }
+
+    /// Does nothing unless the slot is one of these.
+    pub fn give_back(&mut self, slot: u32) {
+        if let Some(index) = self.taken.iter().position(|&taken| taken == slot) {
+            clear(slot);
+            SHARED.with_borrow_mut(|shared| shared.free.push(self.taken.swap_remove(index)));
+        }
     }
 
     pub fn count_module(&mut self) {
@@ -81,6 +91,8 @@ mod javascript {
         #[wasm_bindgen(method, catch)]
         fn grow(this: &Table, slots: u32) -> Result<u32, js_sys::Error>;
         #[wasm_bindgen(method)]
+        fn get(this: &Table, slot: u32) -> js_sys::Function;
+        #[wasm_bindgen(method)]
         fn set(this: &Table, slot: u32, function: JsValue);
     }
 
@@ -91,8 +103,16 @@ mod javascript {
     pub fn clear(slot: u32) {
         wasm_bindgen::function_table().unchecked_into::<Table>().set(slot, JsValue::NULL);
     }
+
+    /// Calls a probe by way of JavaScript, which alone can catch the overflow of the host's stack.
+    pub fn call_until_overflow(slot: u32, top: u32) {
+        let probe = wasm_bindgen::function_table().unchecked_into::<Table>().get(slot);
+        let _overflow = probe.call1(&JsValue::NULL, &top.into());
+    }
 }
 
+#[cfg(target_arch = "wasm32")]
+pub(super) use javascript::call_until_overflow;
 #[cfg(target_arch = "wasm32")]
 use javascript::{clear, grow};
 
@@ -103,3 +123,6 @@ fn grow(_: u32) -> Result<u32, String> {
 
 #[cfg(not(target_arch = "wasm32"))]
 fn clear(_: u32) {}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn call_until_overflow(_: u32, _: u32) {}

@@ -21,7 +21,7 @@ pub(super) enum Exit {
     Careful,
     /// This call has been counted and has found its callee's record, but has not been made.
     Call(Cell),
-    /// This call was made in place, gave this result, and left a collection due.
+    /// This call was made in place, gave this result, and left a collection due or no fuel.
     Returned(Option<Kind>, Value),
     /// This call was made in place, and threw.
     Threw(Ref),
@@ -47,9 +47,11 @@ impl ForConvention for Dispatch<'_, '_> {
     fn run<C: Convention + Default>(self) -> Exit {
         let machine = self.0;
         let shift = C::default().narrow_shift();
-        let mut stack = Origin(machine.engine.stack.origin());
-        let heap = Origin(machine.runtime.heap.base());
-        let mut at = Cursor(heap.at(machine.engine.stack.pc().0).cast());
+        // SAFETY: the loop keeps the rules at the top of `raw`, and takes these again after the stack may have grown.
+        #[allow(unsafe_code)]
+        let origins = |machine: &mut Machine| unsafe { Origin::of(&mut machine.engine.stack, &machine.runtime.heap) };
+        let [mut stack, heap] = origins(machine);
+        let mut at = Cursor(heap.at(machine.engine.stack.pc().0));
         let mut fuel = machine.engine.fuel;
         let (mut locals, mut operands);
 
@@ -60,10 +62,9 @@ impl ForConvention for Dispatch<'_, '_> {
             }};
         }
         macro_rules! slot {
-            ($slot:expr) => {{
-                let slot: i32 = $slot;
-                Origin(std::hint::select_unpredictable(slot < 0, operands, locals).wrapping_offset(slot as isize))
-            }};
+            ($slot:expr) => {
+                Origin::slot(locals, operands, $slot)
+            };
         }
         macro_rules! get {
             (int $slot:expr) => {
@@ -134,7 +135,7 @@ impl ForConvention for Dispatch<'_, '_> {
             }
             macro_rules! jump {
                 ($address:expr) => {
-                    go!(Cursor(heap.at($address as u32).cast()))
+                    go!(Cursor(heap.at($address as u32)))
                 };
             }
             macro_rules! count {
@@ -194,16 +195,13 @@ impl ForConvention for Dispatch<'_, '_> {
             macro_rules! leave {
                 ($floating:expr, $result:expr, $store:expr) => {{
                     let return_to = C::return_address(&stack);
-                    require!(code::is_interpreted(return_to) && !machine.engine.single_step);
-                    let result: i64 = $result;
-                    use_frame!(C::quick_return(
-                        &mut stack,
-                        heap.prologue(at.c as u32),
-                        Value(result as u64),
-                        $floating
-                    ));
-                    at = Cursor(heap.at(return_to.0).cast()).offset(-1);
-                    $store(result);
+                    // There is never any fuel while the engine is stepping.
+                    require!(code::is_interpreted(return_to) && fuel > 0);
+                    let (result, callee): (i64, _) = ($result, heap.prologue(at.c as u32));
+                    let (bases, result) = C::quick_return(&mut stack, callee, Value(result as u64), $floating);
+                    use_frame!(bases);
+                    at = Cursor(heap.at(return_to.0)).offset(-1);
+                    $store(result.long());
                 }};
             }
 
@@ -215,7 +213,7 @@ impl ForConvention for Dispatch<'_, '_> {
                     Mark if machine.engine.single_step => break 'dispatch Exit::Mark,
                     Mark if at.a == 0 => {}
                     Mark => {
-                        at = Cursor(heap.at(at.a as u32).cast());
+                        at = Cursor(heap.at(at.a as u32));
                         continue 'dispatch;
                     }
                     Move => set!(long get!(long at.b)),
@@ -224,7 +222,7 @@ impl ForConvention for Dispatch<'_, '_> {
                         slot!(at.c).write(0, get!(long at.d));
                     }
                     Word => set!(long i64::from(at.c) << 32 | i64::from(at.b as u32)),
-                    Shuffle => shuffle(stack, Addr(stack.address_of(slot!(at.b).0)), at.c),
+                    Shuffle => shuffle(stack, Addr(stack.address_of(slot!(at.b))), at.c),
 
                     Add => set!(int get!(int at.b).wrapping_add(get!(int at.c))),
                     Sub => set!(int get!(int at.b).wrapping_sub(get!(int at.c))),
@@ -312,7 +310,7 @@ impl ForConvention for Dispatch<'_, '_> {
                         continue 'dispatch;
                     }
                     Loop => {
-                        let header = Cursor(heap.at(at.a as u32).cast());
+                        let header = Cursor(heap.at(at.a as u32));
                         let countdown = heap.read::<i32>(at.b as u32) - 1;
                         heap.write(at.b as u32, countdown);
                         fuel -= i32::from(header.cost);
@@ -425,7 +423,7 @@ impl ForConvention for Dispatch<'_, '_> {
                         break 'call (heap.read(entry), SAME_SLOTS);
                     }
                     InvokeDynamic | InvokeHandle | InvokeLinker => {
-                        let first = Addr(stack.address_of(slot!(at.b).0));
+                        let first = Addr(stack.address_of(slot!(at.b)));
                         machine.engine.fuel = fuel;
                         let Some(found) = machine.follow_handle(&at, first) else { break 'dispatch Exit::Careful };
                         count!(profile::COUNT);
@@ -443,7 +441,7 @@ impl ForConvention for Dispatch<'_, '_> {
                         let object = if at.op == LockClass { 0 } else { object!() };
                         require!(machine.try_lock::<C>(heap.prologue(at.c as u32), Ref(object), at.d as u16));
                         // A new monitor may have moved the operands, or even the whole stack.
-                        stack = Origin(machine.engine.stack.origin());
+                        [stack, _] = origins(machine);
                         use_frame!(C::default().interpreted_bases(&machine.engine.stack));
                     }
                     MonitorExit => require!(machine.try_unlock::<C>(heap.prologue(at.c as u32), Ref(object!()))),
@@ -455,12 +453,12 @@ impl ForConvention for Dispatch<'_, '_> {
                 continue 'dispatch;
             };
 
-            let first_argument = Addr(stack.address_of(slot!(at.b).0));
+            let first_argument = Addr(stack.address_of(slot!(at.b)));
             let invocations: u32 = heap.read(callee + method_record::INVOCATIONS);
             if invocations >= heap.read(callee + record::CALL_TRIGGER) {
                 machine.engine.fuel = fuel;
                 stack.set(Addr::PROGRAM_COUNTER, heap.address_of(at.0).into());
-                let result = Addr(stack.address_of(slot!(at.a).0));
+                let result = Addr(stack.address_of(slot!(at.a)));
                 let outcome = machine.call_in_place::<C>(Cell(callee), first_argument, result);
                 fuel = machine.engine.fuel;
                 if let Err(exit) = outcome {

@@ -42,7 +42,7 @@ impl Machine<'_> {
             Some(Outcome::Unwound(frames)) => return Err(Exit::Unwound(record, frames)),
             None => self.try_outlined_leaf(record, arguments).ok_or(Exit::Call(record))?,
         };
-        if self.runtime.heap.wants_collection() {
+        if self.runtime.heap.wants_collection() || self.engine.fuel <= 0 {
             return Err(Exit::Returned(outline.result, value));
         }
         if let Some(kind) = outline.result {

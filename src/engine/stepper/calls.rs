@@ -46,6 +46,7 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
     let mut stepper = Stepper { machine, code, callers: SmallVec::new(), use_wasm };
     let mut next = match start {
         Start::Entry => Next::Enter,
+        Start::Replacing => stepper.begin(),
         Start::Unwound(frames) => stepper.take_over(Position(0), Outcome::Unwound(frames)),
         Start::At(at) if single_step && is_testing => stepper.test_and_step(at),
         Start::At(at) if single_step => stepper.frame().run::<true>(at),
@@ -65,16 +66,15 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start) -> Stop {
             Next::Run(at) => stepper.frame().run::<false>(at),
             Next::Loop(at) => stepper.go_round(at),
             Next::Call(at) => stepper.call(at),
+            Next::Returned(at, _) | Next::Caught(at, _) if let Err(halt) = stepper.machine.call_came_back() => {
+                Next::Stop(at, Leave::Interrupted(halt))
+            }
             Next::Returned(at, value) => stepper.returned(at, value),
             Next::Caught(at, exception) => stepper.caught(at, exception),
-            Next::Return(at, value) => match stepper.pop() {
-                Some(call) => Next::Returned(call, value),
-                None => Next::Stop(at, Leave::Return(value)),
-            },
-            Next::Throw(at, exception) => match stepper.pop() {
-                Some(call) => Next::Caught(call, exception),
-                None => Next::Stop(at, Leave::Throw(exception)),
-            },
+            Next::Return(at, value) if stepper.callers.is_empty() => Next::Stop(at, Leave::Return(value)),
+            Next::Return(_, value) => stepper.return_to_caller(value),
+            Next::Throw(at, exception) if stepper.callers.is_empty() => Next::Stop(at, Leave::Throw(exception)),
+            Next::Throw(_, exception) => Next::Caught(stepper.pop(), exception),
             Next::Stop(at, why) => {
                 let engine = &mut *stepper.machine.engine;
                 engine.stack.set_pc(engine.code[stepper.code].pc(at));
@@ -107,11 +107,20 @@ impl Stepper<'_, '_> {
     }
 
     fn enter(&mut self) -> Next {
+        let (convention, engine) = (self.machine.engine.convention(), &mut *self.machine.engine);
+        engine.arguments.clear();
+        let kinds = &engine.code[self.code].program.parameter_kinds;
+        convention.receive_arguments(&engine.stack, kinds, &mut engine.arguments);
         if self.use_wasm
             && let Some(outcome) = emitted::enter_method(self.machine, self.code)
         {
             return self.take_over(Position(0), outcome);
         }
+        self.begin()
+    }
+
+    /// Moves the engine's `arguments` to their locations.
+    fn begin(&mut self) -> Next {
         let mut frame = self.frame();
         let parameters = frame.program.parameters.iter().zip(&frame.program.parameter_kinds);
         for ((&parameter, &kind), &value) in parameters.zip(frame.arguments.iter()) {
@@ -184,6 +193,7 @@ impl Stepper<'_, '_> {
                 let (at, callee) = frames.restore_next(self.machine, self.code);
                 match callee {
                     Some(callee) => self.push(at, callee, false),
+                    None if self.machine.engine.emitted.is_past_limit => return Next::Returned(at, Value::VOID),
                     None if self.machine.engine.code[self.code].program.is_call(at) => return Next::Call(at),
                     None => return Next::Run(at),
                 }
@@ -230,12 +240,21 @@ impl Stepper<'_, '_> {
         self.callers.push((std::mem::replace(&mut self.code, callee), at));
     }
 
-    fn pop(&mut self) -> Option<Position> {
-        let (caller, call) = self.callers.pop()?;
+    fn return_to_caller(&mut self, value: Value) -> Next {
+        let (convention, engine) = (self.machine.engine.convention(), &mut *self.machine.engine);
+        let Some(kind) = engine.code[self.code].program.result else { return Next::Returned(self.pop(), Value::VOID) };
+        convention.pass_result(&mut engine.stack, kind, value);
+        let call = self.pop();
+        Next::Returned(call, convention.receive_result(&self.machine.engine.stack, kind))
+    }
+
+    /// Pops a frame that this run has pushed, and gives the position of its call.
+    fn pop(&mut self) -> Position {
+        let (caller, call) = self.callers.pop().expect("the frame was pushed in this run");
         let (convention, engine) = (self.machine.engine.convention(), &mut *self.machine.engine);
         convention.leave(&mut engine.stack, FrameKind::Compiled(&engine.code[self.code].layout));
         self.code = caller;
-        Some(call)
+        call
     }
 
     fn returned(&mut self, at: Position, value: Value) -> Next {

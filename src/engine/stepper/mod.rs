@@ -30,8 +30,10 @@ use calls::Next;
 /// Where to go on in the youngest frame, which is compiled.
 #[derive(Clone, Copy, Debug)]
 pub enum Start {
-    /// The frame has just been pushed, and the engine's `arguments` hold one value for each entry parameter.
+    /// The frame has just been pushed, and its arguments are where the convention has put them.
     Entry,
+    /// The frame replaces an interpreted one, and the engine's `arguments` hold a value for each entry parameter.
+    Replacing,
     /// The frame has just been pushed, but its emitted code has already run as far as it could.
     Unwound(Unwound),
     /// With this operation, perhaps for the second time.

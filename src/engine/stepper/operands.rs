@@ -1,5 +1,7 @@
 //! Reading and writing the youngest frame's registers and spill slots, without a bounds check on each.
 
+#![allow(unsafe_code)]
+
 use crate::frames::{Addr, CompiledBases, Location, Stack, Words};
 use crate::heap::{Cell, Heap, Value};
 use std::marker::PhantomData;

@@ -110,6 +110,7 @@ pub struct Program {
     pub(super) spaces: Spaces,
     pub(super) parameters: Vec<Operand>,
     pub(super) parameter_kinds: Vec<Kind>,
+    pub(super) result: Option<Kind>,
     pub(super) entry_cost: i32,
     pub(super) edges: Vec<Edge>,
     /// Each is a destination and a source.

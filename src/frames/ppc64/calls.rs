@@ -32,6 +32,11 @@ pub(super) fn pass_arguments(stack: &mut Stack, call: &Call) {
     }
 }
 
+pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+    let caller = pointer(stack, pointer(stack, FP));
+    values.extend(arrivals(kinds, caller).map(|at| Value(stack.get(at))));
+}
+
 #[inline(always)]
 pub(super) fn result_register(floating: bool) -> Addr {
     address_of(if floating { FIRST_FLOATING_ARGUMENT } else { FIRST_GENERAL_ARGUMENT })
@@ -129,9 +134,8 @@ pub(super) fn quick_call(
     // In a regular method, the n-th argument of each class arrives in the n-th argument register of that class and
     // lives in the n-th local register.
     let mut pass = |from: Addr, arrival, local, number: i32| {
-        let word = words.get(from);
-        words.set(address_of(arrival).words(number), word);
-        words.set(address_of(local).words(number), word);
+        words.copy(from, address_of(arrival).words(number));
+        words.copy(address_of(arrival).words(number), address_of(local).words(number));
     };
     let count = i32::from(callee.parameters);
     if callee.wide_parameters | callee.floating_parameters == 0 {
@@ -157,11 +161,11 @@ pub(super) fn quick_call(
 }
 
 #[inline(always)]
-pub(super) fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> Bases {
+pub(super) fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> (Bases, Value) {
     let fp = pointer(words, FP);
     let caller = pointer(words, fp);
     words.set(result_register(floating), result.0);
     each_saved(fp, callee, |register, saved| words.copy(saved, register));
     words.set(FP, caller.0.into());
-    bases(words, caller)
+    (bases(words, caller), Value(words.get(result_register(floating))))
 }

@@ -150,6 +150,10 @@ impl Convention for Ppc64 {
         calls::push_growing(stack, layout.frame_bytes, layout.id, call.return_to);
     }
 
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+        calls::receive_arguments(stack, kinds, values);
+    }
+
     fn enter_from_vm(&self, stack: &mut Stack, arguments: u32, return_to: Pc) {
         calls::enter_from_vm(stack, arguments, return_to);
     }
@@ -170,6 +174,10 @@ impl Convention for Ppc64 {
 
     fn pass_result(&self, stack: &mut Stack, kind: Kind, value: Value) {
         stack.set(calls::result_register(is_floating(kind)), super::convention::to_word(0, kind, value));
+    }
+
+    fn receive_result(&self, stack: &Stack, kind: Kind) -> Value {
+        Value(stack.get(calls::result_register(is_floating(kind))))
     }
 
     fn resume_interpreted(&self, _: &mut Stack) {}
@@ -264,7 +272,7 @@ impl Convention for Ppc64 {
     }
 
     #[inline(always)]
-    fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> Bases {
+    fn quick_return(words: &mut impl Words, callee: &Prologue, result: Value, floating: bool) -> (Bases, Value) {
         calls::quick_return(words, callee, result, floating)
     }
 }

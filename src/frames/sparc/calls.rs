@@ -1,15 +1,16 @@
 //! Calls, returns, and the adapters between interpreted and compiled code. An adapter has no frame or window of its
 //! own: it stretches the caller's frame.
 
-use super::windows::{self, FP, SP, WINDOW_WORDS, Window, biased, out, unbiased};
+use super::windows::{self, FP, SP, WINDOW_WORDS, Window, biased, input, out, unbiased};
 use super::{C_FRAME_WORDS, CALL_AND_DELAY_SLOT, EVEN_FLOATING, FIXED_WORDS, G5_METHOD, GARGS, I5_SAVED_SP, I7_CALL};
 use super::{LBCP, LESP, LLAST_SP, LLOCALS, LMETHOD, LMONITORS, LOCALS_REACH, O5_SAVED_SP, O7_CALL};
 use super::{even, pointer, return_address};
 use crate::classfile::Kind;
-use crate::frames::convention::to_word;
+use crate::frames::convention::{to_value, to_word};
 use crate::frames::location::is_wide;
 use crate::frames::{Addr, Bases, Call, CallSite, Caller, CompiledLayout, FrameKind, Layout, Pc, Prologue};
 use crate::frames::{Register, Stack, Words};
+use crate::heap::Value;
 
 const GENERAL_ARGUMENTS: u8 = 6;
 const FLOATING_ARGUMENTS: u8 = 8;
@@ -20,9 +21,15 @@ pub(super) fn most_stack_words(arguments: u32) -> i32 {
     arguments.saturating_sub((FLOATING_ARGUMENTS / 2).into()) as i32
 }
 
+/// A method leaves its result in I0, which is O0 to the caller once the window has turned back.
 #[inline(always)]
-pub(super) fn result_register(caller: Window, floating: bool) -> Addr {
-    if floating { caller.at(Register::floating(0)) } else { caller.at(out(0)) }
+pub(super) fn pass_result(words: &mut impl Words, floating: bool, word: u64) {
+    words.set(Window::current(words).at(if floating { Register::floating(0) } else { input(0) }), word);
+}
+
+#[inline(always)]
+pub(super) fn receive_result(words: &impl Words, caller: Window, floating: bool) -> Value {
+    Value(words.get(caller.at(if floating { Register::floating(0) } else { out(0) })))
 }
 
 #[inline(always)]
@@ -125,7 +132,9 @@ pub(super) fn enter_interpreted(stack: &mut Stack, layout: &Layout, call: &Call)
 }
 
 enum Arrival {
-    Register(Register),
+    /// The caller's O register of this number, which is the callee's I register.
+    General(u8),
+    Floating(Register),
     /// Counted in 4-byte units from the end of the caller's save area.
     Memory(i32),
 }
@@ -139,11 +148,11 @@ fn arrivals(kinds: &[Kind]) -> impl Iterator<Item = Arrival> {
             let first = floating.next_multiple_of(size);
             if first < FLOATING_ARGUMENTS {
                 floating = first + size;
-                return Arrival::Register(Register::floating(first));
+                return Arrival::Floating(Register::floating(first));
             }
         } else if general < GENERAL_ARGUMENTS {
             general += 1;
-            return Arrival::Register(out(general - 1));
+            return Arrival::General(general - 1);
         }
         let first = if size == 2 { even(units) } else { units };
         units = first + i32::from(size);
@@ -168,7 +177,8 @@ pub(super) fn enter_compiled(stack: &mut Stack, layout: &CompiledLayout, call: &
     stack.reach(sp);
     for ((arrival, &kind), &value) in arrivals(call.kinds).zip(call.kinds).zip(call.values) {
         match arrival {
-            Arrival::Register(register) => stack.set(caller.at(register), to_word(0, kind, value)),
+            Arrival::General(number) => stack.set(caller.at(out(number)), to_word(0, kind, value)),
+            Arrival::Floating(register) => stack.set(caller.at(register), to_word(0, kind, value)),
             Arrival::Memory(unit) if unit % 2 == 0 => {
                 stack.set(fp.words(WINDOW_WORDS + unit / 2), to_word(32, kind, value))
             }
@@ -181,6 +191,16 @@ pub(super) fn enter_compiled(stack: &mut Stack, layout: &CompiledLayout, call: &
     record_call(stack, caller, call.return_to);
     caller.set_sp(stack, fp);
     windows::save(stack, caller, sp);
+}
+
+pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+    let window = Window::current(stack);
+    let memory = unbiased(stack.get(window.at(FP))).words(WINDOW_WORDS);
+    values.extend(arrivals(kinds).zip(kinds).map(|(arrival, &kind)| match arrival {
+        Arrival::General(number) => Value(stack.get(window.at(input(number)))),
+        Arrival::Floating(register) => Value(stack.get(window.at(register))),
+        Arrival::Memory(unit) => to_value(if unit % 2 == 0 { 32 } else { 0 }, kind, stack.get(memory.words(unit / 2))),
+    }));
 }
 
 /// The window protects the general registers of the frame that an entry frame interrupts, but not the floating ones.

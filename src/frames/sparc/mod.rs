@@ -175,6 +175,10 @@ impl Convention for Sparc {
         calls::enter_compiled(stack, layout, call);
     }
 
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+        calls::receive_arguments(stack, kinds, values);
+    }
+
     fn enter_from_vm(&self, stack: &mut Stack, _arguments: u32, return_to: Pc) {
         calls::enter_from_vm(stack, return_to);
     }
@@ -188,10 +192,11 @@ impl Convention for Sparc {
     }
 
     fn pass_result(&self, stack: &mut Stack, kind: Kind, value: Value) {
-        stack.set(
-            calls::result_register(Window::current(stack), is_floating(kind)),
-            super::convention::to_word(0, kind, value),
-        );
+        calls::pass_result(stack, is_floating(kind), super::convention::to_word(0, kind, value));
+    }
+
+    fn receive_result(&self, stack: &Stack, kind: Kind) -> Value {
+        calls::receive_result(stack, Window::current(stack), is_floating(kind))
     }
 
     fn resume_interpreted(&self, stack: &mut Stack) {
@@ -296,10 +301,10 @@ impl Convention for Sparc {
     }
 
     #[inline(always)]
-    fn quick_return(words: &mut impl Words, _: &Prologue, result: Value, floating: bool) -> Bases {
+    fn quick_return(words: &mut impl Words, _: &Prologue, result: Value, floating: bool) -> (Bases, Value) {
+        calls::pass_result(words, floating, result.0);
         let caller = windows::restore(words, Window::current(words));
-        words.set(calls::result_register(caller, floating), result.0);
         words.copy(caller.at(LLAST_SP), caller.at(windows::SP));
-        bases(words, caller.at(LLOCALS), caller.at(LMONITORS))
+        (bases(words, caller.at(LLOCALS), caller.at(LMONITORS)), calls::receive_result(words, caller, floating))
     }
 }

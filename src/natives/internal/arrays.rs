@@ -60,7 +60,7 @@ fn hash(call: &mut NativeCall) -> Attempt<Value> {
     fn fold<const SIZE: usize>(call: &mut NativeCall, widen: impl Fn([u8; SIZE]) -> i32) -> Attempt<Value> {
         let address = elements(call, 0, call.int(1), call.int(2), SIZE.ilog2())?;
         // Each element waits for a multiplication, whatever its size.
-        call.charge(16 * call.int(2) as usize);
+        call.charge_each(call.int(2) as usize, 16);
         let (elements, _) = call.runtime.heap.bytes(address, call.int(2) as u32 * SIZE as u32).as_chunks();
         Ok(elements
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
-use crate::runtime::{Attempt, Class, ModuleId};
+use crate::runtime::{Attempt, Class, LoaderId, ModuleId};
 use std::collections::BTreeSet;
 
 pub(super) fn register(table: &mut NativeTable) {
@@ -19,7 +19,10 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn boot_classes<'a>(call: &'a NativeCall) -> impl Iterator<Item = &'a Class> {
-    call.runtime.classes.iter().filter(|class| class.is_jdk() && class.file().is_some())
+    // The classes that every run starts with are part of the fixed price.
+    const BOOTED: usize = 2000;
+    call.charge_each(call.runtime.classes.len().saturating_sub(BOOTED), 64);
+    call.runtime.classes.iter().filter(|class| class.loader == LoaderId::BOOT && class.file().is_some())
 }
 
 fn package_names(call: &mut NativeCall) -> Attempt<Value> {
@@ -28,7 +31,7 @@ fn package_names(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn package_location(call: &mut NativeCall) -> Attempt<Value> {
-    let package = call.runtime.string(call.object(0)?);
+    let package = call.string(call.object(0)?);
     let Some(class) = boot_classes(call).find(|class| class.package() == package) else { return Ok(Value::NULL) };
     let location = match &call.runtime.modules[class.module].name {
         Some(module) => format!("jrt:/{module}"),

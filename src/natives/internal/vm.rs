@@ -2,7 +2,7 @@
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
-use crate::runtime::{Attempt, Interrupt, Resume};
+use crate::runtime::{Attempt, Interrupt, LoaderId, Resume};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
@@ -44,8 +44,9 @@ fn nano_time_adjustment(call: &mut NativeCall) -> Attempt<Value> {
 
 /// Deserialisation looks for classes with the nearest loader on the stack that is not the JDK's.
 fn latest_user_defined_loader(call: &mut NativeCall) -> Attempt<Value> {
-    let nearest = call.stack().map(|frame| call.runtime.holder(frame.method)).find(|class| !class.is_jdk());
-    Ok(nearest.map_or(Ref::NULL, |class| call.runtime.loader_object(class.loader)).into())
+    let mut loaders = call.stack().map(|frame| call.runtime.holder(frame.method).loader);
+    let nearest = loaders.find(|&loader| loader != LoaderId::BOOT);
+    Ok(nearest.map_or(Ref::NULL, |loader| call.runtime.loader_object(loader)).into())
 }
 
 /// No tool can attach to read a performance counter, so any eight bytes will do for one.

@@ -93,7 +93,9 @@ fn vector(call: &NativeCall) -> Attempt<Vec<Buffer>> {
         .bytes(call.long(1) as u64, 16 * u64::from(call.int(2) as u32))
         .ok_or_else(bad_address)?;
     let words: Vec<i64> = table.as_chunks().0.iter().map(|&word| i64::from_ne_bytes(word)).collect();
-    words.chunks(2).map(|entry| Buffer::off_heap(call.runtime, entry[0], entry[1])).collect()
+    let buffers = words.chunks(2).map(|entry| Buffer::off_heap(call.runtime, entry[0], entry[1]));
+    // The fixed price is paid once for all of them, so it does not cover each one's first bytes.
+    buffers.inspect(|buffer| call.charge(256 + buffer.as_ref().map_or(0, Buffer::len))).collect()
 }
 
 fn read(call: &mut NativeCall, fd: i32, buffers: &[Buffer], position: Option<u64>) -> Outcome<i64> {
@@ -134,6 +136,7 @@ fn map(call: &mut NativeCall, fd: i32) -> Outcome<i64> {
     let (position, length) = (call.long(2) as u64, call.long(3) as u64);
     let address = call.runtime.heap.arena.allocate(length);
     let address = address.ok_or_else(|| Interrupt::throw("java/lang/OutOfMemoryError", "Map failed"))?;
+    call.charge(length as usize);
     posix::read(call, fd, &Buffer::OffHeap { address, length }, Some(position))?;
     Ok(address as i64)
 }

@@ -71,7 +71,7 @@ fn on_file<T: Into<Value>>(
 }
 
 fn open(call: &mut NativeCall, options: OpenOptions, append: bool) -> Attempt<Value> {
-    let name = call.runtime.string(call.object(1)?);
+    let name = call.string(call.object(1)?);
     let opened = posix::open(call, &name, options, append).and_then(|fd| match posix::descriptor(call, fd)?.source {
         Source::Listing(_) => {
             posix::close(call, fd);

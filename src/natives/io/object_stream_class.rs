@@ -2,6 +2,7 @@
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
+use crate::natives::reflect::charge_for_search;
 use crate::runtime::Attempt;
 
 pub(super) fn register(table: &mut NativeTable) {
@@ -15,5 +16,6 @@ fn has_static_initializer(call: &mut NativeCall) -> Attempt<Value> {
     let class = call.runtime.class_of_mirror(call.object(0)?);
     // HotSpot asks through JNI, which initialises the class.
     call.runtime.initialize(call.thread, class)?;
+    charge_for_search(call, class);
     Ok(call.runtime.declared_method(class, "<clinit>", "()V").is_some().into())
 }

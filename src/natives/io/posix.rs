@@ -8,6 +8,11 @@ use crate::host::{FileError, FileKind, FileSystem, Input, Metadata, OpenOptions,
 use crate::library::NeedPack;
 use crate::runtime::{Attempt, Halt, Interrupt};
 
+/// The size of the library's own buffers. The fixed price of a read or a write covers this much.
+const ORDINARY_TRANSFER: usize = 8 << 10;
+/// The work of handling one name in a folder, in bytes copied.
+const ENTRY_WORK: usize = 256;
+
 /// Why a file operation did not finish.
 pub enum Fault {
     File(FileError),
@@ -63,7 +68,9 @@ enum Place {
     Device(Source),
 }
 
+/// Every operation on a path starts here, and so this is where a long one is charged for.
 fn place(call: &NativeCall, name: &str) -> Place {
+    call.charge_excess(name.len().saturating_mul(8));
     let absolute = if name.starts_with('/') { path::resolve("/", name) } else { return Place::Host };
     match absolute.as_str() {
         "/dev/null" => Place::Device(Source::Null),
@@ -146,7 +153,23 @@ pub fn list(call: &mut NativeCall, name: &str) -> Outcome<Vec<String>> {
         Place::Host | Place::Device(_) => call.host.files().list(name)?,
     };
     names.sort();
+    call.charge_each(names.len(), ENTRY_WORK);
     Ok(names)
+}
+
+/// In memory, moving a folder renames all that is in it. That is charged for on every host, so that the cost is one.
+pub fn rename(call: &mut NativeCall, from: &str, to: &str) -> Outcome<()> {
+    writable(call, from)?;
+    writable(call, to)?.rename(from, to)?;
+    let mut moved = vec![to.to_owned()];
+    while let Some(name) = moved.pop() {
+        if call.host.files().metadata(&name, false).is_ok_and(|it| it.kind == FileKind::Directory) {
+            let inside = call.host.files().list(&name).unwrap_or_default();
+            call.charge_each(inside.len(), 8 * ENTRY_WORK);
+            moved.extend(inside.iter().map(|entry| path::join(&name, entry)));
+        }
+    }
+    Ok(())
 }
 
 pub fn add(call: &mut NativeCall, descriptor: Descriptor) -> Outcome<i32> {
@@ -193,7 +216,7 @@ fn fetch_input(call: &mut NativeCall) -> Attempt<()> {
         match call.host.read_input() {
             Input::Bytes(piece) => io.input = piece.into(),
             Input::End => {}
-            Input::Pending => return Err(Interrupt::NeedInput),
+            Input::Pending => return Err(call.runtime.await_input(call.thread)),
         }
         io.more_input_is_near = io.input.len() == Input::MAX_PIECE;
     }
@@ -218,6 +241,15 @@ pub fn available(call: &mut NativeCall, fd: i32) -> Outcome<i32> {
 
 /// Reads at `position`, or else at the descriptor's own, which moves on. The count is 0 at the end.
 pub fn read(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u64>) -> Outcome<usize> {
+    let count = read_uncharged(call, fd, buffer, position)?;
+    match descriptor(call, fd)?.source {
+        Source::Random => call.charge_excess(count.saturating_mul(32)),
+        _ => call.charge(count.saturating_sub(ORDINARY_TRANSFER)),
+    }
+    Ok(count)
+}
+
+fn read_uncharged(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u64>) -> Outcome<usize> {
     let runtime = &mut *call.runtime;
     if let Source::Input = runtime.io.descriptors.get(fd as u32)?.source {
         fetch_input(call)?;
@@ -279,11 +311,15 @@ pub fn write(call: &mut NativeCall, fd: i32, bytes: &[u8], position: Option<u64>
         }
         Source::File(handle) => {
             let files = call.host.files();
-            let start = if open.append { files.file_metadata(handle)?.size } else { position.unwrap_or(open.position) };
+            let size = |files: &mut dyn FileSystem| files.file_metadata(handle).map(|it| it.size);
+            let start = if open.append { size(files)? } else { position.unwrap_or(open.position) };
+            // A write far past the end fills the gap with zeros.
+            let gap = if start > ORDINARY_TRANSFER as u64 { start.saturating_sub(size(files)?) } else { 0 };
             files.write_at(handle, start, bytes)?;
             if position.is_none() {
                 open.position = start + bytes.len() as u64;
             }
+            charge_for_zeros(call, gap);
             Ok(())
         }
         _ => Ok(()),
@@ -292,14 +328,22 @@ pub fn write(call: &mut NativeCall, fd: i32, bytes: &[u8], position: Option<u64>
 
 pub fn write_buffer(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u64>) -> Outcome<usize> {
     let bytes = buffer.bytes(&call.runtime.heap).to_vec();
+    call.charge(bytes.len().saturating_sub(ORDINARY_TRANSFER));
     write(call, fd, &bytes, position).map(|()| bytes.len())
 }
 
 pub fn set_size(call: &mut NativeCall, fd: i32, size: i64) -> Outcome<()> {
     match *descriptor(call, fd)? {
         Descriptor { source: Source::File(handle), writable: true, .. } if size >= 0 => {
-            Ok(call.host.files().set_size(handle, size as u64)?)
+            call.host.files().set_size(handle, size as u64)?;
+            charge_for_zeros(call, size as u64);
+            Ok(())
         }
         _ => Err(FileError::Invalid.into()),
     }
+}
+
+/// A file in memory really holds its zeros, and none there is larger than this. A disk skips them.
+fn charge_for_zeros(call: &NativeCall, count: u64) {
+    call.charge_excess(count.min(1 << 30) as usize);
 }

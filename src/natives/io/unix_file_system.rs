@@ -45,7 +45,7 @@ pub(super) fn register(table: &mut NativeTable) {
 
 fn name_of_file(call: &NativeCall, index: usize) -> Attempt<String> {
     let name = call.runtime.named_ref(call.object(index)?, "path").ok_or_else(Interrupt::null_pointer)?;
-    Ok(call.runtime.string(name))
+    Ok(call.string(name))
 }
 
 /// Asks about the `File` that is the first argument. A failure answers zero, false or null.
@@ -62,7 +62,7 @@ fn act(call: &mut NativeCall, action: fn(&mut NativeCall, &str) -> Outcome<()>) 
 
 /// Follows links as far as the path exists.
 fn canonicalize(call: &mut NativeCall) -> Attempt<Value> {
-    let name = call.runtime.string(call.object(1)?);
+    let name = call.string(call.object(1)?);
     let mut existing = name.as_str();
     let canonical = loop {
         match settle(posix::real_path(call, existing))? {
@@ -102,7 +102,7 @@ fn set_modified(call: &mut NativeCall, name: &str) -> Outcome<()> {
 }
 
 fn create(call: &mut NativeCall) -> Attempt<Value> {
-    let name = call.runtime.string(call.object(1)?);
+    let name = call.string(call.object(1)?);
     let options = OpenOptions { write: true, create_new: true, ..OpenOptions::READ };
     match posix::open(call, &name, options, false).map(|fd| posix::close(call, fd)) {
         Err(posix::Fault::File(FileError::Exists)) => Ok(false.into()),
@@ -122,8 +122,7 @@ fn delete(call: &mut NativeCall, name: &str) -> Outcome<()> {
 
 fn rename(call: &mut NativeCall, name: &str) -> Outcome<()> {
     let to = name_of_file(call, 2)?;
-    posix::writable(call, &to)?;
-    Ok(posix::writable(call, name)?.rename(name, &to)?)
+    posix::rename(call, name, &to)
 }
 
 fn list(call: &mut NativeCall, name: &str) -> Outcome<Value> {

@@ -35,8 +35,6 @@ pub(super) fn register(table: &mut NativeTable) {
             // Copying a file's attributes asks for the extended ones all the same, and finds none.
             ("flistxattr", Native::nothing()),
             ("fchmodatNoFollowSupported0", Native::nothing()),
-            // A copy with its attributes asks for the extended ones all the same. There are none.
-            ("flistxattr", Native::nothing()),
             ("getcwd", system_call!(|call| text(call, |call| Ok(call.host.files().working_directory())))),
             ("strerror", system_call!(|call| text(call, describe_error))),
             ("open0", system_call!(open)),
@@ -107,6 +105,7 @@ fn errno(outcome: Outcome<()>) -> Attempt<Value> {
 
 fn name(call: &NativeCall, index: usize) -> Attempt<String> {
     let bytes = call.runtime.heap.arena.c_string(call.long(index) as u64).ok_or_else(bad_address)?;
+    call.charge_excess(bytes.len());
     Ok(String::from_utf8_lossy(bytes).into_owned())
 }
 
@@ -202,9 +201,7 @@ fn create_directory(call: &mut NativeCall) -> Outcome<Value> {
 }
 
 fn rename(call: &mut NativeCall) -> Outcome<Value> {
-    let from = name(call, 0)?;
-    posix::writable(call, &from)?;
-    change(call, 1, |files, to| files.rename(&from, to))
+    posix::rename(call, &name(call, 0)?, &name(call, 1)?).map(|()| Value::VOID)
 }
 
 fn link(call: &mut NativeCall, symbolic: bool) -> Outcome<Value> {

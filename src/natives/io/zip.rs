@@ -5,12 +5,20 @@ use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::host::io::Table;
 use crate::host::zlib::{Deflater, Flush, Inflater, Progress};
-use crate::runtime::{Attempt, Interrupt};
+use crate::runtime::{Attempt, Interrupt, Runtime};
 
 /// How a buffer is passed, and how many arguments that takes.
 type Passing = (fn(&NativeCall, usize) -> Attempt<Buffer>, usize);
 const ARRAY: Passing = (Buffer::in_array, 3);
 const DIRECT: Passing = (Buffer::at_address, 2);
+
+/// The work on one byte, in bytes copied,
+const CHECKSUM_WORK: usize = 8;
+const INFLATE_WORK: usize = 32;
+const DEFLATE_WORK: usize = 256;
+/// and the size of the tables that are cleared to start a stream, or to compress one stretch of it.
+const INFLATER_TABLES: usize = 48 << 10;
+const DEFLATER_TABLES: usize = 300 << 10;
 
 pub(super) fn register(table: &mut NativeTable) {
     table.add(
@@ -32,7 +40,7 @@ pub(super) fn register(table: &mut NativeTable) {
     table.add(
         "java/util/zip/Inflater",
         [
-            ("init", Native::ordinary(|call| add(Inflater::new(call.boolean(0)), &mut call.runtime.io.inflaters))),
+            ("init", Native::ordinary(new_inflater)),
             ("setDictionary(J[BII)V", Native::ordinary(|call| set_inflater_dictionary(call, ARRAY))),
             ("setDictionaryBuffer", Native::ordinary(|call| set_inflater_dictionary(call, DIRECT))),
             ("inflateBytesBytes", Native::ordinary(|call| inflate(call, ARRAY, ARRAY))),
@@ -40,7 +48,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("inflateBufferBytes", Native::ordinary(|call| inflate(call, DIRECT, ARRAY))),
             ("inflateBufferBuffer", Native::ordinary(|call| inflate(call, DIRECT, DIRECT))),
             ("getAdler(J)I", Native::ordinary(|call| Ok((inflater(call)?.checksum() as i32).into()))),
-            ("reset(J)V", Native::ordinary(|call| inflater(call).map(Inflater::reset).map(|()| Value::VOID))),
+            ("reset(J)V", Native::ordinary(reset_inflater)),
             ("end(J)V", Native::ordinary(|call| remove(call.long(0), &mut call.runtime.io.inflaters))),
         ],
     );
@@ -67,12 +75,14 @@ fn offset_buffer(call: &NativeCall) -> Attempt<Buffer> {
 }
 
 fn crc(call: &NativeCall, bytes: &[u8]) -> Value {
+    call.charge_each(bytes.len(), CHECKSUM_WORK);
     let mut hasher = crc32fast::Hasher::new_with_initial(call.int(0) as u32);
     hasher.update(bytes);
     (hasher.finalize() as i32).into()
 }
 
 fn adler(call: &NativeCall, bytes: &[u8]) -> Value {
+    call.charge_each(bytes.len(), CHECKSUM_WORK);
     let mut hasher = adler2::Adler32::from_checksum(call.int(0) as u32);
     hasher.write_slice(bytes);
     (hasher.checksum() as i32).into()
@@ -105,6 +115,16 @@ fn deflater<'a>(call: &'a mut NativeCall) -> Attempt<&'a mut Deflater> {
     find(call.long(0), &mut call.runtime.io.deflaters)
 }
 
+fn new_inflater(call: &mut NativeCall) -> Attempt<Value> {
+    call.charge(INFLATER_TABLES);
+    add(Inflater::new(call.boolean(0)), &mut call.runtime.io.inflaters)
+}
+
+fn reset_inflater(call: &mut NativeCall) -> Attempt<Value> {
+    call.charge(INFLATER_TABLES);
+    inflater(call).map(Inflater::reset).map(|()| Value::VOID)
+}
+
 fn new_deflater(call: &mut NativeCall) -> Attempt<Value> {
     if !(-1..=9).contains(&call.int(0)) {
         return Err(Interrupt::throw_plain("java/lang/IllegalArgumentException"));
@@ -114,12 +134,14 @@ fn new_deflater(call: &mut NativeCall) -> Attempt<Value> {
 
 fn set_inflater_dictionary(call: &mut NativeCall, (buffer, _): Passing) -> Attempt<Value> {
     let dictionary = buffer(call, 1)?.bytes(&call.runtime.heap).to_vec();
+    call.charge_each(dictionary.len(), CHECKSUM_WORK);
     let fits = inflater(call)?.set_dictionary(&dictionary);
     if fits { Ok(Value::VOID) } else { Err(Interrupt::throw_plain("java/lang/IllegalArgumentException")) }
 }
 
 fn set_deflater_dictionary(call: &mut NativeCall, (buffer, _): Passing) -> Attempt<Value> {
     let dictionary = buffer(call, 1)?.bytes(&call.runtime.heap).to_vec();
+    call.charge_each(dictionary.len(), CHECKSUM_WORK);
     deflater(call)?.set_dictionary(&dictionary);
     Ok(Value::VOID)
 }
@@ -134,14 +156,20 @@ fn inflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
     /// Input and output may be one array, so the output is made apart. This much at a time keeps that cheap.
     const PIECE: usize = 1 << 16;
     let (from, to, number) = (input.0(call, 2)?, output.0(call, 2 + input.1)?, call.long(1));
-    let runtime = &mut *call.runtime;
-    let (stream, mut piece) = (find(number, &mut runtime.io.inflaters)?, vec![0; to.len().min(PIECE)]);
-    let mut total = Progress::default();
+    let (mut piece, mut total) = (vec![0; to.len().min(PIECE)], Progress::default());
+    call.charge(piece.len());
     loop {
-        let piece = &mut piece[..(to.len() - total.written).min(PIECE)];
-        let step = stream.inflate(&from.bytes(&runtime.heap)[total.read..], piece);
-        let step = step.map_err(|cause| Interrupt::throw("java/util/zip/DataFormatException", cause))?;
-        to.bytes_mut(&mut runtime.heap)[total.written..][..step.written].copy_from_slice(&piece[..step.written]);
+        let Runtime { heap, io, .. } = &mut *call.runtime;
+        let (rest, piece) = (&from.bytes(heap)[total.read..], &mut piece[..(to.len() - total.written).min(PIECE)]);
+        let step = match find(number, &mut io.inflaters)?.inflate(rest, piece) {
+            Ok(step) => step,
+            Err(cause) => {
+                call.charge_each(from.len() - total.read, INFLATE_WORK);
+                return Err(Interrupt::throw("java/util/zip/DataFormatException", cause));
+            }
+        };
+        to.bytes_mut(heap)[total.written..][..step.written].copy_from_slice(&piece[..step.written]);
+        call.charge_each(step.read + step.written, INFLATE_WORK);
         total = Progress { read: total.read + step.read, written: total.written + step.written, ..step };
         if step.written < PIECE || total.written == to.len() {
             return Ok(packed(total));
@@ -163,6 +191,11 @@ fn deflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
     if parameters & 1 != 0 {
         (stream.level, stream.strategy) = (parameters >> 3, parameters >> 1 & 3);
     }
-    let bytes = from.bytes(&runtime.heap).to_vec();
-    Ok(packed(stream.deflate(&bytes, to.bytes_mut(&mut runtime.heap), flush)))
+    let bytes = if stream.takes_input() { from.bytes(&runtime.heap).to_vec() } else { Vec::new() };
+    let stretches = stream.stretches;
+    let progress = stream.deflate(&bytes, to.bytes_mut(&mut runtime.heap), flush);
+    let stretches = stream.stretches - stretches;
+    call.charge_each(stretches as usize, DEFLATER_TABLES);
+    call.charge_each(progress.read, DEFLATE_WORK);
+    Ok(packed(progress))
 }

@@ -27,7 +27,7 @@ fn this_class(call: &NativeCall) -> ClassId {
 }
 
 fn for_name(call: &mut NativeCall) -> Attempt<Value> {
-    let given = call.runtime.string(call.object(0)?);
+    let given = call.string(call.object(0)?);
     let name = given.replace('.', "/");
     let valid = if name.starts_with('[') { descriptor::is_field_descriptor } else { descriptor::is_class_name };
     if given.contains('/') || !valid(&name) {
@@ -73,7 +73,7 @@ fn interfaces(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn primitive_class(call: &mut NativeCall) -> Attempt<Value> {
-    let field_type = match call.runtime.string(call.object(0)?).as_str() {
+    let field_type = match call.string(call.object(0)?).as_str() {
         "boolean" => Some(FieldType::Boolean),
         "byte" => Some(FieldType::Byte),
         "char" => Some(FieldType::Char),

@@ -3,11 +3,34 @@
 use crate::classfile::Blob;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
-use crate::runtime::{Attempt, ClassId, Definition, Hidden, Interrupt, Resume};
+use crate::runtime::{Attempt, ClassId, Definition, Hidden, Interrupt, LoaderId, Resume};
 
 /// Bits of `defineClass0`'s flags.
 const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
+
+/// The classes of the library that write class files for the boot loader,
+const GENERATORS: [&str; 8] = [
+    "java/lang/invoke/InvokerBytecodeGenerator",
+    "java/lang/invoke/ClassSpecializer$Factory",
+    "java/lang/invoke/InnerClassLambdaMetafactory",
+    "java/lang/invoke/MethodHandleImpl$BindCaller",
+    "java/lang/invoke/MethodHandleProxies",
+    "java/lang/invoke/StringConcatFactory$InlineHiddenClassStrategy",
+    "java/lang/reflect/Proxy$ProxyBuilder",
+    "java/lang/runtime/SwitchBootstraps",
+];
+/// and those that only pass the bytes on, whoever wrote them. `System$1` is the library's way into `ClassLoader`.
+const COURIERS: [&str; 4] = [
+    "java/lang/ClassLoader",
+    "java/lang/System$1",
+    "java/lang/invoke/MethodHandles$Lookup",
+    "java/lang/invoke/MethodHandles$Lookup$ClassDefiner",
+];
+/// Parsing and verifying a byte is as much work as copying this many.
+const PARSING_WORK: usize = 32;
+/// A class up to this size is defined at a fixed price. The limit on all classes together bounds that work.
+const ORDINARY_CLASS: usize = 64 << 10;
 
 pub(super) fn register(table: &mut NativeTable) {
     table.add(
@@ -25,7 +48,7 @@ pub(super) fn register(table: &mut NativeTable) {
 
 /// A class name that may be null, in internal form.
 fn name_at(call: &NativeCall, index: usize) -> Option<String> {
-    call.reference(index).non_null().map(|name| call.runtime.string(name).replace('.', "/"))
+    call.reference(index).non_null().map(|name| call.string(name).replace('.', "/"))
 }
 
 fn mirror_or_null(call: &NativeCall, class: Option<ClassId>) -> Value {
@@ -43,25 +66,43 @@ fn array_part(call: &NativeCall, index: usize) -> Attempt<Blob> {
     part(call, call.runtime.heap.array_bytes(call.object(index)?), index)
 }
 
+fn bytes_are_the_librarys(call: &NativeCall) -> bool {
+    let mut callers = call.stack().map(|frame| call.runtime.holder(frame.method));
+    let author = callers.find(|class| !COURIERS.contains(&&*class.name));
+    author.is_some_and(|class| class.is_jdk() && GENERATORS.contains(&&*class.name))
+}
+
 /// The three ways to define all have the loader first and, from `first` on: name, bytes, offset, length, domain.
-fn define(call: &mut NativeCall, first: usize, bytes: Blob, hidden: Option<Hidden>) -> Attempt<Ref> {
-    let loader = call.runtime.loader_of(call.reference(0))?;
+/// A class is never trusted more than the `lookup` class for which it is made.
+fn define(
+    call: &mut NativeCall,
+    first: usize,
+    bytes: Blob,
+    lookup: Option<ClassId>,
+    hidden: Option<Hidden>,
+) -> Attempt<Ref> {
+    let (loader, size) = (call.runtime.loader_of(call.reference(0))?, bytes.len());
+    let trusted = loader == LoaderId::BOOT
+        && lookup.is_none_or(|class| call.runtime.classes[class].is_jdk())
+        && bytes_are_the_librarys(call);
     let name = name_at(call, first);
     let protection_domain = call.reference(first + 4);
-    let definition = Definition { loader, name: name.as_deref(), bytes, protection_domain, hidden };
-    let class = call.runtime.define_class(call.thread, definition)?;
-    Ok(call.runtime.mirror(class))
+    let definition = Definition { loader, name: name.as_deref(), bytes, trusted, protection_domain, hidden };
+    let class = call.runtime.define_class(call.thread, definition);
+    let is_refused = matches!(class, Err(Interrupt::ThrowNew(_)));
+    call.charge_each(size.saturating_sub(if is_refused { 0 } else { ORDINARY_CLASS }), PARSING_WORK);
+    Ok(call.runtime.mirror(class?))
 }
 
 fn define_from_array(call: &mut NativeCall) -> Attempt<Value> {
     let bytes = array_part(call, 2)?;
-    Ok(define(call, 1, bytes, None)?.into())
+    Ok(define(call, 1, bytes, None, None)?.into())
 }
 
 fn define_from_buffer(call: &mut NativeCall) -> Attempt<Value> {
     let address = call.runtime.get_named(call.object(2)?, "address").long();
     let bytes = part(call, call.runtime.heap.arena.tail(address as u64).unwrap_or_default(), 2)?;
-    Ok(define(call, 1, bytes, None)?.into())
+    Ok(define(call, 1, bytes, None, None)?.into())
 }
 
 fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
@@ -74,7 +115,7 @@ fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
     let nest_host = if call.int(8) & NESTMATE != 0 { Some(call.runtime.nest_host(call.thread, lookup)?) } else { None };
     let hidden = (call.int(8) & HIDDEN != 0).then(|| Hidden { nest_host, class_data: call.reference(9) });
     let bytes = array_part(call, 3)?;
-    let mirror = define(call, 2, bytes, hidden)?;
+    let mirror = define(call, 2, bytes, Some(lookup), hidden)?;
     if !call.boolean(7) {
         return Ok(mirror.into());
     }

@@ -13,6 +13,7 @@ mod system;
 mod thread;
 mod throwable;
 
+pub(super) use numbers::{DOUBLE_NAN, FLOAT_NAN};
 pub use throwable::describe_throwable;
 
 use crate::engine::NativeTable;

@@ -18,9 +18,10 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn define(call: &mut NativeCall) -> Attempt<Value> {
-    let version = call.reference(2).non_null().map(|version| call.runtime.string(version));
+    let version = call.reference(2).non_null().map(|version| call.string(version));
     let packages = call.reference(4).non_null().map(|array| call.runtime.heap.element_refs(array)).unwrap_or_default();
-    let packages: Vec<_> = packages.into_iter().map(|package| call.runtime.string(package)).collect();
+    call.charge_excess(32 * packages.len());
+    let packages: Vec<_> = packages.into_iter().map(|package| call.string(package)).collect();
     call.runtime.define_module(call.object(0)?, call.boolean(1), version.as_deref(), &packages)?;
     Ok(Value::VOID)
 }
@@ -40,7 +41,7 @@ fn add_reads(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn add_exports(call: &mut NativeCall, to: Audience) -> Attempt<Value> {
-    let (module, package) = (call.runtime.module_of(call.object(0)?)?, call.runtime.string(call.object(1)?));
+    let (module, package) = (call.runtime.module_of(call.object(0)?)?, call.string(call.object(1)?));
     call.runtime.add_exports(module, &package, to);
     Ok(Value::VOID)
 }

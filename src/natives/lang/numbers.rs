@@ -6,8 +6,8 @@ use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
 
-const FLOAT_NAN: i32 = 0x7fc0_0000;
-const DOUBLE_NAN: i64 = 0x7ff8_0000_0000_0000;
+pub const FLOAT_NAN: i32 = 0x7fc0_0000;
+pub const DOUBLE_NAN: i64 = 0x7ff8_0000_0000_0000;
 
 pub(super) fn register(table: &mut NativeTable) {
     let same_bits = Native::leaf(|call| Ok(call.arguments[0]));

@@ -3,7 +3,7 @@
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::layout::PENDING_REFERENCES;
 use crate::heap::{Ref, Value};
-use crate::runtime::{Attempt, Runtime};
+use crate::runtime::{Attempt, Interrupt, Resume, Runtime};
 
 const FINALIZER: &str = "java/lang/ref/Finalizer";
 /// Finalisers are handed over a few at a time, so that doing so cannot fill the heap.
@@ -66,5 +66,10 @@ fn has_pending(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn await_pending(call: &mut NativeCall) -> Attempt<Value> {
+    // This thread is always there, and nearly always idle, so it also does the job of HotSpot's signal dispatcher.
+    if call.runtime.exit_is_due() {
+        let exit = call.runtime.library_method("sun/launcher/Launcher", "exitOnSignal", "(I)V")?;
+        return Err(Interrupt::call(exit, vec![call.runtime.begin_exit().into()], Vec::new(), Resume::Retry));
+    }
     call.runtime.await_references(call.thread).map(|()| Value::VOID)
 }

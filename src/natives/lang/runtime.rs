@@ -28,7 +28,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("logRuntimeExit", Native::nothing()),
         ],
     );
-    // There are no signals to handle.
+    // The launcher listens for signals: see `Launcher.exitOnSignal`.
     table.add("java/lang/Terminator", [("setup", Native::nothing())]);
     table.add("java/lang/ProcessEnvironment", [("environ", Native::leaf(environment))]);
     // Reading the environment initialises this class too.

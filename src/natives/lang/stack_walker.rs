@@ -3,7 +3,7 @@
 //! The frames beneath a walk cannot change while it lasts, so all are listed when it starts. The list, with the
 //! position of the next batch at its head, lies in the element of the walker's buffer that is reserved for the VM.
 
-use super::throwable::{Entry, FRAME_WORK, describe, is_hidden, new_entry_array};
+use super::throwable::{Entry, describe, is_hidden, new_entry_array};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
 use crate::runtime::{Attempt, Interrupt, Pragmas, Resume, Runtime, VM_WORD};
@@ -35,11 +35,11 @@ fn walk(call: &mut NativeCall) -> Attempt<Value> {
     let (mode, skip, size, start, buffer) = (call.int(1), call.int(2), call.int(5), call.int(6), call.object(7)?);
     let runtime = &*call.runtime;
     let is_walker = |name: &str| name == "java/lang/StackWalker" || name.starts_with("java/lang/StackStreamFactory");
-    let frames = call.stack().skip_while(|frame| is_walker(&runtime.holder(frame.method).name)).skip(skip as usize);
+    let frames =
+        call.whole_stack().skip_while(|frame| is_walker(&runtime.holder(frame.method).name)).skip(skip as usize);
     let shown = frames.filter(|frame| mode & SHOW_HIDDEN_FRAMES != 0 || !is_hidden(runtime, frame.method));
     let entries: Vec<_> = [Entry(1)].into_iter().chain(shown.map(Entry::of)).collect();
     let list = new_entry_array(call.runtime, &entries)?;
-    call.charge(entries.len() * FRAME_WORK);
     call.runtime.heap.set_element_ref(buffer, 0, list);
     let count = fill(call.runtime, mode, buffer, start, size)?;
     let arguments =
@@ -87,6 +87,6 @@ fn fill(runtime: &mut Runtime, mode: i32, buffer: Ref, start: i32, size: i32) ->
 fn init_element(call: &mut NativeCall) -> Attempt<Value> {
     let (element, frame) = (call.object(0)?, call.object(1)?);
     let member = call.runtime.named_ref(frame, "classOrMemberName").ok_or_else(Interrupt::null_pointer)?;
-    describe(call.runtime, element, Entry(call.runtime.heap.field(member, VM_WORD)))?;
+    describe(call, element, Entry(call.runtime.heap.field(member, VM_WORD)))?;
     Ok(Value::VOID)
 }

@@ -8,8 +8,7 @@ use crate::natives::internal::arrays::{elements, position};
 use crate::runtime::Attempt;
 
 pub(super) fn register(table: &mut NativeTable) {
-    let intern = Native::leaf(|call| Ok(call.runtime.intern_string(call.this()).into()));
-    table.add("java/lang/String", [("intern", intern)]);
+    table.add("java/lang/String", [("intern", Native::leaf(intern))]);
     table.add("java/lang/StringCoding", [("countPositives", Native::intrinsic(count_positives))]);
     table.add(
         "java/lang/StringLatin1",
@@ -26,6 +25,12 @@ pub(super) fn register(table: &mut NativeTable) {
         "java/lang/StringUTF16",
         [("compress([CI[BII)I", Native::intrinsic(compress)), ("compress([BI[BII)I", Native::intrinsic(compress))],
     );
+}
+
+fn intern(call: &mut NativeCall) -> Attempt<Value> {
+    // It is hashed, and then compared.
+    call.charge_excess(8 * call.runtime.encoded(call.this()).0.len());
+    Ok(call.runtime.intern_string(call.this()).into())
 }
 
 fn bytes<'a>(call: &'a NativeCall, index: usize) -> Attempt<&'a [u8]> {
@@ -73,7 +78,7 @@ fn index_of(call: &mut NativeCall) -> Attempt<Value> {
     let from = call.int(4);
     let (text, wanted) = (part(call, 0, from, call.int(1).wrapping_sub(from))?, part(call, 2, 0, call.int(3))?);
     let found = memchr::memmem::find(text, wanted);
-    call.charge(found.unwrap_or(text.len()));
+    call.charge(found.unwrap_or(text.len()).max(wanted.len()));
     Ok(position(from, found))
 }
 

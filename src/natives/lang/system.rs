@@ -35,7 +35,7 @@ fn set_stream(call: &mut NativeCall, field: &str) -> Attempt<Value> {
 }
 
 fn map_library_name(call: &mut NativeCall) -> Attempt<Value> {
-    let name = format!("lib{}.so", call.runtime.string(call.object(0)?));
+    let name = format!("lib{}.so", call.string(call.object(0)?));
     Ok(call.runtime.new_string(&name)?.into())
 }
 
@@ -63,10 +63,12 @@ fn copy_array(call: &mut NativeCall) -> Attempt<Value> {
     } else {
         runtime.heap.copy_bytes(source, target, length << shift);
     }
+    call.charge((storable << shift) as usize);
+    // A test of its class takes a step for each element.
+    call.charge_excess(checked_against.map_or(0, |_| 32 * storable.min(1 << 26) as usize));
     if storable < length {
-        return Err(element_mismatch(runtime, from, to));
+        return Err(element_mismatch(call.runtime, from, to));
     }
-    call.charge((length << shift) as usize);
     Ok(Value::VOID)
 }
 

@@ -47,6 +47,7 @@ fn interrupt(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn all_threads(call: &mut NativeCall) -> Attempt<Value> {
+    call.charge_excess(32 * call.runtime.threads.len());
     let runtime = &mut *call.runtime;
     let objects = runtime.live_threads().filter_map(|thread| runtime.thread_object(thread).non_null());
     let is_listed = |&object: &_| runtime.thread_of(object).is_some() && !runtime.is_virtual_thread(object);

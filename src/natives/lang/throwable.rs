@@ -11,8 +11,6 @@ use smallvec::SmallVec;
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
-/// Walking past a frame costs about as much as copying this many bytes.
-pub(super) const FRAME_WORK: usize = 256;
 const NO_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
@@ -61,10 +59,9 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
         *runtime.method_info(frame.method).name == *name
             && runtime.is_instance(throwable, runtime.methods[frame.method].class)
     };
-    let (mut entries, mut walked, mut thrower) = (SmallVec::<[Entry; 32]>::new(), 0, None);
+    let (mut entries, mut thrower) = (SmallVec::<[Entry; 32]>::new(), None);
     let mut skipping = ["fillInStackTrace", "<init>"].as_slice();
-    for frame in call.stack() {
-        walked += 1;
+    for frame in call.whole_stack() {
         while skipping.first().is_some_and(|name| !is_own(&frame, name)) {
             skipping = &skipping[1..];
         }
@@ -82,7 +79,6 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
     entries.extend(thrower);
     let backtrace = new_entry_array(call.runtime, &entries)?;
-    call.charge(walked * FRAME_WORK);
     let Runtime { heap, known, .. } = call.runtime;
     heap.set_field_ref(throwable, known.throwable_backtrace, backtrace);
     heap.set_field(throwable, known.throwable_depth, depth);
@@ -94,6 +90,7 @@ fn explain_null(call: &mut NativeCall) -> Attempt<Value> {
     let message = runtime.named_ref(call.this(), "backtrace").and_then(|backtrace| {
         let thrower = Entry(runtime.heap.element(backtrace, runtime.heap.length(backtrace).checked_sub(1)?));
         let method = Some(thrower.method()).filter(|&method| !is_hidden(runtime, method))?;
+        call.charge_excess(4 * runtime.code(method)?.bytes.len());
         null_pointer_message(runtime.file(runtime.methods[method].class), runtime.method_info(method), thrower.bci())
     });
     message.map_or(Ok(Value::NULL), |message| Ok(call.runtime.new_string(&message)?.into()))
@@ -103,13 +100,16 @@ fn init_elements(call: &mut NativeCall) -> Attempt<Value> {
     let (elements, backtrace) = (call.object(0)?, call.object(1)?);
     for (index, element) in (0..call.runtime.heap.length(backtrace)).zip(call.runtime.heap.element_refs(elements)) {
         let entry = Entry(call.runtime.heap.element(backtrace, index));
-        describe(call.runtime, element, entry)?;
+        describe(call, element, entry)?;
     }
     Ok(Value::VOID)
 }
 
 /// Fills in a `StackTraceElement`.
-pub(super) fn describe(runtime: &mut Runtime, element: Ref, entry: Entry) -> Attempt<()> {
+pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Attempt<()> {
+    // A line table grows with its code.
+    call.charge_excess(call.runtime.code(entry.method()).map_or(0, |code| code.bytes.len()));
+    let runtime = &mut *call.runtime;
     let (method, class) = (entry.method(), runtime.methods[entry.method()].class);
     let (file, module) = (runtime.file(class).clone(), runtime.modules[runtime.classes[class].module].clone());
     let texts = [
@@ -146,7 +146,7 @@ fn trace_of(call: &mut NativeCall, thread: Ref, with_hidden: bool) -> Attempt<Re
     let mut elements = Vec::new();
     for entry in entries {
         let element = call.runtime.new_object(class)?;
-        describe(call.runtime, element, entry)?;
+        describe(call, element, entry)?;
         elements.push(element);
     }
     call.runtime.new_ref_array(class, &elements)

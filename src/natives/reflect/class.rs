@@ -1,6 +1,6 @@
 //! What a `Class` can tell from the attributes of its file: nesting, nests, sealing, signatures and annotations.
 
-use super::{class_argument, optional_bytes, optional_string};
+use super::{charge_for_search, class_argument, optional_bytes, optional_string};
 use crate::classfile::{AccessFlags, ClassFile, CpIndex, Version};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
@@ -33,6 +33,7 @@ pub(super) fn with_file(
     ask: impl FnOnce(&mut NativeCall, ClassId, &ClassFile) -> Attempt<Value>,
 ) -> Attempt<Value> {
     let class = class_argument(call, 0)?;
+    charge_for_search(call, class);
     call.runtime.classes[class].file().cloned().map_or(Ok(Value::NULL), |file| ask(call, class, &file))
 }
 
@@ -77,6 +78,7 @@ fn declaring_class(call: &mut NativeCall, class: ClassId, file: &ClassFile) -> A
 /// The constants of the classes that `class` declares as members.
 fn member_classes(call: &NativeCall, class: ClassId) -> Vec<CpIndex> {
     let Some(file) = call.runtime.classes[class].file() else { return Vec::new() };
+    charge_for_search(call, class);
     let is_ours = |outer| file.pool.class_name(outer) == &*file.name;
     file.inner_classes().iter().filter(|entry| entry.outer.is_some_and(is_ours)).map(|entry| entry.inner).collect()
 }
@@ -97,6 +99,7 @@ fn nest_host(call: &mut NativeCall) -> Attempt<Value> {
 fn nest_members(call: &mut NativeCall) -> Attempt<Value> {
     let host = call.runtime.nest_host(call.thread, class_argument(call, 0)?)?;
     let mut members = vec![host];
+    charge_for_search(call, host);
     for index in call.runtime.classes[host].file().map(|file| file.nest_members()).unwrap_or_default() {
         if let Some(member) = call.runtime.resolve_class_quietly(call.thread, host, index)?
             && call.runtime.nest_host(call.thread, member)? == host

@@ -56,6 +56,7 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
 
 /// Makes the call. The objects for either outcome exist beforehand, so that nothing can interrupt [`finish`].
 fn start(call: &mut NativeCall, method: MethodId, receiver: Option<Ref>, given: Ref, result: Ref) -> Attempt<Value> {
+    call.charge_excess(given.non_null().map_or(0, |array| call.runtime.heap.size_of(array) as usize));
     let runtime = &mut *call.runtime;
     let parameters =
         runtime.heap.element_refs(runtime.get_named(call.arguments[0].reference(), "parameterTypes").reference());

@@ -1,7 +1,7 @@
 //! The objects that describe members: `Field`, `Method`, `Constructor`, `Parameter` and `RecordComponent`.
 
 use super::class::with_file;
-use super::{class_argument, illegal_argument, optional_bytes, optional_string};
+use super::{charge_for_search, class_argument, illegal_argument, optional_bytes, optional_string};
 use crate::classfile::{AccessFlags, Attributes, ClassFile, MethodInfo};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
@@ -86,6 +86,7 @@ fn set_type(call: &mut NativeCall, object: Ref, class: ClassId, descriptor: &str
 fn declared_fields(call: &mut NativeCall) -> Attempt<Value> {
     let (class, public_only) = (class_argument(call, 0)?, call.boolean(1));
     call.runtime.link(call.thread, class)?;
+    charge_for_search(call, class);
     let kind = call.runtime.initialized_boot_class(call.thread, FIELD)?;
     let mut objects = Vec::new();
     for field in call.runtime.classes[class].fields() {
@@ -106,6 +107,7 @@ fn declared_fields(call: &mut NativeCall) -> Attempt<Value> {
 fn declared_methods(call: &mut NativeCall, kind: &str, is_wanted: fn(&MethodInfo) -> bool) -> Attempt<Value> {
     let (class, public_only) = (class_argument(call, 0)?, call.boolean(1));
     call.runtime.link(call.thread, class)?;
+    charge_for_search(call, class);
     let kind = call.runtime.initialized_boot_class(call.thread, kind)?;
     let mut methods: Vec<_> = call.runtime.classes[class].methods().collect();
     methods.retain(|&method| {

@@ -29,6 +29,13 @@ pub(super) fn class_argument(call: &NativeCall, index: usize) -> Attempt<ClassId
     Ok(call.runtime.class_of_mirror(call.object(index)?))
 }
 
+/// Charges for a search through the members or the attributes of a class, if it has far more than is usual.
+pub(super) fn charge_for_search(call: &NativeCall, class: ClassId) {
+    let class = &call.runtime.classes[class];
+    let attributes = class.file().map_or(0, |file| file.attributes.size());
+    call.charge_excess(attributes / 4 + 2 * (class.methods().len() + class.fields().len()));
+}
+
 fn illegal_argument(message: &str) -> Interrupt {
     Interrupt::throw("java/lang/IllegalArgumentException", message)
 }

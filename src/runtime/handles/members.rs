@@ -25,8 +25,8 @@ const FIELD_WORD: u32 = VM_WORD + 4;
 pub struct MemberRequest {
     kind: HandleKind,
     pub class: ClassId,
-    name: String,
-    descriptor: String,
+    pub name: String,
+    pub descriptor: String,
 }
 
 impl Runtime {

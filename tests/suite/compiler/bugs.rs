@@ -1,10 +1,8 @@
 //! RVM-613 and JDK-7009361: mended by default, and back on a switch. RVM-333 is with the pragmas' tests.
 
 use super::{deopts, entries};
-use crate::support::{Java, Run, assembler};
+use crate::support::{Java, Run, assembler, host_with_library_class};
 use siphon::events::{EventBody, Rule, ValueOrigin, ViolationEvent};
-use siphon::host::{Host, MemoryHost, Pack};
-use siphon::library::{Library, NeedPack};
 use siphon::vm::{Arch, Bug, DeoptRule, FailureKind, Jdk, Vm};
 
 #[track_caller]
@@ -30,19 +28,48 @@ fn osr_reads_the_save_area_without_loading_or_allocating() {
     assert!(!run.events().any(|event| matches!(event, EventBody::ClassLoad(it) if it.class.contains("pragma"))));
 }
 
-#[test]
-fn asking_through_reflection_defines_a_proxy_while_collection_is_disabled() {
-    let java = Java::file(OSR).with(|settings| settings.bugs = vec![Bug::OsrAnnotationGc]);
-    let run = java.run();
-    let stack: Vec<_> = violation(&run, Rule::NoGc).stack.iter().map(|site| &*site.method).collect();
-    assert!(stack.contains(&"java.lang.reflect.Proxy::newProxyInstance"), "{stack:?}");
-    assert!(
-        stack.ends_with(&["siphon.internal.Yieldpoints::yieldpointFromBackedge", "OsrWithoutGc::main"]),
-        "{stack:?}"
-    );
+fn warnings(run: &Run) -> Vec<&str> {
+    run.events()
+        .filter_map(|event| if let EventBody::Warning(it) = event { Some(&*it.message) } else { None })
+        .collect()
+}
 
-    let run = java.flags("-XX:+ScavengeALot").run();
-    assert!(violation(&run, Rule::NoGc).message.starts_with("a collection was needed"));
+fn with_osr_bug(java: Java) -> Java {
+    java.with(|settings| settings.bugs = vec![Bug::OsrAnnotationGc])
+}
+
+#[test]
+fn asking_through_reflection_fills_the_young_generation_while_collection_is_disabled() {
+    // The second program has loaded all that reflection needs, and leaves it little to allocate.
+    let warmed = "@Deprecated void main() throws Exception {
+        getClass().getDeclaredMethod(\"main\").getAnnotations();
+        for (int i = 0; i < 300_000; i++) {}
+    }";
+    for java in [Java::file(OSR), Java::source(warmed)] {
+        let run = with_osr_bug(java).run();
+        let ViolationEvent { message, stack, .. } = violation(&run, Rule::NoGc);
+        assert!(message.starts_with("a collection was needed"), "{message}");
+        let asked =
+            ["savesAllRegisters", "yieldpointFromBackedge"].map(|it| format!("siphon.internal.Yieldpoints::{it}"));
+        assert!(stack.windows(2).any(|pair| pair.iter().map(|site| &site.method).eq(&asked)), "{stack:?}");
+        assert!(matches!(warnings(&run)[..], [only] if only.contains("-Xmn16k")), "{:?}", warnings(&run));
+    }
+}
+
+#[test]
+fn with_room_in_the_young_generation_the_same_question_is_survived() {
+    let java = with_osr_bug(Java::file(OSR)).flags("-Xmn64m");
+    let run = java.run().matches(OSR);
+    let entry = entries(&run)[0];
+    let (bytes, classes) = (entry.allocated_without_gc, entry.loaded_without_gc);
+    assert!(bytes > 16 << 10 && classes > 50);
+    let counts = format!("{bytes} bytes were allocated and {classes} classes loaded");
+    assert!(matches!(warnings(&run)[..], [only] if only.starts_with(&counts)), "{:?}", warnings(&run));
+
+    // Nothing but the room decides.
+    violation(&java.clone().flags(&format!("-Xmn{}", bytes - 8)).run(), Rule::NoGc);
+    violation(&java.flags("-XX:+ScavengeALot").run(), Rule::NoGc);
+    Java::file(OSR).flags("-Xmn16k").run().matches(OSR);
 }
 
 const HANDLE: &str = "tiers/DeoptUnderHandle.java";
@@ -87,32 +114,6 @@ const CALLEE: &str = "
 .method static linkToTargetMethod:(ILjava/lang/Object;)I stack=3 locals=3
     invokestatic siphon/Vm.deoptimizeFrames:()V, iload_0, bipush 6, imul, ireturn";
 
-/// A host on whose packs the assembled class, padded to the same length, has taken the place of the real one.
-fn host_with_assembled_callee() -> MemoryHost {
-    let (mut host, library, mut last) = (MemoryHost::new(), Library::default(), None);
-    let real = loop {
-        match library.class(INVOKERS) {
-            Ok(class) => break class.unwrap(),
-            Err(NeedPack(name)) => {
-                let Pack::Ready(bytes) = host.pack(&format!("{name}.pack")) else { panic!("there is no pack {name}") };
-                library.add_pack(&name, bytes.clone()).unwrap();
-                last = Some((name, bytes.to_vec()));
-            }
-        }
-    };
-    let padded = |padding: usize| {
-        let text = format!(".class {INVOKERS}, .field static {} I{CALLEE}", "x".repeat(1 + padding));
-        assembler::assemble(&text).into_values().next().unwrap()
-    };
-    let (name, mut pack) = last.unwrap();
-    let start = memchr::memmem::find(&pack, &real).unwrap();
-    pack[start..][..real.len()].copy_from_slice(&padded(real.len() - padded(0).len()));
-    host.add_pack(&format!("{name}.pack"), pack);
-    // A snapshot would bring the real class with it.
-    host.add_pack("boot-sparc.snapshot", []);
-    host
-}
-
 /// Rows of the table in docs/bugs.md. Addresses are words from the caller's frame pointer.
 #[test]
 fn each_rule_puts_the_locals_where_hotspot_did() {
@@ -125,7 +126,8 @@ fn each_rule_puts_the_locals_where_hotspot_did() {
         (vec![], DeoptRule::Jdk8, [-38, -70], -9, "1042\n"),
     ] {
         let Java { program, settings, .. } = java.clone().with(|it| (it.bugs, it.deopt_rule) = (bugs, rule));
-        let run = Run::finish(Vm::new(&jdk, settings, program).unwrap(), host_with_assembled_callee()).prints(sum);
+        let run = Run::finish(Vm::new(&jdk, settings, program).unwrap(), host_with_library_class(INVOKERS, CALLEE))
+            .prints(sum);
         let picture = &deopts(&run).last().unwrap().stages.last().unwrap().picture;
         let offset = |address: u32| (i64::from(address) - i64::from(picture.frames[1].fp)) / 8;
         let at = |frame, label: &str| {

@@ -2,9 +2,11 @@
 
 pub mod assembler;
 mod host_javac;
+mod library_class;
 mod scratch;
 
 pub use host_javac::OnDisk;
+pub use library_class::host_with_library_class;
 pub use scratch::{Scratch, jdk_tool};
 
 use siphon::events::EventBody;

@@ -135,6 +135,16 @@ final class Launcher {
         new FileOutputStream(FileDescriptor.err).write(report.getBytes());
     }
 
+    /** Ctrl-C, or another signal that asks the process to end. The hooks may wait, so they get a thread of their own. */
+    static void exitOnSignal(int status) {
+        new Thread("Signal handler") {
+            @Override
+            public void run() {
+                System.exit(status);
+            }
+        }.start();
+    }
+
     private static Error abort(String message) {
         System.err.println("Error: " + message);
         System.exit(1);

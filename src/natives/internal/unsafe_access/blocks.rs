@@ -1,7 +1,7 @@
 //! Memory outside the heap, and operations on runs of bytes anywhere.
 
-use super::UNSAFE;
 use super::place::{Place, fault};
+use super::{UNSAFE, nans};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
@@ -23,13 +23,16 @@ pub(super) fn register(table: &mut NativeTable) {
 /// The library takes the address 0 to mean that there is no room.
 fn allocate(call: &mut NativeCall) -> Attempt<Value> {
     let size = call.long(1) as u64;
-    Ok(Value(call.runtime.heap.arena.allocate(size).unwrap_or(0)))
+    let address = call.runtime.heap.arena.allocate(size);
+    call.charge_excess(address.map_or(0, |_| size as usize));
+    Ok(Value(address.unwrap_or(0)))
 }
 
 fn reallocate(call: &mut NativeCall) -> Attempt<Value> {
     let (old, size) = (call.long(1) as u64, call.long(2) as u64);
+    let Some(new) = call.runtime.heap.arena.allocate(size) else { return Ok(Value(0)) };
+    call.charge_excess(size as usize);
     let arena = &mut call.runtime.heap.arena;
-    let Some(new) = arena.allocate(size) else { return Ok(Value(0)) };
     let Some(contents) = arena.free(old) else {
         arena.free(new);
         return Err(fault());
@@ -45,7 +48,7 @@ fn free(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn fill(call: &mut NativeCall) -> Attempt<Value> {
-    let (place, byte) = (Place::find(call.runtime, call.reference(1), call.long(2), call.long(3) as u64)?, call.int(4));
+    let (place, byte) = (Place::find(call, 1, call.long(3) as u64)?, call.int(4));
     place.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
     call.charge(call.long(3) as usize);
     Ok(Value::VOID)
@@ -53,17 +56,19 @@ fn fill(call: &mut NativeCall) -> Attempt<Value> {
 
 /// Copies, and reverses each run of `swapped` bytes.
 fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
-    let place = |base| Place::find(call.runtime, call.reference(base), call.long(base + 1), call.long(5) as u64);
-    let (from, to) = (place(1)?, place(3)?);
-    let heap = &mut call.runtime.heap;
-    if let (Place::Heap { address: from, length }, Place::Heap { address: to, .. }) = (from, to) {
-        heap.copy_bytes(from, to, length);
+    let (from, to) = (Place::find(call, 1, call.long(5) as u64)?, Place::find(call, 3, call.long(5) as u64)?);
+    let may_have_nans = nans::may_be_at(call, 1);
+    if let (Place::Heap { address: from, length }, Place::Heap { address: to, .. }, false) = (from, to, may_have_nans) {
+        call.runtime.heap.copy_bytes(from, to, length);
     } else {
-        let bytes = from.bytes(heap)?.to_vec();
-        to.bytes_mut(heap)?.copy_from_slice(&bytes);
+        let mut bytes = to.bytes(&call.runtime.heap).and(from.bytes(&call.runtime.heap))?.to_vec();
+        if may_have_nans {
+            nans::make_canonical(call, 1, from, &mut bytes);
+        }
+        to.bytes_mut(&mut call.runtime.heap)?.copy_from_slice(&bytes);
     }
     if swapped > 1 {
-        to.bytes_mut(heap)?.chunks_exact_mut(swapped).for_each(<[u8]>::reverse);
+        to.bytes_mut(&mut call.runtime.heap)?.chunks_exact_mut(swapped).for_each(<[u8]>::reverse);
     }
     call.charge(call.long(5) as usize);
     Ok(Value::VOID)

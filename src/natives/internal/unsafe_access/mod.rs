@@ -1,16 +1,19 @@
-//! `jdk.internal.misc.Unsafe`, made safe: every access is checked against the object or block that it names.
+//! `jdk.internal.misc.Unsafe`, made safe: every access is checked against the object or block that it names, and
+//! every stored reference against the type of its place. So no reference can be forged, or taken for another type.
 //!
 //! Threads switch only at safepoints, so volatile and atomic accesses are plain ones, and fences are nothing.
 
 mod blocks;
+mod nans;
 mod place;
+mod references;
 mod values;
 
 use crate::classfile::FieldType;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::heap::layout::ELEMENTS_OFFSET;
-use crate::natives::reflect::{class_argument, reflected_field};
+use crate::natives::reflect::{charge_for_search, class_argument, reflected_field};
 use crate::runtime::{Attempt, FieldId, Interrupt};
 
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
@@ -55,7 +58,8 @@ fn field_offset(call: &mut NativeCall, is_static: bool) -> Attempt<Value> {
 }
 
 fn named_field_offset(call: &mut NativeCall) -> Attempt<Value> {
-    let (class, name) = (class_argument(call, 1)?, call.runtime.string(call.object(2)?));
+    let (class, name) = (class_argument(call, 1)?, call.string(call.object(2)?));
+    charge_for_search(call, class);
     let field = call.runtime.classes[class].fields().find(|&field| *call.runtime.field_info(field).name == *name);
     let field = field.ok_or_else(|| Interrupt::throw("java/lang/InternalError", name))?;
     Ok(call.runtime.unsafe_offset(field).into())

@@ -1,9 +1,10 @@
 //! What a base and an offset mean, and whether they may be used.
 
 use crate::classfile::FieldType;
+use crate::engine::NativeCall;
 use crate::heap::layout::{ELEMENTS_OFFSET, HEADER_SIZE, shape};
 use crate::heap::{Heap, Ref};
-use crate::runtime::{Attempt, Field, Interrupt, Runtime, STATIC_OFFSET, VM_WORD};
+use crate::runtime::{Attempt, FieldId, Interrupt, Runtime, STATIC_OFFSET, VM_WORD};
 
 /// Bytes that hold no reference.
 #[derive(Clone, Copy)]
@@ -19,18 +20,21 @@ pub fn fault() -> Interrupt {
 }
 
 impl Place {
+    /// The place that argument `base` and the offset after it name.
     #[inline]
-    pub fn find(runtime: &Runtime, base: Ref, offset: i64, length: u64) -> Attempt<Place> {
+    pub fn find(call: &NativeCall, base: usize, length: u64) -> Attempt<Place> {
+        let (base, offset) = (call.reference(base), call.long(base + 1));
         if base.is_null() {
             return Ok(Place::Arena { address: offset as u64, length });
         }
         let length = u32::try_from(length).map_err(|_| fault())?;
         let address = match u32::try_from(offset) {
-            Ok(offset) => is_plain_data(runtime, base, offset, length).then(|| base.at(offset)),
-            Err(_) => static_address(runtime, base, offset, |field, address| {
+            Ok(offset) => is_plain_data(call.runtime, base, offset, length).then(|| base.at(offset)),
+            Err(_) => fields_of(call, base, offset).find_map(|id| {
                 // The library updates a byte by updating the word around it, so each static has a word to itself.
-                let within = address.checked_sub(field.offset).and_then(|start| start.checked_add(length));
-                field.field_type != FieldType::Reference && within.is_some_and(|end| end <= 8)
+                let (field, start) = (&call.runtime.fields[id], offset.checked_sub(call.runtime.unsafe_offset(id))?);
+                let fits = field.field_type != FieldType::Reference && (0..=8 - i64::from(length)).contains(&start);
+                fits.then(|| field.offset + start as u32)
             }),
         };
         Ok(Place::Heap { address: address.ok_or_else(fault)?, length })
@@ -67,23 +71,15 @@ fn is_plain_data(runtime: &Runtime, object: Ref, offset: u32, length: u32) -> bo
     }
 }
 
-/// The address of a field or element that holds a reference.
-#[inline]
-pub fn reference_address(runtime: &Runtime, base: Ref, offset: i64) -> Attempt<u32> {
-    let base = base.non_null().ok_or_else(fault)?;
-    let address = match u32::try_from(offset) {
-        Ok(offset) => runtime.heap.holds_reference(base, offset).then(|| base.at(offset)),
-        Err(_) => static_address(runtime, base, offset, |field, address| {
-            field.field_type == FieldType::Reference && field.offset == address
-        }),
+/// The fields that a base and an offset may mean: the static ones of a mirror's class, or else the object's own.
+pub fn fields_of<'a>(call: &'a NativeCall, base: Ref, offset: i64) -> impl Iterator<Item = FieldId> + 'a {
+    let (runtime, is_static) = (&*call.runtime, offset >= STATIC_OFFSET);
+    let first = match runtime.class_of(base) {
+        class if !is_static => Some(class),
+        class => (class == runtime.known.class).then(|| runtime.class_of_mirror(base)),
     };
-    address.ok_or_else(fault)
-}
-
-/// The address that an offset stands for, if the base is the mirror of a class with a static field that `fits` it.
-fn static_address(runtime: &Runtime, base: Ref, offset: i64, fits: impl Fn(&Field, u32) -> bool) -> Option<u32> {
-    let address = u32::try_from(offset.checked_sub(STATIC_OFFSET)?).ok()?;
-    let class = (runtime.class_of(base) == runtime.known.class).then(|| runtime.class_of_mirror(base))?;
-    let mut fields = runtime.classes[class].fields().map(|field| &runtime.fields[field]);
-    fields.any(|field| field.flags.is_static() && fits(field, address)).then_some(address)
+    let classes = std::iter::successors(first, move |&class| runtime.classes[class].superclass.filter(|_| !is_static));
+    let fields = classes.map(|class| runtime.classes[class].fields());
+    let fields = fields.inspect(|fields| call.charge_excess(8 * fields.len())).flatten();
+    fields.filter(move |&field| runtime.fields[field].flags.is_static() == is_static)
 }

@@ -2,10 +2,11 @@
 //!
 //! The library builds most of these in Java from a few natives. Those are intrinsics here, to save the calls.
 
-use super::UNSAFE;
-use super::place::{Place, reference_address};
+use super::place::Place;
+use super::{UNSAFE, nans, references};
 use crate::engine::{Native, NativeCall, NativeFn, NativeTable};
 use crate::heap::Value;
+use crate::natives::lang::{DOUBLE_NAN, FLOAT_NAN};
 use crate::runtime::Attempt;
 
 /// Registers one body under the name `$before$type$after`, for each `$after`.
@@ -61,32 +62,30 @@ pub(super) fn register(table: &mut NativeTable) {
     accessors!(table, "Float", "F", get::<4>, put_float);
     accessors!(table, "Long", "J", get::<8>, put::<8>);
     accessors!(table, "Double", "D", get::<8>, put_double);
-    accessors!(table, "Reference", "Ljava/lang/Object;", get_reference, put_reference);
+    accessors!(table, "Reference", "Ljava/lang/Object;", references::get, references::put);
     unaligned!(table, "Short", "S", get_short, put::<2>);
     unaligned!(table, "Char", "C", get::<2>, put::<2>);
     unaligned!(table, "Int", "I", get_int, put::<4>);
     unaligned!(table, "Long", "J", get::<8>, put::<8>);
     atomics!(table, "Int", exchange_int, u32);
     atomics!(table, "Long", exchange_long, u64);
-    atomics!(table, "Reference", exchange_reference, u32);
+    atomics!(table, "Reference", references::exchange, u32);
     variants!(table, "getAndAdd", "Int", [""], |call| update::<4>(call, u64::wrapping_add).map(as_int));
     variants!(table, "getAndAdd", "Long", [""], |call| update::<8>(call, u64::wrapping_add));
 }
 
 #[inline]
-fn place<const SIZE: usize>(call: &NativeCall) -> Attempt<Place> {
-    Place::find(call.runtime, call.reference(1), call.long(2), SIZE as u64)
-}
-
-#[inline]
-fn read<const SIZE: usize>(bytes: &[u8]) -> u64 {
+fn read<const SIZE: usize>(call: &NativeCall, place: Place) -> Attempt<u64> {
     let mut word = [0; 8];
-    word[..SIZE].copy_from_slice(&bytes[..SIZE]);
-    u64::from_le_bytes(word)
+    word[..SIZE].copy_from_slice(&place.bytes(&call.runtime.heap)?[..SIZE]);
+    if nans::may_be_at(call, 1) {
+        nans::make_canonical(call, 1, place, &mut word[..SIZE]);
+    }
+    Ok(u64::from_le_bytes(word))
 }
 
 fn get<const SIZE: usize>(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(Value(read::<SIZE>(place::<SIZE>(call)?.bytes(&call.runtime.heap)?)))
+    read::<SIZE>(call, Place::find(call, 1, SIZE as u64)?).map(Value)
 }
 
 fn as_int(value: Value) -> Value {
@@ -104,8 +103,9 @@ fn get_short(call: &mut NativeCall) -> Attempt<Value> {
 /// Stores what `new` makes of the old value and the call's third argument, and answers the old value.
 #[inline]
 fn update<const SIZE: usize>(call: &mut NativeCall, new: impl FnOnce(u64, u64) -> u64) -> Attempt<Value> {
-    let bytes = place::<SIZE>(call)?.bytes_mut(&mut call.runtime.heap)?;
-    let old = read::<SIZE>(bytes);
+    let place = Place::find(call, 1, SIZE as u64)?;
+    let old = read::<SIZE>(call, place)?;
+    let bytes = place.bytes_mut(&mut call.runtime.heap)?;
     bytes[..SIZE].copy_from_slice(&new(old, call.arguments[3].0).to_le_bytes()[..SIZE]);
     Ok(Value(old))
 }
@@ -116,12 +116,12 @@ fn put<const SIZE: usize>(call: &mut NativeCall) -> Attempt<Value> {
 
 /// The bits of a NaN differ between hosts, and here a program could read them back.
 fn put_float(call: &mut NativeCall) -> Attempt<Value> {
-    let value = if call.float(3).is_nan() { 0x7fc0_0000 } else { call.arguments[3].0 };
+    let value = if call.float(3).is_nan() { FLOAT_NAN as u64 } else { call.arguments[3].0 };
     update::<4>(call, |_, _| value).map(|_| Value::VOID)
 }
 
 fn put_double(call: &mut NativeCall) -> Attempt<Value> {
-    let value = if call.double(3).is_nan() { 0x7ff8 << 48 } else { call.arguments[3].0 };
+    let value = if call.double(3).is_nan() { DOUBLE_NAN as u64 } else { call.arguments[3].0 };
     update::<8>(call, |_, _| value).map(|_| Value::VOID)
 }
 
@@ -133,23 +133,4 @@ fn exchange_int(call: &mut NativeCall) -> Attempt<Value> {
 fn exchange_long(call: &mut NativeCall) -> Attempt<Value> {
     let new = call.arguments[4].0;
     update::<8>(call, |old, expected| if old == expected { new } else { old })
-}
-
-fn get_reference(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(call.runtime.heap.get_ref(reference_address(call.runtime, call.reference(1), call.long(2))?).into())
-}
-
-fn put_reference(call: &mut NativeCall) -> Attempt<Value> {
-    let (address, new) = (reference_address(call.runtime, call.reference(1), call.long(2))?, call.reference(3));
-    call.runtime.heap.set_ref(address, new);
-    Ok(Value::VOID)
-}
-
-fn exchange_reference(call: &mut NativeCall) -> Attempt<Value> {
-    let (address, new) = (reference_address(call.runtime, call.reference(1), call.long(2))?, call.reference(4));
-    let old = call.runtime.heap.get_ref(address);
-    if old == call.reference(3) {
-        call.runtime.heap.set_ref(address, new);
-    }
-    Ok(old.into())
 }
