@@ -62,6 +62,18 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Has every method earn its compilation afresh. Counters only rise, so in a VM that is given one job after
+    /// another, even a method that each job calls once would be compiled in the end.
+    pub fn cool_down(&mut self) {
+        for method in self.engine.methods.decoded() {
+            let (calls, options) = (self.runtime.invocations(method), &self.engine.options);
+            let history = self.engine.tiers.histories.entry(method).or_default();
+            history.calls_due = Some(calls.saturating_add(options.compile_threshold));
+            history.back_edges_due = Some(history.back_edges.saturating_add(options.osr_threshold));
+            self.set_call_trigger(method);
+        }
+    }
+
     fn history(&self, method: MethodId) -> History {
         self.engine.tiers.histories.get(&method).copied().unwrap_or_default()
     }

@@ -12,6 +12,8 @@ use serde::Serialize;
 const DRIVER: &str = "com/sun/tools/javac/api/Driver";
 /// What one compilation may cost. A thousand lines take about a hundredth of this.
 const MAX_STEPS: u64 = 20_000_000_000;
+/// A method of javac's is compiled only if it grows hot within so many compilations. That bounds javac's memory.
+const COMPILATIONS_TO_GROW_HOT: u64 = 32;
 
 /// The code that takes the place of javac's where a package does exist, but outside the subset.
 pub(super) const MISSING_MODULE: &str = "siphon.err.missing.module";
@@ -89,13 +91,15 @@ pub struct Javac {
     waiting: Option<(Vec<Source>, Files)>,
     /// The cost at which the compilation that is under way began.
     started_at: Option<u64>,
+    compilations: u64,
     /// Of the last compilation.
     pub(super) origins: Origins,
 }
 
 impl Javac {
     pub fn new(jdk: &Jdk) -> Self {
-        Self { jdk: jdk.clone(), core: None, waiting: None, started_at: None, origins: Origins::default() }
+        let (jdk, origins) = (jdk.clone(), Origins::default());
+        Self { jdk, core: None, waiting: None, started_at: None, compilations: 0, origins }
     }
 
     /// Asks for what `javac -g` makes of `sources`, in place of any compilation that is under way.
@@ -138,6 +142,10 @@ impl Javac {
         }
         let outcome = core.run(host, core.runtime.steps.saturating_add(budget).min(limit))?;
         self.started_at = None;
+        self.compilations += 1;
+        if self.compilations.is_multiple_of(COMPILATIONS_TO_GROW_HOT) {
+            core.machine(host, None).cool_down();
+        }
         match outcome {
             Ok(result) => {
                 let compiled;

@@ -107,6 +107,22 @@ test("endless control characters reach the output limit, in little more memory t
   assert.ok(megabytes < 1200, `${megabytes} MB`);
 });
 
+test("javac stops compiling more of itself, so that memory levels off over many runs", () => {
+  const [early, late] = underNode(async (_run, main) => {
+    const emitted = [0, 0];
+    let half = 0;
+    WebAssembly.Module = new Proxy(WebAssembly.Module, {
+      construct(Module, [bytes]) {
+        emitted[half] += bytes.length;
+        return new Module(bytes);
+      },
+    });
+    for (; half < 2; half++) for (let i = 0; i < 80; i++) await main(`List.of(${i}).forEach(it -> IO.print(it));`);
+    return emitted;
+  });
+  assert.ok(early > 1 << 20 && late < early / 20, `${early} bytes of wasm, then ${late}`);
+});
+
 test("the API's types tell one kind of event from another", () => {
   const folder = folderWith({
     "use.ts": `import { type EventOf, run } from "siphon-jvm";
