@@ -91,6 +91,22 @@ test("a newer file is offered in place of the one of its name", async ({ bench }
   await expect(bench.ownPrograms).toHaveText(["Main", "Main 2"]);
 });
 
+test("undoing a drop keeps what has been typed since", async ({ bench }) => {
+  const words = (name, word) => [`${name}.java`, `class ${name} { static String word() { return "${word}"; } }`];
+  await bench.start(["Main.java", prints("A.word() + B.word()")], words("A", "a"), words("B", "b"));
+  await bench.offer(words("A", "new"), words("B", "new"), words("C", "new"));
+  await bench.press("Replace");
+  await expect(bench.output).toHaveText("newnew");
+  await bench.tab("Main.java");
+  await bench.type(prints("A.word() + B.word() + 1"));
+  await bench.tab("B.java");
+  await bench.type(words("B", "typed")[1]);
+  await bench.press("Undo");
+  await expect(bench.output).toHaveText("atyped1");
+  await expect(bench.files).toHaveText(["Main.java", "A.java", "B.java", "Policy"]);
+  await expect(bench.notice).toContainText("Undo left B.java");
+});
+
 test("a zip from Windows opens, an unknown encoding is asked about, and a bad file is named", async ({ bench }) => {
   await bench.start([
     "lab.zip",

@@ -4,13 +4,13 @@ import { listed } from "../run/words.ts";
 import { baseName, isJava, type ProgramFile, same } from "../store/program.ts";
 import { type Assignment, type Files, readFiles } from "../worker/reader.ts";
 import { openAssignment } from "./assignments.ts";
-import { hasFile, isLocked, putFiles, useAsPolicy } from "./files.ts";
+import { hasFile, isLocked, putFiles, takeBack, useAsPolicy } from "./files.ts";
 import { opening, type Wait } from "./latest.ts";
 import { BLANK_PROGRAM } from "./opening.ts";
 import { runProgram } from "./running.ts";
 import { openFile, program } from "./state.ts";
 import { choose, notice, tell } from "./telling.ts";
-import { edit, enterNew, isEdited, workspace } from "./workspace.ts";
+import { enterNew, isEdited, workspace } from "./workspace.ts";
 
 /** The page holds every file in memory several times over, which is why this is less than the command line takes. */
 const LARGEST_FILE = 16 << 20;
@@ -89,9 +89,11 @@ function join(files: ProgramFile[], locked: ProgramFile[]): void {
     added.length > 0 && `Added ${describe(added)} to "${title}", which is what runs.`,
     locked.length > 0 && `The assignment keeps its own ${describe(locked)}.`,
   ];
+  const after = program.value;
   const take = () => {
     notice.value = undefined;
-    if (workspace.value.id === id) edit({ files: before.files, policy: before.policy });
+    const kept = workspace.value.id === id ? takeBack(before, after) : [];
+    if (kept.length > 0) tell(`Undo left ${listed(kept)}, which you have edited since.`);
     void runProgram();
   };
   tell(news.filter(Boolean).join(" "), { label: "Undo", take });

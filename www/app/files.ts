@@ -2,7 +2,7 @@
 import site from "virtual:site";
 import { batch } from "@preact/signals";
 import { mapLines } from "../run/lines.ts";
-import { isSource, type Program, type ProgramFile, textOf } from "../store/program.ts";
+import { isSource, type Program, type ProgramFile, same, textOf } from "../store/program.ts";
 import { breakpoints, openFile, program } from "./state.ts";
 import { askForName, choose, tell } from "./telling.ts";
 import { edit, workspace } from "./workspace.ts";
@@ -38,6 +38,24 @@ export function putFiles(given: ProgramFile[]): void {
     }
     edit({ files: [...files.values()] });
   });
+}
+
+/** Takes back the change from `before` to `after`. A file that has been edited since then stays, and its name is returned. */
+export function takeBack(before: Program, after: Program): string[] {
+  const kept: string[] = [];
+  const restored = <T extends ProgramFile>(now: T, old: T | undefined, put: T | undefined): T | undefined => {
+    if (put === old) return now;
+    if (same(now, put)) return old;
+    kept.push(now.name);
+    return now;
+  };
+  const { files, policy } = program.value;
+  const namesake = (of: ProgramFile, { files }: Program) => files.find(({ name }) => name === of.name);
+  edit({
+    files: files.flatMap((file) => restored(file, namesake(file, before), namesake(file, after)) ?? []),
+    policy: policy && restored(policy, before.policy, after.policy),
+  });
+  return kept;
 }
 
 /** Moves one of the program's files to the Policy tab. A policy that the user had there takes its place among the files. */
