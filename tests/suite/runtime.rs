@@ -43,7 +43,8 @@ fn a_full_heap_is_catchable_where_compiled_code_has_left_objects_out() {
 
 #[test]
 fn frames_whose_objects_cannot_be_made_give_up_their_locks_and_throw() {
-    // Each level's object exists only once its frame is deoptimised, and is then kept. They come to over 3 MB.
+    // Each level's object exists only once its frame is deoptimised, and is then kept. They come to a little more than
+    // the overdraft of 1 MB. Each frame past that costs a full collection.
     let text = "static final Object LOCK = new Object();
         static Object[] kept;
         static Object[] hoard;
@@ -62,11 +63,11 @@ fn frames_whose_objects_cannot_be_made_give_up_their_locks_and_throw() {
         }
         void main() {
             for (int i = 0; i < 3000; i++) descend(3, false);
-            try { descend(40_000, true); } catch (OutOfMemoryError _) { kept = hoard = null; IO.println(Thread.holdsLock(LOCK)); }
+            try { descend(13_300, true); } catch (OutOfMemoryError _) { kept = hoard = null; IO.println(Thread.holdsLock(LOCK)); }
         }";
     let run = Java::source(text).flags("-Xmx8m -Xss8m").run().prints("false\n");
     let materialized = run.events().map(|event| if let EventBody::Deopt(it) = event { it.materialized } else { 0 });
-    assert!((1000..40_000).contains(&materialized.sum::<u32>()));
+    assert!((1000..13_300).contains(&materialized.sum::<u32>()));
 }
 
 #[test]
