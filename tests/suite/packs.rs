@@ -1,6 +1,6 @@
 //! A run is the same whether the class library's packs are at hand, or keep it waiting as they do in a browser.
 
-use crate::support::Java;
+use crate::support::{Java, Scratch, jdk_tool, repository};
 use siphon::host::{FileSystem, Host, Input, MemoryHost, Pack, Stream};
 use siphon::vm::{Jdk, Program, Status, Vm};
 use std::collections::HashMap;
@@ -63,4 +63,12 @@ fn a_policy_may_wait_for_a_pack_too() {
     let source = "class P implements siphon.InlinePolicy { public Decision decide(Site site) {
         return Decision.inline(java.time.DayOfWeek.of(1) + \" \" + java.util.BitSet.valueOf(new long[1])); } }";
     check(&Java::file("tiers/Shapes.java"), Some(&Java::named("P", source).program));
+}
+
+#[test]
+fn packs_are_not_cut_from_another_systems_jdk() {
+    let scratch = Scratch::new();
+    scratch.write("jdk/release", "OS_ARCH=\"aarch64\"\nOS_NAME=\"Darwin\"\n");
+    let ended = scratch.run(jdk_tool("java").arg(repository("java/tools/BuildPacks.java")).args(["jdk", "packs"]));
+    assert!(ended.status == 1 && ended.err.contains("jdk is not a JDK for Linux on x86-64"), "{ended:?}");
 }

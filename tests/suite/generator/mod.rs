@@ -82,8 +82,8 @@ impl Tier {
 
     fn output_under_node(self, program: &OnDisk) -> Result<String, String> {
         let Tier { arch, policy, deopt_rule, flags, .. } = self;
-        let options =
-            format!("--arch {arch} --policy {policy} --deopt-rule {deopt_rule} {EARLY} -XX:WasmThreshold=1 {flags}");
+        let rule = if arch == Arch::Sparc { format!("--deopt-rule {deopt_rule}") } else { String::new() };
+        let options = format!("--arch {arch} --policy {policy} {rule} {EARLY} -XX:WasmThreshold=1 {flags}");
         let mut node = Command::new("node");
         node.arg(repository("pkg/js/bin.js")).arg("run").args(options.split_whitespace());
         let ended = node.args(["--main", "Main"]).arg(program.folder()).output().unwrap();
