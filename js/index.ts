@@ -40,10 +40,13 @@ let lastRun: Promise<unknown> = Promise.resolve();
  * Compiles and runs a program, with its files and streams in memory. Whatever the program does, the result says how it
  * ended. Runs take turns on one javac, which stays warm, so the second is much quicker than the first.
  */
-export function run(options: RunOptions): Promise<RunResult> {
-  const result = lastRun.then(() => runNow(options));
+export async function run({ files, signal, assets, ...request }: RunOptions): Promise<RunResult> {
+  // The options are copied now, since the caller may change them before this run has its turn.
+  const [names, bytes] = [Object.keys(files), Object.entries(files).map((file) => bytesOf(file).slice())];
+  const job = { request: JSON.stringify(request, wellFormed), names, bytes };
+  const result = lastRun.then(() => runNow(job, signal, assets));
   lastRun = result.catch(() => {});
-  return options.signal ? unlessAborted(result, options.signal) : result;
+  return signal ? unlessAborted(result, signal) : result;
 }
 
 /** A run that is waiting for its turn hears its signal at once. */
@@ -65,7 +68,9 @@ function bytesOf([name, file]: [string, RunOptions["files"][string]]): Uint8Arra
 }
 
 /** A lone surrogate has no UTF-8, and becomes U+FFFD as it does in a file. */
-function wellFormed(_key: string, value: unknown): unknown {
+function wellFormed(key: string, value: unknown): unknown {
+  if (typeof value === "bigint" || ArrayBuffer.isView(value))
+    throw new TypeError(`The option ${key} cannot be a ${value.constructor.name}.`);
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
@@ -83,15 +88,22 @@ class Transcript {
   }
 }
 
-async function runNow({ files, signal, assets, ...request }: RunOptions): Promise<RunResult> {
+interface Job {
+  /** The options that Rust reads, as JSON. */
+  request: string;
+  names: string[];
+  bytes: Uint8Array[];
+}
+
+async function runNow(job: Job, signal?: AbortSignal, assets?: string | URL): Promise<RunResult> {
   signal?.throwIfAborted();
   const here = import.meta.url;
   const base = assets === undefined ? new URL("..", here) : new URL(`${assets}`.replace(/\/?$/, "/"), here);
   loaded ??= await load(base);
   const script = loaded;
-  const [bytes, stdout, stderr] = [Object.entries(files).map(bytesOf), new Transcript(), new Transcript()];
+  const [stdout, stderr] = [new Transcript(), new Transcript()];
   try {
-    script.start(JSON.stringify(request, wellFormed), Object.keys(files), bytes);
+    script.start(job.request, job.names, job.bytes);
     for (let sliceEnd = performance.now() + SLICE_MS; ; ) {
       signal?.throwIfAborted();
       const progress: firstCopy.ScriptProgress = JSON.parse(script.work());

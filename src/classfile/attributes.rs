@@ -101,7 +101,7 @@ impl InnerClass {
             inner: reader.u16()?,
             outer: optional(reader.u16()?),
             simple_name: optional(reader.u16()?),
-            flags: AccessFlags::from_bits_retain(reader.u16()? & 0x763F),
+            flags: AccessFlags::from_bits_retain(reader.u16()? & 0xF63F),
         })
     }
 }
@@ -161,7 +161,9 @@ impl ClassFile {
 
     /// What `Class.getModifiers` answers.
     pub fn modifiers(&self) -> AccessFlags {
-        self.as_inner_class().map_or(self.flags, |entry| entry.flags).difference(AccessFlags::SUPER)
+        self.as_inner_class()
+            .map_or(self.flags, |entry| entry.flags)
+            .difference(AccessFlags::SUPER | AccessFlags::MODULE)
     }
 
     pub fn enclosing_method(&self) -> Option<EnclosingMethod> {

@@ -17,11 +17,15 @@ pub enum ParseError {
     Malformed(String),
 }
 
+/// The one flaw that Java code sees as a missing class.
+pub(super) const IS_A_MODULE: &str = "A module descriptor is not a class";
+
 impl ParseError {
     /// The class of the error that Java code sees.
     pub fn java_class(&self) -> &'static str {
         match self {
             Self::UnsupportedVersion { .. } | Self::Preview { .. } => "java/lang/UnsupportedClassVersionError",
+            Self::Malformed(flaw) if flaw == IS_A_MODULE => "java/lang/NoClassDefFoundError",
             _ => "java/lang/ClassFormatError",
         }
     }

@@ -7,7 +7,7 @@ use super::attribute_rules::Owner;
 use super::descriptor::{
     is_class_name, is_field_descriptor, is_method_descriptor, is_method_name, is_unqualified_name,
 };
-use super::error::require;
+use super::error::{IS_A_MODULE, require};
 use super::{
     AccessFlags as Flags, ClassFile, Code, Constant, CpIndex, FieldInfo, FieldType, HandleKind, Kind, MethodInfo,
     ParseError, Signature, descriptor,
@@ -71,6 +71,10 @@ impl ClassFile {
             Constant::Class { name } => {
                 require!(is_class_name(pool.utf8(name)), "Illegal class name \"{}\"", pool.utf8(name));
             }
+            Constant::NameAndType { name, descriptor } => match (pool.utf8(name), pool.utf8(descriptor)) {
+                (name, text) if text.starts_with('(') => check_method_name_and_type(name, text)?,
+                (name, text) => check_field_name_and_type(name, text)?,
+            },
             Constant::Field { .. } => check_field_name_and_type(member.name, member.descriptor)?,
             Constant::Dynamic { .. } => check_field_name_and_type(dynamic.name, dynamic.descriptor)?,
             Constant::Method { .. } | Constant::InterfaceMethod { .. } => {
@@ -92,7 +96,6 @@ impl ClassFile {
     }
 
     fn check_header(&self) -> Checked {
-        require!(!self.flags.contains(Flags::MODULE), "A module descriptor is not a class");
         self.check_class_flags(self.flags)?;
         let mut names = [&self.name].into_iter().chain(&self.superclass).chain(&self.interfaces);
         require!(names.all(|name| !name.starts_with('[')), "Bad class name, superclass name or interface name");
@@ -106,6 +109,7 @@ impl ClassFile {
     }
 
     fn check_class_flags(&self, flags: Flags) -> Checked {
+        require!(!flags.contains(Flags::MODULE) || self.version.major < 53, "{IS_A_MODULE}");
         let is_java_5 = self.version.major >= 49;
         let is_legal = if flags.is_interface() {
             (flags.is_abstract() || self.version.major < 50)

@@ -12,7 +12,11 @@ pub(super) fn register(table: &mut NativeTable) {
     );
     table.add(
         "sun/launcher/Launcher",
-        [("initialize", Native::ordinary(initialize)), ("construct", Native::ordinary(construct))],
+        [
+            ("link", Native::ordinary(link)),
+            ("initialize", Native::ordinary(initialize)),
+            ("construct", Native::ordinary(construct)),
+        ],
     );
     table.add(
         "jdk/internal/module/Packs",
@@ -35,6 +39,11 @@ fn deoptimize_frames(call: &mut NativeCall) -> Attempt<Value> {
 
 fn is_compiled(call: &mut NativeCall) -> Attempt<Value> {
     Ok(call.stack().nth(1).is_some_and(|caller| caller.compiled).into())
+}
+
+fn link(call: &mut NativeCall) -> Attempt<Value> {
+    call.runtime.link(call.thread, call.runtime.class_of_mirror(call.object(0)?))?;
+    Ok(Value::VOID)
 }
 
 fn initialize(call: &mut NativeCall) -> Attempt<Value> {

@@ -57,7 +57,7 @@ impl Runtime {
         let mut questions = Questions { runtime: self, thread, class, own_name };
         for method in &file.methods[usize::from(questions.runtime.classes[class].verified_methods)..] {
             verify_method(&file, method, &mut questions).map_err(|failure| match failure {
-                Unverified::Rejected(error) => Interrupt::throw("java/lang/VerifyError", error.to_string()),
+                Unverified::Rejected(error) => Interrupt::throw(error.java_class(), error.to_string()),
                 Unverified::Loading(interrupt) => interrupt,
             })?;
             questions.runtime.classes[class].verified_methods += 1;

@@ -85,6 +85,21 @@ test("the API takes bytes and text in every form that JavaScript has them", () =
   assert.deepEqual(results, ["bytes", "bytes", "bytes", refusal, "65533", "\ufeffé", "\ufffd".repeat(5)]);
 });
 
+test("the API copies its files at the call, and names an option of the wrong type", () => {
+  const results = underNode(async (run, main) => {
+    const bytes = new TextEncoder().encode('void main() { IO.print("first"); }');
+    const copied = run({ files: { "Main.java": bytes } });
+    bytes.fill(0);
+    const wrong = [{ input: bytes }, { settings: { max_steps: 5n } }].map((options) => main("", options).catch(String));
+    return [(await copied).stdout, ...(await Promise.all(wrong))];
+  });
+  assert.deepEqual(results, [
+    "first",
+    "TypeError: The option input cannot be a Uint8Array.",
+    "TypeError: The option max_steps cannot be a BigInt.",
+  ]);
+});
+
 test("a run that waits for its turn hears its signal", () => {
   const order = underNode(async (_run, main) => {
     const [first, second] = [new AbortController(), new AbortController()];

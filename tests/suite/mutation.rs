@@ -92,16 +92,26 @@ fn a_damaged_class_is_refused_or_runs() {
     assert!(ran > 10 && unverified > 10, "{ran} ran to the end and {unverified} failed verification");
 }
 
-#[test]
-fn a_damaged_attribute_gives_the_error_that_it_gives_on_hotspot() {
-    let text = std::fs::read_to_string(repository("tests/programs/bytecode/DamagedAttributes.java")).unwrap();
-    let program = OnDisk::compile(&text.replace("DamagedAttributes", "Main"));
+/// Runs a program that prints a line for each damage. It must meet each of `outcomes` at least so often.
+fn check_damage_against_hotspot(name: &str, outcomes: &[(&str, usize)]) {
+    let text = std::fs::read_to_string(repository(&format!("tests/programs/bytecode/{name}.java"))).unwrap();
+    let program = OnDisk::compile(&text.replace(name, "Main"));
     let (expected, run) = (program.hotspots_output(), program.java().with(|it| it.max_events = 0).run());
     let count = |outcome| expected.lines().filter(|line| line.ends_with(outcome)).count();
-    assert!(count("loads") > 500 && count("ClassFormatError") > 500, "{expected}");
+    assert!(outcomes.iter().all(|&(outcome, least)| count(outcome) >= least), "{expected}");
     let differing: Vec<_> = expected.lines().zip(run.out.lines()).filter(|(wanted, got)| wanted != got).collect();
-    assert!(differing.is_empty(), "on HotSpot, {:#?}", Vec::from_iter(differing.iter().map(|(wanted, _)| wanted)));
+    assert!(differing.is_empty(), "on HotSpot, and here: {differing:#?}");
     run.prints(&expected);
+}
+
+#[test]
+fn a_damaged_attribute_gives_the_error_that_it_gives_on_hotspot() {
+    check_damage_against_hotspot("DamagedAttributes", &[("loads", 500), ("ClassFormatError", 500)]);
+}
+
+#[test]
+fn a_damaged_byte_gives_the_error_that_it_gives_on_hotspot() {
+    check_damage_against_hotspot("DamagedBytes", &[("links", 300), ("ClassFormatError", 300), ("VerifyError", 50)]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use super::stack_map::{StackMap, instruction_at};
 use super::types::Type;
-use super::{Hierarchy, Verified, Verifier};
+use super::{BAD_HANDLER, BAD_VARIABLE, Hierarchy, Verified, Verifier};
 use crate::classfile::{Bci, Instruction, InvokeKind, Op, decode};
 
 impl<H: Hierarchy> Verifier<'_, H> {
@@ -14,6 +14,7 @@ impl<H: Hierarchy> Verifier<'_, H> {
         self.check_handler_ranges(&instructions)?;
         let caught = self.caught_types()?;
         self.bci = 0;
+        self.check_variable_ranges(&instructions)?;
         let map = self.stack_map(&instructions)?;
         let (mut is_reached, mut locals_changed) = (true, true);
         for instruction in &instructions {
@@ -43,10 +44,18 @@ impl<H: Hierarchy> Verifier<'_, H> {
         self.require(!is_reached, "Control flow falls through code end")
     }
 
-    fn check_handler_ranges(&self, instructions: &[Instruction]) -> Verified<(), H> {
-        let is_boundary = |bci| bci as usize == self.code.bytes.len() || instruction_at(instructions, bci).is_some();
+    fn is_boundary(&self, instructions: &[Instruction], bci: Bci) -> bool {
+        bci as usize == self.code.bytes.len() || instruction_at(instructions, bci).is_some()
+    }
+
+    pub(super) fn check_handler_ranges(&self, instructions: &[Instruction]) -> Verified<(), H> {
         let mut ends = self.code.handlers.iter().flat_map(|handler| [handler.start, handler.end, handler.target]);
-        self.require(ends.all(is_boundary), "Illegal exception table range")
+        self.require(ends.all(|bci| self.is_boundary(instructions, bci)), BAD_HANDLER)
+    }
+
+    fn check_variable_ranges(&self, instructions: &[Instruction]) -> Verified<(), H> {
+        let mut ends = self.code.local_variables(&self.class.pool).flat_map(|local| [local.start, local.end]);
+        self.require(ends.all(|bci| self.is_boundary(instructions, bci)), BAD_VARIABLE)
     }
 
     /// While the locals stay the same, only a handler whose range starts here has anything new to check.

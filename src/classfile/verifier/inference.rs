@@ -10,7 +10,7 @@ use index_vec::IndexVec;
 use super::frame::Frame;
 use super::types::Type;
 use super::{Hierarchy, Verified, Verifier};
-use crate::classfile::{BlockId, Flow, InvokeKind, Op};
+use crate::classfile::{BlockId, Flow, InvokeKind, Op, decode};
 
 struct Solution {
     on_entry: IndexVec<BlockId, Option<Frame>>,
@@ -20,6 +20,8 @@ struct Solution {
 impl<H: Hierarchy> Verifier<'_, H> {
     pub(super) fn infer(&mut self) -> Verified<(), H> {
         self.work = 0;
+        let instructions = decode(self.code, &self.class.pool).map_err(|error| self.malformed(error))?;
+        self.check_handler_ranges(&instructions)?;
         let flow = Flow::new(self.class, self.method).map_err(|error| self.malformed(error))?;
         self.caught_types()?;
         self.bci = 0;

@@ -72,6 +72,21 @@ pub struct VerifyError {
     pub reason: String,
 }
 
+/// Causes that lie in a table beside the code, which can be checked only once the code has been decoded.
+const BAD_HANDLER: &str = "Illegal exception table range";
+const BAD_VARIABLE: &str = "Illegal local variable table range";
+const BAD_STACK_MAP: &str = "StackMapTable format error";
+
+impl VerifyError {
+    /// The class of the error that Java code sees.
+    pub fn java_class(&self) -> &'static str {
+        match self.cause {
+            BAD_HANDLER | BAD_VARIABLE | BAD_STACK_MAP => "java/lang/ClassFormatError",
+            _ => "java/lang/VerifyError",
+        }
+    }
+}
+
 /// Verifies one method of a class whose format has been checked.
 pub fn verify_method<H: Hierarchy>(
     class: &ClassFile,
@@ -86,7 +101,7 @@ pub fn verify_method<H: Hierarchy>(
         ..50 => verifier.infer(),
         // Java 6 made stack maps optional.
         50 => match verifier.check() {
-            Err(Unverified::Rejected(_)) => verifier.infer(),
+            Err(Unverified::Rejected(error)) if error.cause != BAD_STACK_MAP => verifier.infer(),
             outcome => outcome,
         },
         _ => verifier.check(),

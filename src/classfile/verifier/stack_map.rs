@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::frame::Frame;
 use super::types::Type;
-use super::{Hierarchy, Verified, Verifier};
+use super::{BAD_STACK_MAP, Hierarchy, Verified, Verifier};
 use crate::classfile::reader::Reader;
 use crate::classfile::{Bci, Instruction, Op};
 
@@ -18,23 +18,30 @@ pub(super) fn instruction_at(instructions: &[Instruction], bci: Bci) -> Option<&
 impl<H: Hierarchy> Verifier<'_, H> {
     pub(super) fn stack_map(&mut self, instructions: &[Instruction]) -> Verified<StackMap, H> {
         let mut frames = StackMap::new();
-        let Some(table) = self.code.attributes.find(&self.class.pool, "StackMapTable") else { return Ok(frames) };
+        let table = self.code.attributes.find(&self.class.pool, "StackMapTable").unwrap_or_default();
+        // HotSpot reads no further than a count of none.
+        if matches!(table, [] | [0, 0, ..]) {
+            return Ok(frames);
+        }
         let reader = &mut Reader::new(table);
-        let malformed = |verifier: &Self| verifier.rejection("StackMapTable format error", "The table is malformed.");
+        let malformed = |verifier: &Self| verifier.rejection(BAD_STACK_MAP, "The table is malformed.");
         let mut locals = self.argument_types();
         let mut earliest = 0;
         for _ in 0..reader.u16().map_err(|_| malformed(self))? {
             let (distance, stack) = self.entry(reader, &mut locals).ok_or_else(|| malformed(self))?;
             let bci = earliest + Bci::from(distance);
-            self.require(instruction_at(instructions, bci).is_some(), "StackMapTable error: bad offset")?;
             let is_made_by_new = |value: &Type| match *value {
                 Type::Uninitialized(bci) => {
                     instruction_at(instructions, bci).is_some_and(|at| matches!(at.op, Op::New(_)))
                 }
                 _ => true,
             };
+            let fits = |types: &[Type], most| types.iter().flat_map(|it| it.slots()).count() <= usize::from(most);
             let is_sound = locals.iter().chain(&stack).all(is_made_by_new);
-            self.require(is_sound, "StackMapTable format error: bad offset for Uninitialized")?;
+            if !(is_sound && fits(&locals, self.code.max_locals) && fits(&stack, self.code.max_stack)) {
+                return Err(malformed(self));
+            }
+            self.require(instruction_at(instructions, bci).is_some(), "StackMapTable error: bad offset")?;
             frames.insert(bci, self.frame_of(&locals, &stack)?);
             earliest = bci + 1;
         }

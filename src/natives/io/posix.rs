@@ -12,6 +12,9 @@ use crate::runtime::{Attempt, Halt, Interrupt};
 const ORDINARY_TRANSFER: usize = 8 << 10;
 /// The work of handling one name in a folder, in bytes copied.
 const ENTRY_WORK: usize = 256;
+/// The work of asking the host about a path, and of one read or write of an open file, in bytes copied.
+const PATH_WORK: usize = 32 << 10;
+const TRANSFER_WORK: usize = 4 << 10;
 
 /// Why a file operation did not finish.
 pub enum Fault {
@@ -68,9 +71,15 @@ enum Place {
     Device(Source),
 }
 
-/// Every operation on a path starts here, and so this is where a long one is charged for.
+/// Every operation on a path starts here, and so this is where it is charged for.
 fn place(call: &NativeCall, name: &str) -> Place {
+    let place = place_of(call, name);
     call.charge_excess(name.len().saturating_mul(8));
+    call.charge(if let Place::Host = place { PATH_WORK } else { 0 });
+    place
+}
+
+fn place_of(call: &NativeCall, name: &str) -> Place {
     let absolute = if name.starts_with('/') { path::resolve("/", name) } else { return Place::Host };
     match absolute.as_str() {
         "/dev/null" => Place::Device(Source::Null),
@@ -244,6 +253,7 @@ pub fn read(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Option<u6
     let count = read_uncharged(call, fd, buffer, position)?;
     match descriptor(call, fd)?.source {
         Source::Random => call.charge_excess(count.saturating_mul(32)),
+        Source::File(_) => call.charge(TRANSFER_WORK + count.saturating_sub(ORDINARY_TRANSFER)),
         _ => call.charge(count.saturating_sub(ORDINARY_TRANSFER)),
     }
     Ok(count)
@@ -319,6 +329,7 @@ pub fn write(call: &mut NativeCall, fd: i32, bytes: &[u8], position: Option<u64>
             if position.is_none() {
                 open.position = start + bytes.len() as u64;
             }
+            call.charge(TRANSFER_WORK);
             charge_for_zeros(call, gap);
             Ok(())
         }

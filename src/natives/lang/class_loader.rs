@@ -110,16 +110,19 @@ fn define_for_lookup(call: &mut NativeCall) -> Attempt<Value> {
         return initialized.kept();
     }
     // Everything that could make this native run again must come before the class is defined.
-    let initialize = call.runtime.library_method("sun/launcher/Launcher", "initialize", "(Ljava/lang/Class;)V")?;
+    let initializes = call.boolean(7);
+    let next_step = if initializes { "initialize" } else { "link" };
+    let next_step = call.runtime.library_method("sun/launcher/Launcher", next_step, "(Ljava/lang/Class;)V")?;
     let lookup = call.runtime.class_of_mirror(call.object(1)?);
     let nest_host = if call.int(8) & NESTMATE != 0 { Some(call.runtime.nest_host(call.thread, lookup)?) } else { None };
     let hidden = (call.int(8) & HIDDEN != 0).then(|| Hidden { nest_host, class_data: call.reference(9) });
     let bytes = array_part(call, 3)?;
     let mirror = define(call, 2, bytes, Some(lookup), hidden)?;
-    if !call.boolean(7) {
+    // A class is linked at once so that the verifier's error comes from here. The library's own can have none.
+    if !initializes && call.runtime.classes[call.runtime.class_of_mirror(mirror)].is_jdk() {
         return Ok(mirror.into());
     }
-    Err(Interrupt::call(initialize, vec![mirror.into()], vec![mirror], Resume::Native))
+    Err(Interrupt::call(next_step, vec![mirror.into()], vec![mirror], Resume::Native))
 }
 
 fn find_bootstrap_class(call: &mut NativeCall) -> Attempt<Value> {

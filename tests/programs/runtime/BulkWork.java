@@ -75,6 +75,7 @@ public class BulkWork {
         File here = new File("here"), there = new File("there");
         here.mkdir();
         for (int i = 0; i < 4000; i++) new File(here, "f" + i).createNewFile();
+        measure("ask for a file", () -> { for (int i = 0; i < 40; i++) there.exists(); });
         measure("list", () -> Files.newDirectoryStream(here.toPath()).close());
         measure("move a folder", () -> { here.renameTo(there); there.renameTo(here); });
 

@@ -25,6 +25,10 @@ final class Launcher {
 
     private Launcher() {}
 
+    /** Verifies a class, and those above it. */
+    @Hidden
+    static native void link(Class<?> type);
+
     /** Initialises a class. The VM can call this before any class has been initialised, this one included. */
     @Hidden
     static native void initialize(Class<?> type);
