@@ -2,8 +2,7 @@
 
 use super::{Builder, Parsed};
 use crate::classfile::Kind;
-use crate::compiler::ir::Protections;
-use crate::compiler::ir::{Condition, Facts, Failure, Operation, Place, Protection, ValueId};
+use crate::compiler::ir::{Condition, Facts, Failure, Operation, Place, Protection, Protections, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::ClassId;

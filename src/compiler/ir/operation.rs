@@ -109,6 +109,7 @@ impl Constant {
 
 /// An operation on one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum UnaryOp {
     Negate,
     /// From the input's kind to the node's, as a Java cast does.
@@ -131,6 +132,7 @@ pub enum UnaryOp {
 
 /// An operation on two values. A shift's count is an int; an integer divisor is never zero, but may be -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -225,6 +227,7 @@ pub enum Area {
 
 /// The width of a load or store, and how a narrow load is widened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Access {
     /// Also booleans, which the compiler has masked before it stores them.
     Byte,

@@ -2,9 +2,9 @@
 
 use super::{class_name, lower_case};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, BinaryOp, Block, BlockId, Callee, Condition, Constant, Facts, Failure};
+use crate::compiler::ir::{Access, Area, Block, BlockId, Callee, Condition, Constant, Facts, Failure};
 use crate::compiler::ir::{FrameState, Graph, Node, Operation, Origin, Place, Protection, Protections, RemovedField};
-use crate::compiler::ir::{RemovedObject, Resume, Safepoint, SafepointId, Terminator, Trap, UnaryOp, ValueId};
+use crate::compiler::ir::{RemovedObject, Resume, Safepoint, SafepointId, Terminator, Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::wasm::abi::LINKERS;
 use crate::heap::Ref;
@@ -16,36 +16,6 @@ use rustc_hash::FxHashMap;
 const GREATEST_NUMBER: usize = 1 << 20;
 
 const KINDS: [Kind; 5] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference];
-const ACCESSES: [Access; 8] = {
-    use Access::*;
-    [Byte, Char, Short, Int, Long, Float, Double, Reference]
-};
-const UNARY: [UnaryOp; 13] = {
-    use UnaryOp::*;
-    [
-        Negate,
-        Convert,
-        Reinterpret,
-        ToByte,
-        ToChar,
-        ToShort,
-        Abs,
-        Sqrt,
-        Floor,
-        Ceil,
-        LeadingZeros,
-        TrailingZeros,
-        BitCount,
-    ]
-};
-const BINARY: [BinaryOp; 13] = {
-    use BinaryOp::*;
-    [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr, Ushr, Min, Max]
-};
-const FAILURES: [Failure; 5] = {
-    use Failure::*;
-    [NullPointer, DivisionByZero, IndexOutOfBounds, NegativeArraySize, ArrayStore]
-};
 
 /// The sections of one line.
 #[derive(Default)]
@@ -97,6 +67,7 @@ fn named<T: std::fmt::Debug + Copy>(all: &[T], name: &str) -> Option<T> {
     all.iter().copied().find(|&each| lower_case(each) == name.to_lowercase())
 }
 
+/// A variant of an enum, by the name that serde gives it. So a new operation needs no line here.
 fn from_name<T: serde::de::DeserializeOwned>(name: &str) -> Option<T> {
     serde_json::from_value(name.into()).ok()
 }
@@ -300,12 +271,12 @@ impl Parser<'_> {
                 (Operation::Guard(condition, line.trap(line.trap)?), inputs.into(), None)
             }
             "load" => {
-                let (place, inputs) = self.place(named(&ACCESSES, suffix)?, rest, line.notes)?;
+                let (place, inputs) = self.place(from_name(suffix)?, rest, line.notes)?;
                 (Operation::Load(place), inputs, Some(place.access.kind()))
             }
             "store" => {
                 let (address, value) = rest.split_once(" = ")?;
-                let (place, mut inputs) = self.place(named(&ACCESSES, suffix)?, address, line.notes)?;
+                let (place, mut inputs) = self.place(from_name(suffix)?, address, line.notes)?;
                 inputs.push(self.value(value)?);
                 (Operation::Store(place), inputs, None)
             }
@@ -324,13 +295,10 @@ impl Parser<'_> {
             "unlock" => (Operation::Unlock, self.values(rest)?, None),
             "poll" => (Operation::Poll, Vec::new(), None),
             "caught" => (Operation::Caught, Vec::new(), Some(Kind::Reference)),
-            _ => {
-                match named(&UNARY, name).map(Operation::Unary).or_else(|| named(&BINARY, name).map(Operation::Binary))
-                {
-                    Some(operation) => (operation, self.values(rest)?, Some(named(&KINDS, suffix)?)),
-                    None => self.comparison(text)?,
-                }
-            }
+            _ => match from_name(name).map(Operation::Unary).or_else(|| from_name(name).map(Operation::Binary)) {
+                Some(operation) => (operation, self.values(rest)?, Some(named(&KINDS, suffix)?)),
+                None => self.comparison(text)?,
+            },
         })
     }
 
@@ -385,7 +353,7 @@ impl Parser<'_> {
             }),
             "call.handle" => Callee::Dispatch(Linkage::Handle(named(&LINKERS, target)?)),
             "raise" if target == "ClassCast" => Callee::Raise(Failure::ClassCast(class()?)),
-            "raise" => Callee::Raise(named(&FAILURES, target)?),
+            "raise" => Callee::Raise(from_name(target)?),
             _ => return None,
         })
     }
@@ -429,11 +397,7 @@ impl Parser<'_> {
         let field = |text: &str| {
             let (place, value) = text.split_once(": ")?;
             let (offset, access) = place.split_once('.')?;
-            Some(RemovedField {
-                offset: offset.parse().ok()?,
-                access: named(&ACCESSES, access)?,
-                value: self.value(value)?,
-            })
+            Some(RemovedField { offset: offset.parse().ok()?, access: from_name(access)?, value: self.value(value)? })
         };
         let fields = list(fields).map(field).collect::<Option<_>>()?;
         Some(RemovedObject { value, class: self.class(class)?, length: length.parse().ok(), fields })
