@@ -67,7 +67,7 @@ function bytesOf([name, file]: [string, RunOptions["files"][string]]): Uint8Arra
   throw new TypeError(`The file ${name} must be a string, a Uint8Array or an ArrayBuffer.`);
 }
 
-/** A lone surrogate has no UTF-8, and becomes U+FFFD as it does in a file. */
+/** Refuses what JSON cannot carry. A lone surrogate has no UTF-8, and becomes U+FFFD as it does in a file. */
 function wellFormed(key: string, value: unknown): unknown {
   if (typeof value === "bigint" || ArrayBuffer.isView(value))
     throw new TypeError(`The option ${key} cannot be a ${value.constructor.name}.`);

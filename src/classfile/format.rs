@@ -201,20 +201,20 @@ impl ClassFile {
     /// Checks one of the two tables of local variables, and returns what tells its rows apart.
     fn check_variables(&self, code: &Code, table: &str) -> Result<FxHashSet<[u16; 4]>, ParseError> {
         let (pool, mut seen) = (&self.pool, FxHashSet::default());
+        // The other table has generic signatures, which only reflection reads.
+        let has_descriptors = table == "LocalVariableTable";
+        let may_repeat = self.version.major < 49 || code.attributes.find(pool, "LocalVariableTable").is_none();
         for [start, length, name, text, slot] in code.rows(pool, table) {
             let (first, size) = (usize::from(start), code.bytes.len());
             require!(first < size && first + usize::from(length) <= size, "Invalid pc in {table}");
             require!(is_unqualified_name(pool.utf8(name)), "Illegal field name \"{}\"", pool.utf8(name));
             require!(pool.is_utf8(text), "Signature index {text} in {table} has bad constant type");
-            // The other table has generic signatures, which only reflection reads.
-            let has_descriptors = table == "LocalVariableTable";
             if has_descriptors {
                 check_field_name_and_type(pool.utf8(name), pool.utf8(text))?;
             }
             let last = u32::from(slot) + u32::from(has_descriptors && matches!(pool.utf8(text), "J" | "D"));
             require!(last < code.max_locals.into(), "Invalid index {slot} in {table}");
             let is_new = seen.insert([start, length, name, slot]);
-            let may_repeat = self.version.major < 49 || code.attributes.find(pool, "LocalVariableTable").is_none();
             require!(is_new || may_repeat, "Duplicated {table} attribute entry '{}'", pool.utf8(name));
         }
         Ok(seen)

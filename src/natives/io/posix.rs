@@ -324,7 +324,8 @@ pub fn write(call: &mut NativeCall, fd: i32, bytes: &[u8], position: Option<u64>
             let size = |files: &mut dyn FileSystem| files.file_metadata(handle).map(|it| it.size);
             let start = if open.append { size(files)? } else { position.unwrap_or(open.position) };
             // A write far past the end fills the gap with zeros.
-            let gap = if start > ORDINARY_TRANSFER as u64 { start.saturating_sub(size(files)?) } else { 0 };
+            let may_be_far = !open.append && start > ORDINARY_TRANSFER as u64;
+            let gap = if may_be_far { start.saturating_sub(size(files)?) } else { 0 };
             files.write_at(handle, start, bytes)?;
             if position.is_none() {
                 open.position = start + bytes.len() as u64;
