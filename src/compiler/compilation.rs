@@ -3,6 +3,7 @@
 use super::Options;
 use super::inliner::Policy;
 use super::ir::{Constant, Graph, Origin, SafepointId, Structure, ValueId};
+use super::lowering::Expansions;
 use crate::events::{CompileEvent, InlineEvent, PassListing};
 use crate::frames::{Location, Target};
 use crate::heap::{Cell, Ref};
@@ -89,7 +90,7 @@ pub enum Source {
 }
 
 /// Finished code, which both back ends run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Compilation {
     pub id: u32,
     pub method: MethodId,
@@ -102,6 +103,7 @@ pub struct Compilation {
     /// A value has one location for its whole life. Constants and values that nothing uses have none.
     pub locations: IndexVec<ValueId, Option<Location>>,
     pub spill_slots: u32,
+    pub expansions: Expansions,
     /// The cells that `Constant::Object` numbers. Empty until [`Self::pin_objects`].
     pub cells: Vec<Cell>,
     pub assumptions: Vec<Assumption>,

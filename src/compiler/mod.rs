@@ -1,7 +1,7 @@
 //! The optimising compiler. It reads the runtime, and never changes it.
 //!
 //! ```text
-//! bytecode -> builder (with the inliner) -> passes -> locations -> the stepper, or wasm
+//! bytecode -> builder (with the inliner) -> passes -> locations -> lowering -> the stepper, or wasm
 //! ```
 //!
 //! The compiler makes code for the program as it has behaved so far. Whatever has not happened yet (a branch not taken,
@@ -15,6 +15,7 @@ pub mod inliner;
 pub mod ir;
 mod knowledge;
 mod locations;
+pub mod lowering;
 mod options;
 mod passes;
 mod summary;
@@ -66,9 +67,12 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     structure.gather_loops();
     graph.set_prices(&structure);
     let locations = locations::assign(&mut graph, &structure, target);
-    if request.listings || options.print_ideal {
-        let listing = Listing::new(known, &graph, &structure).with_locations(&locations.of, target);
-        listings.push(PassListing { pass: "locations".into(), lines: listing.lines() });
+    let expansions = lowering::lower(runtime, &graph, &structure);
+    let finished = || Listing::new(known, &graph, &structure).with_locations(&locations.of, target);
+    let printed = if request.events && options.print_ideal { finished().lines() } else { Vec::new() };
+    if request.listings {
+        listings.push(PassListing { pass: "locations".into(), lines: finished().lines() });
+        listings.push(PassListing { pass: "lowering".into(), lines: finished().with_expansions(&expansions).lines() });
     }
     let mut code = Compilation {
         id,
@@ -79,6 +83,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
         entry: built.entry,
         locations: locations.of,
         spill_slots: locations.spill_slots,
+        expansions,
         cells: Vec::new(),
         assumptions: built.assumptions,
         event: CompileEvent::default(),
@@ -93,8 +98,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     code.event = summary::numbers(known, &code, inliner.inlined_bytes);
     if request.events {
         code.event = summary::describe(known, &code, policy.name(), &removals);
-        let finished = code.listings.last().filter(|_| options.print_ideal);
-        code.event.ir = finished.into_iter().flat_map(|it| &it.lines).map(|line| line.text.clone()).collect();
+        code.event.ir = printed.into_iter().map(|line| line.text).collect();
     }
     Ok(code)
 }

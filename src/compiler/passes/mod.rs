@@ -26,6 +26,32 @@ pub struct Optimiser<'a> {
     known: Knowledge<'a>,
 }
 
+/// A pass returns whether it changed anything.
+type Pass<'a> = fn(&mut Optimiser<'a>) -> bool;
+
+/// The pipeline. `pass` is given each pass's file under this folder, its title and the pass itself.
+fn pipeline<'a, E>(mut pass: impl FnMut(&str, &'static str, Pass<'a>) -> Result<bool, E>) -> Result<(), E> {
+    pass("tidy", "parsing and inlining", Optimiser::tidy)?;
+    pass("branches", "branch simplification", Optimiser::simplify_branches)?;
+    pass("numbering", "value numbering", Optimiser::number_values)?;
+    if pass("loads", "load elimination", Optimiser::eliminate_loads)? {
+        pass("numbering", "value numbering after loads", Optimiser::number_values)?;
+    }
+    let mut changed = pass("escape", "escape analysis", Optimiser::remove_allocations)?;
+    if pass("hoist", "loop-invariant motion", Optimiser::hoist_invariants)? {
+        // What was hoisted is now one value where it was several, which may make more guards alike.
+        pass("loads", "load elimination after motion", Optimiser::eliminate_loads)?;
+        pass("numbering", "value numbering after motion", Optimiser::number_values)?;
+        changed = false;
+    }
+    changed |= pass("ranges", "range check elimination", Optimiser::eliminate_range_checks)?;
+    if changed {
+        pass("numbering", "final value numbering", Optimiser::number_values)?;
+    }
+    pass("dead_code", "dead code", Optimiser::remove_dead_code)?;
+    Ok(())
+}
+
 impl<'a> Optimiser<'a> {
     /// Runs every pass, and shows `after` the graph as each one leaves it.
     pub fn run(
@@ -34,46 +60,18 @@ impl<'a> Optimiser<'a> {
         mut after: impl FnMut(&'static str, &Graph, &Structure) -> Result<(), Refusal>,
     ) -> Result<Self, Refusal> {
         let mut optimiser = Self { graph, structure: Structure::default(), removals: Removals::default(), known };
-        let mut pass = |name, run: fn(&mut Self) -> bool| {
-            let changed = run(&mut optimiser);
-            after(name, &optimiser.graph, &optimiser.structure).map(|()| changed)
-        };
-        pass("parsing and inlining", Self::tidy)?;
-        pass("branch simplification", Self::simplify_branches)?;
-        pass("value numbering", Self::number_values)?;
-        if pass("load elimination", Self::eliminate_loads)? {
-            pass("value numbering after loads", Self::number_values)?;
-        }
-        let mut changed = pass("escape analysis", Self::remove_allocations)?;
-        if pass("loop-invariant motion", Self::hoist_invariants)? {
-            // What was hoisted is now one value where it was several, which may make more guards alike.
-            pass("load elimination after motion", Self::eliminate_loads)?;
-            pass("value numbering after motion", Self::number_values)?;
-            changed = false;
-        }
-        changed |= pass("range check elimination", Self::eliminate_range_checks)?;
-        if changed {
-            pass("final value numbering", Self::number_values)?;
-        }
-        pass("dead code", Self::remove_dead_code)?;
+        pipeline(|_, title, pass| {
+            let changed = pass(&mut optimiser);
+            after(title, &optimiser.graph, &optimiser.structure).map(|()| changed)
+        })?;
         Ok(optimiser)
     }
 
-    /// Runs just one pass, which has the name of its file. Returns `None` if there is no such pass.
+    /// Runs just the pass that is in the file of this name, for a test. Returns `None` if there is no such pass.
     pub fn run_one(graph: Graph, known: Knowledge<'a>, name: &str) -> Option<Self> {
-        let run = match name {
-            "tidy" => Self::tidy,
-            "branches" => Self::simplify_branches,
-            "numbering" => Self::number_values,
-            "loads" => Self::eliminate_loads,
-            "escape" => Self::remove_allocations,
-            "hoist" => Self::hoist_invariants,
-            "ranges" => Self::eliminate_range_checks,
-            "dead_code" => Self::remove_dead_code,
-            _ => return None,
-        };
+        let pass = pipeline(|file, _, pass| if file == name { Err(pass) } else { Ok(true) }).err()?;
         let mut optimiser = Self { structure: Structure::of(&graph), graph, removals: Removals::default(), known };
-        run(&mut optimiser);
+        pass(&mut optimiser);
         Some(optimiser)
     }
 }

@@ -12,16 +12,17 @@
 //! The *complete* form, which is the one that is read back, adds notes in braces for what a reader seldom wants: a
 //! value's facts, a field's class, a trap's action. It leaves out only each node's origin.
 
+mod expansion;
 mod parser;
 mod printer;
 
 pub use printer::Listing;
 
-use super::ir::{Graph, Structure};
+use super::ir::{Condition, Graph, Structure};
 use super::knowledge::Knowledge;
 use super::passes::Optimiser;
 use super::{Compilation, Options, checks};
-use crate::classfile::descriptor;
+use crate::classfile::{Kind, descriptor};
 use crate::runtime::{ClassId, Runtime};
 
 /// The complete text of finished code, without its locations.
@@ -60,5 +61,21 @@ fn class_name(known: Knowledge, class: ClassId) -> String {
         _ if class == known.unrelated_class() => "no-class".into(),
         array if array.is_array() => descriptor::source_name(&array.name),
         _ => known.class_name(class),
+    }
+}
+
+fn relation(condition: Condition, kind: Kind) -> &'static str {
+    // "Not less" is "greater or equal" only where there are no NaNs.
+    match (condition, kind.is_floating()) {
+        (Condition::Eq, _) => "==",
+        (Condition::Ne, _) => "!=",
+        (Condition::Lt, _) => "<",
+        (Condition::Le, _) => "<=",
+        (Condition::NotLt, true) => "!<",
+        (Condition::NotLe, true) => "!<=",
+        (Condition::NotLt, false) => ">=",
+        (Condition::NotLe, false) => ">",
+        (Condition::Below, _) => "<u",
+        (Condition::NotBelow, _) => ">=u",
     }
 }

@@ -1,11 +1,12 @@
 //! Writing the IR.
 
-use super::{class_name, lower_case};
+use super::{class_name, expansion, lower_case, relation};
 use crate::classfile::{Kind, descriptor};
 use crate::compiler::ir::{Area, Block, BlockId, Callee, Condition, Constant, Failure, FrameState, Graph, Operation};
+use crate::compiler::ir::{Node, Trap, ValueId};
 use crate::compiler::ir::{Origin, Place, Protections, RemovedObject, Resume, SafepointId, Structure, Terminator};
-use crate::compiler::ir::{Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
+use crate::compiler::lowering::Expansions;
 use crate::events::{IrLine, TrapAction};
 use crate::frames::{Location, Target};
 use crate::runtime::{Linkage, MethodId};
@@ -20,6 +21,7 @@ pub struct Listing<'a> {
     graph: &'a Graph,
     structure: &'a Structure,
     locations: Option<(&'a Locations, Target)>,
+    expansions: Option<&'a Expansions>,
     complete: bool,
     /// The ints that are addresses of class records. A constant beside one is printed as its class.
     records: FxHashSet<ValueId>,
@@ -51,12 +53,17 @@ impl<'a> Listing<'a> {
             };
             records.extend(is_record.then_some(id));
         }
-        Self { known, graph, structure, locations: None, complete: false, records }
+        Self { known, graph, structure, locations: None, expansions: None, complete: false, records }
     }
 
     /// Prints each value with its register or spill slot.
     pub fn with_locations(self, locations: &'a Locations, target: Target) -> Self {
         Self { locations: Some((locations, target)), ..self }
+    }
+
+    /// Prints the steps of each lowered operation beneath it.
+    pub fn with_expansions(self, expansions: &'a Expansions) -> Self {
+        Self { expansions: Some(expansions), ..self }
     }
 
     /// Prints all that it takes to read the graph back.
@@ -74,6 +81,10 @@ impl<'a> Listing<'a> {
                 let text = format!("  {}{}{}", self.node(value), needs(&node.protections), self.node_notes(value));
                 let line = self.line(text, node.safepoint, Some(node.origin));
                 lines.push(IrLine { node: Some(value.raw()), ..line });
+                if let Some(expansion) = self.expansions.and_then(|expansions| expansions.get(&value)) {
+                    let steps = expansion::lines(self.known, expansion, &|index| self.input(value, index));
+                    lines.extend(steps.into_iter().map(|step| self.line(step, None, Some(node.origin))));
+                }
             }
             let end = &block.terminator;
             let text =
@@ -205,22 +216,14 @@ impl<'a> Listing<'a> {
         class.map_or_else(|| self.value(value), |class| class_name(self.known, class))
     }
 
+    fn input(&self, node: ValueId, index: usize) -> String {
+        let Node { operation, inputs, .. } = &self.graph.nodes[node];
+        if *operation == Operation::IsSubtype { self.class(inputs[index]) } else { self.value(inputs[index]) }
+    }
+
     fn test(&self, condition: Condition, x: ValueId, y: ValueId) -> String {
         let right = if self.records.contains(&x) { self.class(y) } else { self.value(y) };
-        // "Not less" is "greater or equal" only where there are no NaNs.
-        let relation = match (condition, self.graph.kind(x).is_floating()) {
-            (Condition::Eq, _) => "==",
-            (Condition::Ne, _) => "!=",
-            (Condition::Lt, _) => "<",
-            (Condition::Le, _) => "<=",
-            (Condition::NotLt, true) => "!<",
-            (Condition::NotLe, true) => "!<=",
-            (Condition::NotLt, false) => ">=",
-            (Condition::NotLe, false) => ">",
-            (Condition::Below, _) => "<u",
-            (Condition::NotBelow, _) => ">=u",
-        };
-        format!("{} {relation} {right}", self.value(x))
+        format!("{} {} {right}", self.value(x), relation(condition, self.graph.kind(x)))
     }
 
     fn place(&self, place: Place, inputs: &[ValueId]) -> String {

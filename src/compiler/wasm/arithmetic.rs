@@ -18,6 +18,38 @@ fn for_kind<const N: usize>(kind: Kind, choices: [Instruction<'static>; N]) -> I
     choices[index % N].clone()
 }
 
+pub(super) fn operation(op: BinaryOp, kind: Kind) -> Instruction<'static> {
+    match op {
+        BinaryOp::Add => for_kind(kind, [I32Add, I64Add, F32Add, F64Add]),
+        BinaryOp::Sub => for_kind(kind, [I32Sub, I64Sub, F32Sub, F64Sub]),
+        BinaryOp::Mul => for_kind(kind, [I32Mul, I64Mul, F32Mul, F64Mul]),
+        BinaryOp::Div => for_kind(kind, [I32DivS, I64DivS, F32Div, F64Div]),
+        BinaryOp::Rem => for_kind(kind, [I32RemS, I64RemS]),
+        BinaryOp::And => for_kind(kind, [I32And, I64And]),
+        BinaryOp::Or => for_kind(kind, [I32Or, I64Or]),
+        BinaryOp::Xor => for_kind(kind, [I32Xor, I64Xor]),
+        BinaryOp::Shl => for_kind(kind, [I32Shl, I64Shl]),
+        BinaryOp::Shr => for_kind(kind, [I32ShrS, I64ShrS]),
+        BinaryOp::Ushr => for_kind(kind, [I32ShrU, I64ShrU]),
+        BinaryOp::Min => for_kind(kind, [F32Min, F64Min]),
+        BinaryOp::Max => for_kind(kind, [F32Max, F64Max]),
+    }
+}
+
+/// For floating point, `NotLt` and `NotLe` give the comparison whose result has yet to be negated.
+pub(super) fn comparison(condition: Condition, kind: Kind) -> Instruction<'static> {
+    match condition {
+        Condition::Eq => for_kind(kind, [I32Eq, I64Eq, F32Eq, F64Eq]),
+        Condition::Ne => for_kind(kind, [I32Ne, I64Ne, F32Ne, F64Ne]),
+        Condition::Lt => for_kind(kind, [I32LtS, I64LtS, F32Lt, F64Lt]),
+        Condition::Le => for_kind(kind, [I32LeS, I64LeS, F32Le, F64Le]),
+        Condition::NotLt => for_kind(kind, [I32GeS, I64GeS, F32Lt, F64Lt]),
+        Condition::NotLe => for_kind(kind, [I32GtS, I64GtS, F32Le, F64Le]),
+        Condition::Below => for_kind(kind, [I32LtU, I64LtU]),
+        Condition::NotBelow => for_kind(kind, [I32GeU, I64GeU]),
+    }
+}
+
 impl Emitter<'_> {
     pub fn unary(&mut self, op: UnaryOp, x: ValueId, to: Kind) {
         let from = self.graph.kind(x);
@@ -96,21 +128,7 @@ impl Emitter<'_> {
         if kind == Long && matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) {
             self.code().i64_extend_i32_u();
         }
-        self.instruction(&match op {
-            BinaryOp::Add => for_kind(kind, [I32Add, I64Add, F32Add, F64Add]),
-            BinaryOp::Sub => for_kind(kind, [I32Sub, I64Sub, F32Sub, F64Sub]),
-            BinaryOp::Mul => for_kind(kind, [I32Mul, I64Mul, F32Mul, F64Mul]),
-            BinaryOp::Div => for_kind(kind, [I32DivS, I64DivS, F32Div, F64Div]),
-            BinaryOp::Rem => for_kind(kind, [I32RemS, I64RemS]),
-            BinaryOp::And => for_kind(kind, [I32And, I64And]),
-            BinaryOp::Or => for_kind(kind, [I32Or, I64Or]),
-            BinaryOp::Xor => for_kind(kind, [I32Xor, I64Xor]),
-            BinaryOp::Shl => for_kind(kind, [I32Shl, I64Shl]),
-            BinaryOp::Shr => for_kind(kind, [I32ShrS, I64ShrS]),
-            BinaryOp::Ushr => for_kind(kind, [I32ShrU, I64ShrU]),
-            BinaryOp::Min => for_kind(kind, [F32Min, F64Min]),
-            BinaryOp::Max => for_kind(kind, [F32Max, F64Max]),
-        });
+        self.instruction(&operation(op, kind));
     }
 
     /// A remainder is exact, so a float's can be taken in doubles.
@@ -129,16 +147,7 @@ impl Emitter<'_> {
         let kind = self.graph.kind(inputs[0]);
         self.get(inputs[0]);
         self.get(inputs[1]);
-        self.instruction(&match condition {
-            Condition::Eq => for_kind(kind, [I32Eq, I64Eq, F32Eq, F64Eq]),
-            Condition::Ne => for_kind(kind, [I32Ne, I64Ne, F32Ne, F64Ne]),
-            Condition::Lt => for_kind(kind, [I32LtS, I64LtS, F32Lt, F64Lt]),
-            Condition::Le => for_kind(kind, [I32LeS, I64LeS, F32Le, F64Le]),
-            Condition::NotLt => for_kind(kind, [I32GeS, I64GeS, F32Lt, F64Lt]),
-            Condition::NotLe => for_kind(kind, [I32GtS, I64GtS, F32Le, F64Le]),
-            Condition::Below => for_kind(kind, [I32LtU, I64LtU]),
-            Condition::NotBelow => for_kind(kind, [I32GeU, I64GeU]),
-        });
+        self.instruction(&comparison(condition, kind));
         // With a NaN, "not less" is true and "greater or equal" is not.
         if matches!(kind, Float | Double) && matches!(condition, Condition::NotLt | Condition::NotLe) {
             self.code().i32_eqz();

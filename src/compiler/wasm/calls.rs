@@ -5,7 +5,6 @@ use super::function::{Emitter, FUEL, TOP};
 use super::scopes::Label;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BlockId, Callee, Terminator, ValueId};
-use crate::heap::layout::{CLASS_OFFSET, class_record};
 use crate::runtime::{HandleIntrinsic, Linkage, MethodId};
 use wasm_encoder::BlockType;
 
@@ -31,7 +30,7 @@ impl Emitter<'_> {
             self.copy_array(passed, done, abnormal);
         }
         self.note_position();
-        self.find_method(callee, &node.inputs);
+        self.find_method(id, callee);
         let has_code = match callee {
             Callee::Direct(method) => self.around.runtime.code(method).is_some() && !(self.around.is_leaf)(method),
             Callee::Dispatch(_) => true,
@@ -82,17 +81,12 @@ impl Emitter<'_> {
     }
 
     /// Puts the record of the method that is called, or 0, in the first scratch local. Address 0 reads as no code.
-    fn find_method(&mut self, callee: Callee, arguments: &[ValueId]) {
-        let (runtime, record) = (self.around.runtime, self.scratch(0));
+    fn find_method(&mut self, call: ValueId, callee: Callee) {
+        let (runtime, record, arguments) = (self.around.runtime, self.scratch(0), &self.graph.nodes[call].inputs);
         match callee {
             Callee::Direct(method) => _ = self.code().i32_const(runtime.methods[method].record.0 as i32),
-            Callee::Dispatch(Linkage::Virtual { index, .. }) => {
-                self.get(arguments[0]);
-                self.load_int(CLASS_OFFSET);
-                self.load_int(class_record::VTABLE + 4 * index);
-            }
-            Callee::Dispatch(Linkage::Interface { interface, index, .. }) => {
-                return self.search_interfaces(arguments[0], runtime.classes[interface].record.0, index);
+            Callee::Dispatch(Linkage::Virtual { .. } | Linkage::Interface { .. }) => {
+                self.expansion(call, |emitter| _ = emitter.code().i32_const(0));
             }
             Callee::Dispatch(Linkage::Handle(linker)) => self.call_helper(Helper::Link, |emitter| {
                 let number = abi::LINKERS.iter().position(|&each| each == linker).unwrap_or(0);
@@ -107,29 +101,6 @@ impl Emitter<'_> {
             Callee::Dispatch(_) | Callee::Raise(_) => _ = self.code().i32_const(0),
         }
         self.code().local_set(record);
-    }
-
-    fn search_interfaces(&mut self, receiver: ValueId, interface: u32, index: u32) {
-        let (record, pair) = (self.scratch(0), self.scratch(1));
-        self.get(receiver);
-        self.load_int(CLASS_OFFSET);
-        self.load_int(class_record::ITABLE);
-        self.code().local_set(pair);
-        let (finished, next) = (self.open_inner(), self.open_inner_loop());
-        self.code().local_get(pair);
-        self.load_int(0);
-        self.code().local_tee(record).i32_const(interface as i32).i32_ne();
-        self.open_if(BlockType::Empty);
-        self.code().local_get(pair).i32_const(8).i32_add().local_set(pair).local_get(record);
-        self.branch_if(next);
-        self.branch(finished);
-        self.close();
-        self.close();
-        self.code().local_get(pair);
-        self.load_int(4);
-        self.load_int(4 * index);
-        self.code().local_set(record);
-        self.close();
     }
 
     fn call_emitted(&mut self, callee: Callee, arguments: &[ValueId], result: Option<Kind>, otherwise: Label) {

@@ -53,9 +53,8 @@ impl Emitter<'_> {
             }
             Operation::Load(place) => self.load(place, inputs),
             Operation::Store(place) => return self.store(place, inputs),
-            Operation::IsSubtype => self.is_subtype(inputs[0], inputs[1]),
-            Operation::New(class) => self.new_instance(id, class),
-            Operation::NewArray(class) => self.new_array(id, class, inputs[0]),
+            Operation::IsSubtype => self.is_subtype(id, inputs[0], inputs[1]),
+            Operation::New(_) | Operation::NewArray(_) => self.allocate(id),
             Operation::NewMultiArray(class) => self.new_multi_array(id, class, inputs),
             Operation::Lock => return self.lock(id, inputs[0]),
             Operation::Unlock => return self.unlock(inputs[0]),

@@ -176,8 +176,8 @@ impl Emitter<'_> {
             }
         }
         self.open(Label::Propagate);
-        self.open_with_position(Label::Suspend);
-        self.open_with_position(Label::Stop);
+        self.open_with_int(Label::Suspend);
+        self.open_with_int(Label::Stop);
     }
 
     /// The three ways out other than a return. The first two are reached with the position on wasm's stack.
@@ -240,7 +240,11 @@ impl Emitter<'_> {
 
     /// Leaves the node to the stepper if the int on wasm's stack is not zero.
     pub fn stop_if(&mut self, node: ValueId) {
-        self.rarely(|emitter| emitter.stop(emitter.graph.nodes[node].safepoint.expect("it is a safepoint")));
+        self.rarely(|emitter| emitter.stop_at(node));
+    }
+
+    pub fn stop_at(&mut self, node: ValueId) {
+        self.stop(self.graph.nodes[node].safepoint.expect("it is a safepoint"));
     }
 
     pub fn pay(&mut self) {
@@ -334,7 +338,8 @@ impl Emitter<'_> {
         self.labels.push(label);
     }
 
-    fn open_with_position(&mut self, label: Label) {
+    /// Opens a block that leaves an int on wasm's stack.
+    pub fn open_with_int(&mut self, label: Label) {
         self.code().block(BlockType::Result(ValType::I32));
         self.labels.push(label);
     }

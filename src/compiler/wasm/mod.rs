@@ -13,6 +13,7 @@ pub mod abi;
 mod arithmetic;
 mod calls;
 mod control;
+mod expansions;
 mod function;
 mod module;
 mod objects;

@@ -6,7 +6,7 @@ use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Area, Constant, Place, ValueId};
 use crate::heap::layout::*;
 use crate::runtime::ClassId;
-use wasm_encoder::{BlockType, MemArg, ValType};
+use wasm_encoder::{BlockType, MemArg};
 
 const DEEPER: i32 = lock::DEPTH_ONE as i32;
 
@@ -63,55 +63,17 @@ impl Emitter<'_> {
         self.close();
     }
 
-    /// Takes the number of bytes that is on wasm's stack from the nursery, and leaves the object there instead.
-    fn allocate(&mut self, node: ValueId, record: u32) {
-        let (object, end) = (self.scratch(0), self.scratch(1));
-        self.load_fixed(NURSERY_TOP.0);
-        self.code().local_tee(object).i32_add().local_tee(end);
-        self.load_fixed(NURSERY_LIMIT.0);
-        self.code().i32_gt_u();
-        self.stop_if(node);
-        self.code().i32_const(0).local_get(end);
-        self.store_int(NURSERY_TOP.0);
-        self.code().local_get(object).i32_const(record as i32);
-        self.store_int(CLASS_OFFSET);
-        self.code().local_get(object);
+    /// An allocation's slow path may collect, and so is the stepper's to run.
+    pub fn allocate(&mut self, node: ValueId) {
+        self.expansion(node, |emitter| emitter.stop_at(node));
         self.young.insert(node);
-    }
-
-    /// A class's record, and the size that it gives.
-    fn record_and_size(&self, class: ClassId) -> (u32, u32) {
-        let record = self.around.runtime.classes[class].record;
-        (record.0, self.around.runtime.heap.get(record.at(class_record::SIZE)))
-    }
-
-    pub fn new_instance(&mut self, node: ValueId, class: ClassId) {
-        let (record, size) = self.record_and_size(class);
-        // An object too large for the nursery must not fit, however empty that is.
-        self.code().i32_const(if size > LARGE_OBJECT { NURSERY_END } else { size } as i32);
-        self.allocate(node, record);
-    }
-
-    pub fn new_array(&mut self, node: ValueId, class: ClassId, length: ValueId) {
-        let (record, shift) = self.record_and_size(class);
-        let (object, longest) = (self.scratch(0), (LARGE_OBJECT - ELEMENTS_OFFSET) >> shift);
-        self.code().i32_const(NURSERY_END as i32);
-        self.get(length);
-        self.code().i32_const(shift as i32).i32_shl().i32_const(ELEMENTS_OFFSET as i32 + 7).i32_add();
-        self.code().i32_const(!7).i32_and();
-        self.get(length);
-        self.code().i32_const(longest as i32).i32_gt_u().select();
-        self.allocate(node, record);
-        self.get(length);
-        self.store_int(LENGTH_OFFSET);
-        self.code().local_get(object);
     }
 
     pub fn new_multi_array(&mut self, node: ValueId, class: ClassId, lengths: &[ValueId]) {
         for (offset, &length) in (exchange::ARGUMENTS..).step_by(8).zip(lengths) {
             self.store_exchange(offset, Kind::Int, |emitter| emitter.get(length));
         }
-        let (array, (record, _)) = (self.scratch(0), self.record_and_size(class));
+        let (array, record) = (self.scratch(0), self.around.runtime.classes[class].record.0);
         self.call_helper(Helper::NewMultiArray, |emitter| {
             emitter.code().i32_const(record as i32).i32_const(lengths.len() as i32);
         });
@@ -176,25 +138,12 @@ impl Emitter<'_> {
         self.close();
     }
 
-    pub fn is_subtype(&mut self, sub: ValueId, sup: ValueId) {
-        let heap = &self.around.runtime.heap;
-        let known = self.graph.as_int(sup).map(|record| heap.get(record as u32 + class_record::CHECK_OFFSET));
-        self.get(sub);
-        if known.is_none() {
-            self.get(sup);
-            self.load_int(class_record::CHECK_OFFSET);
-            self.code().i32_add();
-        }
-        self.load_int(known.unwrap_or(0));
-        self.get(sup);
-        self.code().i32_eq();
-        // A miss in the display of superclasses is final. One in the cache is not.
-        if known.is_none_or(|offset| offset == class_record::CHECK_CACHE) {
-            self.expect(true);
-            self.open_if(BlockType::Result(ValType::I32));
-            self.code().i32_const(1).else_();
-            self.call_helper(Helper::IsSubtype, |emitter| [sub, sup].into_iter().for_each(|input| emitter.get(input)));
-            self.close();
-        }
+    pub fn is_subtype(&mut self, node: ValueId, sub: ValueId, sup: ValueId) {
+        self.expansion(node, |emitter| {
+            emitter.call_helper(Helper::IsSubtype, |emitter| {
+                emitter.get(sub);
+                emitter.get(sup);
+            });
+        });
     }
 }

@@ -80,7 +80,7 @@ extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> 
 }
 
 extern "C" fn is_subtype(mut context: Context, sub: Cell, sup: Cell) -> u32 {
-    stepper::is_subtype(context.machine().runtime, sub, sup).into()
+    context.machine().runtime.check_subtype(sub, sup).into()
 }
 
 extern "C" fn try_lock(mut context: Context, object: Ref) -> u32 {

@@ -1,7 +1,9 @@
 //! The outer loop: calls, returns and exceptions between compiled frames, and handing over to emitted wasm.
 
 use super::arithmetic::tidy;
+use super::expansions::fast_path;
 use super::operands::Operands;
+use super::program::CallSite;
 use super::straight::Straight;
 use super::{Leave, Position, Start, Stop, checked};
 use crate::classfile::{AccessFlags, Kind};
@@ -203,8 +205,9 @@ impl Stepper<'_, '_> {
 
     fn call(&mut self, at: Position) -> Next {
         let Machine { engine, runtime, .. } = self.machine;
-        let callee = engine.code[self.code].program.call_site(at).and_then(|site| site.callee).expect("it is a call");
-        let Some(target) = resolve(runtime, callee, &mut engine.arguments) else {
+        let site = engine.code[self.code].program.call_site(at).expect("it is a call");
+        let callee = site.callee.expect("a call has a callee");
+        let Some(target) = resolve(runtime, site, &mut engine.arguments) else {
             return Next::Stop(at, Leave::Call(callee));
         };
         let method = runtime.method_at(target);
@@ -276,14 +279,11 @@ impl Stepper<'_, '_> {
 }
 
 /// The record of the method that a call reaches, unless it is going to throw. Drops a linker's trailing argument.
-fn resolve(runtime: &Runtime, callee: Callee, arguments: &mut Vec<Value>) -> Option<Cell> {
-    let heap = &runtime.heap;
-    let receiver_class = || heap.record_of(arguments[0].reference());
-    let target = match callee {
+fn resolve(runtime: &mut Runtime, site: &CallSite, arguments: &mut Vec<Value>) -> Option<Cell> {
+    let target = match site.callee? {
         Callee::Direct(method) => return Some(runtime.methods[method].record),
-        Callee::Dispatch(Linkage::Virtual { index, .. }) => heap.vtable_entry(receiver_class(), index),
-        Callee::Dispatch(Linkage::Interface { interface, index, .. }) => {
-            heap.itable_entry(receiver_class(), runtime.classes[interface].record, index)?
+        Callee::Dispatch(Linkage::Virtual { .. } | Linkage::Interface { .. }) => {
+            Cell(fast_path(site.dispatch.as_ref()?, [arguments[0], Value::VOID], &mut runtime.heap)?)
         }
         Callee::Dispatch(Linkage::Handle(linker)) => {
             let target = link(runtime, linker, arguments[0].reference(), arguments.last()?.reference())?;

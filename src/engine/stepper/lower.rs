@@ -85,10 +85,16 @@ impl Lowering<'_> {
         start..self.program.lists.len() as u32
     }
 
-    fn call_site(&mut self, callee: Option<Callee>, arguments: &[ValueId], result: Option<Kind>) -> u32 {
-        let arguments = self.list(arguments);
-        self.program.calls.push(CallSite { callee, arguments, result, handler: None });
+    fn call_site(&mut self, id: ValueId, callee: Option<Callee>, result: Option<Kind>) -> u32 {
+        let arguments = self.list(&self.graph.nodes[id].inputs);
+        let dispatch = self.compilation.expansions.get(&id).cloned();
+        self.program.calls.push(CallSite { callee, dispatch, arguments, result, handler: None });
         self.program.calls.len() as u32 - 1
+    }
+
+    fn expansion(&mut self, id: ValueId) -> u32 {
+        self.program.expansions.push(self.compilation.expansions[&id].clone());
+        self.program.expansions.len() as u32 - 1
     }
 
     fn test(&self, condition: Condition, inputs: &[ValueId]) -> Test {
@@ -115,19 +121,19 @@ impl Lowering<'_> {
                 let op = store(place.access, place.area);
                 return Instruction { to: self.operand(*value), ..self.reading(op, address, place.offset) };
             }
-            Operation::IsSubtype => (Op::IsSubtype, 0),
-            Operation::New(class) => (Op::New, self.runtime.classes[class].record.0),
-            Operation::NewArray(class) => (Op::NewArray, self.runtime.classes[class].record.0),
+            Operation::IsSubtype => (Op::IsSubtype, self.expansion(id)),
+            Operation::New(class) => (Op::New(class), self.expansion(id)),
+            Operation::NewArray(class) => (Op::NewArray(class), self.expansion(id)),
             Operation::NewMultiArray(class) => {
                 let x = self.program.spaces.constant((self.runtime.classes[class].record.0 as i32).into());
-                let lengths = self.call_site(None, inputs, None);
+                let lengths = self.call_site(id, None, None);
                 return Instruction { to: self.operand(id), x, ..instruction(Op::NewMultiArray, lengths) };
             }
             Operation::Lock => (Op::Lock, 0),
             Operation::Unlock => (Op::Unlock, 0),
             Operation::Guard(condition, trap) => (Op::Guard(self.test(condition, inputs), trap), 0),
             Operation::Poll => (Op::Poll, 0),
-            Operation::Call(callee) => (Op::Call, self.call_site(Some(callee), inputs, node.kind)),
+            Operation::Call(callee) => (Op::Call, self.call_site(id, Some(callee), node.kind)),
             Operation::Caught => (Op::Caught, 0),
         };
         Instruction { to: self.operand(id), ..self.reading(op, inputs, extra) }

@@ -8,6 +8,7 @@
 mod arithmetic;
 mod calls;
 mod checked;
+mod expansions;
 mod lower;
 mod operands;
 mod program;
@@ -18,7 +19,7 @@ pub use program::{Position, Program};
 
 pub(super) use arithmetic::tidy;
 pub(super) use calls::link;
-pub(super) use straight::{fits_inline, is_subtype, unlock};
+pub(super) use straight::{fits_inline, unlock};
 
 use super::CodeId;
 use super::emitted::Unwound;

@@ -5,9 +5,12 @@ use super::operands::{Operand, Spaces};
 use crate::classfile::Kind;
 use crate::compiler::Compilation;
 use crate::compiler::ir::{BinaryOp, BlockId, Callee, Graph, Origin, SafepointId, Trap, UnaryOp, ValueId};
+use crate::compiler::lowering::Expansion;
+use crate::runtime::ClassId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// An operation's index in its program. Blocks come in the compilation's order, each ending with its terminator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,10 +41,10 @@ pub(super) enum Op {
     Store32,
     Store64,
     StoreReference,
+    /// For these three, `extra` indexes `expansions`.
     IsSubtype,
-    /// `extra` is the class record.
-    New,
-    NewArray,
+    New(ClassId),
+    NewArray(ClassId),
     /// `extra` indexes `calls`, whose arguments are the lengths.
     NewMultiArray,
     Lock,
@@ -96,6 +99,8 @@ pub(super) struct Switch {
 pub(super) struct CallSite {
     /// `None` for the lengths of nested arrays.
     pub callee: Option<Callee>,
+    /// How a virtual or interface call finds its method.
+    pub dispatch: Option<Arc<Expansion>>,
     /// In `lists`.
     pub arguments: Range<u32>,
     pub result: Option<Kind>,
@@ -118,6 +123,7 @@ pub struct Program {
     pub(super) lists: Vec<Operand>,
     pub(super) switches: Vec<Switch>,
     pub(super) calls: Vec<CallSite>,
+    pub(super) expansions: Vec<Arc<Expansion>>,
     pub(super) safepoints: Vec<Option<SafepointId>>,
     /// The blocks in order, each with its first position.
     pub(super) blocks: Vec<(Position, BlockId)>,

@@ -1,12 +1,13 @@
 //! The inner loop: every operation that stays within one frame.
 
 use super::arithmetic::{binary, unary};
+use super::expansions::fast_path;
 use super::operands::{Operand, Operands};
 use super::program::{Edge, Instruction, Op, Position, Program, part};
 use super::{Leave, Next};
 use crate::classfile::Kind;
 use crate::compiler::ir::BinaryOp;
-use crate::heap::layout::{LARGE_OBJECT, NURSERY_LIMIT, NURSERY_TOP, array_size, class_record};
+use crate::heap::layout::{LARGE_OBJECT, NURSERY_LIMIT, NURSERY_TOP};
 use crate::heap::{Cell, Heap, HeapFull, Ref, Value};
 use crate::runtime::{Runtime, ThreadId};
 use smallvec::SmallVec;
@@ -56,8 +57,12 @@ impl Straight<'_> {
                 Op::Store32 => heap.set(address(2), self.words.get(to).0 as u32),
                 Op::Store64 => heap.set(address(3), self.words.get(to).0),
                 Op::StoreReference => heap.set_ref(address(2), self.words.get(to).reference()),
-                Op::IsSubtype => self.words.set(to, is_subtype(self.runtime, record(x), record(y)).into()),
-                Op::New | Op::NewArray | Op::NewMultiArray => match self.allocate(op, x, extra) {
+                Op::IsSubtype => {
+                    let quick = fast_path(&program.expansions[extra as usize], [x, y], heap).map(|holds| holds != 0);
+                    let holds = quick.unwrap_or_else(|| self.runtime.check_subtype(record(x), record(y)));
+                    self.words.set(to, holds.into());
+                }
+                Op::New(_) | Op::NewArray(_) | Op::NewMultiArray => match self.allocate(op, x, extra) {
                     Ok(object) => self.words.set(to, object.into()),
                     Err(why) => return Next::Stop(at, why),
                 },
@@ -125,18 +130,17 @@ impl Straight<'_> {
     #[inline(never)]
     fn allocate(&mut self, op: Op, x: Value, extra: u32) -> Result<Ref, Leave> {
         let heap = &mut self.runtime.heap;
-        let size = match op {
-            Op::New => heap.get::<u32>(extra + class_record::SIZE).into(),
-            Op::NewArray => array_size(x.int() as u32, heap.get(extra + class_record::SIZE)),
-            _ => u64::MAX,
-        };
-        // Emitted code asks only whether the object fits, and both back ends must collect at the same moments.
-        if heap.wants_collection() && !fits_inline(heap, size) {
+        if !matches!(op, Op::NewMultiArray)
+            && let Some(object) = fast_path(&self.program.expansions[extra as usize], [x, Value::VOID], heap)
+        {
+            return Ok(Ref(object));
+        }
+        if heap.wants_collection() {
             return Err(Leave::Allocation { full: false });
         }
         let object = match op {
-            Op::New => heap.new_instance(Cell(extra)),
-            Op::NewArray => heap.new_array(Cell(extra), x.int() as u32),
+            Op::New(class) => heap.new_instance(self.runtime.classes[class].record),
+            Op::NewArray(class) => heap.new_array(self.runtime.classes[class].record, x.int() as u32),
             _ => {
                 let class = self.runtime.class_at(record(x));
                 let lengths = part(&self.program.lists, &self.program.calls[extra as usize].arguments);
@@ -154,11 +158,6 @@ pub(in crate::engine) fn fits_inline(heap: &Heap, size: u64) -> bool {
 
 fn record(value: Value) -> Cell {
     Cell(value.0 as u32)
-}
-
-#[inline]
-pub(in crate::engine) fn is_subtype(runtime: &mut Runtime, sub: Cell, sup: Cell) -> bool {
-    runtime.heap.quick_subtype(sub, sup).unwrap_or_else(|| runtime.check_subtype(sub, sup))
 }
 
 pub(in crate::engine) fn unlock(runtime: &mut Runtime, thread: ThreadId, object: Ref) {
