@@ -6,7 +6,7 @@ use super::ir::{Constant, Graph, Origin, SafepointId, Structure, ValueId};
 use super::lowering::Expansions;
 use crate::events::{CompileEvent, InlineEvent, PassListing};
 use crate::frames::{Location, Target};
-use crate::heap::{Cell, Ref};
+use crate::heap::{Cell, HeapFull, Ref};
 use crate::runtime::{ClassId, MethodId};
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
@@ -118,8 +118,9 @@ pub struct Compilation {
 
 impl Compilation {
     /// Gives each constant object a root cell. This must happen before the next collection.
-    pub fn pin_objects(&mut self, cell_for: impl FnMut(Ref) -> Cell) {
-        self.cells = std::mem::take(&mut self.graph.objects).into_iter().map(cell_for).collect();
+    pub fn pin_objects(&mut self, cell_for: impl FnMut(Ref) -> Result<Cell, HeapFull>) -> Result<(), HeapFull> {
+        self.cells = std::mem::take(&mut self.graph.objects).into_iter().map(cell_for).collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     /// A bytecode, and then each call by which its method was inlined, as far as the compiled method.

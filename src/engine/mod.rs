@@ -1,112 +1,71 @@
 //! What runs a program: the interpreter, compiled code, and every passage between the two.
 //!
-//! The engine is one loop (`run`) over one question: what happens next on this thread? The answer is a small value, and
-//! everything else that the thread is in the middle of is on its virtual stack. So nothing is ever left on the host's
-//! stack, and a run can be stopped, copied, or handed to another thread between any two turns of that loop.
+//! The engine is one loop over one question: what happens next on this thread? That is a small value, and everything
+//! else that the thread is in the middle of is on its virtual stack. So nothing is ever left on the host's stack, and a
+//! run can be stopped, copied, or handed to another thread between any two turns of that loop.
 //!
-//! ```text
-//!                        hot call (tiers), hot loop (osr)
-//!     interpreter  ------------------------------------------>  stepper <--> emitted wasm
-//!                  <------------------------------------------
-//!                     failed guard, broken assumption (deopt)
-//! ```
+//! Here and in each folder, the modules are listed from the bottom up, and each uses only those before it.
 
-mod cache;
-mod calls;
-mod code;
-mod deopt;
-pub mod emitted;
-mod interpreter;
-mod invalidation;
-mod lines;
-mod methods;
-mod native;
+/// What can be chosen.
 mod options;
-mod osr;
-mod picture;
-mod record;
-mod roots;
-mod run;
-pub mod stepper;
-mod stepping;
-mod story;
+
+/// The forms that a method's code takes.
+mod code;
+
+/// Stacks, and the meter that counts steps.
 mod threads;
+
+/// Running the youngest frame.
+mod executing;
+
+/// Changing tier: compiling, OSR and deoptimisation.
 mod tiers;
-mod unwind;
-mod variables;
-mod walk;
 
-pub use code::{CodeId, Installed};
-pub use lines::{OwnLine, source_path};
-pub use native::{Native, NativeCall, NativeFn, NativeTable};
+/// Pictures, events and breakpoints.
+mod observing;
+
+/// The loop.
+mod run;
+
+pub use code::JavaFrame;
+pub use executing::{Native, NativeCall, NativeFn, NativeTable};
+pub use observing::lines::{OwnLine, source_path};
+pub use observing::{RunPosition, Turn};
 pub use options::Options;
-pub use run::Pause;
-pub use stepping::Position;
-pub use threads::Turn;
+pub use threads::Pause;
 pub use tiers::Adviser;
-pub use walk::JavaFrame;
 
-use crate::frames::{Addr, Arch, Convention, Stack};
-use crate::heap::Value;
+use crate::events::StackPicture;
+use crate::frames::Arch;
 use crate::host::Host;
-use crate::runtime::{Runtime, ThreadId};
-use index_vec::IndexVec;
+use crate::runtime::{Attempt, Runtime, ThreadId, Upcall};
+use code::Code;
+use code::compiled::CodeCache;
+use code::emitted::Emitted;
+use executing::{Collector, Machine, Outlines};
+use observing::{Debugger, Observers};
+use run::Slice;
 use serde::{Deserialize, Serialize};
+use threads::{Meter, Next, Threads};
+use tiers::{Compiler, TierPolicy};
 
 /// The stacks and the code of one VM.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Engine {
-    arch: Arch,
-    pub options: Options,
-    /// The running thread, and its stack.
-    pub thread: ThreadId,
-    stack: Stack,
-    /// No frame may reach below this,
-    stack_limit: Addr,
-    /// nor, if the dispatch loop pushes it, below this: that loop cannot grow the stack.
-    quick_limit: Addr,
-    threads: IndexVec<ThreadId, threads::Work>,
-    /// Steps left until the next poll must be taken. Running code counts it down.
-    fuel: i32,
-    /// What the stacks of the threads that are not running hold.
-    waiting_stack_bytes: u64,
-    schedule: threads::Schedule,
-    /// The arguments of the call that is being made.
-    arguments: Vec<Value>,
-    methods: methods::Methods,
-    decodings: interpreter::Decodings,
-    /// Instructions linked to a class that the running thread is still initialising.
-    provisional: Vec<interpreter::Provisional>,
+    options: Options,
+    code: Code,
+    threads: Threads,
+    meter: Meter,
+    outlines: Outlines,
+    collector: Collector,
     #[serde(skip)]
-    pub code: cache::CodeCache,
+    policy: TierPolicy,
     #[serde(skip)]
-    code_pages: Vec<CodeId>,
-    #[serde(skip)]
-    tiers: tiers::Tiers,
-    watch: invalidation::Watch,
-    #[serde(skip)]
-    pub emitted: emitted::Emitted,
-    collector: roots::Collector,
-    #[serde(skip)]
-    stories: story::Allowance,
-    /// The methods that have had a frame rebuilt. Only their dead locals can hold a zero that the program never stored.
-    #[serde(skip)]
-    rebuilt: rustc_hash::FxHashSet<crate::runtime::MethodId>,
-    #[serde(skip)]
-    osr: osr::Progress,
-    /// Whether code stops before each bytecode or operation.
-    single_step: bool,
-    #[serde(skip)]
-    stepping: stepping::Stepping,
-    /// Each change of thread, if someone has asked for them by setting this.
-    #[serde(skip)]
-    pub turns: Option<Vec<Turn>>,
-    #[serde(skip)]
-    pause: Option<Pause>,
+    observers: Observers,
 }
 
-/// Everything that running code can reach, borrowed for one slice of a run.
-pub struct Machine<'a> {
+/// An engine, with all else that it takes to run.
+pub struct Runner<'a> {
     pub engine: &'a mut Engine,
     pub runtime: &'a mut Runtime,
     pub host: &'a mut dyn Host,
@@ -114,42 +73,132 @@ pub struct Machine<'a> {
     pub adviser: Option<&'a mut dyn Adviser>,
 }
 
+impl Runner<'_> {
+    /// Runs for at most about `budget` steps. Where the budget ends makes no difference to the run.
+    pub fn run(&mut self, budget: u64) -> Pause {
+        let pace = self.engine.observers.debugger.begin_slice();
+        let (machine, policy, observers) = self.engine.lend(self.runtime, self.host, self.natives);
+        // Whoever steps through a run will want to read its code.
+        let (adviser, keeps_listings) =
+            (self.adviser.as_deref_mut().map(|it| it as _), pace == executing::Pace::SingleStep);
+        Slice { machine, policy, compiler: Compiler { adviser, keeps_listings }, observers, pace, pause: None }
+            .run(budget)
+    }
+
+    /// Runs up to the next bytecode, or the next operation of compiled code.
+    pub fn step(&mut self) -> Pause {
+        self.engine.debugger().stop_everywhere(true);
+        let pause = self.run(u64::MAX);
+        self.engine.debugger().stop_everywhere(false);
+        pause
+    }
+
+    /// Applies the options of a run to a booted VM, whose cost and counters start from zero.
+    pub fn configure(&mut self, options: Options) -> Attempt<()> {
+        // Loading its class in the middle of an OSR would allocate.
+        tiers::osr::yieldpoint_method(self.runtime)?;
+        (self.engine.meter, self.engine.options) = (Meter::starting(&options), options);
+        let (mut machine, policy, _) = self.engine.lend(self.runtime, self.host, self.natives);
+        policy.arm_all(&mut machine);
+        Ok(())
+    }
+
+    /// Has every method earn its compilation afresh.
+    pub fn cool_down(&mut self) {
+        let (mut machine, policy, _) = self.engine.lend(self.runtime, self.host, self.natives);
+        policy.cool_down(&mut machine);
+    }
+}
+
 impl Engine {
-    /// An engine that only interprets, as for booting. See [`Machine::configure`].
+    /// An engine that only interprets, as for booting. See [`Runner::configure`].
     pub fn new(arch: Arch) -> Engine {
         Engine {
-            arch,
             options: Options::default(),
-            thread: ThreadId::from_raw(0),
-            stack: arch.convention().new_stack(),
-            stack_limit: Addr::TOP,
-            quick_limit: Addr::TOP,
-            threads: index_vec::index_vec![threads::Work::default()],
-            fuel: 0,
-            waiting_stack_bytes: 0,
-            schedule: Default::default(),
-            arguments: Vec::new(),
-            methods: Default::default(),
-            decodings: Default::default(),
-            provisional: Vec::new(),
-            code: Default::default(),
-            code_pages: Vec::new(),
-            tiers: Default::default(),
-            watch: Default::default(),
-            emitted: Default::default(),
-            collector: Default::default(),
-            stories: Default::default(),
-            rebuilt: Default::default(),
-            osr: Default::default(),
-            single_step: false,
-            stepping: Default::default(),
-            turns: None,
-            pause: None,
+            code: Code::default(),
+            threads: Threads::new(arch),
+            meter: Meter::default(),
+            outlines: Outlines::default(),
+            collector: Collector::default(),
+            policy: TierPolicy::default(),
+            observers: Observers::default(),
         }
     }
 
-    #[inline]
-    fn convention(&self) -> &'static dyn Convention {
-        self.arch.convention()
+    /// The parts that execute get no way to reach those that change tier or observe.
+    fn lend<'a>(
+        &'a mut self,
+        runtime: &'a mut Runtime,
+        host: &'a mut dyn Host,
+        natives: &'a NativeTable,
+    ) -> (Machine<'a>, &'a mut TierPolicy, &'a mut Observers) {
+        let Engine { options, code, threads, meter, outlines, collector, policy, observers } = self;
+        (Machine { runtime, host, natives, options, code, threads, meter, outlines, collector }, policy, observers)
+    }
+
+    /// Gives a thread that has no frames a call to make. Nothing may be collected before the thread next runs.
+    pub fn start(&mut self, thread: ThreadId, call: Upcall) {
+        self.threads.set_next(thread, Next::Upcall(Box::new(call)));
+    }
+}
+
+/// Looking at a run that has paused.
+impl Engine {
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn running_thread(&self) -> ThreadId {
+        self.threads.running()
+    }
+
+    pub fn code_cache(&self) -> &CodeCache {
+        &self.code.compiled
+    }
+
+    pub fn emitted(&self) -> &Emitted {
+        &self.code.emitted
+    }
+
+    pub fn debugger(&mut self) -> &mut Debugger {
+        &mut self.observers.debugger
+    }
+
+    /// A thread's activations, the innermost first.
+    pub fn java_frames(&self, thread: ThreadId) -> impl Iterator<Item = JavaFrame> {
+        self.threads.java_frames(&self.code, thread)
+    }
+
+    pub fn innermost(&self) -> Option<JavaFrame> {
+        observing::innermost(&self.code, &self.threads)
+    }
+
+    pub fn position(&self, runtime: &Runtime) -> Option<RunPosition> {
+        observing::position(runtime, &self.code, &self.threads)
+    }
+
+    pub fn own_line(&mut self, runtime: &Runtime) -> Option<(OwnLine, bool)> {
+        self.observers.debugger.own_line(runtime, &self.code, &self.threads)
+    }
+
+    pub fn compilation_without(&self, runtime: &Runtime, path: &str, line: u32) -> Option<u32> {
+        observing::lines::compilation_without(&self.code.compiled, runtime, path, line)
+    }
+
+    pub fn picture(&self, runtime: &Runtime, thread: ThreadId, most_frames: usize) -> Option<StackPicture> {
+        self.observers.recorder.picture(runtime, &self.code, &self.threads, thread, most_frames)
+    }
+
+    /// Has the next OSRs and deoptimisations drawn, however many there have been.
+    pub fn renew_pictures(&mut self) {
+        self.observers.recorder.renew_allowance();
+    }
+
+    pub fn record_turns(&mut self, runtime: &Runtime) {
+        self.observers.turns.start(runtime, self.threads.running());
+    }
+
+    pub fn turns(&self) -> &[Turn] {
+        self.observers.turns.all()
     }
 }

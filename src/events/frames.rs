@@ -311,7 +311,8 @@ impl fmt::Display for Activation {
 impl fmt::Display for DeoptEvent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { reason, action, compile, .. } = self;
-        if let (Some(site), "trap") = (self.frames.last(), self.mode.as_str()) {
+        let mode = super::DeoptMode::named(&self.mode).unwrap_or(super::DeoptMode::Return);
+        if let (Some(site), super::DeoptMode::Trap) = (self.frames.last(), mode) {
             let Activation { method, bci, .. } = site;
             writeln!(
                 f,
@@ -325,8 +326,7 @@ impl fmt::Display for DeoptEvent {
         if self.materialized + self.relocked > 0 {
             writeln!(f, "REALLOC OBJECTS {} RELOCK OBJECTS {}", self.materialized, self.relocked)?;
         }
-        let mode = ["return", "exception", "trap"].iter().position(|&mode| mode == self.mode).unwrap_or_default();
-        write!(f, "DEOPT UNPACKING compile_id={compile} mode={mode}")?;
+        write!(f, "DEOPT UNPACKING compile_id={compile} mode={}", mode as u8)?;
         for (index, frame) in self.frames.iter().enumerate() {
             write!(f, "\n   VFrame {} - {frame}", self.frames.len() - 1 - index)?;
         }

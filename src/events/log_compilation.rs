@@ -102,7 +102,8 @@ impl Task<'_> {
 
     fn tell_of(&self, deopt: &DeoptEvent, step: u64, tty: &mut Xml) {
         let DeoptEvent { reason, action, compile, .. } = deopt;
-        let tag = if deopt.mode == "trap" { "uncommon_trap" } else { "deoptimized" };
+        let is_trap = super::DeoptMode::named(&deopt.mode) == Some(super::DeoptMode::Trap);
+        let tag = if is_trap { "uncommon_trap" } else { "deoptimized" };
         let stamp = stamp(step);
         tty.line(format_args!(
             "<{tag} thread='1' reason='{reason}' action='{action}' compile_id='{compile}' compiler='c2' level='4' stamp='{stamp}'>"

@@ -16,12 +16,14 @@ mod frames;
 mod log;
 mod log_compilation;
 mod runtime;
+mod tiers;
 
 pub use compilation::*;
 pub use frames::*;
 pub use log::*;
 pub use log_compilation::log_compilation;
 pub use runtime::*;
+pub(crate) use tiers::{DeoptMode, InvalidationReason};
 
 use serde::Serialize;
 

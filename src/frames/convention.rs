@@ -58,6 +58,9 @@ pub enum DeoptRule {
     Jdk8,
 }
 
+/// The arguments of a call that is being made, one value for each. Few calls have more than fit without an allocation.
+pub type Arguments = smallvec::SmallVec<[Value; 6]>;
+
 /// What deoptimisation knows when it pushes an interpreted frame that no call is making.
 #[derive(Clone, Copy, Debug)]
 pub struct Rebuild {
@@ -178,7 +181,7 @@ pub trait Convention: Sync {
     /// Passes the arguments and pushes the frame. Moving them to their locations is left to the code.
     fn enter_compiled(&self, stack: &mut Stack, layout: &CompiledLayout, call: &Call);
     /// Finds the arguments of the compiled frame that has just been pushed, as its code does.
-    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>);
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Arguments);
     /// Pushes an entry frame that can make a call with `arguments` arguments.
     fn enter_from_vm(&self, stack: &mut Stack, arguments: u32, return_to: Pc);
     /// Pushes an interpreted frame and leaves its locals and operands unwritten.

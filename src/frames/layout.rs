@@ -103,6 +103,18 @@ pub struct Prologue {
     pub monitors: u16,
 }
 
+impl Prologue {
+    /// Writes the struct as `repr(C)` lays it out, so that the dispatch loop can read it where it lies.
+    pub fn write_to(&self, bytes: &mut [u8]) {
+        let words = [self.id, self.frame_bytes, self.save_offset, self.wide_parameters, self.floating_parameters];
+        let saved = u16::from_ne_bytes([self.saved_general, self.saved_floating]);
+        let halves = [self.parameters, self.parameter_slots, self.locals, saved, self.irregular, self.monitors];
+        let (first, rest) = bytes.split_at_mut(size_of_val(&words));
+        first.copy_from_slice(words.map(u32::to_ne_bytes).as_flattened());
+        rest.copy_from_slice(halves.map(u16::to_ne_bytes).as_flattened());
+    }
+}
+
 /// The frame of one interpreted method under one convention.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Layout {

@@ -16,7 +16,9 @@ pub mod ppc64;
 pub mod sparc;
 mod stack;
 
-pub use convention::{Call, CallSite, Caller, Convention, DeoptRule, Frame, FrameKind, MonitorWords, Rebuild};
+pub use convention::{
+    Arguments, Call, CallSite, Caller, Convention, DeoptRule, Frame, FrameKind, MonitorWords, Rebuild,
+};
 pub use layout::{Bases, Layout, LocalUse, MethodShape, Prologue, Slot};
 pub use location::{CompiledBases, CompiledLayout, Location, Register, Target};
 pub use ownership::{Claim, Claims, Named, Overlap, Variable};

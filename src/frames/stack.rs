@@ -73,9 +73,6 @@ impl Default for Stack {
 }
 
 impl Stack {
-    /// Holds the place of a stack that has been taken out for a moment.
-    pub const EMPTY: Stack = Stack { words: Vec::new(), floor: Addr::TOP };
-
     /// The lowest address that exists so far.
     pub fn floor(&self) -> Addr {
         self.floor

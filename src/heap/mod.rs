@@ -9,6 +9,7 @@
 
 mod arena;
 mod collector;
+mod fast_paths;
 mod finalization;
 mod image;
 pub mod layout;
@@ -20,6 +21,7 @@ mod value;
 
 pub use arena::Arena;
 pub use collector::{Collected, Collection};
+pub use fast_paths::FastPaths;
 pub use memory::{Scalar, keep_slack};
 pub use value::{Cell, Ref, Value};
 
@@ -227,16 +229,20 @@ impl Heap {
         FIXED_END - self.books.records_top < 4 << 20 || RECORDS_START - self.books.roots_top < 256 << 10
     }
 
+    /// Whether so many bytes can be allocated with no slow path.
+    pub fn fits_in_nursery(&self, size: u64) -> bool {
+        size <= LARGE_OBJECT.into() && self.get::<u32>(NURSERY_TOP.0) + size as u32 <= self.get(NURSERY_LIMIT.0)
+    }
+
     /// Takes `size` zeroed bytes (a multiple of 8) for an object of the class with that record.
     #[inline(always)]
     fn allocate(&mut self, record: Cell, size: u32) -> Result<Ref, HeapFull> {
-        let top: u32 = self.get(NURSERY_TOP.0);
-        let object = if size <= LARGE_OBJECT && top + size <= self.get(NURSERY_LIMIT.0) {
-            self.set(NURSERY_TOP.0, top + size);
-            top
-        } else {
-            self.allocate_slowly(size)?
-        };
+        if size <= LARGE_OBJECT
+            && let Some(object) = self.bump(record, size)
+        {
+            return Ok(object);
+        }
+        let object = self.allocate_slowly(size)?;
         self.set(object + CLASS_OFFSET, record.0);
         Ok(Ref(object))
     }

@@ -181,34 +181,4 @@ impl Heap {
     pub fn array_bytes_mut(&mut self, array: Ref) -> &mut [u8] {
         self.bytes_mut(array.at(ELEMENTS_OFFSET), self.length(array) << self.element_shift(array))
     }
-
-    /// The quick subtype test on two class records. `None` means that the runtime must search.
-    #[inline(always)]
-    pub fn quick_subtype(&self, sub: Cell, sup: Cell) -> Option<bool> {
-        let offset: u32 = self.get(sup.at(record::CHECK_OFFSET));
-        if sub == sup || self.get::<u32>(sub.at(offset)) == sup.0 {
-            Some(true)
-        } else {
-            (offset != record::CHECK_CACHE).then_some(false)
-        }
-    }
-
-    /// The method record that a virtual call on an object of that class reaches.
-    #[inline(always)]
-    pub fn vtable_entry(&self, class: Cell, index: u32) -> Cell {
-        Cell(self.get(class.at(record::VTABLE + 4 * index)))
-    }
-
-    /// The method record that an interface call reaches, or `None` if the class does not implement the interface.
-    #[inline(always)]
-    pub fn itable_entry(&self, class: Cell, interface: Cell, index: u32) -> Option<Cell> {
-        let mut pair: u32 = self.get(class.at(record::ITABLE));
-        loop {
-            match self.get::<u32>(pair) {
-                0 => return None,
-                found if found == interface.0 => return Some(Cell(self.get(self.get::<u32>(pair + 4) + 4 * index))),
-                _ => pair += 8,
-            }
-        }
-    }
 }

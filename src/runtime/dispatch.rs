@@ -6,6 +6,7 @@
 
 use super::{Attempt, ClassId, Interrupt, Linkage, Method, MethodId, Runtime};
 use crate::classfile::AccessFlags;
+use crate::heap::FastPaths;
 use crate::heap::layout::{class_record as record, method_record};
 use crate::heap::{HeapFull, Ref};
 use rustc_hash::FxHashMap;

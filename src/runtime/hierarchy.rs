@@ -1,6 +1,7 @@
 //! Subtyping, and class-hierarchy analysis: what the classes loaded so far allow a call to reach.
 
 use super::{ClassId, MethodId, Runtime};
+use crate::heap::FastPaths;
 use crate::heap::layout::class_record::CHECK_CACHE;
 use crate::heap::{Cell, Ref};
 use rustc_hash::FxHashSet;

@@ -26,6 +26,8 @@ pub enum Interrupt {
     Block,
     /// The engine collects and retries once. If that fails too, it turns to [`Runtime::out_of_memory`].
     HeapFull,
+    /// A collection is needed while this thread has disabled them, which breaks a rule of the VM.
+    MustNotCollect,
     NeedPack(String),
     /// The inlining policy's own VM is waiting for this file from the host.
     AdviserWaits(String),

@@ -1,7 +1,7 @@
 //! A runtime and its engine, driven from outside: the part that a program's VM and javac's have in common.
 
 use super::{Failure, FailureKind, Status};
-use crate::engine::{self, Adviser, Engine, Machine};
+use crate::engine::{self, Adviser, Engine, Runner};
 use crate::heap::{Ref, Value};
 use crate::host::{Host, Pack};
 use crate::library::Library;
@@ -24,8 +24,8 @@ pub struct Core {
 }
 
 impl Core {
-    pub fn machine<'a>(&'a mut self, host: &'a mut dyn Host, adviser: Option<&'a mut dyn Adviser>) -> Machine<'a> {
-        Machine { engine: &mut self.engine, runtime: &mut self.runtime, host, natives: natives::table(), adviser }
+    pub fn runner<'a>(&'a mut self, host: &'a mut dyn Host, adviser: Option<&'a mut dyn Adviser>) -> Runner<'a> {
+        Runner { engine: &mut self.engine, runtime: &mut self.runtime, host, natives: natives::table(), adviser }
     }
 
     /// Starts the call that `prepare` describes on the main thread, which must have no frames.
@@ -39,16 +39,16 @@ impl Core {
         Ok(())
     }
 
-    /// Lets `drive` run the machine, and gets the packs that it asks for, until the call from outside has ended.
+    /// Lets `drive` run the engine, and gets the packs that it asks for, until the call from outside has ended.
     pub fn drive(
         &mut self,
         host: &mut dyn Host,
         mut adviser: Option<&mut dyn Adviser>,
-        mut drive: impl FnMut(&mut Machine) -> engine::Pause,
+        mut drive: impl FnMut(&mut Runner) -> engine::Pause,
     ) -> Result<Outcome, Status> {
         loop {
             self.await_packs(host)?;
-            match drive(&mut self.machine(host, adviser.as_deref_mut().map(|adviser| adviser as _))) {
+            match drive(&mut self.runner(host, adviser.as_deref_mut().map(|adviser| adviser as _))) {
                 engine::Pause::Finished(outcome) => return Ok(outcome),
                 engine::Pause::NeedPack(name) => self.runtime.library.open(name),
                 engine::Pause::AdviserWaits(file) => return Err(Status::NeedPack(file)),
@@ -63,7 +63,7 @@ impl Core {
 
     /// Runs until the call from outside has ended, or the cost has reached `until`.
     pub fn run(&mut self, host: &mut dyn Host, until: u64) -> Result<Outcome, Status> {
-        self.drive(host, None, |machine| machine.run(until.saturating_sub(machine.runtime.steps).max(1)))
+        self.drive(host, None, |runner| runner.run(until.saturating_sub(runner.runtime.steps).max(1)))
     }
 
     /// Makes a call that is not expected to throw, and runs it to its end.

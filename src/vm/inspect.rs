@@ -42,10 +42,10 @@ impl Vm {
     pub(super) fn run_to(&mut self, host: &mut dyn Host, budget: u64, breakpoints: &Breakpoints) -> (Status, bool) {
         let lines = || breakpoints.iter().flat_map(|(file, lines)| lines.iter().map(|&line| (file.clone(), line)));
         let (until, mut at_breakpoint) = (self.cost().saturating_add(budget), false);
-        let status = self.drive(host, |machine| {
-            machine.engine.set_breakpoints(lines());
-            let pause = machine.run(until.saturating_sub(machine.runtime.steps).max(1));
-            machine.engine.set_breakpoints([]);
+        let status = self.drive(host, |runner| {
+            runner.engine.debugger().set_breakpoints(lines());
+            let pause = runner.run(until.saturating_sub(runner.runtime.steps).max(1));
+            runner.engine.debugger().set_breakpoints([]);
             at_breakpoint = matches!(pause, engine::Pause::Breakpoint);
             pause
         });
@@ -55,23 +55,24 @@ impl Vm {
     /// As [`Vm::run`], but it also stops as soon as any of the program's own code is to run.
     pub(super) fn run_to_own_code(&mut self, host: &mut dyn Host, budget: u64) -> Status {
         let until = self.cost().saturating_add(budget);
-        self.drive(host, |machine| {
-            machine.engine.stop_in_own_code(true);
-            let pause = machine.run(until.saturating_sub(machine.runtime.steps).max(1));
-            machine.engine.stop_in_own_code(false);
+        self.drive(host, |runner| {
+            runner.engine.debugger().stop_in_own_code(true);
+            let pause = runner.run(until.saturating_sub(runner.runtime.steps).max(1));
+            runner.engine.debugger().stop_in_own_code(false);
             pause
         })
     }
 
     /// Runs one bytecode, or one operation of compiled code.
     pub(super) fn step(&mut self, host: &mut dyn Host) -> Status {
-        self.drive(host, |machine| machine.step())
+        self.drive(host, |runner| runner.step())
     }
 
     pub(super) fn position(&self) -> Option<Position> {
         let Core { runtime, engine } = self.core.as_deref()?;
-        let engine::Position { activation, depth, compile, node, ends_block } = engine.position(runtime)?;
-        let (thread, thread_id) = (runtime.thread_name(engine.thread), runtime.java_thread_id(engine.thread));
+        let engine::RunPosition { activation, depth, compile, node, ends_block } = engine.position(runtime)?;
+        let (thread, thread_id) =
+            (runtime.thread_name(engine.running_thread()), runtime.java_thread_id(engine.running_thread()));
         Some(Position { activation, depth, compile, node, ends_block, thread, thread_id })
     }
 
@@ -89,7 +90,7 @@ impl Vm {
     /// The innermost line of the program's own code on the running thread's stack, with its source path.
     pub(super) fn own_place(&self) -> Option<(String, u32)> {
         let Core { runtime, engine } = self.core.as_deref()?;
-        let mut frames = engine.java_frames(engine.thread);
+        let mut frames = engine.java_frames(engine.running_thread());
         frames.find_map(|it| engine::source_path(runtime, it.method).zip(runtime.line_at(it.method, it.bci)))
     }
 
@@ -105,14 +106,16 @@ impl Vm {
         let Core { runtime, engine } = self.core.as_deref()?;
         let thread = match thread_id {
             Some(id) => runtime.live_threads().find(|&thread| runtime.java_thread_id(thread) == id)?,
-            None => engine.thread,
+            None => engine.running_thread(),
         };
         engine.picture(runtime, thread, MOST_FRAMES)
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been. Do this only to a copy.
-    pub(super) fn renew_stories(&mut self) {
-        self.core.iter_mut().for_each(|core| core.engine.renew_stories());
+    pub(super) fn renew_pictures(&mut self) {
+        if let Some(core) = &mut self.core {
+            core.engine.renew_pictures();
+        }
     }
 
     pub(super) fn heap_bytes(&self) -> u64 {
@@ -122,11 +125,11 @@ impl Vm {
     /// How much of the cost was run up in emitted WebAssembly. A copy of a VM starts counting again.
     #[doc(hidden)]
     pub fn steps_in_wasm(&self) -> u64 {
-        self.core.as_ref().map_or(0, |core| core.engine.emitted.steps())
+        self.core.as_ref().map_or(0, |core| core.engine.emitted().steps())
     }
 
     /// Why the stepper is running code that wasm should, if it is. This is about the host, and so is no event.
     pub fn notice(&self) -> Option<String> {
-        self.core.as_ref()?.engine.emitted.notice().map(str::to_owned)
+        self.core.as_ref()?.engine.emitted().notice().map(str::to_owned)
     }
 }

@@ -144,7 +144,7 @@ impl Javac {
         self.started_at = None;
         self.compilations += 1;
         if self.compilations.is_multiple_of(COMPILATIONS_TO_GROW_HOT) {
-            core.machine(host, None).cool_down();
+            core.runner(host, None).cool_down();
         }
         match outcome {
             Ok(result) => {

@@ -55,9 +55,9 @@ impl Vm {
     pub fn compiled_ir(&self) -> Vec<String> {
         let Some(Core { runtime, engine }) = self.core.as_deref() else { return Vec::new() };
         engine
-            .code
+            .code_cache()
             .iter()
-            .filter(|code| code.valid)
+            .filter(|code| code.is_valid())
             .map(|code| compiler::write_ir(runtime, &code.compilation))
             .collect()
     }
@@ -76,7 +76,7 @@ impl Vm {
     /// Only code that was compiled during a [`Vm::step`] has kept its passes.
     pub(super) fn listing(&self, compile: u32) -> Option<Listing> {
         let Core { runtime, engine } = self.core.as_deref()?;
-        let compilation = &engine.code.iter().rfind(|code| code.compilation.id == compile)?.compilation;
+        let compilation = &engine.code_cache().iter().rfind(|code| code.compilation.id == compile)?.compilation;
         let mut methods = vec![compilation.method];
         for &method in &compilation.inlined {
             if !methods.contains(&method) {

@@ -3,7 +3,7 @@
 use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call};
 use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
-use crate::engine::{self, Adviser, Machine};
+use crate::engine::{self, Adviser, Runner};
 use crate::events::{EventBody, EventLog, WarningEvent};
 use crate::host::Host;
 use crate::library::APP_FOLDER;
@@ -42,7 +42,7 @@ impl Vm {
     /// Runs for at most about `budget` steps. How a run is cut into budgets makes no difference to it.
     pub fn run(&mut self, host: &mut dyn Host, budget: u64) -> Status {
         let until = self.cost().saturating_add(budget);
-        self.drive(host, |machine| machine.run(until.saturating_sub(machine.runtime.steps).max(1)))
+        self.drive(host, |runner| runner.run(until.saturating_sub(runner.runtime.steps).max(1)))
     }
 
     pub fn settings(&self) -> &Settings {
@@ -89,12 +89,8 @@ impl Vm {
         self.end.clone().filter(|_| self.core.is_none())
     }
 
-    /// Lets `drive` run the machine, again after each pack that it needs and after the launcher has found `main`.
-    pub(super) fn drive(
-        &mut self,
-        host: &mut dyn Host,
-        mut drive: impl FnMut(&mut Machine) -> engine::Pause,
-    ) -> Status {
+    /// Lets `drive` run the engine, again after each pack that it needs and after the launcher has found `main`.
+    pub(super) fn drive(&mut self, host: &mut dyn Host, mut drive: impl FnMut(&mut Runner) -> engine::Pause) -> Status {
         if let Some(status) = self.prepare(host).or_else(|| self.end.clone()) {
             return status;
         }
@@ -138,7 +134,7 @@ impl Vm {
             runtime.pragma_matching = PragmaMatching::ByNameAndLoader;
         }
         runtime.heap.set_stress(settings.scavenge_a_lot);
-        size_young_generation(runtime, &core.engine.options);
+        size_young_generation(runtime, core.engine.options());
         runtime.clock.real = settings.clock == Clock::Real;
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;
@@ -154,7 +150,7 @@ impl Core {
         let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
         self.runtime.restart_steps();
         self.runtime.reset_profiles();
-        self.with_packs(host, |core, host| core.machine(host, None).configure(options.clone()))
+        self.with_packs(host, |core, host| core.runner(host, None).configure(options.clone()))
     }
 }
 

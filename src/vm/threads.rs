@@ -63,7 +63,7 @@ impl Vm {
             |thread| ThreadName { thread: runtime.thread_name(thread), thread_id: runtime.java_thread_id(thread) };
         let describe_thread = |thread: ThreadId| {
             let own = engine.java_frames(thread).find(|frame| !runtime.holder(frame.method).is_jdk());
-            let running = thread == engine.thread && runtime.can_run(thread);
+            let running = thread == engine.running_thread() && runtime.can_run(thread);
             ThreadLine {
                 name: name(thread),
                 running,
@@ -82,7 +82,7 @@ impl Vm {
         };
 
         let (mut threads, locks): (Vec<_>, _) = (runtime.live_threads().collect(), runtime.locks());
-        threads.sort_by_cached_key(|&thread| (thread != engine.thread, runtime.java_thread_id(thread)));
+        threads.sort_by_cached_key(|&thread| (thread != engine.running_thread(), runtime.java_thread_id(thread)));
         let more_threads = threads.len().saturating_sub(MOST_LISTED);
         let mut threads: Vec<_> = threads.into_iter().take(MOST_LISTED).map(describe_thread).collect();
         threads.sort_by_key(|line| line.name.thread_id);
@@ -98,12 +98,11 @@ impl Vm {
     /// Starts to record which thread runs when. The VM has booted.
     pub(super) fn record_turns(&mut self) {
         if let Some(Core { runtime, engine }) = self.core.as_deref_mut() {
-            engine.turns = Some(Vec::new());
-            engine.record_turn(runtime);
+            engine.record_turns(runtime);
         }
     }
 
     pub(super) fn turns(&self) -> &[Turn] {
-        self.core.as_ref().and_then(|core| core.engine.turns.as_deref()).unwrap_or_default()
+        self.core.as_ref().map(|core| core.engine.turns()).unwrap_or_default()
     }
 }

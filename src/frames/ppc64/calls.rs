@@ -7,7 +7,7 @@ use super::{VOLATILE_FLOATING, VOLATILE_GENERAL, address_of, bases, pointer, sav
 use crate::classfile::Kind;
 use crate::frames::convention::to_word;
 use crate::frames::location::{is_floating, is_wide};
-use crate::frames::{Addr, Bases, Call, FrameKind, Layout, Pc, Prologue, Stack, Words};
+use crate::frames::{Addr, Arguments, Bases, Call, FrameKind, Layout, Pc, Prologue, Stack, Words};
 use crate::heap::Value;
 
 pub(super) const ENTRY_SAVE_WORDS: i32 = (VOLATILE_GENERAL.len() + VOLATILE_FLOATING.len()) as i32;
@@ -32,7 +32,7 @@ pub(super) fn pass_arguments(stack: &mut Stack, call: &Call) {
     }
 }
 
-pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Arguments) {
     let caller = pointer(stack, pointer(stack, FP));
     values.extend(arrivals(kinds, caller).map(|at| Value(stack.get(at))));
 }

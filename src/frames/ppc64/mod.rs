@@ -23,7 +23,9 @@ mod describe;
 mod layout;
 
 use super::location::is_floating;
-use super::{Addr, Arch, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind};
+use super::{
+    Addr, Arch, Arguments, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind,
+};
 use super::{Layout, MethodShape, MonitorWords, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
 use crate::classfile::Kind;
 use crate::events::RegisterWindows;
@@ -150,7 +152,7 @@ impl Convention for Ppc64 {
         calls::push_growing(stack, layout.frame_bytes, layout.id, call.return_to);
     }
 
-    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Arguments) {
         calls::receive_arguments(stack, kinds, values);
     }
 

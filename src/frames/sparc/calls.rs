@@ -8,7 +8,7 @@ use super::{even, pointer, return_address};
 use crate::classfile::Kind;
 use crate::frames::convention::{to_value, to_word};
 use crate::frames::location::is_wide;
-use crate::frames::{Addr, Bases, Call, CallSite, Caller, CompiledLayout, FrameKind, Layout, Pc, Prologue};
+use crate::frames::{Addr, Arguments, Bases, Call, CallSite, Caller, CompiledLayout, FrameKind, Layout, Pc, Prologue};
 use crate::frames::{Register, Stack, Words};
 use crate::heap::Value;
 
@@ -193,7 +193,7 @@ pub(super) fn enter_compiled(stack: &mut Stack, layout: &CompiledLayout, call: &
     windows::save(stack, caller, sp);
 }
 
-pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+pub(super) fn receive_arguments(stack: &Stack, kinds: &[Kind], values: &mut Arguments) {
     let window = Window::current(stack);
     let memory = unbiased(stack.get(window.at(FP))).words(WINDOW_WORDS);
     values.extend(arrivals(kinds).zip(kinds).map(|(arrival, &kind)| match arrival {

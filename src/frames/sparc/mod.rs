@@ -25,7 +25,9 @@ mod rebuild;
 mod windows;
 
 use super::location::is_floating;
-use super::{Addr, Arch, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind};
+use super::{
+    Addr, Arch, Arguments, Bases, Call, CallSite, Claims, CompiledBases, CompiledLayout, Convention, Frame, FrameKind,
+};
 use super::{Layout, MethodShape, MonitorWords, Pc, Prologue, Rebuild, Register, Slot, Stack, Target, Words};
 use crate::classfile::Kind;
 use crate::events::RegisterWindows;
@@ -175,7 +177,7 @@ impl Convention for Sparc {
         calls::enter_compiled(stack, layout, call);
     }
 
-    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Vec<Value>) {
+    fn receive_arguments(&self, stack: &Stack, kinds: &[Kind], values: &mut Arguments) {
         calls::receive_arguments(stack, kinds, values);
     }
 

@@ -1,0 +1,39 @@
+//! The memory that emitted code shares with the engine.
+
+#![allow(unsafe_code)]
+
+use crate::compiler::wasm::abi::exchange::SIZE;
+use crate::heap::Scalar;
+use std::cell::Cell;
+
+/// Emitted code writes these words while the engine holds a reference to them, so they are cells.
+pub struct Exchange(Box<[Cell<u64>]>);
+
+impl Exchange {
+    pub(super) fn new() -> Exchange {
+        Exchange(vec![Cell::new(0); SIZE as usize / 8].into())
+    }
+
+    /// In wasm's linear memory.
+    pub fn address(&self) -> u32 {
+        self.0.as_ptr().expose_provenance() as u32
+    }
+
+    #[inline(always)]
+    pub fn pointer<T>(&self, offset: u32) -> *mut T {
+        assert!(offset as usize <= SIZE as usize - size_of::<T>());
+        self.0.as_ptr().cast_mut().wrapping_byte_add(offset as usize).cast()
+    }
+
+    #[inline(always)]
+    pub fn get<T: Scalar>(&self, offset: u32) -> T {
+        // SAFETY: the pointer is inside the block, and any bytes are a valid `T`.
+        unsafe { self.pointer::<T>(offset).read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn set<T: Scalar>(&self, offset: u32, value: T) {
+        // SAFETY: the pointer is inside the block, whose cells may be written through a shared reference.
+        unsafe { self.pointer::<T>(offset).write_unaligned(value) }
+    }
+}

@@ -1,0 +1,102 @@
+//! The Rust functions that emitted code calls: see [`Helper`]. None of them collects, or needs a frame's values.
+
+use super::context::Context;
+use super::status::Status;
+use crate::compiler::wasm::abi::{self, Helper, exchange::*};
+use crate::engine::executing::machine::Machine;
+use crate::engine::executing::{native_calls, slow_paths};
+use crate::engine::threads::meter::less_bulk_work;
+use crate::heap::layout::array_size;
+use crate::heap::{Cell, Ref};
+use smallvec::SmallVec;
+
+/// In wasm, a function's address is its index in the table.
+pub(super) fn slots() -> [u32; Helper::COUNT] {
+    let mut slots = [0; Helper::COUNT];
+    for (helper, function) in [
+        (Helper::Leaf, leaf as *const ()),
+        (Helper::CopyArray, copy_array as *const ()),
+        (Helper::CameBack, came_back as *const ()),
+        (Helper::NewMultiArray, new_multi_array as *const ()),
+        (Helper::Link, link as *const ()),
+        (Helper::IsSubtype, is_subtype as *const ()),
+        (Helper::TryLock, try_lock as *const ()),
+        (Helper::Unlock, unlock as *const ()),
+        (Helper::Remainder, remainder as *const ()),
+    ] {
+        slots[helper as usize] = function as u32;
+    }
+    slots
+}
+
+extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
+    let (machine, arguments) = context.machine_and_arguments(count);
+    machine.meter.spend_down_to(fuel);
+    machine.code.emitted.exchange().set(YOUNGEST, top);
+    let result = native_calls::try_leaf(machine, method, arguments);
+    let exchange = machine.code.emitted.exchange();
+    if let Some(result) = result {
+        exchange.set(RESULT, result.0);
+        return machine.meter.fuel();
+    }
+    exchange.set(FUEL, fuel);
+    abi::UNWINDING
+}
+
+extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
+    let copied = context.machine().runtime.heap.copy_elements((from, start), (to, at), length);
+    copied.map_or(abi::UNWINDING, |bytes| less_bulk_work(fuel, bytes.into()))
+}
+
+extern "C" fn came_back(mut context: Context, status: i32, top: u32) -> i32 {
+    let machine = context.machine();
+    let has_thrown = match Status::from(status) {
+        Status::Unwinding => return abi::UNWINDING,
+        Status::Thrown => true,
+        Status::Returned { .. } => false,
+    };
+    machine.meter.spend_down_to(if has_thrown { machine.code.emitted.exchange().get(FUEL) } else { status });
+    let is_past_limit = machine.call_came_back().is_err();
+    machine.code.emitted.exchange().set(FUEL, machine.meter.fuel());
+    if is_past_limit {
+        machine.code.emitted.note_step_limit();
+        machine.code.emitted.exchange().set(YOUNGEST, top);
+        return abi::UNWINDING;
+    }
+    if has_thrown { abi::THROWN } else { machine.meter.fuel() }
+}
+
+/// Makes the arrays only if they are sure to fit in the nursery, since the stepper could not go on from half of them.
+extern "C" fn new_multi_array(mut context: Context, class: Cell, dimensions: u32) -> Ref {
+    let (Machine { runtime, .. }, lengths) = context.machine_and_arguments(dimensions);
+    let lengths: SmallVec<[i32; 4]> = lengths.iter().map(|length| length.int()).collect();
+    let most_bytes = lengths.iter().rfold(0, |inner: u64, &length| {
+        array_size(length as u32, 3).saturating_add(inner.saturating_mul(length as u64))
+    });
+    if runtime.heap.wants_collection() || !runtime.heap.fits_in_nursery(most_bytes) {
+        return Ref(0);
+    }
+    runtime.new_multi_array(runtime.class_at(class), &lengths).unwrap_or_default()
+}
+
+extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {
+    slow_paths::link(context.machine().runtime, abi::LINKERS[linker as usize], first, last).unwrap_or_default()
+}
+
+extern "C" fn is_subtype(mut context: Context, sub: Cell, sup: Cell) -> u32 {
+    context.machine().runtime.check_subtype(sub, sup).into()
+}
+
+extern "C" fn try_lock(mut context: Context, object: Ref) -> u32 {
+    let machine = context.machine();
+    machine.runtime.try_monitor_enter(machine.threads.running(), object).into()
+}
+
+extern "C" fn unlock(mut context: Context, object: Ref) {
+    let machine = context.machine();
+    slow_paths::unlock(machine.runtime, machine.threads.running(), object);
+}
+
+extern "C" fn remainder(_: Context, x: f64, y: f64) -> f64 {
+    x % y
+}

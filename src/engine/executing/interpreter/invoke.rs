@@ -1,0 +1,158 @@
+//! The interpreter's calls to leaves, to method handles, and to methods that it cannot enter by itself.
+
+use super::{Exit, Interpreter};
+use crate::compiler::wasm::abi::LINKERS;
+use crate::engine::code::interpreted::instruction::{Instruction, Operands};
+use crate::engine::code::interpreted::select::number_in;
+use crate::engine::executing::emitted::{self, Outcome};
+use crate::engine::executing::machine::Machine;
+use crate::engine::executing::native_calls;
+use crate::engine::executing::outlines::Outline;
+use crate::engine::threads::Next;
+use crate::events::{EventBody, HandleCallEvent};
+use crate::frames::{Addr, Convention, Words};
+use crate::heap::{Cell, Ref, Value};
+use crate::runtime::{Attempt, HandleIntrinsic, MethodId};
+
+/// A call of one of the linkers of method handles, which the `linkage` of an `InvokeLinker` holds.
+#[derive(Clone, Copy)]
+pub(super) struct LinkerCall {
+    pub linker: HandleIntrinsic,
+    pub slots: u32,
+}
+
+impl LinkerCall {
+    pub fn from_linkage(linkage: u32) -> LinkerCall {
+        LinkerCall { linker: LINKERS[linkage as usize & 0xff], slots: linkage >> 8 }
+    }
+
+    pub fn linkage(self) -> u32 {
+        self.slots << 8 | number_in(&LINKERS, self.linker)
+    }
+
+    pub fn target(self, machine: &Machine, first_argument: Addr) -> Attempt<MethodId> {
+        let ends = [first_argument, first_argument.words(1 - self.slots as i32)];
+        let [first, last] = ends.map(|at| Ref(machine.threads.stack.get(at) as u32));
+        machine.runtime.linker_target(self.linker, first, last)
+    }
+}
+
+impl Interpreter<'_, '_> {
+    /// Makes a call that the dispatch loop has put off, without leaving the loop, if the callee needs no frame:
+    /// it is a leaf, or emitted code.
+    #[inline(never)]
+    pub(super) fn call_in_place<C: Convention + Default>(
+        &mut self,
+        record: Cell,
+        first_argument: Addr,
+        result: Addr,
+    ) -> Result<(), Exit> {
+        let (machine, convention) = (&mut *self.machine, C::default());
+        let outline = machine.outline(machine.runtime.method_at(record));
+        let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
+        let arguments = arguments.get_mut(..outline.arguments.into()).ok_or(Exit::Call(record))?;
+        let mut at = first_argument;
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let is_wide = i32::from(outline.wide >> index & 1);
+            let word = machine.threads.stack.get(at.words(-is_wide * i32::from(convention.wide_value_at())));
+            let is_narrow = outline.narrow >> index & 1 != 0;
+            *argument = Value(if is_narrow { word >> convention.narrow_shift() & u64::from(u32::MAX) } else { word });
+            at = at.words(-1 - is_wide);
+        }
+        let sp = convention.stack_pointer(&machine.threads.stack);
+        let in_wasm =
+            if self.may_call_emitted { emitted::call_without_frame(machine, record, arguments, sp) } else { None };
+        let value = match in_wasm {
+            Some(Outcome::Returned(value)) => value,
+            Some(Outcome::Threw(exception)) => return Err(Exit::Threw(exception)),
+            Some(Outcome::Unwound(frames)) => return Err(Exit::Unwound(record, frames)),
+            None => native_calls::try_leaf(machine, record, arguments).ok_or(Exit::Call(record))?,
+        };
+        if machine.runtime.heap.wants_collection() || machine.meter.is_empty() {
+            return Err(Exit::Returned(outline.result, value));
+        }
+        if let Some(kind) = outline.result {
+            machine.threads.stack.set(result, convention.to_word(kind, value));
+        }
+        Ok(())
+    }
+
+    /// The record of the method that a handle call reaches, and the slots that the site names. Any appendix is put just
+    /// below those. `None` if the call is going to throw.
+    #[inline(never)]
+    pub(super) fn follow_handle(
+        &mut self,
+        call: &Instruction,
+        linkage: u32,
+        first_argument: Addr,
+    ) -> Option<(Cell, u32)> {
+        let machine = &mut *self.machine;
+        let (target, slots) = match call {
+            Instruction::InvokeLinker(_) => {
+                let call = LinkerCall::from_linkage(linkage);
+                (call.target(machine, first_argument).ok()?, call.slots)
+            }
+            Instruction::InvokeHandle(_) if machine.threads.stack.get(first_argument) as u32 == 0 => return None,
+            _ => pass_appendix(machine, linkage, first_argument),
+        };
+        if machine.options.trace_handles {
+            trace_handle_call(machine, call, target, slots, first_argument);
+        }
+        Some((machine.runtime.methods[target].record, slots))
+    }
+}
+
+/// Returns a linked site's adapter, and the slots that the site itself names.
+fn pass_appendix(
+    Machine { runtime, threads, .. }: &mut Machine,
+    linkage: u32,
+    first_argument: Addr,
+) -> (MethodId, u32) {
+    let (adapter, appendix) = (runtime.method_at(Cell(runtime.heap.get(linkage))), Cell(runtime.heap.get(linkage + 4)));
+    let slots = u32::from(runtime.methods[adapter].argument_slots) - u32::from(appendix.0 != 0);
+    if appendix.0 != 0 {
+        threads.stack.set(first_argument.words(-(slots as i32)), runtime.heap.root(appendix).0.into());
+    }
+    (adapter, slots)
+}
+
+#[cold]
+fn trace_handle_call(
+    machine: &mut Machine,
+    call: &Instruction,
+    target: MethodId,
+    site_slots: u32,
+    first_argument: Addr,
+) {
+    let linker = match call {
+        Instruction::InvokeLinker(call) => {
+            let name = format!("{:?}", LinkerCall::from_linkage(call.linkage).linker);
+            name[..1].to_lowercase() + &name[1..]
+        }
+        Instruction::InvokeHandle(_) => "invokehandle".into(),
+        _ => "invokedynamic".into(),
+    };
+    let saved_sp = machine.threads.stack_pointer().0;
+    let parameter_slots = u32::from(machine.runtime.methods[target].argument_slots);
+    let arguments = first_argument.words(1 - parameter_slots as i32).0;
+    machine.settle();
+    machine.runtime.record(|runtime| {
+        let target = runtime.method_name(target);
+        EventBody::HandleCall(HandleCallEvent { linker, target, site_slots, parameter_slots, saved_sp, arguments })
+    });
+}
+
+/// Reads a method's arguments from the operands of the youngest frame's call.
+pub(super) fn gather_arguments(machine: &Machine, method: MethodId) -> Next {
+    let Operands::Invocation(&mut call) = machine.instruction().operands() else {
+        unreachable!("the frame is at a call")
+    };
+    let (convention, mut word) = (machine.convention(), machine.address_of(call.arguments));
+    let wide_value_at = i32::from(convention.wide_value_at());
+    let arguments = machine.runtime.method_info(method).argument_kinds().map(|kind| {
+        let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
+        word = word.words(-i32::from(kind.slots()));
+        convention.to_value(kind, machine.threads.stack.get(at))
+    });
+    Next::Call(method, arguments.collect())
+}

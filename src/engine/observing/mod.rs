@@ -1,0 +1,33 @@
+//! Observing: pictures of the stack, the events of OSR and deoptimisation, breakpoints and single steps.
+//!
+//! Looking is free. Nothing here changes a run's output, its cost or its other events, and nothing below knows of it.
+
+mod variables;
+
+pub mod lines;
+
+mod picture;
+
+mod violations;
+
+mod snapshots;
+
+mod recorder;
+
+mod breakpoints;
+
+mod debugger;
+
+mod turns;
+
+pub use debugger::{Debugger, RunPosition, innermost, position};
+pub use recorder::Recorder;
+pub use turns::{Turn, TurnLog};
+
+/// All that watches one VM. None of it is saved with the VM.
+#[derive(Clone, Default)]
+pub struct Observers {
+    pub recorder: Recorder,
+    pub debugger: Debugger,
+    pub turns: TurnLog,
+}

@@ -1,0 +1,99 @@
+//! The references on the stacks, which the collector has to know exactly, because it moves what they refer to.
+
+use super::Threads;
+use super::walk::Walk;
+use crate::classfile::Kind;
+use crate::engine::code::interpreted::Decoded;
+use crate::engine::code::{Code, ProgramPoint};
+use crate::frames::{Addr, Pc, Slot, Words};
+use crate::heap::Ref;
+use crate::runtime::{Runtime, ThreadId};
+use rustc_hash::FxHashMap;
+
+/// The reference slots at each interpreted point that a collection has met, and whether it was calling. Compiled code
+/// has such maps from the start, in its safepoints.
+#[derive(Clone, Default)]
+pub struct ReferenceMaps(FxHashMap<(Pc, bool), Vec<Slot>>);
+
+/// The words that hold references, in the stacks that a collection looks at.
+pub struct StackRoots {
+    words: Vec<(ThreadId, Vec<Addr>)>,
+    /// How many frames were walked to find them.
+    pub frames: u32,
+}
+
+fn reference_slots(runtime: &Runtime, decoded: &Decoded, pc: Pc, calling: bool) -> Vec<Slot> {
+    let point = decoded.point(pc);
+    let kinds = decoded.kinds(runtime, point);
+    // Arguments are the callee's now. On SPARC they are its locals, and it may have stored anything in them.
+    let depth = if calling { point.depth_beneath() } else { point.depth };
+    let locals = (0..).zip(&kinds.locals).filter(|(_, kind)| kind.is_reference());
+    let operands = (0..depth).zip(&kinds.stack).filter(|(_, kind)| kind.is_reference());
+    locals
+        .map(|(index, _)| decoded.layout.local(index, Kind::Reference))
+        .chain(operands.map(|(depth, _)| decoded.layout.operand_word(depth)))
+        .collect()
+}
+
+fn roots_of(runtime: &Runtime, walk: &mut Walk, ReferenceMaps(maps): &mut ReferenceMaps) -> Vec<Addr> {
+    let mut roots = Vec::new();
+    while let Some(point) = walk.next() {
+        match point {
+            ProgramPoint::Interpreted { decoded, pc, calling } => {
+                let slots = maps.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
+                roots.extend(slots.iter().map(|&slot| walk.convention.slot_address(walk.stack, &walk.frame, slot)));
+                roots.extend(walk.held_monitors(&decoded.layout));
+            }
+            ProgramPoint::Compiled { installed, at, .. } => {
+                let compilation = &installed.compilation;
+                let safepoint = installed.safepoint(at).expect("compiled code waits only at safepoints");
+                let live = compilation.graph.safepoints[safepoint].live.iter();
+                let references = live.filter(|&&value| compilation.graph.kind(value) == Kind::Reference);
+                let locations = references.filter_map(|&value| compilation.locations[value]);
+                roots.extend(locations.map(|location| walk.frame.location(&installed.layout, location)));
+            }
+            ProgramPoint::Entry => {}
+        }
+    }
+    roots
+}
+
+impl Threads {
+    /// A thread that has not run since the last collection can hold only old objects, so a minor one passes it by.
+    pub fn find_roots(&self, runtime: &Runtime, code: &Code, maps: &mut ReferenceMaps, major: bool) -> StackRoots {
+        let mut roots = StackRoots { words: Vec::new(), frames: 0 };
+        for thread in self.ids().filter(|&thread| major || !self.all[thread].is_idle) {
+            if let Some(mut walk) = self.walk(code, thread) {
+                roots.words.push((thread, roots_of(runtime, &mut walk, maps)));
+                roots.frames += walk.frame.depth;
+            }
+        }
+        roots
+    }
+
+    /// Replaces each reference that the threads hold by what `visit` returns, always in the same order.
+    pub fn map_roots(&mut self, roots: &StackRoots, visit: &mut dyn FnMut(Ref) -> Ref) {
+        for (thread, addresses) in &roots.words {
+            let Some(stack) = self.stack_of_mut(*thread) else { continue };
+            for &at in addresses {
+                stack.set(at, visit(Ref(stack.get(at) as u32)).0.into());
+            }
+        }
+        for work in &mut self.all {
+            work.next.map_roots(visit);
+            for suspended in &mut work.upcalls {
+                for kept in &mut suspended.keep {
+                    *kept = visit(*kept);
+                }
+                suspended.retry.map_roots(visit);
+            }
+        }
+    }
+
+    /// A collection has dealt with these roots.
+    pub fn note_collection(&mut self, roots: StackRoots) {
+        for (thread, _) in roots.words {
+            self.all[thread].is_idle = thread != self.running;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Walking a stack, from the youngest frame to the oldest. The collector, stack traces and pictures all start here.
+
+use super::Threads;
+use crate::compiler::ir::{Graph, StateId};
+use crate::engine::code::compiled::CodeId;
+use crate::engine::code::{Code, JavaFrame, ProgramPoint, marked};
+use crate::frames::{Addr, Convention, Frame, Layout, Stack};
+use crate::runtime::ThreadId;
+
+#[derive(Clone)]
+pub struct Walk<'a> {
+    code: &'a Code,
+    pub convention: &'static dyn Convention,
+    pub stack: &'a Stack,
+    /// The frame of the point that [`Iterator::next`] last returned.
+    pub frame: Frame,
+    point: Option<ProgramPoint<'a>>,
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = ProgramPoint<'a>;
+
+    fn next(&mut self) -> Option<ProgramPoint<'a>> {
+        if let Some(callee) = self.point {
+            self.convention.step_to_caller(self.stack, &mut self.frame, callee.kind());
+        }
+        // An entry frame interrupts its caller, which is therefore still *at* its instruction.
+        let called = self.point.is_some_and(|callee| !matches!(callee, ProgramPoint::Entry));
+        self.point = self.code.point(self.frame.pc, called);
+        self.point
+    }
+}
+
+impl Walk<'_> {
+    /// The monitor words of this frame, which is interpreted, that hold an object. The oldest comes first.
+    pub fn held_monitors(&self, layout: &Layout) -> impl Iterator<Item = Addr> {
+        self.convention.monitors_of(self.stack, &self.frame, &layout.prologue).held(self.stack)
+    }
+}
+
+impl Threads {
+    /// `None` if the thread has no stack.
+    pub fn walk<'a>(&'a self, code: &'a Code, thread: ThreadId) -> Option<Walk<'a>> {
+        self.stack_of(thread).map(|stack| self.walk_stack(code, stack))
+    }
+
+    pub fn walk_running<'a>(&'a self, code: &'a Code) -> Walk<'a> {
+        self.walk_stack(code, &self.stack)
+    }
+
+    fn walk_stack<'a>(&self, code: &'a Code, stack: &'a Stack) -> Walk<'a> {
+        let convention = self.convention();
+        Walk { code, convention, stack, frame: convention.youngest(stack), point: None }
+    }
+
+    /// Where the running thread's youngest frame is.
+    #[inline]
+    pub fn here<'a>(&self, code: &'a Code) -> Option<ProgramPoint<'a>> {
+        code.point(self.stack.pc(), false)
+    }
+
+    /// A thread's activations, the innermost first. Those of running emitted code are included.
+    pub fn java_frames<'a>(&'a self, code: &'a Code, thread: ThreadId) -> impl Iterator<Item = JavaFrame> + use<'a> {
+        // Every exception comes this way, and `flat_map` would move the walk about at each step.
+        let (mut walk, mut outer) = (self.walk(code, thread), None::<(&Graph, StateId)>);
+        let (mut emitted, mut stale) =
+            if thread == self.running { code.emitted.running_frames() } else { Default::default() };
+        let compiled = |(id, at)| ProgramPoint::Compiled { code: id, installed: &code.compiled[id], at, marked: false };
+        std::iter::from_fn(move || {
+            let (graph, state) = loop {
+                if let Some(next) = outer {
+                    break next;
+                }
+                match emitted.pop().map(compiled).or_else(|| walk.as_mut()?.nth(std::mem::take(&mut stale)))? {
+                    ProgramPoint::Compiled { installed, at, .. } if let Some(safepoint) = installed.safepoint(at) => {
+                        let graph = &installed.compilation.graph;
+                        break (graph, graph.safepoints[safepoint].state);
+                    }
+                    ProgramPoint::Entry => {}
+                    point => return point.activations().first().copied(),
+                }
+            };
+            let state = &graph.states[state];
+            outer = state.caller.map(|caller| (graph, caller));
+            Some(JavaFrame { method: state.method, bci: state.bci, compiled: true })
+        })
+    }
+
+    /// Marks those of a thread's compiled frames whose code is chosen, and returns how many that is. Each is
+    /// deoptimised when control comes back to it.
+    pub fn mark_frames(&mut self, code: &Code, thread: ThreadId, chosen: impl Fn(CodeId) -> bool) -> u32 {
+        let Some(mut walk) = self.walk(code, thread) else { return 0 };
+        let mut return_slots = Vec::new();
+        while let Some(point) = walk.next() {
+            if matches!(point, ProgramPoint::Compiled { code, marked: false, .. } if chosen(code)) {
+                return_slots.push(walk.frame.return_slot());
+            }
+        }
+        let Some(stack) = self.stack_of_mut(thread) else { return 0 };
+        for slot in &return_slots {
+            slot.redirect(stack, marked(slot.pc));
+        }
+        return_slots.len() as u32
+    }
+}
