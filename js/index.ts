@@ -29,7 +29,6 @@ export interface RunOptions {
 
 /** How long the event loop is held at a time. */
 const SLICE_MS = 30;
-const SNAPSHOTS = ["boot-ppc64.snapshot", "boot-sparc.snapshot", "javac.snapshot"];
 
 let loaded: Script | undefined;
 let panic: string | undefined;
@@ -138,7 +137,7 @@ async function load(base: URL): Promise<Script> {
   });
   const script = new wasm.Script();
   // From a disk, a VM that has already booted is quicker to read than to boot. Over a network it is not.
-  for (const name of base.protocol === "file:" ? SNAPSHOTS : [])
+  for (const name of base.protocol === "file:" ? script.snapshotNames() : [])
     script.addPack(name, await read(`packs/${name}`, base));
   return script;
 }

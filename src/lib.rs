@@ -5,6 +5,8 @@
 // The few modules that need it say so at their top, and docs/architecture.md lists them.
 #![deny(unsafe_code)]
 
+mod choice;
+
 #[doc(hidden)]
 pub mod classfile;
 
@@ -18,6 +20,8 @@ pub mod library;
 mod heap;
 
 mod frames;
+
+mod options;
 
 mod runtime;
 

@@ -89,6 +89,12 @@ impl Script {
         }
     }
 
+    /// The files beside the packs that hold saved VMs.
+    #[wasm_bindgen(js_name = snapshotNames)]
+    pub fn snapshot_names(&self) -> Vec<String> {
+        Jdk::snapshot_names()
+    }
+
     #[wasm_bindgen(js_name = addPack)]
     pub fn add_pack(&mut self, name: &str, bytes: Vec<u8>) {
         self.host.add_pack(name, bytes);

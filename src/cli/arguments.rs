@@ -1,25 +1,20 @@
 //! The command line's grammar. Siphon's own options are clap's; `java`'s, which follow no one rule, are taken out first.
 
+use std::sync::LazyLock;
+
 use clap::{Args, Parser, Subcommand};
 
+use crate::choice::Choice;
 use crate::course::Format;
-use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Project, Settings};
+use crate::options::{long_help, short_help};
+use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Policy, Project, Settings};
 
-const JAVA_FLAGS: &str = "\
-As in java:
-  -cp PATH                    The same as --class-path
-  -Dname=value                Set a system property
-  -ea                         Check assertions
-  -Xint, -Xcomp               Only interpret; compile each method before its first call
-  -Xmx256m, -Xmn16m, -Xss1m   The sizes of the heap, its young generation and each stack
-  -XX:+PrintCompilation       Log compilations. Also PrintInlining, TraceDeoptimization, TraceMethodHandles,
-                              PrintIdeal, PrintFrameLayout, and LogCompilation with -XX:LogFile=PATH
-  -XX:+DeoptimizeALot         Stress the VM. Also ScavengeALot and VerifyStack
-  -XX:MaxInlineSize=N         Tune the compiler, under HotSpot's names
-  -XX:CompileCommand=inline|dontinline|exclude|compileonly,Class::method
-
+const EXIT_STATUS: &str = "\
 Exit status: the program's own, or 1 compile error or uncaught exception, 2 wrong usage or unusable input,
 69 outside the subset, 70 a VM rule was broken or Siphon failed, 124 a limit was reached.";
+
+/// The built-in policies, and the file that may take their place.
+static POLICIES: LazyLock<String> = LazyLock::new(|| format!("{}|FILE.java", Policy::NAMES));
 
 /// A JVM made of glass: watch inlining, on-stack replacement and deoptimisation on PPC64 and SPARC stacks.
 #[derive(Parser)]
@@ -32,7 +27,9 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Compile and run a Java program
-    #[command(after_help = JAVA_FLAGS, args_override_self = true)]
+    #[command(args_override_self = true)]
+    #[command(after_help = short_help() + "--help also lists the flags that stress and tune the VM.\n\n" + EXIT_STATUS)]
+    #[command(after_long_help = long_help() + EXIT_STATUS)]
     Run(Run),
     /// Grade submissions to an assignment
     Grade(Grade),
@@ -62,22 +59,22 @@ pub struct Run {
     #[arg(last = true, value_name = "ARGUMENT")]
     pub arguments: Vec<String>,
     /// The calling convention of the virtual stack
-    #[arg(long, default_value = "ppc64", hide_possible_values = true, value_name = "ppc64|sparc")]
+    #[arg(long, default_value = Settings::default().arch.name(), hide_possible_values = true, value_name = Arch::NAMES)]
     pub arch: Arch,
     /// The class to start, where several have a main method
     #[arg(long, value_name = "CLASS")]
     pub main: Option<String>,
-    /// Libraries: jars and folders, with `:` between them
+    /// Libraries: jars and folders, with `:` between them. Also -cp, as in java
     #[arg(long, aliases = ["cp", "classpath"], value_name = "PATH")]
     pub class_path: Option<String>,
     /// The encoding of sources, if it is not UTF-8
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
     /// What runs compiled code
-    #[arg(long, default_value = "wasm", hide_possible_values = true, value_name = "wasm|stepper")]
+    #[arg(long, default_value = Settings::default().backend.name(), hide_possible_values = true, value_name = Backend::NAMES)]
     pub backend: Backend,
     /// Where the program's time comes from
-    #[arg(long, default_value = "virtual", hide_possible_values = true, value_name = "virtual|real")]
+    #[arg(long, default_value = Settings::default().clock.name(), hide_possible_values = true, value_name = Clock::NAMES)]
     pub clock: Clock,
     /// Stop the run at this cost
     #[arg(long, value_name = "N")]
@@ -89,13 +86,13 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     pub trace: Option<String>,
     /// Put a historic bug back
-    #[arg(long, hide_possible_values = true, value_name = "pragma-loader|osr-annotation-gc|deopt-locals")]
+    #[arg(long, hide_possible_values = true, value_name = Bug::NAMES)]
     pub bug: Vec<Bug>,
     /// Where the locals of rebuilt SPARC frames go [default: 7009361]
-    #[arg(long, hide_possible_values = true, value_name = "7009361|jdk8")]
+    #[arg(long, hide_possible_values = true, value_name = DeoptRule::NAMES)]
     pub deopt_rule: Option<DeoptRule>,
     /// The inlining policy
-    #[arg(long, default_value = "hotspot", value_name = "hotspot|jikes|FILE.java")]
+    #[arg(long, default_value = Settings::default().policy.name(), value_name = POLICIES.as_str())]
     pub policy: String,
     #[arg(skip)]
     pub java_flags: Vec<String>,

@@ -5,9 +5,12 @@ use clap::ValueEnum;
 use super::arguments::Run;
 use super::logs::{Interleaved, Printer, Records};
 use super::{Action, complain, usage};
+use crate::choice::Choice;
 use crate::host::{FileSystem, Host, Stream};
 use crate::vm::project::{archive::Allowance, gather::read_file};
-use crate::vm::{Arch, Build, BuildError, Failure, Javac, Jdk, Policy, Project, SLICE, Settings, Source, Status, Vm};
+use crate::vm::{
+    Build, BuildError, DeoptRule, Failure, Javac, Jdk, Policy, Project, SLICE, Settings, Source, Status, Vm,
+};
 
 /// A program that has been compiled. The launcher runs it a slice at a time, and listens for signals in between.
 pub struct Running {
@@ -82,8 +85,9 @@ fn settings(options: &Run) -> Result<Settings, Failure> {
         max_events: options.max_events,
         ..defaults
     };
-    if options.deopt_rule.is_some() && options.arch != Arch::Sparc {
-        return Err(usage("--deopt-rule applies only to sparc: pick it with --arch sparc"));
+    // Even the default rule is refused elsewhere, since whoever names one expects it to matter.
+    if options.deopt_rule.is_some() {
+        settings.require_arch(DeoptRule::ARCH, "--deopt-rule")?;
     }
     options.java_flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
     settings.check()?;
@@ -96,7 +100,8 @@ fn policy_source(options: &Run, files: &mut dyn FileSystem) -> Result<Option<Sou
         return Ok(None);
     }
     if !name.to_lowercase().contains(".java") {
-        return Err(usage(format!("--policy {name}: a policy is hotspot, jikes, or a .java file")));
+        let built_in = Policy::NAMES.replace('|', ", ");
+        return Err(usage(format!("--policy {name}: a policy is {built_in}, or a .java file")));
     }
     Ok(Some(Source::decode(name, &read_file(files, name, &mut Allowance::default())?, options.encoding.as_deref())?))
 }

@@ -15,17 +15,16 @@ pub mod inliner;
 pub mod ir;
 mod knowledge;
 mod locations;
-mod options;
 mod passes;
 mod summary;
 mod text;
 pub mod wasm;
 
 pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
-pub use options::{CommandAction, Options, PolicyName};
 pub use text::{rewrite_ir, write_ir};
 
 use crate::events::{CompileEvent, PassListing};
+use crate::options::{Options, Policy};
 use crate::runtime::{MethodId, Pragmas, Runtime};
 use bodies::Bodies;
 use inliner::{HotSpot, Inliner, Jikes};
@@ -43,8 +42,8 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     check_wanted(known, method)?;
     let hotspot = HotSpot(options);
     let policy = request.policy.unwrap_or(match options.policy {
-        PolicyName::Hotspot => &hotspot,
-        PolicyName::Jikes => &Jikes,
+        Policy::Hotspot => &hotspot,
+        Policy::Jikes => &Jikes,
     });
     let mut bodies = Bodies::new(runtime);
     let mut inliner = Inliner::new(known, policy, request.replaced, request.events.then_some(id));

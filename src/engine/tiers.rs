@@ -250,7 +250,7 @@ impl Machine<'_> {
                 method,
                 osr,
                 target: engine.arch.target(),
-                options: &engine.options.compiler,
+                options: &engine.options,
                 policy,
                 replaced: &|callee| natives.is_leaf(runtime, callee),
                 events: runtime.events.is_recording(),

@@ -4,12 +4,13 @@
 //! has spill slots. An *entry* frame is pushed when the VM itself calls Java: it stands in for the C frames that a
 //! real VM would have there, and saves the registers of the frame that was interrupted.
 
-use super::{Addr, Bases, Claims, CompiledBases, CompiledLayout, Layout, Location, MethodShape, Pc, Prologue};
+use super::{
+    Addr, Bases, Claims, CompiledBases, CompiledLayout, DeoptRule, Layout, Location, MethodShape, Pc, Prologue,
+};
 use super::{Register, Slot, Stack, Target, Words};
 use crate::classfile::Kind;
 use crate::events::RegisterWindows;
 use crate::heap::Value;
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug)]
 pub enum FrameKind<'a> {
@@ -44,18 +45,6 @@ pub struct Call<'a> {
     /// The callee's parameters, and a value for each.
     pub kinds: &'a [Kind],
     pub values: &'a [Value],
-}
-
-/// Where deoptimisation puts a rebuilt frame's locals, on a convention that keeps them in the caller's frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum DeoptRule {
-    /// The fix for JDK-7009361: at the bottom of the caller's frame.
-    #[default]
-    #[serde(rename = "7009361")]
-    Fix7009361,
-    /// As JDK 8 does: over the call's arguments, or below them at a method-handle call.
-    #[serde(rename = "jdk8")]
-    Jdk8,
 }
 
 /// What deoptimisation knows when it pushes an interpreted frame that no call is making.

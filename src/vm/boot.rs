@@ -38,7 +38,7 @@ pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core,
     let host = &mut Sandbox { memory: &mut memory, outer };
     [INDEX_PACK, BOOT_PACK].iter().try_for_each(|pack| fetch(library, host, pack))?;
     let runtime = with_main_thread(library).map_err(cannot_start)?;
-    let mut core = Core { runtime, engine: Engine::new(arch.into()) };
+    let mut core = Core { runtime, engine: Engine::new(arch) };
 
     initialize_all(&mut core, host, &[UNSAFE_CONSTANTS])?;
     core.with_packs(host, |core, _| describe_the_machine(&mut core.runtime))?;

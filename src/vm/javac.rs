@@ -6,6 +6,7 @@ use super::{Failure, Files, Jdk, Settings, Status};
 use crate::heap::Ref;
 use crate::host::{Host, MemoryHost, Sandbox};
 use crate::library::APP_FOLDER;
+use crate::options::Options;
 use crate::runtime::{Attempt, Halt, Runtime, Upcall};
 use serde::Serialize;
 
@@ -162,7 +163,8 @@ impl Javac {
 
 fn start_vm(jdk: &Jdk, host: &mut dyn Host) -> Result<Core, Status> {
     let mut core = jdk.with_javac(host)?;
-    core.configure(host, &Settings { max_stack: 16 << 20, ..Settings::default() })?;
+    let options = Options::of(&Settings { max_stack: 16 << 20, ..Settings::default() });
+    core.configure(host, &options.expect("these settings are fixed, and usable"))?;
     Ok(core)
 }
 

@@ -2,12 +2,15 @@
 
 use super::core::{Core, fetch};
 use super::{Arch, Failure, Status, boot, javac, snapshot};
+use crate::choice::Choice;
 use crate::host::Host;
 use crate::library::{INDEX_PACK, Library};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Arc, Mutex, PoisonError};
 
 const JAVAC_SNAPSHOT: &str = "javac.snapshot";
+/// No one looks at javac's frames, so any convention would do.
+const JAVAC_ARCH: Arch = Arch::ALL[0];
 
 fn boot_snapshot(arch: Arch) -> String {
     format!("boot-{arch}.snapshot")
@@ -30,16 +33,23 @@ impl Jdk {
     pub fn make_snapshots(host: &mut dyn Host) -> Result<Vec<(String, Vec<u8>)>, Failure> {
         let (library, mut files) = (Library::default(), Vec::new());
         let mut make = || {
-            let [sparc, mut ppc64] =
-                [boot::boot(&library, host, Arch::Sparc)?, boot::boot(&library, host, Arch::Ppc64)?];
-            files.push((boot_snapshot(Arch::Sparc), snapshot::save(&sparc)));
-            files.push((boot_snapshot(Arch::Ppc64), snapshot::save(&ppc64)));
-            javac::load(&mut ppc64, host)?;
-            javac::warm_up(&mut ppc64, host)?;
-            files.push((JAVAC_SNAPSHOT.into(), snapshot::save(&ppc64)));
+            for &arch in Arch::ALL {
+                files.push((boot_snapshot(arch), snapshot::save(&boot::boot(&library, host, arch)?)));
+            }
+            // A snapshot needs every pack that the library has fetched by then, so javac's comes last.
+            let mut core = boot::boot(&library, host, JAVAC_ARCH)?;
+            javac::load(&mut core, host)?;
+            javac::warm_up(&mut core, host)?;
+            files.push((JAVAC_SNAPSHOT.into(), snapshot::save(&core)));
             Ok(())
         };
         make().map(|()| files).map_err(Status::into_failure)
+    }
+
+    /// The names of those files.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn snapshot_names() -> Vec<String> {
+        Arch::ALL.iter().copied().map(boot_snapshot).chain([JAVAC_SNAPSHOT.into()]).collect()
     }
 
     /// A new VM that has just booted.
@@ -63,7 +73,7 @@ impl Jdk {
         if let Some(core) = snapshot::load(&self.library, host, JAVAC_SNAPSHOT)? {
             return Ok(core);
         }
-        let mut core = self.booted(Arch::Ppc64, host)?;
+        let mut core = self.booted(JAVAC_ARCH, host)?;
         javac::load(&mut core, host)?;
         Ok(core)
     }

@@ -6,7 +6,7 @@ use crate::classfile::{self, Constant, ConstantPool, Instruction, Op, descriptor
 use crate::compiler::wasm::{self, Part};
 use crate::events::PassListing;
 use crate::runtime::{MethodId, Runtime};
-use crate::{compiler, frames, natives};
+use crate::{compiler, natives};
 use serde::Serialize;
 
 /// A compilation in each of its forms.
@@ -83,7 +83,7 @@ impl Vm {
                 methods.push(method);
             }
         }
-        let target = frames::Arch::from(self.settings().arch).target();
+        let target = self.settings().arch.target();
         let wasm = wasm::text(compilation, runtime, target, &|method| natives::table().is_leaf(runtime, method));
         Some(Listing {
             methods: methods.into_iter().filter_map(|method| bytecode_of(runtime, method)).collect(),

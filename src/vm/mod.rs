@@ -29,25 +29,23 @@
 mod boot;
 mod build;
 mod core;
-mod flags;
 mod inspect;
 mod javac;
 mod jdk;
 mod listing;
-mod options;
 mod policy;
 mod program;
 pub(crate) mod project;
 mod replay;
 mod run;
 mod sandboxed;
-mod settings;
 mod snapshot;
 mod source_map;
 mod threads;
 
+pub use crate::frames::{Arch, DeoptRule};
+pub use crate::options::{Backend, Bug, Clock, Logs, Mode, Policy, Settings, SettingsError};
 pub use build::*;
-pub use flags::SettingsError;
 pub use javac::*;
 pub use jdk::Jdk;
 pub(crate) use policy::POLICY_FAILED;
@@ -55,7 +53,6 @@ pub use program::*;
 pub use project::{Project, ProjectError};
 pub use run::Vm;
 pub use sandboxed::Sandboxed;
-pub use settings::*;
 #[doc(hidden)]
 pub use {
     crate::engine::Turn,

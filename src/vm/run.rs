@@ -7,6 +7,7 @@ use crate::engine::{self, Adviser, Machine};
 use crate::events::{EventBody, EventLog, WarningEvent};
 use crate::host::Host;
 use crate::library::APP_FOLDER;
+use crate::options::Options;
 use crate::runtime::{Attempt, Halt, Interrupt, PragmaMatching, Resume, Runtime, ThreadStep, Upcall};
 use std::sync::{Arc, LazyLock};
 
@@ -18,6 +19,7 @@ const DIRECTORY_BYTES: u32 = 4096;
 pub struct Vm {
     pub(super) jdk: Jdk,
     settings: Arc<Settings>,
+    options: Arc<Options>,
     program: Arc<Program>,
     /// `None` until the VM has booted.
     pub(super) core: Option<Box<Core>>,
@@ -28,9 +30,9 @@ pub struct Vm {
 impl Vm {
     /// Prepares a run. The work starts with [`Vm::run`].
     pub fn new(jdk: &Jdk, settings: Settings, program: Program) -> Result<Self, SettingsError> {
-        settings.check()?;
         Ok(Self {
             jdk: jdk.clone(),
+            options: Options::of(&settings)?.into(),
             settings: settings.into(),
             program: program.into(),
             core: None,
@@ -130,7 +132,7 @@ impl Vm {
         let directory = host.files().working_directory();
         core.call(host, |runtime| call_configure(runtime, settings, &directory))?;
 
-        core.configure(host, settings)?;
+        core.configure(host, &self.options)?;
         let runtime = &mut core.runtime;
         runtime.events = EventLog::with_limit(settings.max_events);
         runtime.io.output_limit = settings.max_output;
@@ -138,7 +140,7 @@ impl Vm {
             runtime.pragma_matching = PragmaMatching::ByNameAndLoader;
         }
         runtime.heap.set_stress(settings.scavenge_a_lot);
-        size_young_generation(runtime, &core.engine.options);
+        size_young_generation(runtime, &self.options);
         runtime.clock.real = settings.clock == Clock::Real;
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;
@@ -149,16 +151,15 @@ impl Vm {
 }
 
 impl Core {
-    /// Applies the settings that concern the engine and the compiler, and starts counting steps from zero.
-    pub(super) fn configure(&mut self, host: &mut dyn Host, settings: &Settings) -> Result<(), Status> {
-        let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
+    /// Gives the engine and the compiler their options, and starts counting steps from zero.
+    pub(super) fn configure(&mut self, host: &mut dyn Host, options: &Options) -> Result<(), Status> {
         self.runtime.restart_steps();
         self.runtime.reset_profiles();
         self.with_packs(host, |core, host| core.machine(host, None).configure(options.clone()))
     }
 }
 
-fn size_young_generation(runtime: &mut Runtime, options: &engine::Options) {
+fn size_young_generation(runtime: &mut Runtime, options: &Options) {
     /// Less than it takes to make one `Proxy` class, whatever the program has loaded before.
     const SURE_TO_FILL: u32 = 16 << 10;
     if let Some(size) = options.young_size {

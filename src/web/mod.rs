@@ -3,6 +3,7 @@
 //! Files cross as bytes, staged one at a time before the call that uses them. Everything else crosses as JSON, typed
 //! on the other side by the declarations that are derived from the structures here.
 
+mod choices;
 mod files;
 mod running;
 

@@ -1,7 +1,7 @@
 //! HotSpot's policy: small methods are inlined, and larger ones where the profile shows that the call is frequent.
 
 use super::{CallSite, Decision, Policy};
-use crate::compiler::Options;
+use crate::options::Options;
 
 /// The rules of C2, with the limits in these options.
 pub struct HotSpot<'a>(pub &'a Options);

@@ -1,7 +1,7 @@
 //! The decisions that are not a policy's to make.
 
 use super::{Decision, Inliner, Situation};
-use crate::compiler::CommandAction;
+use crate::options::CommandAction;
 use crate::runtime::{ClassState, InlineCondition, MethodId, Pragmas};
 
 /// Whatever a policy or a pragma says, a compilation must end. These are far beyond what the built-in policies reach.

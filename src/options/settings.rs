@@ -1,37 +1,15 @@
-//! What can be chosen about a run.
+//! The public form of what is chosen about a run. Links and assignments store it, so its fields never change.
 
+use crate::choice::choice;
 use crate::events::DEFAULT_EVENT_LIMIT;
-use clap::ValueEnum;
+use crate::frames::{Arch, DeoptRule};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Declares a choice that is spelt the same on the command line, in JSON and in TypeScript.
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
-        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-        pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $text)] #[value(name = $text)] $variant,)*
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(match self { $(Self::$variant => $text,)* })
-            }
-        }
-    };
-}
-
-choice! {
-    /// The calling convention of the virtual stack.
-    Arch {
-        /// Jikes RVM's frames on 64-bit PowerPC.
-        Ppc64 = "ppc64",
-        /// HotSpot's frames on SPARC V9.
-        Sparc = "sparc",
-    }
-}
+/// A flag or a combination of settings that cannot be used. The text says why, and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingsError(pub String);
 
 choice! {
     /// Which tiers run.
@@ -77,13 +55,14 @@ choice! {
     }
 }
 
-choice! {
-    /// Where deoptimisation puts the locals of rebuilt SPARC frames.
-    DeoptRule {
-        /// As the fix for JDK-7009361 does.
-        Fix7009361 = "7009361",
-        /// As JDK 8 does.
-        Jdk8 = "jdk8",
+impl Bug {
+    /// The convention whose frames the bug needs, if it needs one.
+    pub(crate) fn arch(self) -> Option<Arch> {
+        match self {
+            Self::PragmaLoader => None,
+            Self::OsrAnnotationGc => Some(Arch::Ppc64),
+            Self::DeoptLocals => Some(Arch::Sparc),
+        }
     }
 }
 

@@ -1,0 +1,208 @@
+//! Every flag of `java`'s that Siphon takes, under HotSpot's name and with HotSpot's default.
+//!
+//! To add one, add a row, and let `UPDATE_EXPECT=1 cargo test --lib manual` list it in `docs/command-line.md`.
+
+use super::compile_command::CompileCommand;
+use super::flag::Effect::{self, Parses, Sets, Sizes, Toggles, Tunes};
+use super::flag::{Field, Flag, Group, Prominence, flags};
+use super::parsing::{parse_size, set_property, set_young_size};
+use super::{Backend, Bug, Mode, Policy, Settings};
+use crate::frames::DeoptRule;
+
+/// The key of the young generation's size in [`Settings::tuning`].
+pub(super) const NEW_SIZE: &str = "NewSize";
+
+pub(super) fn all_flags() -> impl Iterator<Item = &'static Flag> {
+    GROUPS.iter().flat_map(|group| group.flags)
+}
+
+flags! {
+    from settings {
+        /// Whether the interpreter counts branches, calls and receivers.
+        profile: bool = settings.mode != Mode::Interpret;
+        /// Whether hot methods are compiled.
+        compile: bool = settings.mode != Mode::Interpret;
+        /// Whether each method is compiled before its first call.
+        eager: bool = settings.mode == Mode::Compile;
+        /// Whether compiled code runs as WebAssembly.
+        emit_wasm: bool = cfg!(target_arch = "wasm32") && settings.backend == Backend::Wasm;
+        /// The built-in inlining policy.
+        policy: Policy = settings.policy;
+        /// Each `-XX:CompileCommand`. Parsing one can fail, so [`Options::of`] adds them.
+        commands: Vec<CompileCommand> = Vec::new();
+        /// Where deoptimisation puts locals.
+        deopt_rule: DeoptRule = settings.deopt_rule;
+        /// `--bug deopt-locals`.
+        deopt_locals_bug: bool = settings.bugs.contains(&Bug::DeoptLocals);
+        /// `--bug osr-annotation-gc`.
+        osr_annotation_bug: bool = settings.bugs.contains(&Bug::OsrAnnotationGc);
+        /// `-XX:+DeoptimizeALot`.
+        deoptimize_a_lot: bool = settings.deoptimize_a_lot;
+        /// `-XX:+VerifyStack`.
+        verify_stack: bool = settings.verify_stack;
+        /// Whether each call of a method handle's linker is an event.
+        trace_handles: bool = settings.logs.trace_method_handles;
+        /// Whether each compilation's event has its finished IR.
+        print_ideal: bool = settings.logs.print_ideal;
+        /// `-ea`, which is also a condition of `@Inline`.
+        assertions: bool = settings.assertions;
+        /// The cost at which the run is stopped.
+        max_steps: Option<u64> = settings.max_steps;
+        /// `-Xss`, in bytes.
+        max_stack: u64 = settings.max_stack;
+    }
+
+    Common "As in java" {
+        /// Sets a system property.
+        "-D" => Parses("name=value", set_property);
+        /// Only interprets.
+        "-Xint" => Sets(|it| it.mode = Mode::Interpret);
+        /// Compiles each method before its first call.
+        "-Xcomp" => Sets(|it| it.mode = Mode::Compile);
+        /// Interprets, and compiles what is hot. This is the default.
+        "-Xmixed" => Sets(|it| it.mode = Mode::Mixed);
+        /// The size of the heap.
+        "-Xmx" => Sizes("64m", |it| &mut it.max_heap);
+        /// A fixed size for the young generation.
+        "-Xmn" => Parses("16m", set_young_size);
+        /// The size of each thread's stack.
+        "-Xss" => Sizes("1m", |it| &mut it.max_stack);
+        /// Checks the program's assertions.
+        "-ea" => Sets(|it| it.assertions = true);
+    }
+
+    Common "Logs, in HotSpot's formats" {
+        /// Prints each compilation and invalidation.
+        "PrintCompilation" => Toggles(|it, on| it.logs.print_compilation = on);
+        /// Prints each inlining decision.
+        "PrintInlining" => Toggles(|it, on| it.logs.print_inlining = on);
+        /// Prints the finished IR of each compilation.
+        "PrintIdeal" => Toggles(|it, on| it.logs.print_ideal = on);
+        /// Prints each deoptimisation.
+        "TraceDeoptimization" => Toggles(|it, on| it.logs.trace_deoptimization = on);
+        /// Prints each call of a method handle's linker.
+        "TraceMethodHandles" => Toggles(|it, on| it.logs.trace_method_handles = on);
+        /// Prints the words of the frames at each OSR and deoptimisation.
+        "PrintFrameLayout" => Toggles(|it, on| it.logs.print_frame_layout = on);
+        /// Writes the XML log that JITWatch reads.
+        "LogCompilation" => Toggles(|it, on| it.logs.log_compilation = on);
+        /// Where the XML log goes, in place of hotspot.log.
+        "LogFile" => Parses("PATH", |it, _, path| {
+            it.logs.log_file = Some(path.into());
+            Ok(())
+        });
+    }
+
+    Common "One method" {
+        /// For example inline,Class::method; also dontinline, exclude and compileonly.
+        "CompileCommand" => Parses("COMMAND", |it, _, command| {
+            it.compile_commands.push(command.into());
+            Ok(())
+        });
+    }
+
+    Advanced "Stress and checks" {
+        /// Deoptimises the running thread's frames every few thousand steps.
+        "DeoptimizeALot" => Toggles(|it, on| it.deoptimize_a_lot = on);
+        /// Deoptimises at each safepoint of each compilation in turn.
+        "DeoptimizeAtEachSafepoint", deoptimize_in_turn: Switch = false;
+        /// Collects garbage at every allocation.
+        "ScavengeALot" => Toggles(|it, on| it.scavenge_a_lot = on);
+        /// Checks that no word belongs to two frames, and turns VerifyGraph on.
+        "VerifyStack" => Toggles(|it, on| it.verify_stack = on);
+        /// Verifies the IR after each pass, and the safepoints at the end.
+        "VerifyGraph", verify: Switch = settings.verify_stack;
+        /// Tests each load, store and division of compiled code before it runs.
+        "VerifyAccesses", verify_accesses: Switch = false;
+    }
+
+    Advanced "Tiers" {
+        /// Calls after which a method is compiled.
+        "CompileThreshold", compile_threshold: Count = 5000;
+        /// Calls after which a method of the class library is profiled.
+        "Tier3InvocationThreshold", profile_threshold: Count = 200;
+        /// The same as CompileThreshold, and wins over it.
+        "Tier4InvocationThreshold" => Tunes(Field::Count(|options| &mut options.compile_threshold));
+        /// The fewest calls after which Tier4CompileThreshold applies.
+        "Tier4MinInvocationThreshold", least_calls: Count = 600;
+        /// Calls and back edges together after which a method is compiled.
+        "Tier4CompileThreshold", mixed_threshold: Count = 15_000;
+        /// Back edges after which a running loop is compiled and entered.
+        "Tier4BackEdgeThreshold", osr_threshold: Count = 40_000;
+        /// Moving a running loop into compiled code.
+        "UseOnStackReplacement", use_osr: Switch = true;
+        /// Entries in the stepper after which code is emitted as WebAssembly.
+        "WasmThreshold", wasm_threshold: Count = 400;
+    }
+
+    Advanced "Traps" {
+        /// Traps at one bytecode after which the code is always discarded.
+        "PerBytecodeTrapLimit", per_bytecode_trap_limit: Count = 4;
+        /// Traps of one kind after which a method loses that speculation.
+        "PerMethodTrapLimit", per_method_trap_limit: Limit = 100;
+        /// Recompilations after which a method is left to the interpreter.
+        "PerMethodRecompilationCutoff", recompilation_cutoff: Count = 400;
+    }
+
+    Advanced "Inlining" {
+        /// The largest callee, in bytes, at an infrequent call.
+        "MaxInlineSize", max_inline_size: Limit = 35;
+        /// The largest callee, in bytes, at a frequent call.
+        "FreqInlineSize", freq_inline_size: Limit = 325;
+        /// The largest callee, in bytes, at a rare call.
+        "MaxTrivialSize", max_trivial_size: Limit = 6;
+        /// The deepest chain of inlined calls.
+        "MaxInlineLevel", max_inline_level: Limit = 15;
+        /// How often a method may be inlined into itself.
+        "MaxRecursiveInlineLevel", max_recursive_inline_level: Limit = 1;
+        /// The bytes of inlined bytecode at which a compilation stops inlining.
+        "DesiredMethodLimit", desired_method_limit: Limit = 8000;
+        /// The largest compiled code, in bytes, that a callee may already have.
+        "InlineSmallCode", inline_small_code: Limit = 2500;
+        /// Calls per invocation of the caller from which a call is frequent.
+        "InlineFrequencyRatio", inline_frequency_ratio: Ratio = 0.25;
+        /// Calls per invocation of the caller below which a call is rare.
+        "MinInlineFrequencyRatio", min_inline_frequency_ratio: Ratio = 0.0085;
+        /// The share of a megamorphic call that earns one class a guard.
+        "TypeProfileMajorReceiverPercent", type_profile_major_receiver_percent: Limit = 90;
+    }
+
+    Advanced "Optimisations to turn off" {
+        /// Inlining.
+        "Inline", inline: Switch = true;
+        /// Class hierarchy analysis: assuming that no other class will be loaded.
+        "UseCHA", use_cha: Switch = true;
+        /// Speculating on the classes that the profile has seen.
+        "UseTypeProfile", use_type_profile: Switch = true;
+        /// Guarding for two classes of receiver at one call.
+        "UseBimorphicInlining", use_bimorphic_inlining: Switch = true;
+        /// Moving checks out of loops.
+        "UseLoopPredicate", use_loop_predicate: Switch = true;
+        /// Removing allocations that do not escape (scalar replacement).
+        "DoEscapeAnalysis", do_escape_analysis: Switch = true;
+        /// Removing the locks of objects that do not escape.
+        "EliminateLocks", eliminate_locks: Switch = true;
+    }
+
+    Advanced "The heap" {
+        /// The same as -Xmn.
+        "NewSize", young_size: Size = None;
+    }
+
+    Tolerated "For commands written for HotSpot" {
+        /// The same as -ea.
+        "-enableassertions" => Sets(|it| it.assertions = true);
+        /// Does not check assertions. This is the default.
+        "-da" => Sets(|it| it.assertions = false);
+        /// The same as -da.
+        "-disableassertions" => Sets(|it| it.assertions = false);
+        /// Does nothing, since compilation is always synchronous.
+        "-Xbatch" => Sets(|_| {});
+        /// Does nothing, since the whole heap is reserved at the start.
+        "-Xms" => Parses("64m", |_, flag, size| parse_size(flag, size).map(drop));
+        /// Does nothing, since no flag is locked.
+        "UnlockDiagnosticVMOptions" => Toggles(|_, _| {});
+        /// Does nothing, since no flag is locked.
+        "UnlockExperimentalVMOptions" => Toggles(|_, _| {});
+    }
+}
