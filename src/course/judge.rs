@@ -92,7 +92,7 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
 fn ended_badly(check: &Check, run: &Run) -> Option<(Verdict, Finding)> {
     let fail = |verdict, message, event| Some((verdict, Finding { holds: false, message, event }));
     if let Some(error) = &run.policy_error {
-        let event = run.find(|body| matches!(body, EventBody::Inline(it) if it.reason == crate::vm::POLICY_FAILED));
+        let event = run.find(|body| matches!(body, EventBody::Inline(it) if it.is_policy_failure()));
         return fail(Verdict::Wrong, format!("Your policy failed: {}", excerpt(error, 2000)), event.first().copied());
     }
     // A historic bug that the assignment has switched on is the lesson, and no failure of Siphon's.

@@ -156,7 +156,7 @@ impl Task<'_> {
             };
             names.out.line(format_args!("<call method='{callee}' count='{}'{guard}/>", call.count));
             let reason = escaped(&call.message);
-            if call.reason == "intrinsic" {
+            if call.is_intrinsic() {
                 let name = escaped(call.callee.rsplit("::").next().unwrap_or_default());
                 names.out.line(format_args!("<intrinsic id='_{name}'/>"));
             } else if call.inlined {

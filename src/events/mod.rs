@@ -12,6 +12,8 @@
 //! from each type here, and wasm-bindgen writes them beside the module.
 
 mod compilation;
+pub(crate) mod decision;
+mod decision_wording;
 mod frames;
 mod log;
 mod log_compilation;

@@ -48,7 +48,6 @@ pub use crate::options::{Backend, Bug, Clock, Logs, Mode, Policy, Settings, Sett
 pub use build::*;
 pub use javac::*;
 pub use jdk::Jdk;
-pub(crate) use policy::POLICY_FAILED;
 pub use program::*;
 pub use project::{Project, ProjectError};
 pub use run::Vm;

@@ -7,13 +7,11 @@
 use std::cell::RefCell;
 
 use super::{Jdk, Mode, Program, Settings, Status, Vm};
-use crate::compiler::inliner::{CallSite, Decision, Policy, Protection};
+use crate::compiler::inliner::{CallSite, Policy, Protection};
 use crate::engine::Adviser;
+use crate::events::decision::{Advice, Decision, Inlined, NotInlined};
 use crate::host::{Host, MemoryHost, Sandbox, Stream};
 use crate::runtime::{Attempt, Interrupt};
-
-/// The `reason` of the decisions that a failed policy did not make.
-pub const POLICY_FAILED: &str = "policy-failed";
 
 /// The steps that one decision may take. The first also pays for the policy's start.
 const DECISION_STEPS: u64 = 20_000_000;
@@ -21,6 +19,7 @@ const DECISION_STEPS: u64 = 20_000_000;
 const RUN_STEPS: u64 = 500_000_000;
 const HEAP: u64 = 16 << 20;
 const MAX_REASON: usize = 500;
+const FAILED: Decision = Decision::Keep(NotInlined::PolicyFailed);
 
 #[derive(Clone)]
 pub struct JavaPolicy {
@@ -29,8 +28,8 @@ pub struct JavaPolicy {
     memory: MemoryHost,
     /// The cost at which the open question was put.
     asked_at: Option<u64>,
-    /// The answers of a compilation that had to wait for a pack. It asks again, and the policy must not notice.
-    answers: Vec<Decision>,
+    /// The decisions of a compilation that had to wait for a pack. It asks again, and the policy must not notice.
+    decisions: Vec<Decision>,
     error: Option<String>,
 }
 
@@ -60,13 +59,13 @@ impl JavaPolicy {
         let driver =
             Program { main_class: "siphon.PolicyDriver".into(), files: policy.files, arguments: vec![name.clone()] };
         let vm = Vm::new(jdk, settings, driver).expect("these settings are fixed, and usable");
-        Self { name, vm, memory: MemoryHost::new(), asked_at: None, answers: Vec::new(), error: None }
+        Self { name, vm, memory: MemoryHost::new(), asked_at: None, decisions: Vec::new(), error: None }
     }
 
     /// The policy's decision, or the name of the pack that it is waiting for.
     fn ask(&mut self, site: &CallSite, outer: &mut dyn Host) -> Result<Decision, String> {
         if self.error.is_some() {
-            return Ok(failed());
+            return Ok(FAILED);
         }
         if self.asked_at.is_none() {
             self.memory.push_input(encode(site));
@@ -83,10 +82,10 @@ impl JavaPolicy {
             }
         };
         let is_late = self.vm.cost() > deadline;
-        let (answer, printed) = (self.memory.text(Stream::Out), self.memory.text(Stream::Err));
+        let (reply, printed) = (self.memory.text(Stream::Out), self.memory.text(Stream::Err));
         self.memory.take_output();
         self.asked_at = None;
-        let cause = match answer.split_at_checked(1) {
+        let cause = match reply.split_at_checked(1) {
             Some((mark @ ("+" | "-"), reason)) if !is_late => return Ok(decision(mark == "+", reason, &printed)),
             Some(("!", thrown)) if !is_late => shortened(thrown, 4 * MAX_REASON),
             _ => stopped,
@@ -95,7 +94,7 @@ impl JavaPolicy {
             "the policy {} failed at the call from {} to {}: {cause}",
             self.name, site.caller, site.callee
         ));
-        Ok(failed())
+        Ok(FAILED)
     }
 }
 
@@ -121,23 +120,9 @@ fn shortened(text: &str, limit: usize) -> String {
 
 fn decision(inline: bool, reason: &str, printed: &str) -> Decision {
     let reason = shortened(reason, MAX_REASON).replace('\n', " ");
-    let mut explanation = format!("The policy says: {reason}");
-    if !printed.trim().is_empty() {
-        explanation += &format!("\nIt printed: {}", shortened(printed, MAX_REASON));
-    }
-    // The code is fixed, so that no policy can pass for a pragma or for one of the VM's own rules.
-    Decision {
-        inline,
-        reason: "java-policy".into(),
-        message: reason.into(),
-        explanation: explanation.into(),
-        compared: None,
-        share: None,
-    }
-}
-
-fn failed() -> Decision {
-    Decision::refuse(POLICY_FAILED, "policy failed", "The policy has failed, so nothing is inlined on its word.")
+    let printed = (!printed.trim().is_empty()).then(|| shortened(printed, MAX_REASON));
+    let advice = Advice { reason, printed };
+    if inline { Decision::Inline(Inlined::JavaPolicy(advice)) } else { Decision::Keep(NotInlined::JavaPolicy(advice)) }
 }
 
 /// The policy as one compilation sees it.
@@ -160,15 +145,15 @@ impl Policy for Consultation<'_> {
 
     fn decide(&self, site: &CallSite) -> Decision {
         let ConsultationState { policy, host, asked, awaited_pack } = &mut *self.state.borrow_mut();
-        if *asked == policy.answers.len() && awaited_pack.is_none() {
+        if *asked == policy.decisions.len() && awaited_pack.is_none() {
             match policy.ask(site, *host) {
-                Ok(decision) => policy.answers.push(decision),
+                Ok(decision) => policy.decisions.push(decision),
                 Err(pack) => *awaited_pack = Some(pack),
             }
         }
         *asked += 1;
-        // A compilation that waits for a pack is thrown away, so any answer will do for the rest of it.
-        policy.answers.get(*asked - 1).cloned().unwrap_or_else(failed)
+        // A compilation that waits for a pack is thrown away, so any decision will do for the rest of it.
+        policy.decisions.get(*asked - 1).cloned().unwrap_or(FAILED)
     }
 }
 
@@ -181,7 +166,7 @@ impl Adviser for JavaPolicy {
         if let Some(pack) = consultation.state.into_inner().awaited_pack {
             return Err(Interrupt::AdviserWaits(pack));
         }
-        self.answers.clear();
+        self.decisions.clear();
         Ok(())
     }
 }

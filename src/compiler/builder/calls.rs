@@ -7,8 +7,9 @@ use super::instructions::Operands;
 use super::{Builder, Parsed, Stop};
 use crate::classfile::{CpIndex, Instruction, InvokeKind, Kind};
 use crate::compiler::Assumption;
-use crate::compiler::inliner::{Certainty, Decision, with_commas};
+use crate::compiler::inliner::Certainty;
 use crate::compiler::ir::{Callee, Protections, ValueId};
+use crate::events::decision::{Decision, NotInlined, Share, UnknownTarget};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::profile::TypeProfile;
 use crate::runtime::{ClassId, HandleIntrinsic, Linkage, MethodId};
@@ -26,10 +27,6 @@ pub(super) struct Invocation {
 }
 
 type Returned = Parsed<Option<ValueId>>;
-
-fn virtual_call(why: &'static str) -> Decision {
-    Decision::refuse("virtual-call", "virtual call", why)
-}
 
 impl Builder<'_, '_> {
     pub(super) fn invoke(
@@ -86,22 +83,22 @@ impl Builder<'_, '_> {
         let key = key.and_then(|&key| self.graph.as_object(key));
         let target = key.and_then(|key| if basic { known.form_entry(key) } else { known.member_target(key) });
         let has_receiver = !basic && intrinsic != HandleIntrinsic::LinkToStatic;
-        let usable = |&target: &MethodId| match has_receiver {
-            _ if known.methods[target].flags.is_native() && known.holder(target).package() == "java/lang/invoke" => {
+        let usable = |&target: &MethodId| {
+            // A native of this package may be a linker itself, so the call is left to be dispatched at run time.
+            let may_be_linker =
+                known.methods[target].flags.is_native() && known.holder(target).package() == "java/lang/invoke";
+            if may_be_linker {
                 false
+            } else if has_receiver {
+                !self.has_trapped(TrapReason::NullCheck)
+            } else {
+                self.is_initialized(known.methods[target].class)
             }
-            true => !self.has_trapped(TrapReason::NullCheck),
-            false => self.is_initialized(known.methods[target].class),
         };
         let Some(target) = target.filter(usable) else {
-            let message = if basic { "receiver not constant" } else { "member_name not constant" };
-            let why = "The method handle is not a constant here, so its target is not known.";
+            let reason = if basic { NotInlined::HandleNotConstant } else { NotInlined::MemberNameNotConstant };
             let described = self.describe(&call, Certainty::Unknown);
-            self.inliner.report_linker(
-                &described,
-                &self.scope.plan.body,
-                Decision::refuse("handle-not-constant", message, why),
-            );
+            self.inliner.report_linker(&described, &self.scope.plan.body, Decision::Keep(reason));
             return self.emit_call(&call, Callee::Dispatch(Linkage::Handle(intrinsic)), None);
         };
         if !basic {
@@ -157,41 +154,29 @@ impl Builder<'_, '_> {
         }
         let trap = (few && !expected.is_empty() && !self.has_trapped(reason)).then_some(reason);
         self.call_by_class(call, &expected, trap, |builder| {
-            let decision = match expected.is_empty() {
-                true => builder.why_no_guard(profile, few),
-                false => virtual_call("Receivers of any other class are dispatched at run time."),
-            };
+            let cause =
+                if expected.is_empty() { builder.why_no_guard(profile, few) } else { UnknownTarget::OtherReceivers };
             let described = builder.describe(call, Certainty::Unknown);
-            builder.inliner.report(&described, declared, decision);
+            builder.inliner.report(&described, declared, Decision::Keep(NotInlined::Virtual(cause)));
             builder.emit_call(call, Callee::Dispatch(linkage), Some(declared))
         })
     }
 
     /// Why the profile gave no class to test for. With `few`, every class that it saw would have been tested for.
-    fn why_no_guard(&self, profile: &TypeProfile, few: bool) -> Decision {
+    fn why_no_guard(&self, profile: &TypeProfile, few: bool) -> UnknownTarget {
         let options = self.known.options;
         let Some(&(_, most)) = profile.classes.first().filter(|_| options.use_type_profile) else {
-            return virtual_call("The call may reach several methods, and there is no profile to say which.");
+            return UnknownTarget::NoProfile;
         };
         let least = f64::from(options.type_profile_major_receiver_percent) / 100.0;
         if few || f64::from(most) >= least * f64::from(profile.count) {
-            return virtual_call("The profile's classes came from other callers, and cannot be the receiver here.");
+            return UnknownTarget::ImpossibleProfile;
         }
-        let explanation = match profile.others {
-            0 => "Bimorphic inlining is off, and the commoner class has too small a share.".into(),
-            others => format!(
-                "The call is megamorphic. Its profile names only the first two classes that came, and has {} calls \
-                 on later ones. The commoner of the two has too small a share.",
-                with_commas(others)
-            )
-            .into(),
-        };
-        Decision { explanation, ..virtual_call("") }.weighing(
-            most,
-            profile.count,
-            "TypeProfileMajorReceiverPercent",
-            least,
-        )
+        let share = Share { count: most, total: profile.count, least };
+        match profile.others {
+            0 => UnknownTarget::BimorphicOff(share),
+            others => UnknownTarget::Megamorphic { others, share },
+        }
     }
 
     /// Class hierarchy analysis: the one method that the call reaches among the classes loaded so far.

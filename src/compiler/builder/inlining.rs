@@ -5,8 +5,9 @@ use super::plan::Plan;
 use super::{Builder, Parsed, Scope};
 use crate::classfile::Kind;
 use crate::compiler::bodies::Body;
-use crate::compiler::inliner::{Argument, Call, Certainty, Decision, Situation};
+use crate::compiler::inliner::{Argument, Call, Certainty, Situation};
 use crate::compiler::ir::{Callee, Constant, Graph, Operation, Resume, ValueId};
+use crate::events::decision::{Decision, Inlined};
 use crate::runtime::{MethodId, Pragmas};
 use std::rc::Rc;
 
@@ -22,8 +23,7 @@ impl Builder<'_, '_> {
         if self.inliner.allows_intrinsic(target)
             && let Some(result) = self.intrinsic(target, &call.arguments)?
         {
-            let why = "The compiler knows what this method does, and does it without a call.";
-            self.inliner.report(&described, target, Decision::accept("intrinsic", "intrinsic", why));
+            self.inliner.report(&described, target, Decision::Inline(Inlined::Intrinsic));
             return Ok(call.result.map(|_| result));
         }
         let chain: Vec<_> = self.callers.iter().chain([&self.scope]).map(|scope| scope.method).collect();
@@ -43,9 +43,10 @@ impl Builder<'_, '_> {
     pub(super) fn describe<'c>(&self, call: &'c Invocation, certainty: Certainty) -> Call<'c> {
         let (known, origin) = (self.known, self.origin());
         // A lambda form is shared by unrelated handles, so its own counts mean nothing. It borrows its caller's.
-        let (count, caller_count) = match known.pragmas(origin.method).contains(Pragmas::LAMBDA_FORM) {
-            true => self.scope.heat,
-            false => (known.call_count(origin.method, origin.bci), known.profiled_invocations(origin.method)),
+        let (count, caller_count) = if known.pragmas(origin.method).contains(Pragmas::LAMBDA_FORM) {
+            self.scope.heat
+        } else {
+            (known.call_count(origin.method, origin.bci), known.profiled_invocations(origin.method))
         };
         let depth = self.callers.len() as u32 + 1;
         Call { origin, depth, opcode: call.opcode, count, caller_count, receivers: &call.receivers, certainty }

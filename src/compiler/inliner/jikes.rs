@@ -1,7 +1,8 @@
 //! Jikes RVM's policy: estimate the callee's machine code, discount it for what is known about the arguments, and
 //! hold that against a limit that grows with the call's share of all calls.
 
-use super::{Argument, CallSite, Decision, Policy, Protection};
+use super::{Argument, CallSite, Policy, Protection};
+use crate::events::decision::{Decision, Estimate, Inlined, NotInlined, Share};
 
 const TRIVIAL_SIZE: u32 = 11;
 const MASSIVE_ROOT: u32 = 2048;
@@ -24,34 +25,25 @@ impl Policy for Jikes {
 
     fn decide(&self, site: &CallSite) -> Decision {
         if site.throwable_constructor {
-            let why = "Constructors of exceptions are never inlined.";
-            return Decision::refuse("throwable-constructor", "constructor of a Throwable", why);
+            return Decision::Keep(NotInlined::ThrowableConstructor);
         }
         let size = discounted_size(site);
         if site.protection == Protection::None && !site.interface_call && site.recursion == 0 && size < TRIVIAL_SIZE {
-            return Decision::accept("trivial", "trivial", "The callee is no larger than the call that it replaces.")
-                .comparing("estimated size", size, "trivial size", TRIVIAL_SIZE);
+            return Decision::Inline(Inlined::Trivial { size, limit: TRIVIAL_SIZE });
         }
         if site.root_estimate > MASSIVE_ROOT {
-            let why = "The method being compiled is so large that only trivial calls are inlined.";
-            return Decision::refuse("massive-root", "root method is massive", why).comparing(
-                "estimated size of the root",
-                site.root_estimate,
-                "massive size",
-                MASSIVE_ROOT,
-            );
+            return Decision::Keep(NotInlined::MassiveRoot { size: site.root_estimate, limit: MASSIVE_ROOT });
         }
         if site.recursion > 0 {
-            return Decision::refuse("recursive", "recursive call", "The callee is already in the chain of callers.");
+            return Decision::Keep(NotInlined::Recursive);
         }
+        // An object that was there before the compiled method was entered cannot have a class that is loaded later.
         let preexists = site.arguments.first().is_some_and(|&it| it == Argument::Preexisting || it.is_constant());
         let guarded = site.protection == Protection::Guard || site.protection == Protection::Assumption && !preexists;
         let sampled = site.count > 3 * CALLS_PER_SAMPLE;
         if sampled && guarded && site.share < LEAST_GUARDED_SHARE {
-            let why = "Too few of the calls here reach this target to pay for its guard.";
-            return Decision::refuse("minor-target", "target has too small a share", why)
-                .comparing("share of the calls", site.share, "least share", LEAST_GUARDED_SHARE)
-                .weighing(site.count, site.site_count, "least share", LEAST_GUARDED_SHARE);
+            let share = Share { count: site.count, total: site.site_count, least: LEAST_GUARDED_SHARE };
+            return Decision::Keep(NotInlined::MinorTarget { fraction: site.share, share });
         }
         let cost = size + if guarded { GUARD_COST } else { 0 };
         let mut limit = if sampled && cost > BASE_LIMIT { profiled_limit(site) } else { BASE_LIMIT };
@@ -59,14 +51,16 @@ impl Policy for Jikes {
         if caller_depth > FULL_LIMIT_DEPTH {
             limit /= caller_depth - FULL_LIMIT_DEPTH + 1;
         }
-        let decision = match cost <= limit {
-            true => Decision::accept("within-limit", "cost within limit", "The estimated size is within the limit."),
-            false => Decision::refuse("too-big", "cost over limit", "The estimated size is over this call's limit."),
-        };
-        decision.comparing(if guarded { "estimated size with guard" } else { "estimated size" }, cost, "limit", limit)
+        let estimate = Estimate { cost, includes_guard: guarded, limit };
+        if cost <= limit {
+            Decision::Inline(Inlined::WithinLimit(estimate))
+        } else {
+            Decision::Keep(NotInlined::OverLimit(estimate))
+        }
     }
 }
 
+/// The limit rises in a straight line with the call's share of all calls, and is at its highest from 1%.
 fn profiled_limit(site: &CallSite) -> u32 {
     let weight = f64::from(site.count) / f64::from(site.total_count.max(1));
     if weight > 0.01 { HOT_LIMIT } else { 2 * BASE_LIMIT + (7300.0 * weight) as u32 }

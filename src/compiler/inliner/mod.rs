@@ -1,6 +1,6 @@
 //! Deciding which calls to replace with the callee's body.
 //!
-//! Three voices are heard, in this order. First what is *possible*: the callee must have bytecode that can be compiled.
+//! Three things are considered, in this order. First, what is *possible*: the callee must have bytecode that can be compiled.
 //! Then what has been *ordered*, by a pragma or a `CompileCommand`. Only then is a [`Policy`] asked what is *wise*.
 
 mod estimate;
@@ -12,14 +12,14 @@ mod rules;
 
 pub use hotspot::HotSpot;
 pub use jikes::Jikes;
-pub(super) use policy::with_commas;
-pub use policy::{Argument, CallSite, Decision, Policy, Protection};
+pub use policy::{Argument, CallSite, Policy, Protection};
 
 use super::Assumption;
 use super::bodies::{Bodies, Body};
 use super::ir::Origin;
 use super::knowledge::Knowledge;
 use crate::events::InlineEvent;
+use crate::events::decision::{Decision, NotInlined};
 use crate::runtime::profile::TypeProfile;
 use crate::runtime::{ClassId, MethodId, Pragmas};
 use std::rc::Rc;
@@ -108,9 +108,10 @@ impl<'a> Inliner<'a> {
         bodies: &mut Bodies,
     ) -> (Decision, Option<Rc<Body>>) {
         self.total_count = self.total_count.saturating_add(call.count);
-        let ruling = self.forbidden(callee, &situation).or_else(|| self.ordered(callee, &situation));
+        let ruling =
+            self.forbidden(callee, &situation).map(Decision::Keep).or_else(|| self.ordered(callee, &situation));
         let decision = ruling.unwrap_or_else(|| self.policy.decide(&self.site(call, callee, situation, bodies)));
-        if !decision.inline {
+        if let Decision::Keep(_) = decision {
             return (decision, None);
         }
         match bodies.of(callee) {
@@ -119,10 +120,7 @@ impl<'a> Inliner<'a> {
                 self.inlined_bytes += self.known.bytecode_size(callee);
                 (decision, Some(body))
             }
-            Err(refusal) => {
-                let explanation = format!("The callee cannot be compiled, because {refusal}.").into();
-                (Decision { explanation, ..Decision::refuse("not-compilable", "not compilable", "") }, None)
-            }
+            Err(refusal) => (Decision::Keep(NotInlined::NotCompilable { cause: refusal.to_string() }), None),
         }
     }
 

@@ -1,13 +1,14 @@
 //! Writing each decision down as an event.
 
-use super::{Call, Certainty, Decision, Inliner};
+use super::{Call, Certainty, Inliner};
 use crate::classfile::Op;
 use crate::compiler::bodies::Body;
+use crate::events::decision::Decision;
 use crate::events::{Binding, InlineEvent, ReceiverCount};
 use crate::runtime::{ClassId, LoaderId, MethodId};
 
 impl Inliner<'_> {
-    /// Records a decision about a call of this method, and gives its number.
+    /// Records a decision about a call of this method, and returns its number.
     pub fn report(&mut self, call: &Call, callee: MethodId, decision: Decision) -> u32 {
         self.record(call, decision, |inliner, event| {
             let (known, info) = (inliner.known, inliner.known.method_info(callee));
@@ -77,12 +78,6 @@ impl Inliner<'_> {
             opcode: call.opcode,
             source_file: known.source_file(caller),
             line: known.line_at(caller, call.origin.bci),
-            inlined: decision.inline,
-            explanation: decision.in_words(),
-            reason: decision.reason.into(),
-            message: decision.message.into(),
-            compared: decision.compared.map(Into::into),
-            share: decision.share.map(Into::into),
             count: call.count,
             caller_count: call.caller_count,
             receivers: call.receivers.classes.iter().map(row).collect(),
@@ -99,7 +94,7 @@ impl Inliner<'_> {
                 Certainty::Guarded(class, _) => Some(loader_id(class)),
                 _ => None,
             },
-            ..InlineEvent::default()
+            ..InlineEvent::of(&decision)
         };
         self.decisions.push(add_callee(self, event));
         site

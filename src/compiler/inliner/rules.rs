@@ -1,6 +1,7 @@
 //! The decisions that are not a policy's to make.
 
-use super::{Decision, Inliner, Situation};
+use super::{Inliner, Situation};
+use crate::events::decision::{Decision, Inlined, NotInlined};
 use crate::options::CommandAction;
 use crate::runtime::{ClassState, InlineCondition, MethodId, Pragmas};
 
@@ -27,56 +28,51 @@ impl Inliner<'_> {
     }
 
     /// Why the callee must stay a call, if it must.
-    pub(super) fn forbidden(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
+    pub(super) fn forbidden(&self, callee: MethodId, situation: &Situation) -> Option<NotInlined> {
         let known = self.known;
         let (flags, pragmas, holder) = (known.methods[callee].flags, known.pragmas(callee), known.holder(callee));
-        let (reason, message, why) = if flags.is_native() {
-            ("native-method", "native method", "The callee is native, and has no bytecode to inline.")
+        if flags.is_native() {
+            Some(NotInlined::Native)
         } else if flags.is_abstract() {
-            ("abstract-method", "abstract method", "The callee is abstract, and has no bytecode to inline.")
+            Some(NotInlined::Abstract)
         } else if pragmas.contains(Pragmas::NO_INLINE) {
-            ("no-inline-pragma", "don't inline by @NoInline", "The callee is marked @NoInline.")
+            Some(NotInlined::NoInlinePragma)
         } else if pragmas.contains(Pragmas::NO_OPT_COMPILE) {
-            let why = "The callee is marked @NoOptCompile, and inlining would compile it.";
-            ("no-opt-compile-pragma", "don't inline by @NoOptCompile", why)
+            Some(NotInlined::NoOptCompilePragma)
         } else if self.is_disallowed(callee) {
-            ("compile-command", "disallowed by CompileCommand", "A -XX:CompileCommand forbids inlining the callee.")
+            Some(NotInlined::CompileCommand)
         } else if pragmas.contains(Pragmas::DONT_INLINE) {
-            ("dont-inline-annotation", "don't inline by annotation", "The library marks the callee @DontInline.")
+            Some(NotInlined::DontInlineAnnotation)
         } else if (self.replaced)(callee) {
-            ("vm-routine", "replaced by a VM routine", "The VM has a faster routine of its own for the callee.")
+            Some(NotInlined::VmRoutine)
         } else if holder.state == ClassState::Loaded && !holder.is_jdk() {
-            ("not-linked", "method holder not linked", "The callee's class has been loaded, but not yet verified.")
+            Some(NotInlined::NotLinked)
         } else {
-            return too_far(situation);
-        };
-        Some(Decision::refuse(reason, message, why))
+            too_far(situation)
+        }
     }
 
     /// What a command, a pragma or a flag orders.
     pub(super) fn ordered(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
         let (options, pragmas) = (self.known.options, self.known.pragmas(callee));
         if !options.inline {
-            return Some(Decision::refuse("inlining-off", "inlining disabled", "-XX:-Inline has turned inlining off."));
+            return Some(Decision::Keep(NotInlined::InliningOff));
         }
         let order = if self.is_commanded(CommandAction::Inline, callee) {
-            let why = "A -XX:CompileCommand orders the callee to be inlined, whatever its size.";
-            Decision::accept("forced-by-command", "force inline by CompileCommand", why)
+            Inlined::CompileCommand
         } else if pragmas.contains(Pragmas::FORCE_INLINE) {
-            let why = "The library marks the callee @ForceInline.";
-            Decision::accept("force-inline-annotation", "force inline by annotation", why)
+            Inlined::ForceInlineAnnotation
         } else if pragmas.contains(Pragmas::INLINE) && self.meets_condition(callee, situation) {
-            let why = "The callee is marked @Inline, and the pragma's condition holds.";
-            Decision::accept("inline-pragma", "force inline by @Inline", why)
+            Inlined::InlinePragma
         } else {
             return None;
         };
         // Unrelated handles share the library's plumbing, so meeting it again is not recursion.
         let (recursion, limit) = (situation.recursion(callee), options.max_recursive_inline_level);
         if recursion > limit && self.known.holder(callee).package() != "java/lang/invoke" {
-            return Some(Decision::too_recursive(recursion, limit));
+            return Some(Decision::Keep(NotInlined::TooRecursive { recursion, limit }));
         }
-        Some(order)
+        Some(Decision::Inline(order))
     }
 
     fn meets_condition(&self, callee: MethodId, Situation { arguments, .. }: &Situation) -> bool {
@@ -91,16 +87,10 @@ impl Inliner<'_> {
     }
 }
 
-fn too_far(situation: &Situation) -> Option<Decision> {
+fn too_far(situation: &Situation) -> Option<NotInlined> {
     let (depth, nodes) = (situation.chain.len() as u32, situation.graph_size as u32);
     if depth > DEEPEST {
-        let why = "No policy or pragma can make the compiler inline deeper than this.";
-        let refusal = Decision::refuse("depth-limit", "MaxForceInlineLevel", why);
-        return Some(refusal.comparing("depth", depth, "the compiler's limit", DEEPEST));
+        return Some(NotInlined::DepthLimit { depth, limit: DEEPEST });
     }
-    (nodes > MOST_NODES).then(|| {
-        let why = "No policy or pragma can make a compilation larger than this.";
-        let refusal = Decision::refuse("node-limit", "NodeCountInliningCutoff", why);
-        refusal.comparing("nodes", nodes, "the compiler's limit", MOST_NODES)
-    })
+    (nodes > MOST_NODES).then_some(NotInlined::NodeLimit { nodes, limit: MOST_NODES })
 }
