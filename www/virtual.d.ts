@@ -6,6 +6,7 @@ declare module "virtual:site" {
     assignments: { name: string; title: string; url: string }[];
     /** The source that the policy tab starts with. */
     policy: string;
+    choices: import("./vm.ts").Choices;
     wasm: import("./worker/fetch.ts").Download;
   };
   export default site;

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 #[derive(Serialize, Tsify)]
 struct Choices {
+    #[tsify(type = "Required<Settings>")]
     defaults: Settings,
     conventions: Vec<ConventionChoice>,
 }

@@ -82,6 +82,7 @@ impl Workbench {
     /// A lecturer's own copy is cut down too, so the page never holds more than a student may see.
     fn open_assignment(&mut self, whole: &Assignment) -> Result<Task, JsError> {
         let handout = whole.handout();
+        // The copy is read back from its zip, as it will be after a reload, so that both give the same files.
         let assignment = self.assignment.insert(Assignment::open("handout.zip", &handout)?).clone();
         let checks = assignment.check_names();
         let Assignment { title, text, starter, locked, policy, scenario, .. } = assignment;

@@ -60,6 +60,11 @@ function enterWork({ id, saved, assignment }: Work, revised?: { program: Program
   enter({ id, title: saved.title, original: starterOf(assignment), assignment, superseded }, saved, revised?.program);
 }
 
+/** Opens saved work on the handout that is saved with it. */
+export async function openSavedWork(wait: Wait, id: string, saved: Saved, handout: ProgramFile): Promise<void> {
+  enterWork({ id, saved, assignment: await wait(readHandout(handout)) });
+}
+
 /** Opens an assignment in a place of its own, which starts with `work` if it has none yet. */
 export async function openAssignmentAt(wait: Wait, id: string, assignment: Assignment, work?: Program): Promise<void> {
   const present = await wait(workAt(id));

@@ -1,7 +1,7 @@
 /** An assignment's visible checks, run by the grader's own code. They have a worker to themselves, so Run cannot end them. */
 import { signal } from "@preact/signals";
 import { finish, named } from "../run/build.ts";
-import { onArch } from "../run/other.ts";
+import { archOf, onArch } from "../run/conventions.ts";
 import { messageOf, type Run } from "../run/run.ts";
 import { allFiles, inScenario, type Program, type ProgramFile } from "../store/program.ts";
 import type { CheckResult, Report } from "../vm.ts";
@@ -42,7 +42,7 @@ export function stopChecks(): void {
 /** Repeats the run that a check looked at, and selects the event that decided it. */
 export function showMoment(checked: Program, { name, moment }: CheckResult): void {
   if (!moment) return;
-  edit({ settings: onArch(program.value.settings, moment.settings.arch ?? "ppc64") });
+  edit({ settings: onArch(program.value.settings, archOf(moment.settings)) });
   pane.value = "frames";
   void wish(async (wait) => {
     const running = startRun(wait, { program: { ...checked, ...inScenario(moment) } });

@@ -4,7 +4,7 @@ import { isLink, readLink } from "../store/link.ts";
 import { type Program, same } from "../store/program.ts";
 import { load, readTitles } from "../store/saved.ts";
 import { Superseded } from "../worker/machine.ts";
-import { fetchHandout, openAssignment, openAssignmentAt, readHandout } from "./assignments.ts";
+import { fetchHandout, openAssignment, openSavedWork } from "./assignments.ts";
 import { opening, type Wait } from "./latest.ts";
 import { openLink } from "./links.ts";
 import { runProgram, showStep } from "./running.ts";
@@ -51,7 +51,7 @@ async function open(wait: Wait, id: string | undefined, step?: number): Promise<
     return;
   }
   if (shipped) await openAssignment(wait, await wait(fetchHandout(shipped.url)), "quietly");
-  else if (saved?.assignment && id) await openAssignmentAt(wait, id, await wait(readHandout(saved.assignment)));
+  else if (saved?.assignment && id) await openSavedWork(wait, id, saved, saved.assignment);
   else if (saved && id) {
     enter({ id, title: saved.title, untitled: saved.untitled, original: programIn(saved, BLANK_PROGRAM) }, saved);
   } else if (id === NEW_PROGRAM) enterNew("Main", BLANK_PROGRAM, true);

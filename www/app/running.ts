@@ -1,8 +1,8 @@
 /** The user's reasons to run: the Run button, the other convention, a step of a lesson. Each knows what to show then. */
 import { batch, signal } from "@preact/signals";
 import { bookmark, find, type Selection } from "../run/bookmark.ts";
+import { ARCH_NAMES, onArch } from "../run/conventions.ts";
 import { mapLines } from "../run/lines.ts";
-import { ARCH_NAMES, onArch } from "../run/other.ts";
 import type { Run } from "../run/run.ts";
 import { type Lesson, type LessonStep, matches } from "../store/lesson.ts";
 import type { Bookmark } from "../store/link.ts";
@@ -21,7 +21,7 @@ export const missingFrom = signal<{ run: Run; step: LessonStep } | undefined>(un
 /** A bookmark for a moment of a run, in the lines of the program as it is now. */
 export async function bookmarkNow(current: Run, selected: Selection): Promise<Bookmark> {
   const { event, pause } = await bookmark(current, selected);
-  const file = current.built.value?.sources.find(({ path }) => path === pause?.file)?.name;
+  const file = current.fileAt(pause?.file);
   if (!pause || !file) return { event, pause };
   const { forwards } = mapLines(textOf(current.program, file) ?? "", textOf(program.value, file) ?? "");
   return { event, pause: { ...pause, line: forwards(pause.line) ?? 0 } };

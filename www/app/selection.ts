@@ -52,13 +52,8 @@ export const selectedPlace = computed((): Place | undefined => {
   return point && placeOf(point);
 });
 
-/** The editor's file that a place is in. Source maps know this, whatever the file and its classes are called. */
-export function fileAt(place: Place | undefined): string | undefined {
-  return run.value?.built.value?.sources.find(({ path }) => path === place?.path)?.name;
-}
-
 function openFileAt(place: Place | undefined): void {
-  const name = fileAt(place);
+  const name = run.value?.fileAt(place?.path);
   if (name && program.value.files.some((file) => file.name === name)) openFile.value = name;
 }
 

@@ -4,10 +4,13 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Plugin } from "vite";
+import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
+import type { Choices } from "../vm.ts";
 import type { Download } from "../worker/fetch.ts";
 import { compiledLessons, filesUnder, makeHandouts } from "./lessons.ts";
 
 const PACKS = "pkg/packs";
+const WASM = "pkg/wasm/siphon_bg.wasm";
 const DATA = "virtual:site";
 
 function digest(parts: (string | Uint8Array)[]): string {
@@ -20,6 +23,12 @@ function digest(parts: (string | Uint8Array)[]): string {
 /** For the two files that a first visit waits for. libdeflate's best is slow, and 4% smaller than zlib's. */
 function gzippedHard(path: string): Uint8Array {
   return execFileSync("libdeflate-gzip", ["-12"], { input: readFileSync(path), maxBuffer: Infinity });
+}
+
+/** The page shows the conventions and the defaults before its wasm has arrived, so Rust is asked for them now. */
+function askForChoices(): Choices {
+  initSync({ module: readFileSync(WASM) });
+  return JSON.parse(Workbench.choices());
 }
 
 /** wasm-bindgen's code names the wasm in case it is given none, and Vite would ship a second copy for that. */
@@ -77,8 +86,9 @@ export function site(): Plugin {
         lessons: compiledLessons(),
         assignments,
         policy,
+        choices: askForChoices(),
         packs,
-        wasm: emitGzipped("assets/siphon.wasm", gzippedHard("pkg/wasm/siphon_bg.wasm")),
+        wasm: emitGzipped("assets/siphon.wasm", gzippedHard(WASM)),
       };
       return `export default ${JSON.stringify(data)};`;
     },

@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { bookmark, find, goalOf, type Selection } from "../run/bookmark.ts";
+import { ARCH_NAMES } from "../run/conventions.ts";
 import type { Names } from "../run/names.ts";
-import { ARCH_NAMES, onOtherConvention } from "../run/other.ts";
+import { onOtherConvention } from "../run/other.ts";
 import type { Run } from "../run/run.ts";
 import { type Room, useAnswer } from "../shell/hooks.ts";
 import { Empty, Toggle } from "../shell/parts.tsx";

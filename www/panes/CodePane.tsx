@@ -39,7 +39,7 @@ function operationOf({ node, ends_block }: Pick<IrLine, "node" | "ends_block">):
 
 function bytecodeLines(run: Run, method: MethodListing, paused: Position | undefined): Line[] {
   const { names } = run.story;
-  const file = run.built.value?.sources.find(({ path }) => path === placeOf(method).path)?.name;
+  const file = run.fileAt(placeOf(method).path);
   const source = file === undefined ? undefined : linesOf(textOf(run.program, file) ?? "");
   const next = paused && methodKey(paused.activation) === methodKey(method) ? paused.activation.bci : undefined;
   const lines = method.instructions.flatMap(({ bci, line, text, brief }, index): Line[] => {

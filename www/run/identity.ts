@@ -1,5 +1,5 @@
 /** What makes two things the same. Everything on the page is found by these, and never by the label that it shows. */
-import type { EventOf, VmEvent } from "../vm.ts";
+import type { EventOf, SourceMap, VmEvent } from "../vm.ts";
 
 /** `method` is spelt `pkg.Class::name`. */
 export interface MethodId {
@@ -61,6 +61,11 @@ export function placeOf(point: CodePoint): Place {
     line: point.line ?? undefined,
     bytecode: point.bci == null ? undefined : `${methodKey(point)}@${point.bci}`,
   };
+}
+
+/** The name of the editor's file at a path. Source maps know this, whatever the file and its classes are called. */
+export function fileAt(sources: SourceMap[], path: string | undefined): string | undefined {
+  return sources.find((source) => source.path === path)?.name;
 }
 
 /** Where in the code an event happened. */

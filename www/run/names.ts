@@ -4,7 +4,7 @@
  */
 import { baseName } from "../store/program.ts";
 import type { SourceMap, StackPicture, VmEvent } from "../vm.ts";
-import { type CodePoint, calleeOf, className, type MethodId, methodName, placeOf } from "./identity.ts";
+import { type CodePoint, calleeOf, className, fileAt, type MethodId, methodName, placeOf } from "./identity.ts";
 
 const PRIMITIVES: Record<string, string> = {
   Z: "boolean",
@@ -148,9 +148,9 @@ export class Names {
   line(point: CodePoint): string | undefined {
     const { path, line } = placeOf(point);
     if (!line) return undefined;
-    const source = this.sources.find((each) => each.path === path);
-    const file = source ? baseName(source.name) : point.source_file;
-    return !file || (source && this.sources.length === 1) ? `line ${line}` : `${file}:${line}`;
+    const own = fileAt(this.sources, path);
+    const file = own ? baseName(own) : point.source_file;
+    return !file || (own && this.sources.length === 1) ? `line ${line}` : `${file}:${line}`;
   }
 
   /** A value as the VM prints it, with an object's class as a label. */

@@ -23,6 +23,7 @@ import type {
 } from "../vm.ts";
 import { type Lease, type Machine, Superseded } from "../worker/machine.ts";
 import { build, type Compiled } from "./build.ts";
+import { fileAt } from "./identity.ts";
 import { Story } from "./story.ts";
 import { extended, NOTHING_PRINTED } from "./transcript.ts";
 import { count } from "./words.ts";
@@ -150,6 +151,11 @@ export class Run {
   /** A compilation in which a breakpoint on this line has no operation to stop at, if there is one. */
   compilationWithout = (path: string, line: number) => this.call((api) => api.compilationWithout(path, line));
   landmark = (anchor: Goal, moment: RunMoment): Promise<Landmark> => this.call((api) => api.landmark(anchor, moment));
+  /** The name of the editor's file at a path within the root of the sources. */
+  fileAt(path: string | undefined): string | undefined {
+    return fileAt(this.built.value?.sources ?? [], path);
+  }
+
   /** An event with its pictures, which the story leaves out. */
   event = (index: number): Promise<VmEvent> => this.call<VmEvent>((api) => api.event(index));
   /** The code of the compilation whose event this is. */

@@ -1,7 +1,7 @@
 /** The ways in which a second run may differ from the first. Each is a change, and so follows whatever the first becomes. */
 import { type Program, same } from "../store/program.ts";
 import type { Settings } from "../vm.ts";
-import { onArch, onOtherArch } from "./other.ts";
+import { archOf, onArch, onOtherArch } from "./conventions.ts";
 
 export type Variation = (program: Program) => Program;
 
@@ -43,7 +43,7 @@ export function variationFrom(base: Program, wanted: Program): Variation {
     const isBuiltIn = base.settings.policy !== wanted.settings.policy || (base.policy?.used && !wanted.policy?.used);
     return {
       ...program,
-      settings: onArch(settings, settings.arch ?? "ppc64"),
+      settings: onArch(settings, archOf(settings)),
       flags: (base.flags ?? "") === (wanted.flags ?? "") ? program.flags : wanted.flags,
       policy: isBuiltIn ? undefined : program.policy,
     };

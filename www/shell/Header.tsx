@@ -7,7 +7,7 @@ import { embedded, pane, program, side } from "../app/state.ts";
 import { question } from "../app/telling.ts";
 import { edit, workspace } from "../app/workspace.ts";
 import icon from "../icon.svg";
-import { ARCH_NAMES } from "../run/other.ts";
+import { archOf, CONVENTIONS } from "../run/conventions.ts";
 import { downloaded } from "../worker/machine.ts";
 import { Menu } from "./Menu.tsx";
 import { Button } from "./parts.tsx";
@@ -40,7 +40,7 @@ function Sides() {
 
 export function Header() {
   const [dialog, setDialog] = useState<"settings" | "share" | undefined>(undefined);
-  const arch = program.value.settings.arch ?? "ppc64";
+  const arch = archOf(program.value.settings);
   const unusual = workspace.value.assignment ? "" : summarise(program.value, "unusual");
   const stoppable = run.value?.isBusy() || run.value?.phase.value === "waiting";
   const compare = () => {
@@ -60,9 +60,9 @@ export function Header() {
         Stop
       </Button>
       <div class="segments" role="group" aria-label="Calling convention">
-        {(["ppc64", "sparc"] as const).map((each) => (
+        {CONVENTIONS.map(({ arch: each, title }) => (
           <Button key={each} pressed={arch === each} onClick={() => arch !== each && switchArch(each)}>
-            {ARCH_NAMES[each]}
+            {title}
           </Button>
         ))}
       </div>

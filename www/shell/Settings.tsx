@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { ARCH_NAMES, BUG_ARCH, onArch } from "../run/other.ts";
+import { ARCH_NAMES, archFor, archOf, DEFAULTS, hasDeoptRule, onArch } from "../run/conventions.ts";
 import type { Program } from "../store/program.ts";
 import type { Bug, Settings } from "../vm.ts";
 import { Button, Check, Dialog } from "./parts.tsx";
@@ -45,11 +45,11 @@ function spellTuning([name, value]: [string, number]): string {
 /** A program's settings in a few words: the convention and the policy, and whatever is not the default. */
 export function summarise({ settings, flags, policy }: Program, which?: "unusual"): string {
   const choices = entries(CHOICES).flatMap(([key, [, names]]) => {
-    const [usual] = Object.keys(names);
+    const usual = DEFAULTS[key];
     if (key === "policy" && policy?.used) return "your policy";
     const value = settings[key] ?? usual;
     const shown = which ? key !== "arch" && value !== usual : key === "arch" || key === "policy" || value !== usual;
-    return shown ? Reflect.get(names, value ?? "") : [];
+    return shown ? Reflect.get(names, value) : [];
   });
   return [
     ...(settings.bugs ?? []).map((bug) => `bug: ${bug}`),
@@ -78,11 +78,11 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
 
   const choose = (key: keyof typeof CHOICES, value: string) => {
     const next = { ...settings, [key]: value };
-    setAll(onArch(next, next.arch ?? "ppc64"));
+    setAll(onArch(next, archOf(next)));
   };
   const switchBug = (bug: Bug, on: boolean) => {
     const bugs = [...(settings.bugs ?? []).filter((each) => each !== bug), ...(on ? [bug] : [])];
-    setAll(onArch({ ...settings, bugs }, (on && BUG_ARCH[bug]) || settings.arch || "ppc64"));
+    setAll(onArch({ ...settings, bugs }, (on && archFor(bug)) || archOf(settings)));
   };
   const number = (name: string, value: number | null | undefined, least: number, change: (value?: number) => void) => (
     <label key={name} class="field">
@@ -118,8 +118,8 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
             <label key={key} class="field">
               {name}
               <select
-                value={settings[key] ?? Object.keys(options)[0]}
-                disabled={key === "deopt_rule" && settings.arch !== "sparc"}
+                value={settings[key] ?? DEFAULTS[key]}
+                disabled={key === "deopt_rule" && !hasDeoptRule(archOf(settings))}
                 onChange={({ currentTarget }) => choose(key, currentTarget.value)}
               >
                 {Object.entries(options).map(([value, text]) => (
