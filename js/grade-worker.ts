@@ -1,4 +1,4 @@
-/** One thread of `siphon grade`: it is sent a submission's number, and answers with the report. */
+/** One thread of `siphon grade`: it is sent a submission's number, and replies with the report. */
 import fs from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { GradingWorker } from "../wasm/siphon.js";
@@ -10,7 +10,7 @@ export interface Setup {
   words: string[];
 }
 
-export type Answer = { report: string; isSpent: boolean } | { crash: string };
+export type Reply = { report: string; isSpent: boolean } | { crash: string };
 
 /** An instance never gives back memory, nor the code that runs have added to it. So each is replaced in time. */
 const MAX_SUBMISSIONS = 100;
@@ -21,7 +21,7 @@ const memory = instantiate(module);
 let grader: GradingWorker | undefined;
 let graded = 0;
 
-function grade(index: number): Answer {
+function grade(index: number): Reply {
   try {
     grader ??= new GradingWorker(words, fs, packageFolder);
     const report = grader.grade(index);

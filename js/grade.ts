@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { isatty } from "node:tty";
 import { Worker } from "node:worker_threads";
 import type { GradingBatch } from "../wasm/siphon.js";
-import type { Answer, Setup } from "./grade-worker.ts";
+import type { Reply, Setup } from "./grade-worker.ts";
 
 /** Submissions are limited by their steps. This is only for a fault that stops Siphon from counting them. */
 const PATIENCE_MS = 15 * 60 * 1000;
@@ -17,11 +17,11 @@ export async function grade(batch: GradingBatch, workerData: Setup): Promise<num
     let worker: Worker | undefined;
     for (const index of queue) {
       worker ??= new Worker(new URL("./grade-worker.js", import.meta.url), { workerData });
-      const answer = await ask(worker, index);
-      if ("crash" in answer) batch.recordCrash(index, answer.crash);
-      else batch.record(index, answer.report);
+      const reply = await ask(worker, index);
+      if ("crash" in reply) batch.recordCrash(index, reply.crash);
+      else batch.record(index, reply.report);
       showProgress();
-      if ("crash" in answer || answer.isSpent) {
+      if ("crash" in reply || reply.isSpent) {
         await worker.terminate();
         worker = undefined;
       }
@@ -34,12 +34,12 @@ export async function grade(batch: GradingBatch, workerData: Setup): Promise<num
   return batch.finish();
 }
 
-async function ask(worker: Worker, index: number): Promise<Answer> {
+async function ask(worker: Worker, index: number): Promise<Reply> {
   worker.postMessage(index);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
-    const [answer] = await once(worker, "message", { signal });
-    return answer;
+    const [reply] = await once(worker, "message", { signal });
+    return reply;
   } catch (error) {
     return { crash: signal.aborted ? "the grader stopped answering" : String(error) };
   }

@@ -120,7 +120,7 @@ impl Script {
         pieces.map(|piece| Uint8Array::from(&piece.bytes[..])).collect()
     }
 
-    /// Answers a `ScriptProgress`.
+    /// Returns a `ScriptProgress`.
     pub fn work(&mut self) -> Result<String, JsError> {
         Ok(serde_json::to_string(&match self.advance() {
             Err(Pause::OutOfBudget) => ScriptProgress::Busy,
@@ -168,7 +168,9 @@ impl Script {
 }
 
 fn prepare(mut request: Request, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Stage, Failure> {
-    request.flags.iter().try_for_each(|flag| request.settings.apply_flag(flag))?;
+    for flag in &request.flags {
+        request.settings.apply_flag(flag)?;
+    }
     request.settings.check()?;
     let project = Project::from_files(files, None)?;
     let policy = request.policy.take().map(|text| Source { name: "Policy.java".into(), text });

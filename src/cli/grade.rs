@@ -51,7 +51,7 @@ impl Batch {
         host.write(Stream::Err, if done < all { bar.as_bytes() } else { b"\r\x1b[K" });
     }
 
-    /// Writes the results, and answers with the exit status.
+    /// Writes the results, and returns the exit status.
     pub fn finish(&self, host: &mut dyn Host) -> i32 {
         let names = self.options.submissions.iter().map(|name| name.trim_end_matches('/'));
         let results: Vec<(&str, &Report)> = names.zip(self.reports.iter().flatten()).collect();

@@ -45,7 +45,7 @@ fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
     action.unwrap_or_else(|failure| Action::Exit(complain(host, &failure)))
 }
 
-/// Prints a failure, and answers with its exit status.
+/// Prints a failure, and returns its exit status.
 fn complain(host: &mut dyn Host, failure: &Failure) -> i32 {
     host.write(Stream::Err, format!("siphon: {failure}\n").as_bytes());
     failure.kind.exit_status()

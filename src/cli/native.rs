@@ -23,7 +23,7 @@ fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| PANIC.take())
 }
 
-/// Runs the command that follows the program's name, and answers with its exit status.
+/// Runs the command that follows the program's name, and returns its exit status.
 pub fn main(arguments: &[String]) -> i32 {
     let print_backtrace = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

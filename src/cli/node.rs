@@ -22,7 +22,11 @@ pub fn on_panic(listener: PanicListener) {
     thread_local!(static LISTENER: std::cell::RefCell<Option<PanicListener>> = Default::default());
     LISTENER.set(Some(listener));
     std::panic::set_hook(Box::new(|panic| {
-        LISTENER.with_borrow(|listener| listener.iter().for_each(|it| it.tell(&JsValue::NULL, &panic.to_string())));
+        LISTENER.with_borrow(|listener| {
+            if let Some(listener) = listener {
+                listener.tell(&JsValue::NULL, &panic.to_string());
+            }
+        });
     }));
 }
 
@@ -111,7 +115,7 @@ impl GradingBatch {
         self.batch.workers(cores)
     }
 
-    /// Takes what [`GradingWorker::grade`] answered.
+    /// Takes what [`GradingWorker::grade`] returned.
     pub fn record(&mut self, index: usize, report: &str) {
         self.batch.record(index, serde_json::from_str(report).map_err(|error| error.to_string()));
     }

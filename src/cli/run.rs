@@ -89,7 +89,9 @@ fn settings(options: &Run) -> Result<Settings, Failure> {
     if options.deopt_rule.is_some() {
         settings.require_arch(DeoptRule::ARCH, "--deopt-rule")?;
     }
-    options.java_flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+    for flag in &options.java_flags {
+        settings.apply_flag(flag)?;
+    }
     settings.check()?;
     Ok(settings)
 }

@@ -23,15 +23,15 @@ pub fn parse(file: Option<&[u8]>) -> Answers {
     })
 }
 
-/// A place in a frame, as an answer names it.
+/// A location in a frame, as an answer names it.
 #[derive(Debug, PartialEq)]
-enum Place {
+enum FrameLocation {
     Register(String),
     /// Bytes from the frame pointer of the method's own frame.
     Word(i64),
 }
 
-impl Place {
+impl FrameLocation {
     fn parse(answer: &str) -> Option<Self> {
         let kept = answer.chars().filter(|c| !c.is_whitespace() && !"[]%".contains(*c));
         let text = kept.collect::<String>().to_uppercase().replace(['\u{2212}', '\u{2013}'], "-");
@@ -48,7 +48,7 @@ impl Place {
 }
 
 /// Where the variable is, in the youngest frame of the method.
-fn places(picture: &StackPicture, question: &FrameQuestion) -> Vec<Place> {
+fn locations(picture: &StackPicture, question: &FrameQuestion) -> Vec<FrameLocation> {
     let mut frames = (0..).zip(&picture.frames);
     let Some((index, frame)) =
         frames.find(|(_, it)| it.activations.iter().any(|it| names(&question.method, &it.method)))
@@ -58,11 +58,11 @@ fn places(picture: &StackPicture, question: &FrameQuestion) -> Vec<Place> {
     let holders = picture.words.iter().chain(&picture.registers).filter(|word| {
         word.meanings.iter().any(|it| it.frame == index && it.variable.as_ref() == Some(&question.variable))
     });
-    let place = |word: &crate::events::StackWord| match &word.register {
-        Some(name) => Place::Register(name.to_uppercase()),
-        None => Place::Word(i64::from(word.address) - i64::from(frame.fp)),
+    let location = |word: &crate::events::StackWord| match &word.register {
+        Some(name) => FrameLocation::Register(name.to_uppercase()),
+        None => FrameLocation::Word(i64::from(word.address) - i64::from(frame.fp)),
     };
-    holders.map(place).collect()
+    holders.map(location).collect()
 }
 
 /// Judges an answer by the first deoptimisation that rebuilds the method with the variable alive.
@@ -70,18 +70,19 @@ pub fn judge(question: &FrameQuestion, answers: &BTreeMap<String, String>, event
     let FrameQuestion { answer: key, method, variable } = question;
     let rebuilt = events.iter().enumerate().find_map(|(index, event)| match &event.body {
         EventBody::Deopt(deopt) if deopt.frames.iter().any(|frame| names(method, &frame.method)) => {
-            Some((index, places(&deopt.stages.last()?.picture, question))).filter(|(_, places)| !places.is_empty())
+            Some((index, locations(&deopt.stages.last()?.picture, question)))
+                .filter(|(_, locations)| !locations.is_empty())
         }
         _ => None,
     });
-    let Some((event, places)) = rebuilt else {
+    let Some((event, locations)) = rebuilt else {
         return Finding::new(false, format!("No deoptimisation rebuilt a frame of {method} that holds {variable}."));
     };
     let answer = excerpt(answers.get(key).map_or("", |it| it.trim()), 40);
-    let (holds, message) = match Place::parse(&answer) {
+    let (holds, message) = match FrameLocation::parse(&answer) {
         None if answer.is_empty() => (false, format!("{ANSWERS} has no answer for {key}.")),
         None => (false, format!("{answer:?} is neither a register, such as R20, nor a word, such as FP-40.")),
-        Some(place) if places.contains(&place) => (true, format!("{answer} holds {variable} of {method}.")),
+        Some(location) if locations.contains(&location) => (true, format!("{answer} holds {variable} of {method}.")),
         Some(_) => (false, format!("{answer} does not hold {variable} once {method} has been rebuilt.")),
     };
     Finding { holds, message, event: Some(event) }
@@ -92,11 +93,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_place_is_read_however_it_is_typed() {
+    fn a_location_is_read_however_it_is_typed() {
         for answer in ["FP-24", "fp - 24", "[%fp-0x18]", "FP\u{2212}24"] {
-            assert_eq!(Place::parse(answer), Some(Place::Word(-24)), "{answer}");
+            assert_eq!(FrameLocation::parse(answer), Some(FrameLocation::Word(-24)), "{answer}");
         }
-        assert_eq!(Place::parse(" r17 "), Some(Place::Register("R17".into())));
-        assert_eq!([Place::parse("R16 or R17?"), Place::parse("24"), Place::parse("FP+")], [None, None, None]);
+        assert_eq!(FrameLocation::parse(" r17 "), Some(FrameLocation::Register("R17".into())));
+        assert_eq!(
+            [FrameLocation::parse("R16 or R17?"), FrameLocation::parse("24"), FrameLocation::parse("FP+")],
+            [None, None, None]
+        );
     }
 }

@@ -224,7 +224,9 @@ fn scenario(definition: &Definition, own: &RunSettings) -> Result<Scenario, Sett
         settings.policy = layer.policy.unwrap_or(settings.policy);
         settings.deopt_rule = layer.deopt_rule.unwrap_or(settings.deopt_rule);
         settings.bugs = layer.bugs.unwrap_or(std::mem::take(&mut settings.bugs));
-        layer.flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+        for flag in &layer.flags {
+            settings.apply_flag(flag)?;
+        }
         scenario.main = layer.main.or(scenario.main);
         scenario.input = layer.input.unwrap_or(scenario.input);
         scenario.arguments = layer.arguments.unwrap_or(scenario.arguments);

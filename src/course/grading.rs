@@ -15,19 +15,19 @@ const JAVAC_STEPS: u64 = 4_000_000_000;
 const MAX_NOTES: usize = 8;
 
 /// Why grading has not reached its end.
-enum Stop {
+enum Unfinished {
     Pause(Pause),
     /// No check can be run.
     NotRun(Verdict, String),
 }
 
-impl From<Pause> for Stop {
+impl From<Pause> for Unfinished {
     fn from(pause: Pause) -> Self {
         Self::Pause(pause)
     }
 }
 
-impl From<Failure> for Stop {
+impl From<Failure> for Unfinished {
     fn from(failure: Failure) -> Self {
         Self::NotRun(failure.kind.into(), failure.message)
     }
@@ -41,7 +41,7 @@ struct Tools<'a> {
     budget: u64,
 }
 
-/// A program on its way from sources to finished runs. Each question is asked again until it has its answer.
+/// A program on its way from sources to finished runs. A method that pauses is called again until it returns a result.
 struct Subject {
     project: Project,
     build: Build,
@@ -56,23 +56,26 @@ impl Subject {
         Self { project: work.project, build, javac_steps: 0, launch: None, running: None }
     }
 
-    fn launch(&mut self, tools: &mut Tools) -> Result<Launch, Stop> {
+    fn launch(&mut self, tools: &mut Tools) -> Result<Launch, Unfinished> {
         if let Some(launch) = &self.launch {
             return Ok(launch.clone());
         }
         if self.javac_steps > JAVAC_STEPS {
-            return Err(Stop::NotRun(Verdict::Limit, format!("javac had not finished after {JAVAC_STEPS} steps")));
+            return Err(Unfinished::NotRun(
+                Verdict::Limit,
+                format!("javac had not finished after {JAVAC_STEPS} steps"),
+            ));
         }
         self.javac_steps = self.javac_steps.saturating_add(tools.budget);
         let built = self.build.run(tools.javac, tools.host, tools.budget)?;
         match built.outcome {
             Ok(launch) => Ok(self.launch.insert(launch).clone()),
-            Err(BuildError::Compile) => Err(Stop::NotRun(Verdict::CompileError, built.javac_text())),
+            Err(BuildError::Compile) => Err(Unfinished::NotRun(Verdict::CompileError, built.javac_text())),
             Err(BuildError::Failed(failure)) => Err(failure.into()),
         }
     }
 
-    fn run(&mut self, scenario: &Scenario, tools: &mut Tools) -> Result<Run, Stop> {
+    fn run(&mut self, scenario: &Scenario, tools: &mut Tools) -> Result<Run, Unfinished> {
         let mut sandboxed = match self.running.take() {
             Some(sandboxed) => sandboxed,
             None => {
@@ -126,14 +129,14 @@ impl Grading {
     pub fn run(&mut self, jdk: &Jdk, javac: &mut Javac, host: &mut dyn Host, budget: u64) -> Result<Report, Pause> {
         match self.advance(&mut Tools { jdk, javac, host, budget }) {
             Ok(()) => Ok(self.report()),
-            Err(Stop::NotRun(verdict, message)) => {
+            Err(Unfinished::NotRun(verdict, message)) => {
                 Ok(Report::not_run(&self.assignment, verdict, &(self.notes.clone() + &message)))
             }
-            Err(Stop::Pause(pause)) => Err(pause),
+            Err(Unfinished::Pause(pause)) => Err(pause),
         }
     }
 
-    fn advance(&mut self, tools: &mut Tools) -> Result<(), Stop> {
+    fn advance(&mut self, tools: &mut Tools) -> Result<(), Unfinished> {
         self.subject()?.0.launch(tools)?;
         while let Some(index) = self.results.iter().position(Option::is_none) {
             let scenario = self.assignment.scenario_of(self.assignment.definition.checks[index].get_ref());
@@ -160,12 +163,12 @@ impl Grading {
     }
 
     /// What the starter's program costs under the built-in policy.
-    fn baseline(&mut self, scenario: &Scenario, tools: &mut Tools) -> Result<Measures, Stop> {
+    fn baseline(&mut self, scenario: &Scenario, tools: &mut Tools) -> Result<Measures, Unfinished> {
         if let Some((_, measures)) = self.baselines.iter().find(|(known, _)| known == scenario) {
             return Ok(*measures);
         }
         let broken = |cause: &str| {
-            Stop::NotRun(
+            Unfinished::NotRun(
                 Verdict::SiphonFailed,
                 format!("the assignment's own starter, which is its baseline, fails: {cause}"),
             )
@@ -178,7 +181,7 @@ impl Grading {
             }
         };
         let run = match starter.run(scenario, tools) {
-            Err(Stop::NotRun(_, message)) | Ok(Run { end: Err(Failure { message, .. }), .. }) => {
+            Err(Unfinished::NotRun(_, message)) | Ok(Run { end: Err(Failure { message, .. }), .. }) => {
                 return Err(broken(&message));
             }
             run => run?,

@@ -69,11 +69,10 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
     findings.extend(check.exit.map(|status| Finding::new(true, format!("The program ended with status {status}."))));
     findings.extend(check.output.as_ref().map(|expected| same_output(expected, &run.out)));
     findings.extend(check.output_contains.as_ref().map(|part| {
-        match lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
-            true => Finding::new(true, format!("The output has {part:?}.")),
-            false => {
-                Finding::new(false, format!("The output should have {part:?}, but is:\n{}", excerpt(&run.out, 1000)))
-            }
+        if lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
+            Finding::new(true, format!("The output has {part:?}."))
+        } else {
+            Finding::new(false, format!("The output should have {part:?}, but is:\n{}", excerpt(&run.out, 1000)))
         }
     }));
     findings.extend(check.cost.map(|budget| within("cost", "steps", measures.cost, budget, baseline.cost)));

@@ -150,7 +150,9 @@ impl<'a> Overlay<'a> {
                     .notes
                     .push(format!("{} is locked, so the changes in {} were left out.", locked.name, file.name));
             } else if !originals.is_empty() {
-                originals.into_iter().try_for_each(|original| overlay.replace(original, file))?;
+                for original in originals {
+                    overlay.replace(original, file)?;
+                }
             } else if !assignment.is_program_locked() || file.tidy_name == ANSWERS {
                 overlay.added.push(file);
             } else if Project::is_source_name(&file.name) {

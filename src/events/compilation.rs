@@ -136,6 +136,7 @@ pub struct Comparison {
 /// So many calls out of so many, and the share that a rule asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct CallShare {
     /// In a loop, this may be more than `total`.
     pub count: u32,

@@ -349,8 +349,12 @@ impl fmt::Display for StackPicture {
             for (index, meaning) in word.meanings.iter().enumerate() {
                 let lead = if index == 0 { String::new() } else { format!("\n{:39}", "") };
                 write!(f, "{lead} #{} {}", meaning.frame + 1, meaning.label)?;
-                meaning.variable.iter().try_for_each(|name| write!(f, " ({name})"))?;
-                meaning.value.iter().try_for_each(|value| write!(f, " = {value}"))?;
+                if let Some(name) = &meaning.variable {
+                    write!(f, " ({name})")?;
+                }
+                if let Some(value) = &meaning.value {
+                    write!(f, " = {value}")?;
+                }
             }
             if word.overlap {
                 write!(f, "  <-- overlapping storage")?;

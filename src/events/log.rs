@@ -85,7 +85,9 @@ mod tests {
     #[test]
     fn a_full_log_says_so_once() {
         let mut log = EventLog::with_limit(1);
-        (7..12).for_each(|step| log.record_in((3, "main".into()), step, warning));
+        for step in 7..12 {
+            log.record_in((3, "main".into()), step, warning);
+        }
         let lines: Vec<_> = log.iter().map(|event| serde_json::to_string(event).unwrap()).collect();
         assert_eq!(
             lines,

@@ -22,10 +22,16 @@ pub fn log_compilation<'a>(events: impl Iterator<Item = &'a Event>, arch: impl D
                 task.announce(&mut tty);
                 tasks.push(task);
             }
-            EventBody::Inline(decision) => tasks.last_mut().into_iter().for_each(|task| task.decisions.push(decision)),
+            EventBody::Inline(decision) => {
+                // A compilation's decisions follow it at once.
+                if let Some(task) = tasks.last_mut() {
+                    task.decisions.push(decision);
+                }
+            }
             EventBody::Deopt(deopt) => {
-                let task = tasks.iter().rfind(|task| task.compile.id == deopt.compile);
-                task.into_iter().for_each(|task| task.tell_of(deopt, event.step, &mut tty));
+                if let Some(task) = tasks.iter().rfind(|task| task.compile.id == deopt.compile) {
+                    task.tell_of(deopt, event.step, &mut tty);
+                }
             }
             EventBody::Invalidate(invalidation) => {
                 let (id, reason, stamp) = (invalidation.compile, &invalidation.reason, stamp(event.step));
@@ -37,7 +43,9 @@ pub fn log_compilation<'a>(events: impl Iterator<Item = &'a Event>, arch: impl D
         }
     }
     let mut compilations = Xml::default();
-    tasks.iter().for_each(|task| task.write(&mut compilations));
+    for task in &tasks {
+        task.write(&mut compilations);
+    }
     format!(
         "<?xml version='1.0' encoding='UTF-8'?>\n<hotspot_log version='160 1' process='1' time_ms='0'>\n\
          <vm_version>\n<info>\nSiphon (25) for wasm-{arch} JRE (25)\n</info>\n</vm_version>\n\
@@ -117,7 +125,10 @@ impl Task<'_> {
                 (descriptor, site) = (&call.callee_descriptor, Some(call.site));
             }
         }
-        scopes.iter().rev().for_each(|scope| tty.line(format_args!("{scope}")));
+        // HotSpot lists the innermost frame first.
+        for scope in scopes.iter().rev() {
+            tty.line(format_args!("{scope}"));
+        }
         tty.line(format_args!("</{tag}>"));
     }
 

@@ -211,7 +211,7 @@ pub trait Convention: Sync {
     fn windows(&self, stack: &Stack) -> Option<RegisterWindows>;
 
     /// [`Convention::enter_interpreted`] for an interpreted caller at `pc`, as the dispatch loop does it. If the frame
-    /// would reach below `limit`, or the callee is irregular, it does nothing and answers `None`.
+    /// would reach below `limit`, or the callee is irregular, it does nothing and returns `None`.
     fn quick_call(
         words: &mut impl Words,
         callee: &Prologue,

@@ -36,7 +36,8 @@ const AFTER_PHASE_3: &[&str] = &["java/lang/Shutdown", LAUNCHER];
 pub fn boot(library: &Library, outer: &mut dyn Host, arch: Arch) -> Result<Core, Status> {
     let mut memory = MemoryHost::new();
     let host = &mut Sandbox { memory: &mut memory, outer };
-    [INDEX_PACK, BOOT_PACK].iter().try_for_each(|pack| fetch(library, host, pack))?;
+    fetch(library, host, INDEX_PACK)?;
+    fetch(library, host, BOOT_PACK)?;
     let runtime = with_main_thread(library).map_err(cannot_start)?;
     let mut core = Core { runtime, engine: Engine::new(arch) };
 
@@ -68,7 +69,10 @@ impl Core {
 }
 
 fn initialize_all(core: &mut Core, host: &mut dyn Host, classes: &[&str]) -> Result<(), Status> {
-    classes.iter().try_for_each(|class| core.call(host, |runtime| initialize(runtime, class)).map(drop))
+    for class in classes {
+        core.call(host, |runtime| initialize(runtime, class))?;
+    }
+    Ok(())
 }
 
 /// `Thread`'s constructor asks for the current thread, so the object is the main thread's before it has been run.

@@ -111,8 +111,10 @@ impl Vm {
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been. Do this only to a copy.
-    pub(super) fn renew_stories(&mut self) {
-        self.core.iter_mut().for_each(|core| core.engine.renew_stories());
+    pub(super) fn draw_next_rebuilds(&mut self) {
+        if let Some(core) = &mut self.core {
+            core.engine.renew_stories();
+        }
     }
 
     pub(super) fn heap_bytes(&self) -> u64 {

@@ -80,7 +80,7 @@ impl Vm {
         }
     }
 
-    /// Boots, if that is still to do. The answer is `None` once the program can take its first step.
+    /// Boots, if that is still to do. Returns `None` once the program can take its first step.
     pub(crate) fn prepare(&mut self, host: &mut dyn Host) -> Option<Status> {
         if self.core.is_none() && self.end.is_none() {
             match self.launch(host) {
@@ -189,17 +189,17 @@ fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -
     call(runtime, [LAUNCHER, "configure", "([Ljava/lang/String;Z)V"], &[properties.into(), settings.assertions.into()])
 }
 
-/// The call of `main`, given what `Launcher.findMain` answered. If that threw, it is as if `main` had.
+/// The call of `main`, given what `Launcher.findMain` returned. If that threw, it is as if `main` had.
 fn call_main(runtime: &mut Runtime, found: Outcome, arguments: &[String]) -> Attempt<Upcall> {
     let resume = Resume::Thread(ThreadStep::Main);
     let broken = || Interrupt::halt(Halt::Broken("the launcher found no main method".into()));
-    let Ok(answer) = found else {
+    let Ok(array) = found else {
         return match runtime.resume(MAIN_THREAD, resume, Vec::new(), found) {
             Err(Interrupt::Call(report)) => Ok(*report),
             _ => Err(broken()),
         };
     };
-    let [class, descriptor, receiver] = [0, 1, 2].map(|index| runtime.heap.element_ref(answer.reference(), index));
+    let [class, descriptor, receiver] = [0, 1, 2].map(|index| runtime.heap.element_ref(array.reference(), index));
     let descriptor = runtime.string(descriptor);
     let method = runtime.declared_method(runtime.class_of_mirror(class), "main", &descriptor).ok_or_else(broken)?;
     let strings = if descriptor == "()V" { None } else { Some(runtime.new_string_array(arguments)?) };

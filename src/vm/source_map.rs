@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What came of one source file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct SourceMap {
     /// The name that the file was given under.
     pub name: String,
@@ -25,6 +26,7 @@ pub struct SourceMap {
 /// A call site, and where the name that it calls is written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct WrittenCall {
     /// The caller, spelt `pkg.Class::name`.
     pub method: String,

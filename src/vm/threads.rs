@@ -12,6 +12,7 @@ const MOST_LISTED: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct ThreadDump {
     pub threads: Vec<ThreadLine>,
     /// How many threads are not listed.
@@ -22,6 +23,7 @@ pub struct ThreadDump {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct ThreadName {
     pub thread: String,
     pub thread_id: u64,
@@ -29,6 +31,7 @@ pub struct ThreadName {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct ThreadLine {
     pub name: ThreadName,
     pub running: bool,
@@ -42,6 +45,7 @@ pub struct ThreadLine {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct LockLine {
     /// Spelt as a picture spells the object.
     pub object: String,

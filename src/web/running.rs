@@ -78,7 +78,9 @@ impl Workbench {
         let unreadable = |error| JsError::new(&format!("The settings cannot be used: {error}"));
         let RunRequest { mut settings, flags, main_class, policy_class, arguments } =
             serde_json::from_str(request).map_err(unreadable)?;
-        flags.iter().try_for_each(|flag| settings.apply_flag(flag))?;
+        for flag in &flags {
+            settings.apply_flag(flag)?;
+        }
         // Going back in time needs a run that can be repeated.
         settings.clock = crate::vm::Clock::Virtual;
 

@@ -232,6 +232,7 @@ fn an_editor_s_files_make_the_program_that_the_zip_does() {
     let files = editable.files.into_iter().map(|(name, contents)| match contents {
         Contents::Text(text) => (name, text.into_bytes()),
         Contents::Bytes(bytes) => (name, bytes),
+        _ => panic!("{name} is neither text nor bytes"),
     });
     let (in_editor, in_terminal) =
         (Project::from_tree(files).unwrap(), read(&[("shop.zip", &archive)], &["shop.zip"], None).unwrap());

@@ -48,7 +48,7 @@ export function showMoment(checked: Program, { name, moment }: CheckResult): voi
     const running = startRun(wait, { program: { ...checked, ...inScenario(moment) } });
     checkedRun.value = run.value && { run: run.value, name };
     const started = await running;
-    if (moment.event !== null && started.story.events[moment.event]) show({ event: moment.event }, undefined, "picked");
+    if (moment.event !== null && started.log.events[moment.event]) show({ event: moment.event }, undefined, "picked");
     else await showMostTelling(started, wait);
   });
 }

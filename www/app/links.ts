@@ -36,7 +36,7 @@ async function momentIn(
   { moment, event, stop, cost }: Shared,
 ): Promise<Selection | undefined> {
   if (stop) return { stop: await wait(current.travel({ to: "moment", moment: stop })) };
-  if (event !== undefined) return current.story.events[event] && { event };
+  if (event !== undefined) return current.log.events[event] && { event };
   const found = moment && (await wait(find(current, moment)));
   if (found || !moment || !cost || current.phase.value !== "paused") return found;
   // The same moment may cost more to reach in this release than in the sender's.

@@ -91,10 +91,10 @@ async function showStepOrMostTelling(current: Run, wait: Wait, where?: Pane): Pr
   });
 }
 
-function eventOf({ story }: Run, step: LessonStep): Selection | undefined {
+function eventOf({ log }: Run, step: LessonStep): Selection | undefined {
   const isIt = (event: VmEvent) =>
-    matches(event, step.event) && (!step.within || matches(story.compilationOf(event)?.event, step.within));
-  const index = step.last ? story.events.findLastIndex(isIt) : story.events.findIndex(isIt);
+    matches(event, step.event) && (!step.within || matches(log.compilationOf(event)?.event, step.within));
+  const index = step.last ? log.events.findLastIndex(isIt) : log.events.findIndex(isIt);
   return index < 0 ? undefined : { event: index };
 }
 

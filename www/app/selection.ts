@@ -1,7 +1,7 @@
 /** The run that is shown, and its selected moment. Every pane reads these, which is how they all light up together. */
 import { batch, computed, signal } from "@preact/signals";
 import type { Selection } from "../run/bookmark.ts";
-import { type Place, placeOf, pointOf } from "../run/identity.ts";
+import { pointOf, type SourcePosition, sourcePositionOf } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
 import { isJava, same } from "../store/program.ts";
 import type { VmEvent } from "../vm.ts";
@@ -12,7 +12,7 @@ export const run = signal<Run | undefined>(undefined);
 export const selection = signal<Selection | undefined>(undefined);
 
 /** A line picked in the Code pane or the editor, which outranks the selection's until that changes. */
-export const pickedPlace = signal<Place | undefined>(undefined);
+export const pickedSource = signal<SourcePosition | undefined>(undefined);
 /** How far the selected rebuild has been played, in beats. With none, it is shown at its end. */
 export const stage = signal<number | undefined>(undefined);
 /** The thread that the Threads pane shows, if not the one that is running. */
@@ -23,7 +23,7 @@ export const isStale = computed(() => !!run.value && !same(run.value.program, pr
 
 export const selectedEvent = computed(() => {
   const index = selection.value?.event;
-  return index === undefined ? undefined : run.value?.story.all()[index];
+  return index === undefined ? undefined : run.value?.log.all()[index];
 });
 
 /** The thread that was running at the selected moment. */
@@ -31,47 +31,47 @@ export const selectedThread = computed(() => selectedEvent.value ?? selection.va
 
 /** The compilation that the selection belongs to, or else the last one of the program's before it. */
 export const selectedCompilation = computed(() => {
-  const story = run.value?.story;
-  if (!story?.all().length) return undefined;
+  const log = run.value?.log;
+  if (!log?.all().length) return undefined;
   const { event, stop } = selection.value ?? {};
-  const direct = story.compilationOf(selectedEvent.value) ?? story.compilations.get(stop?.position?.compile ?? -1);
+  const direct = log.compilationOf(selectedEvent.value) ?? log.compilations.get(stop?.position?.compile ?? -1);
   if (direct) return direct;
-  const own = [...story.compilations.values()].filter((each) => each.own);
+  const own = [...log.compilations.values()].filter((each) => each.own);
   return own.findLast(({ index }) => index < (event ?? stop?.events ?? Infinity)) ?? own[0];
 });
 
-export const selectedPlace = computed((): Place | undefined => {
-  if (pickedPlace.value) return pickedPlace.value;
+export const selectedSource = computed((): SourcePosition | undefined => {
+  if (pickedSource.value) return pickedSource.value;
   const [stop, event] = [selection.value?.stop, selectedEvent.value];
   const activations = stop?.picture?.frames.flatMap((frame) => frame.activations.toReversed());
   const point =
     activations?.find(({ jdk }) => !jdk) ??
     stop?.position?.activation ??
     pointOf(event) ??
-    pointOf(run.value?.story.compilationOf(event)?.event);
-  return point && placeOf(point);
+    pointOf(run.value?.log.compilationOf(event)?.event);
+  return point && sourcePositionOf(point);
 });
 
-function openFileAt(place: Place | undefined): void {
+function openFileAt(place: SourcePosition | undefined): void {
   const name = run.value?.fileAt(place?.path);
   if (name && program.value.files.some((file) => file.name === name)) openFile.value = name;
 }
 
-export function pickPlace(place: Place | undefined): void {
+export function pickSource(place: SourcePosition | undefined): void {
   if (!place) return;
-  pickedPlace.value = place;
+  pickedSource.value = place;
   openFileAt(place);
 }
 
 export function setSelection(next: Selection | undefined, show?: Pane, turnsToFile = true): void {
   batch(() => {
     selection.value = next;
-    pickedPlace.value = stage.value = pickedThread.value = undefined;
+    pickedSource.value = stage.value = pickedThread.value = undefined;
     if (!next) return;
     pane.value = show ?? paneFor(selectedEvent.value);
     // Someone who is writing a policy or answers stays with them.
     if (turnsToFile && program.value.files.some((file) => file.name === openFile.value && isJava(file))) {
-      openFileAt(selectedPlace.value);
+      openFileAt(selectedSource.value);
     }
   });
 }

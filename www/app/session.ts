@@ -135,10 +135,10 @@ async function follow(current: Run, going: Promise<void>): Promise<void> {
 
 /** Selects what a reader would most want to see. For use within a wish. */
 export async function showMostTelling(current: Run, wait: Wait): Promise<void> {
-  const [status, index] = [current.status.value, current.story.mostTelling()];
+  const [status, index] = [current.status.value, current.log.mostTelling()];
   const stays = ["compare", "checks"].includes(pane.value) ? pane.value : undefined;
   if (current.phase.value === "failed") return;
-  if (status?.status === "halted" && current.story.events[index ?? -1]?.kind !== "violation") {
+  if (status?.status === "halted" && current.log.events[index ?? -1]?.kind !== "violation") {
     const stop = await wait(current.travel({ to: "moment", moment: { step: current.cost.value + 1, operations: 0 } }));
     const { dump } = await wait(current.threadsAt(goalOf({ stop }), 0));
     return show({ stop }, stays ?? (dump.threads.some(({ running }) => running) ? "frames" : "threads"));

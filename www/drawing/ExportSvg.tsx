@@ -28,11 +28,11 @@ function colourSpeller(): (colour: string) => string {
 function standalone(drawing: SVGSVGElement): string {
   const [copy, spell] = [drawing.cloneNode(true) as SVGSVGElement, colourSpeller()];
   const copies = copy.querySelectorAll(SHAPES);
-  drawing.querySelectorAll(SHAPES).forEach((element, index) => {
+  for (const [index, element] of drawing.querySelectorAll(SHAPES).entries()) {
     const style = getComputedStyle(element);
     for (const name of COLOURS) copies[index]?.setAttribute(name, spell(style.getPropertyValue(name)));
     for (const name of STYLES) copies[index]?.setAttribute(name, style.getPropertyValue(name).replaceAll("px", ""));
-  });
+  }
 
   const [width, height] = [drawing.viewBox.baseVal.width, drawing.viewBox.baseVal.height].map(Math.ceil);
   copy.setAttribute("viewBox", `0 0 ${width} ${height}`);

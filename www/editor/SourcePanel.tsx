@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { isLocked, policyFile } from "../app/files.ts";
-import { pickedPlace, pickPlace, run, selectedCompilation, selectedPlace, selection } from "../app/selection.ts";
+import { pickedSource, pickSource, run, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
 import { breakpoints, openFile, pane, program } from "../app/state.ts";
 import { edit, workspace } from "../app/workspace.ts";
 import { mapLines } from "../run/lines.ts";
@@ -50,10 +50,10 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
   const ran = current && textOf(current.program, name);
   const lines = useMemo(() => source && mapLines(ran ?? "", text), [source, ran, text]);
 
-  const settled = current?.isBusy() ? undefined : current?.story.revision.value;
+  const settled = current?.isBusy() ? undefined : current?.log.revision.value;
   const compilation = selectedCompilation.value;
   const said = useMemo(
-    () => (current && source ? annotate(current.story, source, compilation) : []),
+    () => (current && source ? annotate(current.log, source, compilation) : []),
     [current, source, settled, settled && compilation],
   );
   const marks = useMemo(
@@ -65,9 +65,9 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
     () => (ran === text && diagnostics?.filter((each) => each.file === name && each.line > 0)) || [],
     [diagnostics],
   );
-  const place = selectedPlace.value;
+  const place = selectedSource.value;
   const pick = (line: number) => {
-    if (pane.value === "code" && source) pickPlace({ path: source.path, line: lines?.backwards(line) });
+    if (pane.value === "code" && source) pickSource({ path: source.path, line: lines?.backwards(line) });
   };
   return (
     <Editor
@@ -79,8 +79,8 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
       problems={problems}
       breakpoints={breakpoints.value[name] ?? []}
       currentLine={place?.line && place.path === source?.path ? lines?.forwards(place.line) : undefined}
-      moment={pickedPlace.value ?? selection.value}
-      isPicked={!!pickedPlace.value}
+      moment={pickedSource.value ?? selection.value}
+      isPicked={!!pickedSource.value}
       onEdit={onEdit}
       onPickLine={pick}
       onBreakpoints={(set) => {

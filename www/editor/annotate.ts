@@ -2,8 +2,8 @@
 
 import { selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
-import { calleeOf, placeOf, pointOf } from "../run/identity.ts";
-import type { Compilation, Indexed, Story } from "../run/story.ts";
+import type { Compilation, EventLog, Indexed } from "../run/event-log.ts";
+import { calleeOf, pointOf, sourcePositionOf } from "../run/identity.ts";
 import { compilationName, explain } from "../run/words.ts";
 import type { EventOf, SourceMap } from "../vm.ts";
 import type { Mark } from "./marks.ts";
@@ -23,10 +23,10 @@ const callKey = (method: string, descriptor: string, bci: number): string => `${
  * The decisions about each written call: those of the chosen compilation, or else of the last that met the call. One
  * compilation decides a call once for each receiver and depth, and each loader's copy of it is decided by itself.
  */
-function decisionsByCall(story: Story, chosen: Compilation | undefined): Map<string, Decision[]> {
+function decisionsByCall(log: EventLog, chosen: Compilation | undefined): Map<string, Decision[]> {
   const byCopy = new Map<string, Decision[]>();
   const callOf = ({ event }: Decision) => callKey(event.caller, event.caller_descriptor, event.bci);
-  for (const { sites } of [...story.compilations.values(), ...(chosen ? [chosen] : [])]) {
+  for (const { sites } of [...log.compilations.values(), ...(chosen ? [chosen] : [])]) {
     const own = sites.filter(({ event }) => !event.caller_jdk);
     for (const [copy, all] of Map.groupBy(own, (site) => `${site.event.caller_loader_id} ${callOf(site)}`)) {
       byCopy.set(copy, all);
@@ -35,8 +35,8 @@ function decisionsByCall(story: Story, chosen: Compilation | undefined): Map<str
   return Map.groupBy([...byCopy.values()].flat(), callOf);
 }
 
-function callMarks(story: Story, source: SourceMap, chosen: Compilation | undefined): Mark[] {
-  const decided = decisionsByCall(story, chosen);
+function callMarks(log: EventLog, source: SourceMap, chosen: Compilation | undefined): Mark[] {
+  const decided = decisionsByCall(log, chosen);
   // javac copies some calls: those in a finally block, and those that initialise a field.
   const written = Map.groupBy(source.calls, ({ line, column }) => `${line}:${column}`);
   return [...written.values()].flatMap((copies) => {
@@ -45,8 +45,8 @@ function callMarks(story: Story, source: SourceMap, chosen: Compilation | undefi
     if (!call || all.length === 0) return [];
     const inlined = all.filter(({ event }) => event.inlined).length;
     const tell = ({ event }: Decision) => {
-      const compilation = story.compilationOf(event)?.event;
-      return `${compilation ? `In ${compilationName(compilation, story.names)}: ` : ""}${explain(event, story.names).join(" ")}`;
+      const compilation = log.compilationOf(event)?.event;
+      return `${compilation ? `In ${compilationName(compilation, log.names)}: ` : ""}${explain(event, log.names).join(" ")}`;
     };
     const told = [...new Set(all.map(tell))];
     const rest =
@@ -61,10 +61,10 @@ function callMarks(story: Story, source: SourceMap, chosen: Compilation | undefi
   });
 }
 
-function rebuildMarks(story: Story, { path }: SourceMap): Mark[] {
-  const here = story.events.flatMap((event, index) => {
+function rebuildMarks(log: EventLog, { path }: SourceMap): Mark[] {
+  const here = log.events.flatMap((event, index) => {
     const point = event.kind === "osr" || event.kind === "deopt" ? pointOf(event) : undefined;
-    return point?.line && placeOf(point).path === path ? { index, event, line: point.line } : [];
+    return point?.line && sourcePositionOf(point).path === path ? { index, event, line: point.line } : [];
   });
   return [...Map.groupBy(here, ({ line, event }) => `${line} ${event.kind}`).values()].flatMap((all) => {
     const [first] = all;
@@ -73,7 +73,7 @@ function rebuildMarks(story: Story, { path }: SourceMap): Mark[] {
     return {
       line: first.line,
       kind: first.event.kind === "osr" ? "osr" : "deopt",
-      title: explain(first.event, story.names).join(" ") + others,
+      title: explain(first.event, log.names).join(" ") + others,
       select: selectInTurn(all.map(({ index }) => index)),
     };
   });
@@ -82,7 +82,7 @@ function rebuildMarks(story: Story, { path }: SourceMap): Mark[] {
 function trapMarks({ index, event, sites }: Compilation, { path }: SourceMap): Mark[] {
   const here = event.traps.filter(({ site, line }) => {
     const inlined = sites.find((each) => each.event.site === site);
-    return line && placeOf(inlined ? calleeOf(inlined.event) : event).path === path;
+    return line && sourcePositionOf(inlined ? calleeOf(inlined.event) : event).path === path;
   });
   return [...Map.groupBy(here, ({ line }) => line ?? 0)].map(([line, traps]) => ({
     line,
@@ -92,9 +92,9 @@ function trapMarks({ index, event, sites }: Compilation, { path }: SourceMap): M
   }));
 }
 
-export function annotate(story: Story, source: SourceMap, chosen: Compilation | undefined): Mark[] {
-  const rebuilds = rebuildMarks(story, source);
+export function annotate(log: EventLog, source: SourceMap, chosen: Compilation | undefined): Mark[] {
+  const rebuilds = rebuildMarks(log, source);
   const hasFired = ({ line }: Mark) => rebuilds.some((each) => each.kind === "deopt" && each.line === line);
   const traps = chosen ? trapMarks(chosen, source).filter((trap) => !hasFired(trap)) : [];
-  return [...callMarks(story, source, chosen), ...rebuilds, ...traps];
+  return [...callMarks(log, source, chosen), ...rebuilds, ...traps];
 }

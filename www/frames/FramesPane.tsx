@@ -5,7 +5,7 @@ import { ARCH_NAMES } from "../run/conventions.ts";
 import type { Names } from "../run/names.ts";
 import { onOtherConvention } from "../run/other.ts";
 import type { Run } from "../run/run.ts";
-import { type Room, useAnswer } from "../shell/hooks.ts";
+import { type Room, useAsync } from "../shell/hooks.ts";
 import { Empty, Toggle } from "../shell/parts.tsx";
 import type { StackPicture } from "../vm.ts";
 import { beatsOf, type Rebuild } from "./beats.ts";
@@ -24,7 +24,7 @@ interface View {
 }
 
 async function look(run: Run, selection: Selection): Promise<View> {
-  const { names } = run.story;
+  const { names } = run.log;
   if (selection.stop) return { names, picture: selection.stop.picture };
   const event = await run.event(selection.event);
   if ((event.kind === "osr" || event.kind === "deopt") && event.stages.length > 0) {
@@ -38,7 +38,7 @@ async function look(run: Run, selection: Selection): Promise<View> {
 async function lookAtOther(run: Run, selection: Selection): Promise<View> {
   const other = await onOtherConvention(
     run,
-    selection.stop?.moment.step ?? run.story.events[selection.event ?? 0]?.step ?? 0,
+    selection.stop?.moment.step ?? run.log.events[selection.event ?? 0]?.step ?? 0,
   );
   const there = await find(other, await bookmark(run, selection));
   if (!there) throw new Error("This moment does not happen on the other convention.");
@@ -64,9 +64,9 @@ export function FramesTools() {
 }
 
 export function FramesPane({ run, selection }: { run: Run; selection: Selection }) {
-  const { names } = run.story;
-  const asked = useAnswer(() => look(run, selection), [selection]);
-  const other = useAnswer(async () => (both.value ? lookAtOther(run, selection) : undefined), [selection, both.value]);
+  const { names } = run.log;
+  const asked = useAsync(() => look(run, selection), [selection]);
+  const other = useAsync(async () => (both.value ? lookAtOther(run, selection) : undefined), [selection, both.value]);
   // A pause comes with its picture, and so is never shown under the headline of another.
   const view: View | undefined = selection.stop ? { names, picture: selection.stop.picture } : asked.value;
   const rebuild = view?.rebuild;

@@ -2,12 +2,12 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { pickedPlace, pickPlace, selectedCompilation, selectedPlace, selection } from "../app/selection.ts";
-import { methodKey, type Place, placeOf } from "../run/identity.ts";
+import { pickedSource, pickSource, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
+import { methodKey, type SourcePosition, sourcePositionOf } from "../run/identity.ts";
 import { linesOf } from "../run/lines.ts";
 import type { Run } from "../run/run.ts";
 import { count } from "../run/words.ts";
-import { scrollTo, useAnswer } from "../shell/hooks.ts";
+import { scrollTo, useAsync } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
 import { textOf } from "../store/program.ts";
 import type { IrLine, Listing, MethodListing, Position } from "../vm.ts";
@@ -19,7 +19,7 @@ interface Line {
   /** The end of a line of IR that says where each of the frame's values is. */
   state?: string;
   kind?: "method" | "source" | "new";
-  place?: Place;
+  place?: SourcePosition;
   /** Whether the stopped run is about to do this. */
   next?: boolean;
 }
@@ -27,9 +27,9 @@ interface Line {
 const MOST_LINES = 5000;
 const chosenPass = signal<string | undefined>(undefined);
 
-function placeOfIr({ method, descriptor, loader_id, ...point }: IrLine): Place | undefined {
+function sourcePositionOfIr({ method, descriptor, loader_id, ...point }: IrLine): SourcePosition | undefined {
   if (method === null || descriptor === null || loader_id === null) return undefined;
-  return placeOf({ ...point, method, descriptor, loader_id });
+  return sourcePositionOf({ ...point, method, descriptor, loader_id });
 }
 
 /** What a line of IR is, or what a line of wasm was emitted for: a node, or the end of a block. */
@@ -38,12 +38,12 @@ function operationOf({ node, ends_block }: Pick<IrLine, "node" | "ends_block">):
 }
 
 function bytecodeLines(run: Run, method: MethodListing, paused: Position | undefined): Line[] {
-  const { names } = run.story;
-  const file = run.fileAt(placeOf(method).path);
+  const { names } = run.log;
+  const file = run.fileAt(sourcePositionOf(method).path);
   const source = file === undefined ? undefined : linesOf(textOf(run.program, file) ?? "");
   const next = paused && methodKey(paused.activation) === methodKey(method) ? paused.activation.bci : undefined;
   const lines = method.instructions.flatMap(({ bci, line, text, brief }, index): Line[] => {
-    const place = placeOf({ ...method, bci, line });
+    const place = sourcePositionOf({ ...method, bci, line });
     const code = { text: `${String(bci).padStart(3)} ${brief}`, title: text, place, next: bci === next };
     if (!line || line === method.instructions[index - 1]?.line) return [code];
     const quoted = source ? `${line}: ${source[line - 1]?.trim() ?? ""}` : (names.line({ ...method, line }) ?? "");
@@ -59,14 +59,14 @@ function irLines({ passes }: Listing, pass: number, marksChanges: boolean, pause
   return (passes[pass]?.lines ?? []).map((line) => ({
     text: line.text.slice(0, line.text.length - (line.state?.length ?? 0)),
     state: line.state ?? undefined,
-    place: placeOfIr(line),
+    place: sourcePositionOfIr(line),
     kind: marksChanges && !earlier.has(line.text) ? "new" : undefined,
     next: !!next && operationOf(line) === next,
   }));
 }
 
 function wasmLines({ passes, wasm }: Listing): Line[] {
-  const places = new Map(passes.at(-1)?.lines.map((line) => [operationOf(line), placeOfIr(line)]));
+  const places = new Map(passes.at(-1)?.lines.map((line) => [operationOf(line), sourcePositionOfIr(line)]));
   return wasm.map((line) => ({
     text: line.text,
     place: operationOf(line) ? places.get(operationOf(line)) : undefined,
@@ -76,15 +76,15 @@ function wasmLines({ passes, wasm }: Listing): Line[] {
 export function CodePane({ run }: { run: Run }) {
   const stop = selection.value?.stop;
   const compilation = stop && stop.position?.compile == null ? undefined : selectedCompilation.value;
-  const answer = useAnswer(async () => compilation && run.listing(compilation.index), [run, compilation]);
-  const listing = compilation && !answer.waiting ? answer.value : undefined;
+  const fetched = useAsync(async () => compilation && run.listing(compilation.index), [run, compilation]);
+  const listing = compilation && !fetched.waiting ? fetched.value : undefined;
   const methods = listing?.methods ?? (stop?.code ? [stop.code] : []);
   if (methods.length === 0) {
-    const waiting = answer.waiting ? "Going back to that compilation…" : undefined;
+    const waiting = fetched.waiting ? "Going back to that compilation…" : undefined;
     return (
-      <div aria-busy={answer.waiting}>
+      <div aria-busy={fetched.waiting}>
         <Empty>
-          {waiting ?? answer.error ?? "Nothing was compiled. Step by line or bytecode to see interpreted code."}
+          {waiting ?? fetched.error ?? "Nothing was compiled. Step by line or bytecode to see interpreted code."}
         </Empty>
       </div>
     );
@@ -97,7 +97,7 @@ export function CodePane({ run }: { run: Run }) {
 
   return (
     <>
-      <div class="columns" aria-busy={answer.waiting}>
+      <div class="columns" aria-busy={fetched.waiting}>
         <Column name="Bytecode" lines={methods.flatMap((method) => bytecodeLines(run, method, paused))} />
         {listing && (
           <Column name="IR" lines={irLines(listing, pass, chosen > 0, paused)}>
@@ -117,7 +117,7 @@ export function CodePane({ run }: { run: Run }) {
         {listing && <Column name="WebAssembly" lines={wasmLines(listing)} />}
       </div>
       <div class="toolbar footer">
-        {compilation && <CompilationPicker story={run.story} current={compilation} />}
+        {compilation && <CompilationPicker log={run.log} current={compilation} />}
         <p class="detail muted">
           {compilation ? "Pick a line, here or in the editor, to see what it became." : "This frame is interpreted."}
         </p>
@@ -128,12 +128,12 @@ export function CodePane({ run }: { run: Run }) {
 
 function Column({ name, lines, children }: { name: string; lines: Line[]; children?: ComponentChildren }) {
   const list = useRef<HTMLDivElement>(null);
-  const lit = selectedPlace.value;
+  const lit = selectedSource.value;
   const sameLine = ({ place }: Line) => !!place?.line && place.line === lit?.line && place.path === lit.path;
   const sameBytecode = ({ place }: Line) => !!place?.bytecode && place.bytecode === lit?.bytecode;
   const shown = lines.slice(0, MOST_LINES);
   useEffect(() => {
-    const wanted = [pickedPlace.value ? ".exact" : ".next", ".exact", ".near"].find((it) =>
+    const wanted = [pickedSource.value ? ".exact" : ".next", ".exact", ".near"].find((it) =>
       list.current?.querySelector(it),
     );
     if (wanted) scrollTo(list.current, wanted);
@@ -144,10 +144,10 @@ function Column({ name, lines, children }: { name: string; lines: Line[]; childr
     key.preventDefault();
     const ordered = key.key === "ArrowDown" ? shown : shown.toReversed();
     const from = Math.max(ordered.findIndex(sameBytecode), 0);
-    pickPlace(ordered.slice(from).find((line) => line.place?.bytecode && !sameBytecode(line))?.place);
+    pickSource(ordered.slice(from).find((line) => line.place?.bytecode && !sameBytecode(line))?.place);
   };
   const pick = ({ target }: MouseEvent) =>
-    pickPlace(shown[Number((target as HTMLElement).closest("div")?.dataset.line)]?.place);
+    pickSource(shown[Number((target as HTMLElement).closest("div")?.dataset.line)]?.place);
   return (
     <div class="column">
       <div class="column-head">

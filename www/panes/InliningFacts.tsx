@@ -1,8 +1,8 @@
 /** What lies behind a compilation, or behind one decision in it. */
 import { reveal } from "../app/session.ts";
+import type { Compilation, EventLog } from "../run/event-log.ts";
 import { calleeOf, callerOf, classKey, methodKey } from "../run/identity.ts";
 import { type Names, simpleName } from "../run/names.ts";
-import type { Compilation, Story } from "../run/story.ts";
 import { atLine, compilationName, count, plainly } from "../run/words.ts";
 import type { CallShare, EventOf } from "../vm.ts";
 
@@ -105,8 +105,8 @@ function describeBinding({ binding, guard_loader_id, opcode }: EventOf<"inline">
   }[binding];
 }
 
-export function SiteFacts({ site, story }: { site: EventOf<"inline">; story: Story }) {
-  const [{ compared, share, receivers, other_receivers, pragma }, { names }] = [site, story];
+export function SiteFacts({ site, log }: { site: EventOf<"inline">; log: EventLog }) {
+  const [{ compared, share, receivers, other_receivers, pragma }, { names }] = [site, log];
   const calls = receivers.reduce((sum, row) => sum + row.count, other_receivers);
   const most = Math.max(compared?.value ?? 0, compared?.limit ?? 0);
   return (
@@ -151,14 +151,14 @@ export function SiteFacts({ site, story }: { site: EventOf<"inline">; story: Sto
       <p>
         <code>{site.message}</code>
       </p>
-      <Everywhere site={site} story={story} />
+      <Everywhere site={site} log={log} />
     </>
   );
 }
 
-function Everywhere({ site, story }: { site: EventOf<"inline">; story: Story }) {
-  const [callee, { names }] = [methodKey(calleeOf(site)), story];
-  const all = [...story.compilations.values()].flatMap((compilation) =>
+function Everywhere({ site, log }: { site: EventOf<"inline">; log: EventLog }) {
+  const [callee, { names }] = [methodKey(calleeOf(site)), log];
+  const all = [...log.compilations.values()].flatMap((compilation) =>
     compilation.sites
       .filter(({ event }) => methodKey(calleeOf(event)) === callee)
       .map((each) => ({ ...each, compilation })),

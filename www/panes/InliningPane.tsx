@@ -1,16 +1,16 @@
 import { useEffect } from "preact/hooks";
 import { selectedCompilation, selectedEvent, selection } from "../app/selection.ts";
-import type { Compilation, Story } from "../run/story.ts";
+import type { Compilation, EventLog } from "../run/event-log.ts";
 import { scrollTo, useRoom } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
 import { CompilationPicker } from "./CompilationPicker.tsx";
 import { CompilationFacts, SiteFacts } from "./InliningFacts.tsx";
 import { InliningTree } from "./InliningTree.tsx";
 
-export function InliningPane({ story }: { story: Story }) {
+export function InliningPane({ log }: { log: EventLog }) {
   const compilation = selectedCompilation.value;
   return compilation ? (
-    <Inlining story={story} compilation={compilation} />
+    <Inlining log={log} compilation={compilation} />
   ) : (
     <Empty>
       None of the program's methods has been compiled. A method needs some thousands of calls, or a long loop.
@@ -18,9 +18,9 @@ export function InliningPane({ story }: { story: Story }) {
   );
 }
 
-function Inlining({ story, compilation }: { story: Story; compilation: Compilation }) {
+function Inlining({ log, compilation }: { log: EventLog; compilation: Compilation }) {
   const [surface, room] = useRoom<HTMLElement>();
-  const [event, { names }] = [selectedEvent.value, story];
+  const [event, { names }] = [selectedEvent.value, log];
   useEffect(() => scrollTo(surface.current, ".site.selected"), [event, room]);
   return (
     <>
@@ -30,14 +30,14 @@ function Inlining({ story, compilation }: { story: Story; compilation: Compilati
         </section>
         <aside class="facts" tabindex={0} aria-label="Details">
           {event?.kind === "inline" ? (
-            <SiteFacts site={event} story={story} />
+            <SiteFacts site={event} log={log} />
           ) : (
             <CompilationFacts compilation={compilation} names={names} />
           )}
         </aside>
       </div>
       <div class="toolbar footer">
-        <CompilationPicker story={story} current={compilation} />
+        <CompilationPicker log={log} current={compilation} />
       </div>
     </>
   );

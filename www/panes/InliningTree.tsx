@@ -2,9 +2,9 @@
 import { useMemo } from "preact/hooks";
 import { reveal } from "../app/session.ts";
 import { clamp, fit, LETTER, viewOf, wrap } from "../drawing/geometry.ts";
+import type { Compilation } from "../run/event-log.ts";
 import { calleeOf, callerOf } from "../run/identity.ts";
 import { type Names, simpleName } from "../run/names.ts";
-import type { Compilation } from "../run/story.ts";
 import { atLine, compilationName, count } from "../run/words.ts";
 import type { Room } from "../shell/hooks.ts";
 import type { EventOf } from "../vm.ts";

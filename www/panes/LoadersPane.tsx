@@ -2,8 +2,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { selectedEvent, selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
+import { BOOT_STAND_IN, type EventLog, type Indexed } from "../run/event-log.ts";
 import { classKey, className } from "../run/identity.ts";
-import { BOOT_STAND_IN, type Indexed, type Story } from "../run/story.ts";
 import { count } from "../run/words.ts";
 import { scrollTo } from "../shell/hooks.ts";
 import { Toggle } from "../shell/parts.tsx";
@@ -22,20 +22,20 @@ function classOf(event: VmEvent | undefined): string | undefined {
   return method && "method" in method ? classKey(className(method.method), method.loader_id) : undefined;
 }
 
-export function LoadersPane({ story }: { story: Story }) {
+export function LoadersPane({ log }: { log: EventLog }) {
   const surface = useRef<HTMLElement>(null);
   const loaders = new Map<number, { id: number; name: string; parent: number | null }>([[BOOT.id, BOOT]]);
   const loads: Indexed<EventOf<"class-load">>[] = [];
-  story.all().forEach((event, index) => {
+  for (const [index, event] of log.all().entries()) {
     if (event.kind === "loader" && event.id !== BOOT_STAND_IN) loaders.set(event.id, event);
     if (event.kind === "class-load") loads.push({ index, event });
-  });
+  }
   const classes = Map.groupBy(loads, ({ event }) => event.loader_id);
   const children = Map.groupBy(loaders.values(), ({ parent }) => (parent === BOOT_STAND_IN ? BOOT.id : parent));
 
   const chosen = selectedEvent.value;
   const now = selection.value?.event ?? (selection.value?.stop?.events ?? Infinity) - 1;
-  const [lit, { names }] = [classOf(chosen), story];
+  const [lit, { names }] = [classOf(chosen), log];
   const isLit = ({ event }: (typeof loads)[number]) => classOf(event) === lit;
   useEffect(() => scrollTo(surface.current, "[aria-current=true]"), [chosen]);
 

@@ -1,15 +1,15 @@
 /** Every thread at the selected moment, the stack of any one of them, and who holds and who waits for each lock. */
-import { pickedThread, pickPlace, selectedThread } from "../app/selection.ts";
+import { pickedThread, pickSource, selectedThread } from "../app/selection.ts";
 import { showJdk } from "../app/state.ts";
 import { compact } from "../frames/FramesPane.tsx";
 import { Still } from "../frames/Still.tsx";
 import { Surface } from "../frames/Surface.tsx";
 import { goalOf, type Selection } from "../run/bookmark.ts";
-import { placeOf } from "../run/identity.ts";
+import { sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import type { Run } from "../run/run.ts";
 import { atLine, count, respelt } from "../run/words.ts";
-import { type Room, useAnswer } from "../shell/hooks.ts";
+import { type Room, useAsync } from "../shell/hooks.ts";
 import { Empty, Toggle } from "../shell/parts.tsx";
 import type { LockLine, ThreadDump, ThreadName } from "../vm.ts";
 
@@ -65,7 +65,7 @@ function Dump({ dump, shown, names }: { dump: ThreadDump; shown: number; names: 
               aria-pressed={name.thread_id === shown}
               onClick={() => {
                 pickedThread.value = name.thread_id;
-                pickPlace(at ? placeOf(at) : undefined);
+                pickSource(at ? sourcePositionOf(at) : undefined);
               }}
             >
               <ThreadChip names={names} {...name} /> {respelt(doing, names)}
@@ -89,9 +89,9 @@ function Dump({ dump, shown, names }: { dump: ThreadDump; shown: number; names: 
 }
 
 export function ThreadsPane({ run, selection }: { run: Run; selection: Selection }) {
-  const { names } = run.story;
-  const wanted = pickedThread.value ?? selectedThread.value?.thread_id ?? run.story.turns.at(-1)?.thread_id ?? 0;
-  const { value, error, waiting } = useAnswer(
+  const { names } = run.log;
+  const wanted = pickedThread.value ?? selectedThread.value?.thread_id ?? run.log.turns.at(-1)?.thread_id ?? 0;
+  const { value, error, waiting } = useAsync(
     async () => ({ ...(await run.threadsAt(goalOf(selection), wanted)), id: wanted }),
     [selection, wanted],
   );

@@ -1,10 +1,10 @@
 /** Finding a moment of one run in another: after an edit, on the other convention, or in a later release. */
 import type { Bookmark, EventName } from "../store/link.ts";
 import type { Goal, Stop, VmEvent } from "../vm.ts";
+import type { EventLog } from "./event-log.ts";
 import { calleeOf, callerOf, className, type MethodId, methodName } from "./identity.ts";
 import type { Names } from "./names.ts";
 import type { Run } from "./run.ts";
-import type { Story } from "./story.ts";
 
 /** An event, or a moment between events at which the run has been paused. */
 export type Selection = { event: number; stop?: undefined } | { event?: undefined; stop: Stop };
@@ -31,35 +31,34 @@ function subjectOf(event: VmEvent, names: Names): string {
   return "method" in event ? spell(event) : "";
 }
 
-function eventsLike({ events, names }: Story, kind: string, subject: string): number[] {
+function eventsLike({ events, names }: EventLog, kind: string, subject: string): number[] {
   return events.flatMap((event, index) => (event.kind === kind && subjectOf(event, names) === subject ? [index] : []));
 }
 
-function nameEvent(story: Story, index: number): EventName | undefined {
-  const event = story.events[index];
+function nameEvent(log: EventLog, index: number): EventName | undefined {
+  const event = log.events[index];
   if (!event) return undefined;
-  const subject = subjectOf(event, story.names);
-  return { kind: event.kind, subject, occurrence: eventsLike(story, event.kind, subject).indexOf(index) + 1 };
+  const subject = subjectOf(event, log.names);
+  return { kind: event.kind, subject, occurrence: eventsLike(log, event.kind, subject).indexOf(index) + 1 };
 }
 
 /** The last event before a pause that the program alone decides, as a collection is not. */
-function anchorOf(story: Story, stop: Stop): number {
-  const isFirm = (event: VmEvent) =>
-    ["class-load", "compile", "osr", "deopt"].includes(event.kind) && story.isOwn(event);
-  return story.events.findLastIndex((event, index) => index < stop.events && isFirm(event));
+function anchorOf(log: EventLog, stop: Stop): number {
+  const isFirm = (event: VmEvent) => ["class-load", "compile", "osr", "deopt"].includes(event.kind) && log.isOwn(event);
+  return log.events.findLastIndex((event, index) => index < stop.events && isFirm(event));
 }
 
 const goalAt = (index: number): Goal => (index < 0 ? { to: "start" } : { to: "event", index });
 
 export async function bookmark(run: Run, selected: Selection): Promise<Bookmark> {
-  if (!selected.stop) return { event: nameEvent(run.story, selected.event) };
-  const anchor = anchorOf(run.story, selected.stop);
-  return { event: nameEvent(run.story, anchor), pause: await run.landmark(goalAt(anchor), selected.stop.moment) };
+  if (!selected.stop) return { event: nameEvent(run.log, selected.event) };
+  const anchor = anchorOf(run.log, selected.stop);
+  return { event: nameEvent(run.log, anchor), pause: await run.landmark(goalAt(anchor), selected.stop.moment) };
 }
 
 /** Where a bookmark leads in this run, if what it names happens here. */
 export async function find(run: Run, { event, pause }: Bookmark): Promise<Selection | undefined> {
-  const index = event ? eventsLike(run.story, event.kind, event.subject)[event.occurrence - 1] : -1;
+  const index = event ? eventsLike(run.log, event.kind, event.subject)[event.occurrence - 1] : -1;
   if (index === undefined) return undefined;
   if (!pause) return index < 0 ? undefined : { event: index };
   const { later, ...line } = pause;

@@ -1,8 +1,8 @@
 /** What two runs of one program did differently. */
 import { portableMethod } from "./bookmark.ts";
+import type { EventLog } from "./event-log.ts";
 import { calleeOf, callerOf, type MethodId } from "./identity.ts";
 import type { Run } from "./run.ts";
-import type { Story } from "./story.ts";
 import { count } from "./words.ts";
 
 export interface Difference {
@@ -22,16 +22,16 @@ export interface Differences {
 
 type Outcomes = Map<string, { subject: string; index: number; outcomes: string[] }>;
 
-function gather(story: Story, withJdk: boolean) {
-  const { names } = story;
+function gather(log: EventLog, withJdk: boolean) {
+  const { names } = log;
   const [decisions, deopts]: [Outcomes, Outcomes] = [new Map(), new Map()];
   const keyOf = (id: MethodId) => `${id.loader_id} ${portableMethod(id, names)}`;
   const add = (to: Outcomes, key: string, subject: string, index: number, outcome: string) => {
     if (!to.has(key)) to.set(key, { subject, index, outcomes: [] });
     to.get(key)?.outcomes.push(outcome);
   };
-  story.all().forEach((event, index) => {
-    if (!withJdk && !story.isOwn(event)) return;
+  for (const [index, event] of log.all().entries()) {
+    if (!withJdk && !log.isOwn(event)) continue;
     if (event.kind === "inline") {
       const [caller, callee] = [callerOf(event), calleeOf(event)];
       const where = [names.method(caller), names.line(caller), `bytecode ${event.bci}`].filter(Boolean).join(", ");
@@ -47,7 +47,7 @@ function gather(story: Story, withJdk: boolean) {
       const frames = event.frames.map((frame) => names.method(frame)).join(" › ");
       add(deopts, `${event.frames.map(keyOf)} ${event.reason}`, `${frames}: ${event.reason}`, index, "");
     }
-  });
+  }
   return { decisions, deopts };
 }
 
@@ -92,8 +92,8 @@ function differingOutput(ours: Run, theirs: Run): Differences {
 }
 
 export function differences(ours: Run, theirs: Run, withJdk: boolean): Record<string, Differences> {
-  const [left, right] = [gather(ours.story, withJdk), gather(theirs.story, withJdk)];
-  const isCut = ours.story.isTruncated() || theirs.story.isTruncated();
+  const [left, right] = [gather(ours.log, withJdk), gather(theirs.log, withJdk)];
+  const isCut = ours.log.isTruncated() || theirs.log.isTruncated();
   const extent = isCut ? "among the events that were recorded; a record was full" : undefined;
   const verdicts = (all: string[]) => [...new Set(all)].sort().join(", ");
   const times = (all: string[]) => (all.length ? count(all.length, "time") : "");
@@ -105,8 +105,8 @@ export function differences(ours: Run, theirs: Run, withJdk: boolean): Record<st
 }
 
 /** The figures by which runs are compared. */
-export function totals({ story, cost }: Run, withJdk: boolean): Record<string, number> {
-  const events = story.all().filter((event) => withJdk || story.isOwn(event));
+export function totals({ log, cost }: Run, withJdk: boolean): Record<string, number> {
+  const events = log.all().filter((event) => withJdk || log.isOwn(event));
   const of = (kind: string) => events.filter((event) => event.kind === kind).length;
   return {
     "Cost, in steps": cost.value,

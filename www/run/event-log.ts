@@ -19,8 +19,8 @@ export interface Compilation extends Indexed<EventOf<"compile">> {
 export const BOOT_STAND_IN = 1;
 const LAST_BUILT_IN_LOADER = 3;
 
-export class Story {
-  /** Changes whenever anything is added. Reading it subscribes to the story. */
+export class EventLog {
+  /** Changes whenever anything is added. Reading it subscribes to the log. */
   readonly revision = signal(0);
   readonly events: VmEvent[] = [];
   /** Which thread ran when. */
@@ -89,10 +89,10 @@ export class Story {
       return this.compilationOf(event)?.own ? 10 + event.frames.length + event.materialized : 2.5;
     };
     let best: { index: number; score: number } | undefined;
-    this.events.forEach((event, index) => {
+    for (const [index, event] of this.events.entries()) {
       const score = this.isOwn(event) ? interest(event) : 0;
       if (score > (best?.score ?? 0)) best = { index, score };
-    });
+    }
     return best?.index;
   }
 }

@@ -16,7 +16,7 @@ export interface CodePoint extends MethodId {
 }
 
 /** What the panes light together: a line of a source file and, if it is known, one bytecode on it. */
-export interface Place {
+export interface SourcePosition {
   /** The file within the root of the sources, `game/Board.java`, as source maps and breakpoints name it. */
   path: string | undefined;
   line: number | undefined;
@@ -54,7 +54,7 @@ export function callerOf(site: EventOf<"inline">): CodePoint {
   return { method: caller, descriptor: caller_descriptor, loader_id: caller_loader_id, bci, source_file, line };
 }
 
-export function placeOf(point: CodePoint): Place {
+export function sourcePositionOf(point: CodePoint): SourcePosition {
   const folders = className(point.method).split(".").slice(0, -1);
   return {
     path: point.source_file ? [...folders, point.source_file].join("/") : undefined,

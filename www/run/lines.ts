@@ -20,13 +20,13 @@ export function mapLines(before: string, after: string): LineMap {
   const changes = diffArrays(old, now, { maxEditLength: MOST_EDITS }) ?? [];
   const pairs = new Map<number, number>();
   let [from, to] = [1, 1];
-  changes.forEach(({ added, removed, count }, index) => {
+  for (const [index, { added, removed, count }] of changes.entries()) {
     // Lines that take the place of as many others are those lines, edited.
     const isEdited = removed && changes[index + 1]?.added && changes[index + 1]?.count === count;
     if (isEdited || (!added && !removed)) for (let line = 0; line < count; line++) pairs.set(from + line, to + line);
     if (!added) from += count;
     if (!removed) to += count;
-  });
+  }
   const reversed = new Map([...pairs].map(([first, second]) => [second, first]));
   return {
     forwards: (line) => pairs.get(line),

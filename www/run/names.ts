@@ -4,7 +4,15 @@
  */
 import { baseName } from "../store/program.ts";
 import type { SourceMap, StackPicture, VmEvent } from "../vm.ts";
-import { type CodePoint, calleeOf, className, fileAt, type MethodId, methodName, placeOf } from "./identity.ts";
+import {
+  type CodePoint,
+  calleeOf,
+  className,
+  fileAt,
+  type MethodId,
+  methodName,
+  sourcePositionOf,
+} from "./identity.ts";
 
 const PRIMITIVES: Record<string, string> = {
   Z: "boolean",
@@ -146,7 +154,7 @@ export class Names {
 
   /** `line 12` in a program's only source, and `Board.java:12` in any other. */
   line(point: CodePoint): string | undefined {
-    const { path, line } = placeOf(point);
+    const { path, line } = sourcePositionOf(point);
     if (!line) return undefined;
     const own = fileAt(this.sources, path);
     const file = own ? baseName(own) : point.source_file;

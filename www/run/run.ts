@@ -23,8 +23,8 @@ import type {
 } from "../vm.ts";
 import { type Lease, type Machine, Superseded } from "../worker/machine.ts";
 import { build, type Compiled } from "./build.ts";
+import { EventLog } from "./event-log.ts";
 import { fileAt } from "./identity.ts";
-import { Story } from "./story.ts";
 import { extended, NOTHING_PRINTED } from "./transcript.ts";
 import { count } from "./words.ts";
 
@@ -60,7 +60,7 @@ export class Run {
   readonly atBreakpoint = signal(false);
   /** Whether the program has asked for input, and may ask again. */
   readonly takesInput = signal(false);
-  readonly story = new Story();
+  readonly log = new EventLog();
   /** All that has been typed. The program is given one line each time that it asks, as a terminal would do it. */
   readonly typed: Typed[];
   /** Asked before each slice, so that a breakpoint can be set while the program runs. */
@@ -137,14 +137,14 @@ export class Run {
       // Stepping past the furthest moment so far makes new output and events.
       this.news.push(await api.progress());
       this.publish();
-      this.story.names.notePicture(stop.picture);
+      this.log.names.notePicture(stop.picture);
       return stop;
     });
   }
 
   async threadsAt(goal: Goal, thread: number): Promise<{ dump: ThreadDump; picture: StackPicture | null }> {
     const threads = await this.call((api) => api.threadsAt(goal, thread));
-    this.story.names.notePicture(threads.picture);
+    this.log.names.notePicture(threads.picture);
     return threads;
   }
 
@@ -156,7 +156,7 @@ export class Run {
     return fileAt(this.built.value?.sources ?? [], path);
   }
 
-  /** An event with its pictures, which the story leaves out. */
+  /** An event with its pictures, which the log leaves out. */
   event = (index: number): Promise<VmEvent> => this.call<VmEvent>((api) => api.event(index));
   /** The code of the compilation whose event this is. */
   listing = (index: number): Promise<Listing> => this.call((api) => api.listing(index));
@@ -172,7 +172,7 @@ export class Run {
     const errors = built.diagnostics.filter(({ severity }) => severity === "error").length;
     if (errors > 0) throw new Error(`javac found ${count(errors, "error")}.`);
     if (built.error !== null) throw new Error(built.error.replace("--main", "Settings › Main class"));
-    this.story.names.sources = built.sources;
+    this.log.names.sources = built.sources;
     this.built.value = built;
     return built;
   }
@@ -227,7 +227,7 @@ export class Run {
         if (status.status === "exited" || status.status === "halted") this.status.value = status;
         this.notice.value = notice ?? undefined;
         this.policyError.value ??= policy_error ?? undefined;
-        this.story.add(events, turns);
+        this.log.add(events, turns);
       }
       const printed = news.flatMap(({ output }) => output);
       this.transcript.value = extended(this.transcript.value, printed);

@@ -5,12 +5,12 @@ import { run } from "../app/selection.ts";
 import { reveal, type, watch } from "../app/session.ts";
 import { openFile, side } from "../app/state.ts";
 import { wantedLine } from "../editor/Editor.tsx";
+import type { EventLog } from "../run/event-log.ts";
 import type { Run } from "../run/run.ts";
-import type { Story } from "../run/story.ts";
 import { count, describeEnd, explain, listed } from "../run/words.ts";
 import type { Diagnostic } from "../vm.ts";
 import { downloaded } from "../worker/machine.ts";
-import { useAnswer } from "./hooks.ts";
+import { useAsync } from "./hooks.ts";
 import { Button } from "./parts.tsx";
 
 const MOST_WARNINGS = 20;
@@ -56,8 +56,8 @@ async function aboutCompiledLines(current: Run, placed: PlacedBreakpoint[]): Pro
 }
 
 /** Copies of a class under several loaders each give the same warning. */
-function Warnings({ story }: { story: Story }) {
-  const alike = [...Map.groupBy(story.warnings, ({ event }) => explain(event, story.names).join(" "))];
+function Warnings({ log }: { log: EventLog }) {
+  const alike = [...Map.groupBy(log.warnings, ({ event }) => explain(event, log.names).join(" "))];
   return (
     <>
       {alike.slice(0, MOST_WARNINGS).map(([text, all]) => (
@@ -73,20 +73,20 @@ function Warnings({ story }: { story: Story }) {
 }
 
 function Remarks({ current }: { current: Run }) {
-  const { story, status, policyError, notice, error } = current;
+  const { log, status, policyError, notice, error } = current;
   const [placed, isAtRest] = [placedBreakpoints.value, !current.isBusy() && current.phase.value !== "failed"];
-  const inputs = [current, JSON.stringify(placed), isAtRest, story.revision.value];
-  const compiledAway = useAnswer(async () => (isAtRest ? aboutCompiledLines(current, placed) : []), inputs).value ?? [];
+  const inputs = [current, JSON.stringify(placed), isAtRest, log.revision.value];
+  const compiledAway = useAsync(async () => (isAtRest ? aboutCompiledLines(current, placed) : []), inputs).value ?? [];
   const failure = status.value?.status === "halted" ? status.value.detail.message : error.value;
   const quiet = [
-    story.isTruncated() && "The record of events is full, so the pictures show only the first part of the run.",
+    log.isTruncated() && "The record of events is full, so the pictures show only the first part of the run.",
     aboutBreakpoints(current),
     ...compiledAway,
     notice.value,
   ];
   return (
     <>
-      <Warnings story={story} />
+      <Warnings log={log} />
       {quiet.map((text) => text && <span class="own muted">{text}</span>)}
       {policyError.value && (
         <span class="own err">{`Your policy failed, and nothing more was inlined on its word: ${policyError.value}`}</span>

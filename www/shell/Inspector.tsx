@@ -30,7 +30,7 @@ const PICTURES = [
 
 function Headline({ current }: { current: Run }) {
   const [event, stop, thread] = [selectedEvent.value, selection.value?.stop, selectedThread.value];
-  const { names } = current.story;
+  const { names } = current.log;
   const told = event ? explain(event, names) : stop && describeStop(stop, names, current.status.value);
   if (!told) return null;
   const { glyph, name, tone } = event ? badgeOf(event) : { glyph: "❚❚", name: "Paused", tone: "plain" };
@@ -82,11 +82,11 @@ function Body() {
   }
   switch (pane.value) {
     case "inlining":
-      return <InliningPane story={current.story} />;
+      return <InliningPane log={current.log} />;
     case "code":
       return <CodePane run={current} />;
     case "loaders":
-      return <LoadersPane story={current.story} />;
+      return <LoadersPane log={current.log} />;
     case "threads":
       return <ThreadsPane run={current} selection={selected} />;
     case "frames":

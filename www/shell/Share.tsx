@@ -8,7 +8,7 @@ import { lessonStep, workspace } from "../app/workspace.ts";
 import { count, listed } from "../run/words.ts";
 import { download } from "../store/download.ts";
 import { same } from "../store/program.ts";
-import { useAnswer } from "./hooks.ts";
+import { useAsync } from "./hooks.ts";
 import { Button, Dialog } from "./parts.tsx";
 
 /** Mail and chat programs and course platforms have limits of their own, far below a browser's. */
@@ -50,7 +50,7 @@ function describeLink(to: "work" | "starter"): string {
 }
 
 function Links({ to }: { to: "work" | "starter" }) {
-  const { value: fragment, error, waiting } = useAnswer(() => makeLink(to), [to]);
+  const { value: fragment, error, waiting } = useAsync(() => makeLink(to), [to]);
   if (waiting) return <p aria-busy="true">Making the link…</p>;
   if (!fragment) return <p class="text-refused">{error}</p>;
   return (
@@ -98,7 +98,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         <Button icon="save" onClick={() => saveZip("program.zip")}>
           The program, as a zip
         </Button>
-        <Button icon="save" disabled={!run.value?.story.all().length} onClick={() => saveTrace().catch(report)}>
+        <Button icon="save" disabled={!run.value?.log.all().length} onClick={() => saveTrace().catch(report)}>
           The trace, as JSON Lines
         </Button>
         {!lesson && (

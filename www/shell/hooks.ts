@@ -2,27 +2,27 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../run/run.ts";
 import { Superseded } from "../worker/machine.ts";
 
-export interface Answer<T> {
-  /** The last answer stays while the next is awaited, so that stepping does not flicker. */
+export interface AsyncResult<T> {
+  /** The last result stays while the next is awaited, so that stepping does not flicker. */
   value?: T;
   error?: string;
   waiting: boolean;
 }
 
-/** Asks a question whenever `inputs` change. */
-export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
-  const [answer, setAnswer] = useState<{ value?: T; error?: string; inputs?: unknown[] }>({});
+/** Calls `compute` whenever `inputs` change. */
+export function useAsync<T>(compute: () => Promise<T>, inputs: unknown[]): AsyncResult<T> {
+  const [result, setResult] = useState<{ value?: T; error?: string; inputs?: unknown[] }>({});
   useEffect(() => {
     let wanted = true;
-    ask().then(
-      (value) => wanted && setAnswer({ value, inputs }),
-      (error) => wanted && setAnswer({ error: error instanceof Superseded ? "Stopped." : messageOf(error), inputs }),
+    compute().then(
+      (value) => wanted && setResult({ value, inputs }),
+      (error) => wanted && setResult({ error: error instanceof Superseded ? "Stopped." : messageOf(error), inputs }),
     );
     return () => {
       wanted = false;
     };
   }, inputs);
-  return { ...answer, waiting: !answer.inputs || inputs.some((input, index) => input !== answer.inputs?.[index]) };
+  return { ...result, waiting: !result.inputs || inputs.some((input, index) => input !== result.inputs?.[index]) };
 }
 
 /** The space inside an element, in CSS pixels. */

@@ -4,7 +4,7 @@ import { run, selectedEvent, selectedThread, selection } from "../app/selection.
 import { reveal, travel } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
 import { clamp, LETTER, viewOf } from "../drawing/geometry.ts";
-import type { Story } from "../run/story.ts";
+import type { EventLog } from "../run/event-log.ts";
 import { explain } from "../run/words.ts";
 import { useRoom } from "../shell/hooks.ts";
 import { stepAt } from "./lanes.ts";
@@ -22,7 +22,7 @@ interface Props {
   onPan: (share: number) => void;
 }
 
-function hasSeveralThreads({ turns }: Story): boolean {
+function hasSeveralThreads({ turns }: EventLog): boolean {
   return turns.some(({ thread_id, system }) => thread_id !== turns[0]?.thread_id && (showJdk.value || !system));
 }
 
@@ -38,12 +38,12 @@ function walk(key: KeyboardEvent): void {
 export function LanesView({ range, onZoom, onPan }: Props) {
   const [scroller, room] = useRoom<HTMLDivElement>();
   const [scrolled, setScrolled] = useState(0);
-  const [model, story, { mark: selected, at, rank }, scale] = [lanes.value, run.value?.story, cursor.value, room.type];
+  const [model, log, { mark: selected, at, rank }, scale] = [lanes.value, run.value?.log, cursor.value, room.type];
 
   const width = room.width / scale;
   const longest = model.lanes.reduce((most, { name }) => Math.max(most, name.length), 16);
   const track: Track = { width, names: Math.min(longest * LETTER + NAME_MARGIN + 2, 0.4 * width), ...range };
-  const threads = story && hasSeveralThreads(story) ? story : undefined;
+  const threads = log && hasSeveralThreads(log) ? log : undefined;
   const [head, body] = [(threads ? 2 : 1) * LANE, model.lanes.length * LANE + MARGIN];
   const first = Math.floor(scrolled / scale / LANE);
   const inView = model.lanes.slice(first, first + Math.ceil(room.height / scale / LANE) + 1);
@@ -72,10 +72,10 @@ export function LanesView({ range, onZoom, onPan }: Props) {
   };
   const describe = (move: MouseEvent): string => {
     const { lane, mark, step, isOnTrack } = under(move);
-    const [event, turn] = [story?.events[mark?.index ?? -1], story && turnAt(story, step)];
-    if (story && event) return explain(event, story.names)[0];
+    const [event, turn] = [log?.events[mark?.index ?? -1], log && turnAt(log, step)];
+    if (log && event) return explain(event, log.names)[0];
     if (!isOnTrack) return lane?.name ?? "";
-    return `Step ${step.toLocaleString("en")}${story && turn ? `, thread ${describeTurn(story, turn)}` : ""}`;
+    return `Step ${step.toLocaleString("en")}${log && turn ? `, thread ${describeTurn(log, turn)}` : ""}`;
   };
   const pick = (click: MouseEvent) => {
     const { mark, step, isOnTrack } = under(click);
@@ -103,7 +103,7 @@ export function LanesView({ range, onZoom, onPan }: Props) {
       aria-valuemin={0}
       aria-valuemax={model.marks.length}
       aria-valuenow={Math.min(rank + 1, model.marks.length)}
-      aria-valuetext={story && selectedEvent.value && explain(selectedEvent.value, story.names)[0]}
+      aria-valuetext={log && selectedEvent.value && explain(selectedEvent.value, log.names)[0]}
       onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollTop)}
       onKeyDown={walk}
       onClick={pick}
@@ -115,7 +115,7 @@ export function LanesView({ range, onZoom, onPan }: Props) {
     >
       <svg class="lanes-head" {...viewOf({ width, height: head, scale })} aria-hidden="true">
         <Axis track={track} lanes={model} />
-        {threads && <ThreadRow track={track} lanes={model} story={threads} y={LANE} running={selectedThread.value} />}
+        {threads && <ThreadRow track={track} lanes={model} log={threads} y={LANE} running={selectedThread.value} />}
         {threads && line(head)}
       </svg>
       <svg {...viewOf({ width, height: body, scale })} aria-hidden="true">

@@ -1,6 +1,7 @@
 /** What the timeline shows: a lane for each method, and a place for each event. */
+
+import type { EventLog, Indexed } from "../run/event-log.ts";
 import { calleeOf, classKey, className, type MethodId, methodKey } from "../run/identity.ts";
-import type { Indexed, Story } from "../run/story.ts";
 import { badgeOf } from "../run/words.ts";
 
 export interface Span {
@@ -40,38 +41,38 @@ export interface Lanes {
 const SHARE_OF_TIME = 0.45;
 
 /** The event at `pinned` has a mark even if it is the class library's. */
-export function lanesOf(story: Story, total: number, withJdk: boolean, pinned?: number): Lanes {
+export function lanesOf(log: EventLog, total: number, withJdk: boolean, pinned?: number): Lanes {
   const cost = Math.max(total, 1);
   const lanes: Lane[] = [{ name: "Classes and heap", spans: [], marks: [] }];
   const numbers = new Map<string, number>();
   const laneOf = (method: MethodId) => {
     const key = methodKey(method);
     if (!numbers.has(key))
-      numbers.set(key, lanes.push({ name: story.names.method(method), method, spans: [], marks: [] }) - 1);
+      numbers.set(key, lanes.push({ name: log.names.method(method), method, spans: [], marks: [] }) - 1);
     return numbers.get(key) ?? 0;
   };
 
   const marks: Mark[] = [];
   const byIndex = new Map<number, Mark>();
   const loads = new Map<string, Mark>();
-  story.all().forEach((event, index) => {
-    if (event.kind === "inline" || !(withJdk || story.isOwn(event) || index === pinned)) return;
-    const method = event.kind === "not-compiled" ? event : story.compilationOf(event)?.event;
+  for (const [index, event] of log.all().entries()) {
+    if (event.kind === "inline" || !(withJdk || log.isOwn(event) || index === pinned)) continue;
+    const method = event.kind === "not-compiled" ? event : log.compilationOf(event)?.event;
     const { glyph, tone } = badgeOf(event);
     const mark = { index, step: event.step, at: 0, lane: method ? laneOf(method) : 0, glyph, tone };
     marks.push(mark);
     lanes[mark.lane]?.marks.push(mark);
     if (event.kind === "class-load") loads.set(classKey(event.class, event.loader_id), mark);
     else if (method) byIndex.set(index, mark);
-  });
-  marks.forEach((mark, rank) => {
+  }
+  for (const [rank, mark] of marks.entries()) {
     mark.at = (SHARE_OF_TIME * mark.step) / cost + ((1 - SHARE_OF_TIME) * (rank + 1)) / (marks.length + 1);
-  });
+  }
 
   const placed = { lanes, marks, cost };
   const placeOfEvent = ({ index, event }: Indexed) =>
     byIndex.get(index)?.at ?? placeOfMoment(placed, event.step, index);
-  for (const compilation of story.compilations.values()) {
+  for (const compilation of log.compilations.values()) {
     const { event, sites, invalidated } = compilation;
     if (!numbers.has(methodKey(event))) continue;
     const [from, to] = [placeOfEvent(compilation), invalidated ? placeOfEvent(invalidated) : 1];

@@ -8,20 +8,20 @@ import { countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
 /** The event whose mark is lit. An inlining decision has none of its own, and lights its compilation's. */
 const marked = computed(() => {
   const event = selectedEvent.value;
-  return event?.kind === "inline" ? run.value?.story.compilationOf(event)?.index : selection.value?.event;
+  return event?.kind === "inline" ? run.value?.log.compilationOf(event)?.index : selection.value?.event;
 });
 
 /** That event, if it would otherwise be hidden as the class library's. */
 const pinned = computed(() => {
-  const [story, index] = [run.value?.story, marked.value];
-  const event = story?.events[index ?? -1];
-  return event && !showJdk.value && !story?.isOwn(event) ? index : undefined;
+  const [log, index] = [run.value?.log, marked.value];
+  const event = log?.events[index ?? -1];
+  return event && !showJdk.value && !log?.isOwn(event) ? index : undefined;
 });
 
 export const lanes = computed((): Lanes => {
   const current = run.value;
   if (!current) return { lanes: [], marks: [], cost: 1 };
-  return lanesOf(current.story, current.cost.value, showJdk.value, pinned.value);
+  return lanesOf(current.log, current.cost.value, showJdk.value, pinned.value);
 });
 
 /** The selected event's position in the trace, or a position between two events. */

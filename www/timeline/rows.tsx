@@ -1,7 +1,7 @@
 /** The rows of the timeline, as parts of an SVG drawing. Each is one lane high. */
 import { clip, LETTER } from "../drawing/geometry.ts";
 import { threadTone } from "../panes/ThreadsPane.tsx";
-import type { Story } from "../run/story.ts";
+import type { EventLog } from "../run/event-log.ts";
 import type { ThreadName, Turn } from "../vm.ts";
 import { countBefore, type Lane, type Lanes, type Mark, stepAt } from "./lanes.ts";
 import { LANE, markNear, marksInView, placeAt, type Track, xOf } from "./track.ts";
@@ -92,20 +92,20 @@ export function LaneRow({ track, lane, y, selected }: { track: Track; lane: Lane
   );
 }
 
-export function turnAt(story: Story, step: number): Turn | undefined {
-  return story.turns[countBefore(story.turns, (turn) => turn.step > step) - 1];
+export function turnAt(log: EventLog, step: number): Turn | undefined {
+  return log.turns[countBefore(log.turns, (turn) => turn.step > step) - 1];
 }
 
-export function describeTurn({ names }: Story, { thread, thread_id }: Turn): string {
+export function describeTurn({ names }: EventLog, { thread, thread_id }: Turn): string {
   return thread === null ? "no longer recorded" : names.thread(thread_id, thread);
 }
 
 /** Threads may take turns faster than there are pixels, so each few pixels show the thread that runs at their place. */
-export function ThreadRow(props: { track: Track; lanes: Lanes; story: Story; y: number; running?: ThreadName }) {
-  const { track, lanes, story, running } = props;
+export function ThreadRow(props: { track: Track; lanes: Lanes; log: EventLog; y: number; running?: ThreadName }) {
+  const { track, lanes, log, running } = props;
   const stretches: { turn: Turn; x: number; width: number }[] = [];
   for (let x = xOf(track, track.from); x < xOf(track, track.to); x += 2) {
-    const [turn, last] = [turnAt(story, stepAt(lanes, placeAt(track, x))), stretches.at(-1)];
+    const [turn, last] = [turnAt(log, stepAt(lanes, placeAt(track, x))), stretches.at(-1)];
     if (last && last.turn.thread_id === turn?.thread_id && last.turn.thread === turn.thread) last.width += 2;
     else if (turn) stretches.push({ turn, x, width: 2 });
   }
@@ -113,12 +113,12 @@ export function ThreadRow(props: { track: Track; lanes: Lanes; story: Story; y: 
     <g class="thread-row" transform={`translate(0 ${props.y})`}>
       <Name
         track={track}
-        text={running ? `thread: ${story.names.thread(running.thread_id, running.thread)}` : "thread"}
+        text={running ? `thread: ${log.names.thread(running.thread_id, running.thread)}` : "thread"}
       />
       {stretches.map(({ turn, x, width }) => {
-        const name = describeTurn(story, turn);
+        const name = describeTurn(log, turn);
         return (
-          <g key={x} class={turn.thread === null ? "tone-plain" : threadTone(turn.thread_id, story.names)}>
+          <g key={x} class={turn.thread === null ? "tone-plain" : threadTone(turn.thread_id, log.names)}>
             <rect x={x} y={2} width={width} height={LANE - 4} />
             {width >= name.length * LETTER + 4 && (
               <text x={x + 3} y={BASELINE}>

@@ -50,9 +50,9 @@ async function supply(name: string): Promise<void> {
 async function slice<T>(work: () => string): Promise<T | undefined> {
   const end = performance.now() + SLICE_MILLISECONDS;
   do {
-    const answer: Work<T> = JSON.parse(work());
-    if (answer.state === "done") return answer.detail;
-    if (answer.state === "need-pack") await supply(answer.detail);
+    const progress: Work<T> = JSON.parse(work());
+    if (progress.state === "done") return progress.detail;
+    if (progress.state === "need-pack") await supply(progress.detail);
   } while (performance.now() < end);
   return undefined;
 }

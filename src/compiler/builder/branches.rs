@@ -1,7 +1,7 @@
 //! Branches and switches. A way that the profile has never seen taken is not compiled: a trap stands in its place.
 
 use super::frame::Path;
-use super::{Builder, Parsed, Stop};
+use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{self, Switch};
 use crate::compiler::ir::{Condition, Resume, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
@@ -95,6 +95,6 @@ impl Builder<'_, '_> {
                 None => builder.deoptimize(PRUNED, Resume::Reexecute),
             })?;
         }
-        Err(Stop::PathEnds)
+        Err(EarlyExit::PathEnds)
     }
 }

@@ -1,10 +1,10 @@
 //! Finding out which method a call reaches.
 //!
-//! From the cheapest answer to the dearest: the call is static; the receiver's class is known; no loaded class has
+//! From the cheapest case to the dearest: the call is static; the receiver's class is known; no loaded class has
 //! another target (an assumption); the profile has seen one or two classes (a guard); or it is dispatched at run time.
 
 use super::instructions::Operands;
-use super::{Builder, Parsed, Stop};
+use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{CpIndex, Instruction, InvokeKind, Kind};
 use crate::compiler::Assumption;
 use crate::compiler::inliner::Certainty;
@@ -204,7 +204,7 @@ impl Builder<'_, '_> {
         let mut returns = Vec::new();
         let mut finish = |builder: &mut Self, returned: Returned| {
             returns.push(builder.take_path_with(returned?));
-            Ok::<_, Stop>(())
+            Ok::<_, EarlyExit>(())
         };
         for (index, &(class, target, count)) in expected.iter().enumerate() {
             let test = self.exact_test(call.arguments[0], class);

@@ -3,7 +3,7 @@
 //! Exceptions are a speculation like any other. A null check is at first only a guard, and a handler is not compiled at all;
 //! the interpreter does the throwing and the catching. Once that has happened, the next compilation does it itself.
 
-use super::{Builder, Parsed, Stop};
+use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::Kind;
 use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Protection, Protections};
 use crate::compiler::ir::{Resume, Terminator, Trap, ValueId};
@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
     }
 
     fn raise<T>(&mut self, failure: Failure, details: &[ValueId]) -> Parsed<T> {
-        self.call(Callee::Raise(failure), details, None).and(Err(Stop::PathEnds))
+        self.call(Callee::Raise(failure), details, None).and(Err(EarlyExit::PathEnds))
     }
 
     /// The branch with which the present block has just begun.
@@ -100,6 +100,6 @@ impl Builder<'_, '_> {
         let path = self.take_path_with(Some(exception));
         self.scope.throws.push(path);
         self.scope.expects_throw |= expected;
-        Err(Stop::PathEnds)
+        Err(EarlyExit::PathEnds)
     }
 }

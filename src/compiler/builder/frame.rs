@@ -1,7 +1,7 @@
 //! The builder's frame, and what happens to it where paths part and meet.
 
 use super::plan::Step;
-use super::{Builder, Parsed, Stop};
+use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{self, Kind};
 use crate::compiler::Refusal;
 use crate::compiler::bodies::Body;
@@ -99,7 +99,9 @@ pub(super) struct LoopHeader {
 impl Builder<'_, '_> {
     pub(super) fn frame_for(&self, body: &Body, arguments: &[ValueId]) -> Frame {
         let mut frame = Frame::default();
-        arguments.iter().for_each(|&argument| frame.push(argument, self.graph.kind(argument)));
+        for &argument in arguments {
+            frame.push(argument, self.graph.kind(argument));
+        }
         std::mem::swap(&mut frame.locals, &mut frame.operands);
         frame.locals.resize(body.flow.blocks.raw[0].entry.locals.len(), None);
         frame
@@ -140,7 +142,7 @@ impl Builder<'_, '_> {
         let Some(header) = self.scope.headers.get(&step) else {
             let path = self.take_path();
             self.scope.waiting.entry(step).or_default().push(path);
-            return Err(Stop::PathEnds);
+            return Err(EarlyExit::PathEnds);
         };
         if header.monitors != self.here.frame.monitors {
             return self.refuse(Refusal::UnbalancedLocks);
@@ -149,7 +151,7 @@ impl Builder<'_, '_> {
             return self.refuse(Refusal::Malformed);
         };
         self.end(Terminator::Jump(header.block, arguments));
-        Err(Stop::PathEnds)
+        Err(EarlyExit::PathEnds)
     }
 
     pub(super) fn begin_step(&mut self, mut paths: Vec<Path>) -> Parsed {
@@ -170,7 +172,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// Notes which locals a method's arguments and a block's parameters are.
+    /// Notes which locals a method's arguments and a block's parameters (phis) are.
     fn note_entry_values(&mut self) {
         let (from, block) = (self.origin(), self.here.block);
         for (local, value) in (0..).zip(&self.here.frame.locals) {
@@ -207,7 +209,7 @@ impl Builder<'_, '_> {
     /// Joins paths into one, which becomes the present path.
     pub(super) fn merge(&mut self, mut paths: Vec<Path>) -> Parsed {
         if paths.len() < 2 {
-            self.here = paths.pop().ok_or(Stop::PathEnds)?;
+            self.here = paths.pop().ok_or(EarlyExit::PathEnds)?;
             return Ok(());
         }
         let mut merged = Path { block: self.new_block(), ..paths[0].clone() };

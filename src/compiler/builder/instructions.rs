@@ -1,6 +1,6 @@
 //! What each bytecode becomes.
 
-use super::{Builder, Parsed, Stop};
+use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{BinOp, FieldType, Instruction, Kind, Op};
 use crate::compiler::Refusal;
 use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, Operation, Place, Resume, Terminator};
@@ -192,10 +192,10 @@ impl Builder<'_, '_> {
     /// The object that a method locks while it runs, if it is synchronized.
     pub(super) fn method_lock(&mut self, method: MethodId, arguments: &[ValueId]) -> Option<ValueId> {
         let record = self.known.methods[method];
-        record.flags.is_synchronized().then(|| match record.flags.is_static() {
-            true => self.object(self.known.mirror(record.class)),
-            false => arguments[0],
-        })
+        record
+            .flags
+            .is_synchronized()
+            .then(|| if record.flags.is_static() { self.object(self.known.mirror(record.class)) } else { arguments[0] })
     }
 
     pub(super) fn is_synchronized(&self) -> bool {
@@ -234,6 +234,6 @@ impl Builder<'_, '_> {
             let path = self.take_path_with(result);
             self.scope.returns.push(path);
         }
-        Err(Stop::PathEnds)
+        Err(EarlyExit::PathEnds)
     }
 }

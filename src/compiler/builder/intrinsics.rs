@@ -28,7 +28,7 @@ impl Builder<'_, '_> {
             ("java/lang/Object", "hashCode", &[object]) | ("java/lang/System", "identityHashCode", &[object]) => {
                 Some(self.identity_hash(object, method)?)
             }
-            // The present method is asking, and the answer is known if its caller is being compiled too.
+            // The present method is asking, and the result is known if its caller is being compiled too.
             ("jdk/internal/reflect/Reflection", "getCallerClass", []) => {
                 let caller = self.callers.iter().map(|scope| scope.method).rfind(|&it| !known.only_passes_calls_on(it));
                 caller.map(|caller| self.object(known.mirror(known.methods[caller].class)))
@@ -115,7 +115,7 @@ impl Builder<'_, '_> {
     fn class_query(&mut self, name: &str, arguments: &[ValueId]) -> Parsed<Option<ValueId>> {
         let Some(class) = arguments.first().and_then(|&mirror| self.constant_class(mirror)) else { return Ok(None) };
         let record = &self.known.runtime.classes[class];
-        let answer = match (name, &arguments[1..]) {
+        let result = match (name, &arguments[1..]) {
             ("isArray", []) => Some(record.is_array()),
             ("isInterface", []) => Some(record.is_interface()),
             ("isPrimitive", []) => Some(record.is_primitive()),
@@ -132,7 +132,7 @@ impl Builder<'_, '_> {
             }
             _ => None,
         };
-        Ok(answer.map(|answer| self.graph.int(answer.into())))
+        Ok(result.map(|result| self.graph.int(result.into())))
     }
 
     /// An object that has been hashed before, and is not locked, has its hash in its header.

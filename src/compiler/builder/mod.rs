@@ -2,8 +2,9 @@
 //!
 //! The builder is an interpreter that computes with names. Its frame has locals and operands like a real one, but
 //! each holds the *node* that will compute the value, so `iload`, `istore` and `dup` leave no trace at all. Where
-//! paths meet, the slots that differ become the parameters of a block. To inline a call, it starts a frame for the
-//! callee and carries on.
+//! paths meet, the slots that differ become block parameters, which textbooks write as phi functions: each jump to the
+//! block passes the values that a phi would choose between. To inline a call, the builder starts a frame for the callee
+//! and carries on.
 //!
 //! A copy of that frame is a frame state. Until an instruction has passed all its guards its operands stay on the
 //! stack, so that the interpreter can simply run it again.
@@ -37,13 +38,13 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// Why the builder did not reach the end of an instruction.
-enum Stop {
+enum EarlyExit {
     /// This path goes no further: it has thrown, deoptimised or branched.
     PathEnds,
     Refused(MethodId, Refusal),
 }
 
-type Parsed<T = ()> = Result<T, Stop>;
+type Parsed<T = ()> = Result<T, EarlyExit>;
 
 /// A method that is being parsed: the compiled one, or one that is being inlined.
 struct Scope {
@@ -131,7 +132,7 @@ pub fn build<'a>(
         };
         match builder.parse_scope() {
             // If it was a callee, the next attempt leaves it as a call.
-            Err(Stop::Refused(culprit, refusal)) => bodies.refuse(culprit, refusal),
+            Err(EarlyExit::Refused(culprit, refusal)) => bodies.refuse(culprit, refusal),
             _ => return Ok(Built { graph: builder.graph, entry, assumptions: builder.assumptions }),
         }
     }
@@ -165,7 +166,7 @@ impl Scope {
 
 /// Lets parsing go on with other paths when one has ended.
 fn path_may_end(parsed: Parsed) -> Parsed {
-    parsed.or_else(|stop| if matches!(stop, Stop::PathEnds) { Ok(()) } else { Err(stop) })
+    parsed.or_else(|exit| if matches!(exit, EarlyExit::PathEnds) { Ok(()) } else { Err(exit) })
 }
 
 impl Builder<'_, '_> {
@@ -231,7 +232,7 @@ impl Builder<'_, '_> {
     }
 
     fn refuse<T>(&self, refusal: Refusal) -> Parsed<T> {
-        Err(Stop::Refused(self.scope.method, refusal))
+        Err(EarlyExit::Refused(self.scope.method, refusal))
     }
 
     fn origin(&self) -> Origin {
@@ -353,7 +354,7 @@ impl Builder<'_, '_> {
     fn deoptimize<T>(&mut self, trap: Trap, resume: Resume) -> Parsed<T> {
         let safepoint = self.safepoint(resume);
         self.end(Terminator::Deoptimize(trap, safepoint, self.origin()));
-        Err(Stop::PathEnds)
+        Err(EarlyExit::PathEnds)
     }
 
     /// Leaves the instruction to the interpreter if something that it needs has not been loaded or linked.

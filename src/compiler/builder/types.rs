@@ -72,7 +72,7 @@ impl Builder<'_, '_> {
             Some(holds) => return if holds { not_null } else { not_null.negated() },
             None => {}
         }
-        // Null borrows a class that gives it the right answer, which spares the code a branch.
+        // Null borrows a class that gives it the right result, which spares the code a branch.
         let (wanted, unrelated) = (self.record(class), self.record(self.known.unrelated_class()));
         let own = self.class_of(object);
         let actual = self.select(not_null, own, if null_passes { wanted } else { unrelated });

@@ -118,9 +118,10 @@ impl Convention for Sparc {
     }
 
     fn register_name(&self, register: Register) -> String {
-        match register.is_floating() {
-            true => format!("F{}", register.number()),
-            false => format!("{}{}", ['G', 'O', 'L', 'I'][usize::from(register.0 / 8)], register.0 % 8),
+        if register.is_floating() {
+            format!("F{}", register.number())
+        } else {
+            format!("{}{}", ['G', 'O', 'L', 'I'][usize::from(register.0 / 8)], register.0 % 8)
         }
     }
 

@@ -10,6 +10,7 @@ use super::{Kind, Project, Result, Source, classes};
 use crate::host::path;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Contents {
     /// For data, its UTF-8 is the file's very bytes.
     Text(String),
@@ -17,6 +18,7 @@ pub enum Contents {
 }
 
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Editable {
     pub files: Vec<(String, Contents)>,
     /// The file that a reader would start with: the first source with a `main` method, if there is one.

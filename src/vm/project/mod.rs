@@ -21,7 +21,7 @@ use crate::host::path;
 use archive::Allowance;
 pub use editable::{Contents, Editable};
 use outline::Outline;
-use resources::Places;
+use resources::DataPaths;
 
 /// Input that cannot be used. The text names the file, the cause and, where there is one, the cure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -173,12 +173,12 @@ impl Project {
             // The first manifest names the main class, and `app.jar` is a better guess than `lib/any.jar`.
             entries.sort_by_key(|(name, _)| name.matches('/').count());
         }
-        let (mut places, mut data) = (Places::new(entries.iter().map(|(name, _)| name)), Vec::new());
+        let (mut paths, mut data) = (DataPaths::new(entries.iter().map(|(name, _)| name)), Vec::new());
         for (name, bytes) in entries {
             let shown = path::join(origin, &name);
             let shown = shown.trim_start_matches("./");
             match Kind::of(&name) {
-                Kind::Source => places.add_source(&name, &self.add_source(shown, &bytes, false)?.package),
+                Kind::Source => paths.add_source(&name, &self.add_source(shown, &bytes, false)?.package),
                 // Beside sources, a class that cannot be read is a leftover of some other build.
                 Kind::Class if has_source => drop(self.add_class(shown, bytes.into())),
                 Kind::Class => self.add_class(shown, bytes.into())?,
@@ -187,10 +187,12 @@ impl Project {
             }
         }
         for (name, bytes) in &data {
-            for resource in places.on_class_path(name) {
+            for resource in paths.on_class_path(name) {
                 self.files.entry(resource).or_insert_with(|| bytes.clone());
             }
-            places.as_files(name).for_each(|name| self.add_data(name, bytes.clone()));
+            for file in paths.as_files(name) {
+                self.add_data(file, bytes.clone());
+            }
         }
         Ok(())
     }

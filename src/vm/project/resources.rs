@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 /// Where Maven, Gradle and the IDEs keep resources.
 const RESOURCE_ROOTS: [&str; 3] = ["resources/", "src/resources/", "src/main/resources/"];
 
-pub struct Places {
+pub struct DataPaths {
     /// The folders, from `src/` down, that hold every file. The program may be meant to run in them, or above them.
     within_src: String,
     /// Each is a folder, and the folder on the class path that it stands for.
     mounts: BTreeSet<(String, String)>,
 }
 
-impl Places {
+impl DataPaths {
     pub fn new<'a>(names: impl Iterator<Item = &'a String> + Clone) -> Self {
         let common = super::archive::common_folder(names);
         let mounts = RESOURCE_ROOTS.map(|root| (root.to_owned(), String::new())).into();

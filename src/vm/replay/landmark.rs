@@ -13,6 +13,7 @@ const MOST_STEPS: u64 = 20_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub struct Landmark {
     /// As for [`Goal::Line`]. With no visits, the moment is reckoned from the anchor itself.
     pub file: String,

@@ -244,7 +244,7 @@ impl Replay {
         self.approach(event.step).ok()?;
         let before = self.checkpoint();
         let drawn = loop {
-            self.vm.renew_stories();
+            self.vm.draw_next_rebuilds();
             if self.step().is_err() || self.ended || self.vm.events().len() > index {
                 break self.vm.events().since(index).next().cloned();
             }
