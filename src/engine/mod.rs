@@ -6,9 +6,6 @@
 //!
 //! Here and in each folder, the modules are listed from the bottom up, and each uses only those before it.
 
-/// What can be chosen.
-mod options;
-
 /// The forms that a method's code takes.
 mod code;
 
@@ -31,13 +28,13 @@ pub use code::JavaFrame;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{OwnLine, source_path};
 pub use observing::{RunPosition, Turn};
-pub use options::Options;
 pub use threads::Pause;
 pub use tiers::Adviser;
 
 use crate::events::StackPicture;
 use crate::frames::Arch;
 use crate::host::Host;
+use crate::options::Options;
 use crate::runtime::{Attempt, Runtime, ThreadId, Upcall};
 use code::Code;
 use code::compiled::CodeCache;
@@ -144,10 +141,6 @@ impl Engine {
 
 /// Looking at a run that has paused.
 impl Engine {
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
     pub fn running_thread(&self) -> ThreadId {
         self.threads.running()
     }

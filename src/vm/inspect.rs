@@ -112,7 +112,7 @@ impl Vm {
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been. Do this only to a copy.
-    pub(super) fn renew_pictures(&mut self) {
+    pub(super) fn draw_next_rebuilds(&mut self) {
         if let Some(core) = &mut self.core {
             core.engine.renew_pictures();
         }

@@ -1,5 +1,5 @@
 /** What makes two things the same. Everything on the page is found by these, and never by the label that it shows. */
-import type { EventOf, VmEvent } from "../vm.ts";
+import type { EventOf, SourceMap, VmEvent } from "../vm.ts";
 
 /** `method` is spelt `pkg.Class::name`. */
 export interface MethodId {
@@ -16,7 +16,7 @@ export interface CodePoint extends MethodId {
 }
 
 /** What the panes light together: a line of a source file and, if it is known, one bytecode on it. */
-export interface Place {
+export interface SourcePosition {
   /** The file within the root of the sources, `game/Board.java`, as source maps and breakpoints name it. */
   path: string | undefined;
   line: number | undefined;
@@ -54,13 +54,18 @@ export function callerOf(site: EventOf<"inline">): CodePoint {
   return { method: caller, descriptor: caller_descriptor, loader_id: caller_loader_id, bci, source_file, line };
 }
 
-export function placeOf(point: CodePoint): Place {
+export function sourcePositionOf(point: CodePoint): SourcePosition {
   const folders = className(point.method).split(".").slice(0, -1);
   return {
     path: point.source_file ? [...folders, point.source_file].join("/") : undefined,
     line: point.line ?? undefined,
     bytecode: point.bci == null ? undefined : `${methodKey(point)}@${point.bci}`,
   };
+}
+
+/** The name of the editor's file at a path. Source maps know this, whatever the file and its classes are called. */
+export function fileAt(sources: SourceMap[], path: string | undefined): string | undefined {
+  return sources.find((source) => source.path === path)?.name;
 }
 
 /** Where in the code an event happened. */

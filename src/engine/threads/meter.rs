@@ -7,7 +7,7 @@
 //! The run's cost is kept by the runtime, whose clock and events need it. It is behind by the fuel that has been spent
 //! since the meter was last *settled*.
 
-use crate::engine::options::Options;
+use crate::options::Options;
 use crate::runtime::{Attempt, Halt, Interrupt};
 use serde::{Deserialize, Serialize};
 

@@ -9,8 +9,8 @@ use crate::compiler::{OsrEntry, Refusal};
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::record;
 use crate::engine::executing::Machine;
-use crate::engine::options::Options;
 use crate::heap::layout::method_record::INVOCATIONS;
+use crate::options::Options;
 use crate::runtime::{Attempt, MethodId, Pragmas};
 use rustc_hash::FxHashMap;
 
