@@ -39,9 +39,9 @@ pub struct Body {
 
 impl Body {
     fn of(runtime: &Runtime, method: MethodId) -> Result<Self, Refusal> {
-        runtime.code(method).ok_or(Refusal::NoBytecode)?;
-        let file = runtime.file(runtime.methods[method].class);
-        let flow = Flow::new(file, runtime.method_info(method)).map_err(|_| Refusal::Malformed)?;
+        runtime.classes.code(method).ok_or(Refusal::NoBytecode)?;
+        let file = runtime.classes.file(runtime.classes.method(method).class);
+        let flow = Flow::new(file, runtime.classes.method_info(method)).map_err(|_| Refusal::Malformed)?;
         if flow.has_subroutines() {
             return Err(Refusal::Subroutines);
         }

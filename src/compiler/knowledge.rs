@@ -42,22 +42,22 @@ const TRUSTED_HOLDERS: [&str; 9] =
 impl Knowledge<'_> {
     /// Whether a speculation of this sort has failed here, or too often elsewhere in the method.
     pub fn has_trapped(self, method: MethodId, bci: Bci, reason: TrapReason) -> bool {
-        match self.traps_in(method, reason) {
+        match self.profiles.traps_in(method, reason) {
             0 => false,
-            traps => traps >= self.options.per_method_trap_limit || self.traps_at(method, bci, reason) > 0,
+            traps => traps >= self.options.per_method_trap_limit || self.profiles.traps_at(method, bci, reason) > 0,
         }
     }
 
     pub fn bytecode_size(self, method: MethodId) -> u32 {
-        self.code(method).map_or(0, |code| code.bytes.len() as u32)
+        self.classes.code(method).map_or(0, |code| code.bytes.len() as u32)
     }
 
     pub fn has_handlers(self, method: MethodId) -> bool {
-        self.code(method).is_some_and(|code| !code.handlers.is_empty())
+        self.classes.code(method).is_some_and(|code| !code.handlers.is_empty())
     }
 
     pub fn source_file(self, method: MethodId) -> Option<String> {
-        self.file(self.methods[method].class).source_file().map(str::to_owned)
+        self.classes.file(self.classes.method(method).class).source_file().map(str::to_owned)
     }
 
     /// The address of a class's record, as compiled code holds it.
@@ -66,7 +66,7 @@ impl Knowledge<'_> {
     }
 
     pub fn class_of_record(self, record: i32) -> Option<ClassId> {
-        (record != 0).then(|| self.class_at(Cell(record as u32)))
+        (record != 0).then(|| self.heap.class_at(Cell(record as u32)))
     }
 
     pub fn record_word(self, record: i32, offset: u32) -> Option<i32> {
@@ -79,17 +79,17 @@ impl Knowledge<'_> {
 
     /// Whether the class can never have a subtype.
     pub fn is_leaf(self, class: ClassId) -> bool {
-        let element = &self.classes[self.element_class(class)];
+        let element = &self.classes[self.classes.element_class(class)];
         element.is_primitive() || element.flags.is_final()
     }
 
     fn involves_interface(self, class: ClassId) -> bool {
-        self.classes[self.element_class(class)].is_interface()
+        self.classes[self.classes.element_class(class)].is_interface()
     }
 
     /// A class that is a subtype of no other.
     pub fn unrelated_class(self) -> ClassId {
-        self.primitive_class(None)
+        self.classes.primitive(None)
     }
 
     /// Whether the collector and the VM care about nothing but an instance's declared fields.
@@ -117,32 +117,35 @@ impl Knowledge<'_> {
     fn described(self, user: ClassId, descriptor: &str) -> Facts {
         match descriptor {
             "Ljava/lang/Object;" => Facts::default(),
-            _ => self.declared(self.loaded_for_descriptor(self.classes[user].loader, descriptor)),
+            _ => self.declared(self.loaders.find_for_descriptor(&self.classes, self.classes[user].loader, descriptor)),
         }
     }
 
     /// The receiver's first. A caller need not narrow what it passes, so nothing is known of a boolean.
     pub fn argument_facts(self, method: MethodId) -> Vec<Facts> {
-        let (class, info) = (self.methods[method].class, self.runtime.method_info(method));
+        let (class, info) = (self.classes.method(method).class, self.runtime.classes.method_info(method));
         let receiver = (!info.flags.is_static()).then(|| Facts { non_null: true, ..self.declared(Some(class)) });
         let others = descriptor::parameters(&info.descriptor).map(|text| self.described(class, text));
         receiver.into_iter().chain(others.map(|facts| Facts { boolean: false, ..facts })).collect()
     }
 
     pub fn result_facts(self, method: MethodId) -> Facts {
-        self.described(self.methods[method].class, descriptor::result(&self.method_info(method).descriptor))
+        self.described(
+            self.classes.method(method).class,
+            descriptor::result(&self.classes.method_info(method).descriptor),
+        )
     }
 
     pub fn field_facts(self, id: FieldId) -> Facts {
-        let field = self.fields[id];
+        let field = *self.classes.field(id);
         // The collector clears references at any safepoint, and a loop may be waiting for it to.
         let volatile = field.flags.is_volatile() || field.class == self.known.reference;
-        Facts { volatile, ..self.described(field.class, &self.field_info(id).descriptor) }
+        Facts { volatile, ..self.described(field.class, &self.classes.field_info(id).descriptor) }
     }
 
     /// What is true of an object that may be either of two.
     pub fn either(self, a: Facts, b: Facts) -> Facts {
-        let common = |(a, b)| self.superclasses(a).find(|&class| self.is_subtype(b, class));
+        let common = |(a, b)| self.classes.superclasses(a).find(|&class| self.is_subtype(b, class));
         Facts {
             non_null: a.non_null && b.non_null,
             class: a.class.zip(b.class).and_then(common).filter(|&class| class != self.known.object),
@@ -172,7 +175,7 @@ impl Knowledge<'_> {
     }
 
     pub fn constancy(self, id: FieldId) -> Constancy {
-        let (field, holder) = (self.fields[id], &self.classes[self.fields[id].class]);
+        let (field, holder) = (*self.classes.field(id), &self.classes[self.classes.field(id).class]);
         if field.stable {
             return Constancy::Stable;
         } else if !field.flags.is_final() {
@@ -180,23 +183,23 @@ impl Knowledge<'_> {
         }
         match holder.name.strip_prefix("java/lang/").filter(|_| holder.is_jdk()) {
             // `System.setOut` and its like write to final fields.
-            Some("System") if matches!(&*self.field_info(id).name, "in" | "out" | "err") => Constancy::Variable,
-            Some("invoke/CallSite") if &*self.field_info(id).name == "target" => Constancy::CallSiteTarget,
+            Some("System") if matches!(&*self.classes.field_info(id).name, "in" | "out" | "err") => Constancy::Variable,
+            Some("invoke/CallSite") if &*self.classes.field_info(id).name == "target" => Constancy::CallSiteTarget,
             Some(name) if name.starts_with("invoke/") || TRUSTED_HOLDERS.contains(&name) => Constancy::Final,
-            _ if self.is_trusted_final(id) => Constancy::Final,
+            _ if self.classes.is_trusted_final(id) => Constancy::Final,
             _ => Constancy::Variable,
         }
     }
 
     /// How many dimensions a field's type has.
     pub fn dimensions(self, field: FieldId) -> u8 {
-        self.field_info(field).descriptor.bytes().take_while(|&byte| byte == b'[').count() as u8
+        self.classes.field_info(field).descriptor.bytes().take_while(|&byte| byte == b'[').count() as u8
     }
 
     /// The instance field of this type that `Unsafe` reaches at an offset.
     pub fn field_at(self, class: ClassId, offset: i64, stored: FieldType) -> Option<FieldId> {
-        self.superclasses(class).flat_map(|class| self.classes[class].fields()).find(|&id| {
-            let field = self.fields[id];
+        self.classes.superclasses(class).flat_map(|class| self.classes[class].fields()).find(|&id| {
+            let field = *self.classes.field(id);
             !field.flags.is_static() && field.field_type == stored && i64::from(field.offset) == offset
         })
     }

@@ -100,10 +100,10 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
 }
 
 fn check_wanted(known: Knowledge, method: MethodId) -> Result<(), Refusal> {
-    let info = known.method_info(method);
-    if known.pragmas(method).contains(Pragmas::NO_OPT_COMPILE) {
+    let info = known.classes.method_info(method);
+    if known.classes.pragmas(method).contains(Pragmas::NO_OPT_COMPILE) {
         Err(Refusal::NoOptCompile)
-    } else if !known.options.allows_compiling(&known.holder(method).name, &info.name, &info.descriptor) {
+    } else if !known.options.allows_compiling(&known.classes.holder(method).name, &info.name, &info.descriptor) {
         Err(Refusal::Excluded)
     } else if known.bytecode_size(method) > HUGE {
         Err(Refusal::Huge)

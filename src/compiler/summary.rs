@@ -13,9 +13,9 @@ impl Assumption {
         match self {
             Self::UniqueTarget { class, declared, target } => format!(
                 "On every {}, a call of {} reaches {}.",
-                runtime.class_name(class),
-                runtime.method_info(declared).name,
-                runtime.method_name(target),
+                runtime.classes.class_name(class),
+                runtime.classes.method_info(declared).name,
+                runtime.classes.method_name(target),
             ),
             Self::CallSiteTargets => "No mutable call site is given a new target.".into(),
         }
@@ -30,32 +30,32 @@ pub fn numbers(known: Knowledge, code: &Compilation, inlined_bytes: u32) -> Comp
         bytes: known.bytecode_size(code.method),
         inlined_bytes,
         operations: code.structure.order.iter().map(|&block| code.graph.blocks[block].nodes.len() as u32 + 1).sum(),
-        invocations: known.invocations(code.method),
+        invocations: known.classes.invocations(&known.heap, code.method),
         ..CompileEvent::default()
     }
 }
 
 /// The whole event.
 pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &Removals) -> CompileEvent {
-    let (method, holder) = (code.method, known.holder(code.method));
+    let (method, holder) = (code.method, known.classes.holder(code.method));
     let removed = |&(class, Origin { method, bci, .. }): &_| RemovedAllocation {
-        class: known.class_name(class),
+        class: known.classes.class_name(class),
         class_loader_id: known.classes[class].loader.raw(),
-        method: known.method_name(method),
-        descriptor: known.method_info(method).descriptor.to_string(),
-        loader_id: known.holder(method).loader.raw(),
+        method: known.classes.method_name(method),
+        descriptor: known.classes.method_info(method).descriptor.to_string(),
+        loader_id: known.classes.holder(method).loader.raw(),
         bci,
-        line: known.line_at(method, bci),
+        line: known.classes.line_at(method, bci),
     };
     CompileEvent {
-        method: known.method_name(method),
-        descriptor: known.method_info(method).descriptor.to_string(),
-        loader: known.loader_name(holder.loader).into(),
+        method: known.classes.method_name(method),
+        descriptor: known.classes.method_info(method).descriptor.to_string(),
+        loader: known.loaders.name(holder.loader).into(),
         loader_id: holder.loader.raw(),
         jdk: holder.is_jdk(),
         source_file: known.source_file(method),
-        line: known.line_at(method, code.osr_bci.unwrap_or(0)),
-        synchronized: known.methods[method].flags.is_synchronized(),
+        line: known.classes.line_at(method, code.osr_bci.unwrap_or(0)),
+        synchronized: known.classes.method(method).flags.is_synchronized(),
         has_handlers: known.has_handlers(method),
         policy: policy.into(),
         assumptions: code.assumptions.iter().map(|assumption| assumption.describe(&known)).collect(),
@@ -81,7 +81,7 @@ fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -
         .map(|(trap, Origin { method, bci, site })| PlantedTrap {
             site,
             bci,
-            line: known.line_at(method, bci),
+            line: known.classes.line_at(method, bci),
             reason: trap.reason,
             action: trap.action,
         })

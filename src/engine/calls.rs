@@ -64,10 +64,12 @@ impl Engine {
 impl Machine<'_> {
     /// Calls a method from the youngest frame, with the engine's `arguments`.
     pub(super) fn call(&mut self, method: MethodId) -> Attempt<Next> {
-        if self.runtime.methods[method].flags.is_abstract() {
-            return Err(self
-                .runtime
-                .selection_error(self.runtime.class_of(self.engine.arguments[0].reference()), method));
+        if self.runtime.classes.method(method).flags.is_abstract() {
+            return Err(self.runtime.classes.selection_error(
+                &self.runtime.heap,
+                self.runtime.heap.class_of(self.engine.arguments[0].reference()),
+                method,
+            ));
         }
         let decoding = self.decoding(method)?;
         if let Some(code) = self.code_for_call(method)? {
@@ -117,7 +119,7 @@ impl Machine<'_> {
                 Ok(method)
             }
             Callee::Dispatch(Linkage::Virtual { method, .. } | Linkage::Interface { method, .. }) => {
-                runtime.dispatch(first.reference(), method)
+                runtime.classes.dispatch(&runtime.heap, first.reference(), method)
             }
             Callee::Dispatch(Linkage::Handle(linker)) => {
                 arguments.truncate(arguments.len() - usize::from(linker != HandleIntrinsic::InvokeBasic));
@@ -128,8 +130,8 @@ impl Machine<'_> {
                 Failure::DivisionByZero => Interrupt::division_by_zero(),
                 Failure::IndexOutOfBounds => Interrupt::index_out_of_bounds(first.int(), last.int()),
                 Failure::NegativeArraySize => Interrupt::negative_array_size(first.int()),
-                Failure::ClassCast(class) => runtime.class_cast_error(runtime.class_of(first.reference()), class),
-                Failure::ArrayStore => runtime.array_store_error(runtime.class_of(first.reference())),
+                Failure::ClassCast(class) => runtime.class_cast_error(runtime.heap.class_of(first.reference()), class),
+                Failure::ArrayStore => runtime.classes.array_store_error(runtime.heap.class_of(first.reference())),
             }),
         }
     }

@@ -179,7 +179,11 @@ impl Machine<'_> {
         let mut relocked = 0;
         for &monitor in states.iter().flat_map(|state| &state.monitors) {
             if let Source::Removed(index) = doomed.installed.compilation.source(doomed.safepoint, monitor) {
-                relocked += u32::from(self.runtime.try_monitor_enter(self.engine.thread, doomed.objects[index]));
+                relocked += u32::from(self.runtime.monitors.try_enter(
+                    &mut self.runtime.heap,
+                    self.engine.thread,
+                    doomed.objects[index],
+                ));
             }
         }
         relocked
@@ -204,7 +208,7 @@ impl Machine<'_> {
             Source::At(location) => story.origin(doomed.frame.location(&doomed.installed.layout, location)),
             Source::Constant(_) => ValueOrigin::Constant,
             Source::Removed(index) => {
-                let class = self.runtime.class_name(self.runtime.class_of(doomed.objects[index]));
+                let class = self.runtime.classes.class_name(self.runtime.heap.class_of(doomed.objects[index]));
                 ValueOrigin::Removed { class, object: index as u32 }
             }
         }
@@ -242,7 +246,7 @@ impl Machine<'_> {
     /// Whether the youngest frame, if it is interpreted, stands at `invokedynamic` or a signature-polymorphic call.
     fn stands_at_handle_call(&self) -> bool {
         let Some(Place::Interpreted { decoded, .. }) = self.engine.here() else { return false };
-        let class = self.runtime.methods[decoded.method].class;
+        let class = self.runtime.classes.method(decoded.method).class;
         matches!(self.bytecode().op, Op::Invoke(kind, index) if self.runtime.is_handle_call(class, kind, index))
     }
 
@@ -293,7 +297,7 @@ impl Machine<'_> {
         }
         self.engine.park_at(pc);
 
-        let name = if story.is_told() { self.runtime.method_name(site.method) } else { String::new() };
+        let name = if story.is_told() { self.runtime.classes.method_name(site.method) } else { String::new() };
         self.tell(story, index + 2, || format!("An interpreted frame is laid out for {name}, at bci {}.", site.bci));
         story.mark_spent_operands(&arrivals.iter().map(|&(_, at)| at).collect::<Vec<_>>());
         for (traveller, at) in arrivals {
@@ -312,7 +316,7 @@ impl Machine<'_> {
 
     /// Records a trap, so that the next compilation does not repeat the speculation, and carries out its action.
     fn learn_from(&mut self, trap: Trap, code: CodeId, site: JavaFrame, explanation: String) {
-        let traps = self.runtime.record_trap(site.method, site.bci, trap.reason);
+        let traps = self.runtime.profiles.record_trap(site.method, site.bci, trap.reason);
         let discard = match trap.action {
             TrapAction::None => false,
             TrapAction::MaybeRecompile => traps >= self.engine.options.per_bytecode_trap_limit,

@@ -26,7 +26,7 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn catch_up(&mut self, runtime: &Runtime) {
-        (self.classes, self.retargetings) = (runtime.classes.len(), runtime.retargetings());
+        (self.classes, self.retargetings) = (runtime.classes.len(), runtime.handles.retargetings());
     }
 
     pub fn add(&mut self, code: CodeId, assumptions: &[Assumption]) {
@@ -62,7 +62,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn notice_changes(&mut self) {
         let watch = &self.engine.watch;
-        if watch.classes != self.runtime.classes.len() || watch.retargetings != self.runtime.retargetings() {
+        if watch.classes != self.runtime.classes.len() || watch.retargetings != self.runtime.handles.retargetings() {
             self.check_assumptions();
         }
     }
@@ -71,7 +71,7 @@ impl Machine<'_> {
     fn check_assumptions(&mut self) {
         let watch = &mut self.engine.watch;
         let (arrivals, retargeted) =
-            (watch.classes..self.runtime.classes.len(), watch.retargetings != self.runtime.retargetings());
+            (watch.classes..self.runtime.classes.len(), watch.retargetings != self.runtime.handles.retargetings());
         watch.catch_up(self.runtime);
         if retargeted {
             for code in std::mem::take(&mut watch.call_sites) {
@@ -81,14 +81,16 @@ impl Machine<'_> {
         for class in arrivals.map(ClassId::new) {
             for (code, declared, target) in self.assumptions_broken_by(class) {
                 let runtime = &*self.runtime;
-                let (called, reached) = (runtime.method_name(declared), runtime.method_name(target));
+                let (called, reached) = (runtime.classes.method_name(declared), runtime.classes.method_name(target));
                 let assumed = if declared == target {
                     format!("nothing overrides {called}")
                 } else {
                     format!("every call of {called} reaches {reached}")
                 };
-                let why =
-                    format!("The code assumed that {assumed}, and then {} was loaded.", runtime.class_name(class));
+                let why = format!(
+                    "The code assumed that {assumed}, and then {} was loaded.",
+                    runtime.classes.class_name(class)
+                );
                 self.break_code(code, why, Some(class));
             }
         }
@@ -145,18 +147,18 @@ impl Machine<'_> {
     ) {
         let compilation = &self.engine.code[code].compilation;
         self.runtime.record(|runtime| {
-            let (descriptor, loader_id) = runtime.method_identity(compilation.method);
+            let (descriptor, loader_id) = runtime.classes.method_identity(compilation.method);
             EventBody::Invalidate(InvalidateEvent {
                 compile: compilation.id,
-                method: runtime.method_name(compilation.method),
+                method: runtime.classes.method_name(compilation.method),
                 descriptor,
                 loader_id,
                 osr_bci: compilation.osr_bci,
                 bytes: compilation.event.bytes,
-                jdk: runtime.holder(compilation.method).is_jdk(),
+                jdk: runtime.classes.holder(compilation.method).is_jdk(),
                 reason: reason.into(),
                 explanation,
-                class: class.map(|class| runtime.class_name(class)),
+                class: class.map(|class| runtime.classes.class_name(class)),
                 class_loader_id: class.map(|class| runtime.classes[class].loader.raw()),
                 marked_frames,
             })

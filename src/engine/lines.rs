@@ -14,14 +14,17 @@ use crate::runtime::{MethodId, Runtime, ThreadId};
 
 /// The source of one of the program's methods, within the root of the sources: `game/Board.java`.
 pub fn source_path(runtime: &Runtime, method: MethodId) -> Option<String> {
-    let holder = Some(runtime.holder(method)).filter(|holder| !holder.is_jdk())?;
-    Some(path::join(path::parent(&holder.name), runtime.file(runtime.methods[method].class).source_file()?))
+    let holder = Some(runtime.classes.holder(method)).filter(|holder| !holder.is_jdk())?;
+    Some(path::join(
+        path::parent(&holder.name),
+        runtime.classes.file(runtime.classes.method(method).class).source_file()?,
+    ))
 }
 
 /// The headers of the loops that begin and end on one line.
 pub(super) fn one_line_loops(runtime: &Runtime, method: MethodId) -> Vec<Bci> {
-    let pool = &runtime.file(runtime.methods[method].class).pool;
-    let Some(code) = runtime.code(method) else { return Vec::new() };
+    let pool = &runtime.classes.file(runtime.classes.method(method).class).pool;
+    let Some(code) = runtime.classes.code(method) else { return Vec::new() };
     let is_one_line = |header: Bci, end: Bci| {
         let line = code.line_at(pool, header);
         code.lines(pool).all(|(start, other)| !(header..=end).contains(&start) || Some(other) == line)
@@ -67,8 +70,8 @@ impl Engine {
     /// value, say, or was never reached. A breakpoint there cannot stop that code.
     pub fn compilation_without(&self, runtime: &Runtime, path: &str, line: u32) -> Option<u32> {
         let has_line = |method: MethodId| {
-            let pool = &runtime.file(runtime.methods[method].class).pool;
-            let mut lines = runtime.code(method).into_iter().flat_map(|code| code.lines(pool));
+            let pool = &runtime.classes.file(runtime.classes.method(method).class).pool;
+            let mut lines = runtime.classes.code(method).into_iter().flat_map(|code| code.lines(pool));
             source_path(runtime, method).is_some_and(|it| it == path) && lines.any(|(_, it)| u32::from(it) == line)
         };
         let lacks_it = |installed: &&Installed| {
@@ -76,7 +79,7 @@ impl Engine {
             let all = compilation.inlined.iter().chain([&compilation.method]);
             let methods: Vec<MethodId> = all.copied().filter(|&method| has_line(method)).collect();
             let is_on_line =
-                |at: Origin| methods.contains(&at.method) && runtime.line_at(at.method, at.bci) == Some(line);
+                |at: Origin| methods.contains(&at.method) && runtime.classes.line_at(at.method, at.bci) == Some(line);
             let mut operations = (0..installed.program.len()).map(Position).filter(|&at| !installed.is_join(at));
             !methods.is_empty() && !operations.any(|at| installed.chain_at(at).any(is_on_line))
         };
@@ -85,7 +88,7 @@ impl Engine {
 
     /// The line that is running, if it is the program's, and whether a loop on that one line is starting a turn.
     pub fn own_line(&mut self, runtime: &Runtime) -> Option<(OwnLine, bool)> {
-        let frame = self.innermost().filter(|frame| !runtime.holder(frame.method).is_jdk())?;
+        let frame = self.innermost().filter(|frame| !runtime.classes.holder(frame.method).is_jdk())?;
         let (code, may_be_header) = match self.here()? {
             Place::Compiled { installed, at, .. } if installed.is_join(at) => return None,
             Place::Compiled { installed, at, .. } => {
@@ -93,7 +96,7 @@ impl Engine {
             }
             _ => (None, true),
         };
-        let line = runtime.line_at(frame.method, frame.bci)?;
+        let line = runtime.classes.line_at(frame.method, frame.bci)?;
         let own = OwnLine { thread: self.thread, depth: self.walk_running().count(), code, line };
         Some((own, may_be_header && self.stepping.one_line_loops(runtime, frame.method).contains(&frame.bci)))
     }

@@ -65,9 +65,11 @@ pub(super) fn out_of_code_space<E>(_: E) -> Interrupt {
 
 /// `None` for a native method.
 pub(super) fn analyse(runtime: &Runtime, method: MethodId) -> Attempt<Option<Flow>> {
-    let analyse = |_| Flow::new(runtime.file(runtime.methods[method].class), runtime.method_info(method));
-    let refuse = |error| Interrupt::throw("java/lang/VerifyError", format!("{}: {error}", runtime.method_name(method)));
-    runtime.code(method).map(analyse).transpose().map_err(refuse)
+    let analyse =
+        |_| Flow::new(runtime.classes.file(runtime.classes.method(method).class), runtime.classes.method_info(method));
+    let refuse =
+        |error| Interrupt::throw("java/lang/VerifyError", format!("{}: {error}", runtime.classes.method_name(method)));
+    runtime.classes.code(method).map(analyse).transpose().map_err(refuse)
 }
 
 impl Machine<'_> {
@@ -79,7 +81,7 @@ impl Machine<'_> {
 
     #[cold]
     fn draw_outline(&mut self, method: MethodId) -> Outline {
-        let info = self.runtime.method_info(method);
+        let info = self.runtime.classes.method_info(method);
         let bits = |test: fn(Kind) -> bool| {
             (0..u8::BITS).zip(info.argument_kinds()).map(|(index, kind)| u8::from(test(kind)) << index).sum()
         };
@@ -91,7 +93,7 @@ impl Machine<'_> {
             narrow: bits(|kind| matches!(kind, Kind::Int | Kind::Float)),
         };
         if let Some(id) = outline.native.filter(|&id| self.natives.get(id).is_leaf) {
-            self.runtime.heap.set(self.runtime.methods[method].record.at(record::LEAF), u32::from(id) + 1);
+            self.runtime.heap.set(self.runtime.classes.method(method).record.at(record::LEAF), u32::from(id) + 1);
         }
         *self.engine.methods.get_mut(method).outline.insert(outline)
     }
@@ -110,7 +112,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn try_leaf(&mut self, method: MethodId, arguments: &[Value]) -> Option<Value> {
         self.outline(method);
-        self.try_outlined_leaf(self.runtime.methods[method].record, arguments)
+        self.try_outlined_leaf(self.runtime.classes.method(method).record, arguments)
     }
 
     /// The same, given the record. A method that has no outline yet counts as no leaf.
@@ -119,7 +121,7 @@ impl Machine<'_> {
         let id = self.runtime.heap.get::<u32>(method.at(record::LEAF)).checked_sub(1)?;
         self.settle();
         let body = self.natives.get(id as NativeId).body;
-        let mut call = self.native_call(self.runtime.method_at(method), arguments);
+        let mut call = self.native_call(self.runtime.heap.method_at(method), arguments);
         let result = body(&mut call).ok()?;
         call.pay();
         if self.runtime.heap.wants_collection() {
@@ -161,13 +163,16 @@ impl Machine<'_> {
             }
             return outcome;
         }
-        let (holder, name) = (self.runtime.holder(method), &*self.runtime.method_info(method).name);
+        let (holder, name) = (self.runtime.classes.holder(method), &*self.runtime.classes.method_info(method).name);
         let feature = match self.natives.explain_missing {
             // These only prepare a class's C code.
             _ if holder.is_jdk() && ["registerNatives", "initIDs"].contains(&name) => return Ok(Value::VOID),
             Some(explain) if holder.is_jdk() => explain(&holder.name, name),
             _ => {
-                format!("the native method {} needs JNI, which is outside the subset", self.runtime.method_name(method))
+                format!(
+                    "the native method {} needs JNI, which is outside the subset",
+                    self.runtime.classes.method_name(method)
+                )
             }
         };
         Err(Interrupt::halt(Halt::Unsupported(feature)))
@@ -185,12 +190,15 @@ impl Machine<'_> {
         if let Some(flow) = &flow {
             self.runtime.check_uninterruptible(method, flow.all_instructions());
             if self.profiles_at_once(method) {
-                self.runtime.start_profile(method, flow.all_instructions()).map_err(out_of_code_space)?;
+                self.runtime
+                    .profiles
+                    .start(&mut self.runtime.heap, &self.runtime.classes, method, flow.all_instructions())
+                    .map_err(out_of_code_space)?;
             }
         }
         let decoded = Decoded::new(self.runtime, self.engine.convention(), method, flow.as_ref(), None);
         let decoded = decoded.map_err(out_of_code_space)?;
-        self.runtime.heap.set(self.runtime.methods[method].record.at(record::ENTRY), decoded.header());
+        self.runtime.heap.set(self.runtime.classes.method(method).record.at(record::ENTRY), decoded.header());
         let index = self.engine.decodings.add(decoded);
         self.engine.methods.get_mut(method).fused = Some(index);
         self.set_call_trigger(method);
@@ -224,7 +232,10 @@ impl Machine<'_> {
     /// Starts to profile a method that has been running without.
     pub(super) fn start_profile(&mut self, method: MethodId) -> Attempt<()> {
         let Some(flow) = analyse(self.runtime, method)? else { return Ok(()) };
-        self.runtime.start_profile(method, flow.all_instructions()).map_err(out_of_code_space)?;
+        self.runtime
+            .profiles
+            .start(&mut self.runtime.heap, &self.runtime.classes, method, flow.all_instructions())
+            .map_err(out_of_code_space)?;
         let known = self.engine.methods.get(method);
         for index in known.fused.into_iter().chain(known.plain) {
             self.engine.decodings.get(index).attach_profile(self.runtime);

@@ -80,7 +80,7 @@ impl NativeTable {
     }
 
     pub(super) fn of(&self, runtime: &Runtime, method: MethodId) -> Option<NativeId> {
-        let (holder, info) = (runtime.holder(method), runtime.method_info(method));
+        let (holder, info) = (runtime.classes.holder(method), runtime.classes.method_info(method));
         holder.is_jdk().then(|| self.find(&holder.name, &info.name, &info.descriptor)).flatten()
     }
 

@@ -63,7 +63,7 @@ impl Machine<'_> {
         let entry = decoded.entry();
         engine.park_at(entry);
 
-        self.runtime.threads[self.engine.thread].no_collection += 1;
+        self.runtime.threads.disable_collection(self.engine.thread);
         if self.engine.options.osr_annotation_bug {
             let reflect = self.runtime.library_method(YIELDPOINTS, "savesAllRegisters", "()Z")?;
             let question = Interrupt::call(reflect, Vec::new(), Vec::new(), Resume::Retry);
@@ -92,7 +92,9 @@ impl Machine<'_> {
             self.engine.pop_frame();
         }
         if self.engine.code[code].broken.is_some() {
-            self.runtime.threads[thread].no_collection -= u32::from(through_yieldpoint);
+            if through_yieldpoint {
+                self.runtime.threads.enable_collection(thread);
+            }
             // Only the bug can get here, by loading a class on the way.
             self.engine.park_at(Pc(self.instruction().a as u32));
             return Ok(Next::Poll);
@@ -102,7 +104,9 @@ impl Machine<'_> {
         let site = self.engine.here().map(Place::activations).unwrap_or_default()[0];
         self.swap_frame(code, values.iter().map(|&(_, _, value)| value).collect());
         // The values are in a frame again, where the collector can find them.
-        self.runtime.threads[thread].no_collection -= u32::from(through_yieldpoint);
+        if through_yieldpoint {
+            self.runtime.threads.enable_collection(thread);
+        }
         let from_stage = story.last_stage();
         self.tell(&mut story, 2, || "A compiled frame has taken its place, and goes on with the loop.".into());
         // The frame is at the loop's head, although its first operation may have been hoisted from a later line.
@@ -143,7 +147,7 @@ impl Machine<'_> {
         let runtime = self.runtime.disable_collection(self.engine.thread);
         let (convention, mut walk) = (self.engine.convention(), self.engine.walk_running());
         if through_yieldpoint
-            && !runtime.pragmas(self.engine.interpreting().0.method).contains(Pragmas::SAVE_LS_REGISTERS)
+            && !runtime.classes.pragmas(self.engine.interpreting().0.method).contains(Pragmas::SAVE_LS_REGISTERS)
         {
             return Err(Interrupt::halt(Halt::Broken("the yieldpoint method does not save all registers".into())));
         }

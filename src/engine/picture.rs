@@ -97,7 +97,7 @@ impl Engine {
             Engine::claim_compiled(runtime, &walk, place, &mut claims);
             self.convention().describe(walk.stack, &walk.frame, place.kind(), &mut claims);
             let (tier, compile, marked) = match place {
-                Place::Interpreted { decoded, .. } if runtime.methods[decoded.method].flags.is_native() => {
+                Place::Interpreted { decoded, .. } if runtime.classes.method(decoded.method).flags.is_native() => {
                     (FrameTier::Native, None, false)
                 }
                 Place::Interpreted { .. } => (FrameTier::Interpreted, None, false),
@@ -152,7 +152,9 @@ impl Engine {
                 let kind =
                     claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference) && claim.names.is_none());
                 let name = |named| match named {
-                    Named::Class => format!("class {}", runtime.class_name(runtime.class_at(Cell(bits as u32)))),
+                    Named::Class => {
+                        format!("class {}", runtime.classes.class_name(runtime.heap.class_at(Cell(bits as u32))))
+                    }
                     Named::Code { frame } => show_code(frames.get(frame as usize)),
                 };
                 let value = |kind| {
@@ -225,7 +227,7 @@ impl Machine<'_> {
         const MOST_FRAMES: usize = 64;
         let picture = Some(Arc::new(self.picture_for_event(frames.min(MOST_FRAMES))));
         let activations = self.engine.java_frames(self.engine.thread).take(MOST_FRAMES);
-        let stack: Vec<_> = activations.map(|frame| self.runtime.site(frame.method, frame.bci)).collect();
+        let stack: Vec<_> = activations.map(|frame| self.runtime.classes.site(frame.method, frame.bci)).collect();
         let name = if rule == Rule::NoGc { "no-gc" } else { "frame-overlap" };
         let mut report = format!("{name} violation: {message}");
         for site in &stack {

@@ -98,7 +98,7 @@ impl Machine<'_> {
         self.notice_changes();
         match *next {
             Next::Begin => {
-                let call = self.runtime.take_start(self.engine.thread);
+                let call = self.runtime.threads.take_start(&self.runtime.heap, self.engine.thread);
                 let idle = || Interrupt::halt(Halt::Broken("a thread was run that has nothing to do".into()));
                 call.map(|call| Next::Upcall(Box::new(call))).ok_or_else(idle)
             }

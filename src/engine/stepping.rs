@@ -54,17 +54,19 @@ impl Stepping {
     }
 
     fn find_starts(&mut self, runtime: &Runtime, method: MethodId) -> Option<Vec<Bci>> {
-        let (path, code) = (lines::source_path(runtime, method)?, runtime.code(method)?);
+        let (path, code) = (lines::source_path(runtime, method)?, runtime.classes.code(method)?);
         let mut starts = self.one_line_loops(runtime, method).to_vec();
-        starts.extend(code.lines(&runtime.file(runtime.methods[method].class).pool).map(|(start, _)| start));
+        starts.extend(
+            code.lines(&runtime.classes.file(runtime.classes.method(method).class).pool).map(|(start, _)| start),
+        );
         let is_wanted = |line| self.breakpoints.contains(&(path.clone(), line));
-        starts.retain(|&start| runtime.line_at(method, start).is_some_and(is_wanted));
+        starts.retain(|&start| runtime.classes.line_at(method, start).is_some_and(is_wanted));
         Some(starts)
     }
 
     fn is_on_breakpoint(&mut self, runtime: &Runtime, Origin { method, bci, .. }: Origin) -> bool {
         let starts = self.starts_in(runtime, method);
-        starts.iter().any(|&start| runtime.line_at(method, start) == runtime.line_at(method, bci))
+        starts.iter().any(|&start| runtime.classes.line_at(method, start) == runtime.classes.line_at(method, bci))
     }
 
     /// Whether compiled code that goes `from` one operation `to` another starts a visit to a line with a breakpoint.
@@ -75,7 +77,7 @@ impl Stepping {
         from: Option<stepper::Position>,
         to: stepper::Position,
     ) -> bool {
-        let visit = |origin: Origin| (origin.site, runtime.line_at(origin.method, origin.bci));
+        let visit = |origin: Origin| (origin.site, runtime.classes.line_at(origin.method, origin.bci));
         let is_under_way = |origin| from.is_some_and(|from| code.chain_at(from).any(|it| visit(it) == visit(origin)));
         !code.is_join(to)
             && code.chain_at(to).any(|origin| {
@@ -151,7 +153,7 @@ impl Machine<'_> {
     }
 
     fn stops_throughout(&self, method: MethodId) -> bool {
-        self.engine.stepping.own_code && !self.runtime.holder(method).is_jdk()
+        self.engine.stepping.own_code && !self.runtime.classes.holder(method).is_jdk()
     }
 
     /// Compiled code calls other compiled code by itself, so it may run freely only if no code has a place to stop.
@@ -198,7 +200,7 @@ impl Machine<'_> {
         let (method, plain, block) = (decoded.method, decoded.plain, decoded.block_starting_at(self.engine.stack.pc()));
         // These instructions stand between bytecodes, or for none.
         let is_bytecode = self.instruction().op != Opcode::Loop && !self.instruction().locks_method();
-        if !plain && is_bytecode && self.runtime.code(method).is_some() && self.is_watched(method) {
+        if !plain && is_bytecode && self.runtime.classes.code(method).is_some() && self.is_watched(method) {
             // A block's first fused instruction has the bci of the last bytecode in it, though none of them has run.
             let plain = self.plain_decoding(method)?;
             self.engine.park_at(block.map_or_else(|| plain.mark_at(point.bci()), |block| plain.block_start(block)));
@@ -221,7 +223,7 @@ impl Machine<'_> {
     pub(super) fn return_to_plain_decoding(&mut self) -> Attempt<()> {
         let (decoded, point) = self.engine.interpreting();
         let (method, plain) = (decoded.method, decoded.plain);
-        let is_bytecode = !self.instruction().locks_method() && self.runtime.code(method).is_some();
+        let is_bytecode = !self.instruction().locks_method() && self.runtime.classes.code(method).is_some();
         if !plain && is_bytecode && self.is_watched(method) {
             let call = Instruction::after(self.plain_decoding(method)?.mark_at(point.bci()));
             self.engine.stack.set_pc(call);

@@ -122,7 +122,7 @@ impl Machine<'_> {
             return Story::default();
         }
         let mut activations = self.engine.walk_running().take(frames).flat_map(|place| place.activations());
-        let library = activations.all(|activation| self.runtime.holder(activation.method).is_jdk());
+        let library = activations.all(|activation| self.runtime.classes.holder(activation.method).is_jdk());
         drop(activations);
         let told = &mut self.engine.stories.0[usize::from(library)];
         *told = told.saturating_add(1);

@@ -219,7 +219,8 @@ impl Machine<'_> {
 
     fn may_switch(&self) -> bool {
         let innermost = self.engine.here().and_then(|place| place.activations().first().copied());
-        let holds_on = innermost.is_some_and(|it| self.runtime.pragmas(it.method).contains(Pragmas::NO_YIELDPOINTS));
+        let holds_on =
+            innermost.is_some_and(|it| self.runtime.classes.pragmas(it.method).contains(Pragmas::NO_YIELDPOINTS));
         !holds_on && !self.collection_is_disabled()
     }
 

@@ -66,7 +66,7 @@ impl Machine<'_> {
     /// another, even a method that each job calls once would be compiled in the end.
     pub fn cool_down(&mut self) {
         for method in self.engine.methods.decoded() {
-            let (calls, options) = (self.runtime.invocations(method), &self.engine.options);
+            let (calls, options) = (self.runtime.classes.invocations(&self.runtime.heap, method), &self.engine.options);
             let history = self.engine.tiers.histories.entry(method).or_default();
             history.calls_due = Some(calls.saturating_add(options.compile_threshold));
             history.back_edges_due = Some(history.back_edges.saturating_add(options.osr_threshold));
@@ -80,18 +80,21 @@ impl Machine<'_> {
 
     pub(super) fn profiles_at_once(&self, method: MethodId) -> bool {
         let options = &self.engine.options;
-        options.profile && (options.eager || !self.runtime.holder(method).is_jdk())
+        options.profile && (options.eager || !self.runtime.classes.holder(method).is_jdk())
     }
 
     fn awaits_profile(&self, method: MethodId) -> bool {
-        let flags = self.runtime.methods[method].flags;
-        self.engine.options.profile && !self.runtime.is_profiled(method) && !flags.is_native() && !flags.is_abstract()
+        let flags = self.runtime.classes.method(method).flags;
+        self.engine.options.profile
+            && !self.runtime.profiles.is_profiled(method)
+            && !flags.is_native()
+            && !flags.is_abstract()
     }
 
     /// The invocations at which the method is next compiled.
     fn calls_due(&self, method: MethodId) -> u32 {
         let (options, history) = (&self.engine.options, self.history(method));
-        if !options.compile || history.refused || self.runtime.methods[method].flags.is_native() {
+        if !options.compile || history.refused || self.runtime.classes.method(method).flags.is_native() {
             return u32::MAX;
         }
         let with_loops = options.mixed_threshold.saturating_sub(history.back_edges).max(options.least_calls);
@@ -99,16 +102,16 @@ impl Machine<'_> {
     }
 
     pub(super) fn code_of(&self, method: MethodId) -> Option<CodeId> {
-        let number: u32 = self.runtime.heap.get(self.runtime.methods[method].record.at(record::CODE));
+        let number: u32 = self.runtime.heap.get(self.runtime.classes.method(method).record.at(record::CODE));
         number.checked_sub(1).map(CodeId::from_raw)
     }
 
     pub(super) fn set_code(&mut self, method: MethodId, code: Option<CodeId>) {
-        let record = self.runtime.methods[method].record;
+        let record = self.runtime.classes.method(method).record;
         self.runtime.heap.set(record.at(record::CODE), code.map_or(0, |code| code.raw() + 1));
         self.runtime.heap.set(record.at(record::FUNCTION), 0u32);
-        self.runtime.methods[method].compiled_size =
-            code.map_or(0, |code| self.engine.code[code].compilation.event.operations);
+        let size = code.map_or(0, |code| self.engine.code[code].compilation.event.operations);
+        self.runtime.classes.set_compiled_size(method, size);
         self.set_call_trigger(method);
     }
 
@@ -120,7 +123,7 @@ impl Machine<'_> {
         } else {
             self.calls_due(method)
         };
-        self.runtime.heap.set(self.runtime.methods[method].record.at(record::CALL_TRIGGER), trigger);
+        self.runtime.heap.set(self.runtime.classes.method(method).record.at(record::CALL_TRIGGER), trigger);
     }
 
     fn osr_threshold(&self) -> u32 {
@@ -133,7 +136,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn wind_loop_countdown(&mut self, method: MethodId) {
-        self.runtime.heap.set(self.runtime.methods[method].record.at(record::LOOP_COUNTDOWN), self.loop_tick());
+        self.runtime.heap.set(self.runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN), self.loop_tick());
     }
 
     /// The compiled code that a call should enter. If there is none, the call is counted for the interpreter.
@@ -141,7 +144,8 @@ impl Machine<'_> {
         if let Some(code) = self.code_of(method) {
             return Ok(Some(code));
         }
-        let (record, calls) = (self.runtime.methods[method].record, self.runtime.invocations(method));
+        let (record, calls) =
+            (self.runtime.classes.method(method).record, self.runtime.classes.invocations(&self.runtime.heap, method));
         if calls >= self.runtime.heap.get(record.at(record::CALL_TRIGGER)) && !self.is_leaf(method) {
             if self.awaits_profile(method) {
                 self.start_profile(method)?;
@@ -179,7 +183,7 @@ impl Machine<'_> {
         let back_edges = history.back_edges.saturating_add(self.loop_tick());
         let options = &self.engine.options;
         let may_replace = options.compile && options.use_osr && !self.collection_is_disabled();
-        let has_yieldpoints = !self.runtime.pragmas(method).contains(Pragmas::NO_YIELDPOINTS);
+        let has_yieldpoints = !self.runtime.classes.pragmas(method).contains(Pragmas::NO_YIELDPOINTS);
         let mut code = None;
         if self.awaits_profile(method) {
             self.start_profile(method)?;
@@ -205,7 +209,7 @@ impl Machine<'_> {
         self.engine.tiers.loops.insert((method, bci), code);
         if code.is_some() {
             // If the method is called again, its loop should not have to start in the interpreter each time.
-            let calls = self.runtime.invocations(method);
+            let calls = self.runtime.classes.invocations(&self.runtime.heap, method);
             self.engine.tiers.histories.entry(method).or_default().calls_due = Some(calls + 1);
         }
         Ok(code)
@@ -214,7 +218,7 @@ impl Machine<'_> {
     /// Puts off the next compilation of a method whose code has been discarded, the longer the more often that has
     /// happened. Meanwhile the interpreter learns what the code had not expected.
     pub(super) fn back_off(&mut self, method: MethodId, profile_again: bool) {
-        let (calls, options) = (self.runtime.invocations(method), &self.engine.options);
+        let (calls, options) = (self.runtime.classes.invocations(&self.runtime.heap, method), &self.engine.options);
         let history = self.engine.tiers.histories.entry(method).or_default();
         history.discarded += 1;
         history.refused |= history.discarded >= options.recompilation_cutoff;
@@ -230,13 +234,13 @@ impl Machine<'_> {
 
     fn refuse(&mut self, method: MethodId, osr_bci: Option<Bci>, refusal: Refusal) -> Attempt<Option<CodeId>> {
         if let Refusal::Broken(_) = refusal {
-            let message = format!("the compiler failed on {}: {refusal}", self.runtime.method_name(method));
+            let message = format!("the compiler failed on {}: {refusal}", self.runtime.classes.method_name(method));
             return Err(Interrupt::halt(Halt::Broken(message)));
         }
         self.runtime.record(|runtime| {
-            let (descriptor, loader_id) = runtime.method_identity(method);
+            let (descriptor, loader_id) = runtime.classes.method_identity(method);
             let (jdk, method, reason) =
-                (runtime.holder(method).is_jdk(), runtime.method_name(method), refusal.to_string());
+                (runtime.classes.holder(method).is_jdk(), runtime.classes.method_name(method), refusal.to_string());
             EventBody::NotCompiled(NotCompiledEvent { method, descriptor, loader_id, osr_bci, jdk, reason })
         });
         Ok(None)

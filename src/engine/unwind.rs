@@ -12,8 +12,8 @@ impl Machine<'_> {
     /// Goes to the youngest frame's handler for an exception, or else pops the frame.
     pub(super) fn unwind(&mut self, exception: Ref) -> Attempt<Next> {
         let (decoded, point) = self.engine.interpreting();
-        let (decoded, class) = (decoded.clone(), self.runtime.methods[decoded.method].class);
-        let has_handlers = self.runtime.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
+        let (decoded, class) = (decoded.clone(), self.runtime.classes.method(decoded.method).class);
+        let has_handlers = self.runtime.classes.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
         if let Some(flow) = has_handlers.then(|| decoded.flow(self.runtime)).flatten() {
             for catch in &flow.blocks[decoded.block(point)].catches {
                 if catch.class.map_or(Ok(true), |caught| self.catches(class, caught, exception))? {
@@ -31,11 +31,12 @@ impl Machine<'_> {
 
     fn catches(&mut self, class: ClassId, caught: CpIndex, exception: Ref) -> Attempt<bool> {
         // Most handlers are ruled out by name, with no class loaded while an exception is on its way.
-        let name = self.runtime.file(class).pool.class_name(caught);
+        let name = self.runtime.classes.file(class).pool.class_name(caught);
         let classes = &self.runtime.classes;
-        let mut lineage = std::iter::successors(Some(self.runtime.class_of(exception)), |&it| classes[it].superclass);
+        let mut lineage =
+            std::iter::successors(Some(self.runtime.heap.class_of(exception)), |&it| classes[it].superclass);
         // But compiled code that has stopped for want of the class would go on stopping.
-        let is_wanted = self.runtime.traps_in(self.engine.interpreting().0.method, TrapReason::Unloaded) > 0;
+        let is_wanted = self.runtime.profiles.traps_in(self.engine.interpreting().0.method, TrapReason::Unloaded) > 0;
         if !is_wanted && !lineage.any(|ancestor| *classes[ancestor].name == *name) {
             return Ok(false);
         }

@@ -15,8 +15,8 @@ use rustc_hash::FxHashMap;
 
 /// The source variable that a local is at a bytecode, if the class was compiled with `-g`.
 pub(super) fn variable(runtime: &Runtime, method: MethodId, local: u16, bci: Bci) -> Option<Variable> {
-    let pool = &runtime.file(runtime.methods[method].class).pool;
-    let found = runtime.code(method)?.local_variable(pool, local, bci)?;
+    let pool = &runtime.classes.file(runtime.classes.method(method).class).pool;
+    let found = runtime.classes.code(method)?.local_variable(pool, local, bci)?;
     Some(Variable { name: found.name.to_owned(), descriptor: found.descriptor.to_owned() })
 }
 
@@ -59,7 +59,7 @@ pub(super) fn of_compiled(
 
     let operation = installed.program.origin(compilation, at);
     for here in compilation.chain(operation) {
-        let line = |bci| runtime.line_at(here.method, bci);
+        let line = |bci| runtime.classes.line_at(here.method, bci);
         // A store is no operation, so a value that has been computed on the store's line has as good as arrived.
         let has_happened = |it: &Assignment| {
             let Node { operation, origin: made, .. } = graph.nodes[it.value];
@@ -86,8 +86,8 @@ pub(super) fn of_compiled(
 /// A removed object is only the values of its fields, which are named as the source would reach them: `p.x`.
 fn name_fields(runtime: &Runtime, object: &RemovedObject, names: &mut FxHashMap<ValueId, Variable>) {
     let Some(owner) = names.get(&object.value).map(|variable| variable.name.clone()) else { return };
-    for field in runtime.superclasses(object.class).flat_map(|class| runtime.classes[class].fields()) {
-        let (info, offset) = (runtime.field_info(field), runtime.fields[field].offset);
+    for field in runtime.classes.superclasses(object.class).flat_map(|class| runtime.classes[class].fields()) {
+        let (info, offset) = (runtime.classes.field_info(field), runtime.classes.field(field).offset);
         if let Some(held) = object.fields.iter().find(|held| !info.flags.is_static() && held.offset == offset) {
             let variable = Variable { name: format!("{owner}.{}", info.name), descriptor: info.descriptor.to_string() };
             names.entry(held.value).or_insert(variable);
@@ -108,7 +108,7 @@ pub(super) fn show_value(runtime: &Runtime, kind: Kind, value: Value) -> String 
 
 pub(super) fn show_object(runtime: &Runtime, object: Ref) -> String {
     match object.non_null() {
-        Some(object) => format!("{}@{:x}", runtime.class_name(runtime.class_of(object)), object.0),
+        Some(object) => format!("{}@{:x}", runtime.classes.class_name(runtime.heap.class_of(object)), object.0),
         None => "null".into(),
     }
 }

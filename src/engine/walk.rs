@@ -19,9 +19,18 @@ pub struct JavaFrame {
 
 impl JavaFrame {
     pub fn describe(self, runtime: &Runtime) -> Activation {
-        let Site { method, descriptor, loader_id, bci, line } = runtime.site(self.method, self.bci);
-        let source_file = runtime.file(runtime.methods[self.method].class).source_file().map(str::to_owned);
-        Activation { method, descriptor, loader_id, bci, line, source_file, jdk: runtime.holder(self.method).is_jdk() }
+        let Site { method, descriptor, loader_id, bci, line } = runtime.classes.site(self.method, self.bci);
+        let source_file =
+            runtime.classes.file(runtime.classes.method(self.method).class).source_file().map(str::to_owned);
+        Activation {
+            method,
+            descriptor,
+            loader_id,
+            bci,
+            line,
+            source_file,
+            jdk: runtime.classes.holder(self.method).is_jdk(),
+        }
     }
 }
 

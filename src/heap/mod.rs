@@ -200,6 +200,15 @@ impl Heap {
         Ok(Cell(start))
     }
 
+    /// Copies words into the fixed area, with a zero after them.
+    pub fn allocate_table(&mut self, words: &[u32]) -> Result<Cell, HeapFull> {
+        let table = self.allocate_fixed(4 * (words.len() as u32 + 1))?;
+        for (index, &word) in (0..).zip(words) {
+            self.set(table.at(4 * index), word);
+        }
+        Ok(table)
+    }
+
     /// Takes a root cell: a reference at a fixed address, which the collector keeps alive and up to date.
     pub fn allocate_root(&mut self, value: Ref) -> Result<Cell, HeapFull> {
         let cell = self.books.roots_top;

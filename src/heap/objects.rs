@@ -1,7 +1,8 @@
 //! Instances and arrays, as far as their class records describe them.
 
 use super::layout::{class_record as record, *};
-use super::{Cell, Heap, HeapFull, MAX_LIMIT, Ref, Scalar};
+use super::{Cell, Heap, HeapFull, MAX_LIMIT, Ref, Scalar, Value};
+use crate::classfile::FieldType;
 
 impl Heap {
     #[inline(always)]
@@ -190,6 +191,33 @@ impl Heap {
             Some(true)
         } else {
             (offset != record::CHECK_CACHE).then_some(false)
+        }
+    }
+
+    /// Reads a field or element at an address, widened as an operand is.
+    #[inline]
+    pub fn load(&self, field_type: FieldType, address: u32) -> Value {
+        match field_type {
+            FieldType::Boolean => i32::from(self.get::<u8>(address)).into(),
+            FieldType::Byte => i32::from(self.get::<i8>(address)).into(),
+            FieldType::Char => i32::from(self.get::<u16>(address)).into(),
+            FieldType::Short => i32::from(self.get::<i16>(address)).into(),
+            FieldType::Int => self.get::<i32>(address).into(),
+            FieldType::Float | FieldType::Reference => Value(self.get::<u32>(address).into()),
+            FieldType::Long | FieldType::Double => Value(self.get(address)),
+        }
+    }
+
+    /// Writes a field or element at an address, with the write barrier.
+    #[inline]
+    pub fn store(&mut self, field_type: FieldType, address: u32, value: Value) {
+        match field_type {
+            FieldType::Boolean => self.set(address, value.0 as u8 & 1),
+            FieldType::Byte => self.set(address, value.0 as u8),
+            FieldType::Char | FieldType::Short => self.set(address, value.0 as u16),
+            FieldType::Int | FieldType::Float => self.set(address, value.0 as u32),
+            FieldType::Long | FieldType::Double => self.set(address, value.0),
+            FieldType::Reference => self.set_ref(address, value.reference()),
         }
     }
 

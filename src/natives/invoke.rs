@@ -19,7 +19,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("staticFieldOffset", Native::leaf(offset)),
             (
                 "staticFieldBase",
-                Native::leaf(|call| Ok(call.runtime.mirror(call.runtime.fields[field(call)?].class).into())),
+                Native::leaf(|call| Ok(call.runtime.mirror(call.runtime.classes.field(field(call)?).class).into())),
             ),
             ("setCallSiteTargetNormal", Native::ordinary(retarget)),
             ("setCallSiteTargetVolatile", Native::ordinary(retarget)),
@@ -51,10 +51,15 @@ fn expand(call: &mut NativeCall) -> Attempt<Value> {
     let (member_name, runtime) = (call.object(0)?, &mut *call.runtime);
     let member = runtime.resolved_member(member_name).ok_or_else(|| internal_error("nothing to expand"))?;
     let (name, descriptor) = match member {
-        Member::Field(field) => (&runtime.field_info(field).name, &runtime.field_info(field).descriptor),
-        Member::Method(method) => (&runtime.method_info(method).name, &runtime.method_info(method).descriptor),
+        Member::Field(field) => {
+            (&runtime.classes.field_info(field).name, &runtime.classes.field_info(field).descriptor)
+        }
+        Member::Method(method) => {
+            (&runtime.classes.method_info(method).name, &runtime.classes.method_info(method).descriptor)
+        }
     };
-    let (name, descriptor, class) = (name.clone(), descriptor.clone(), runtime.mirror(runtime.declaration(member).0));
+    let (name, descriptor, class) =
+        (name.clone(), descriptor.clone(), runtime.mirror(runtime.classes.declaration(member).0));
     for (part, value) in
         [("clazz", class), ("name", runtime.intern(&name)?), ("type", runtime.new_string(&descriptor)?)]
     {
@@ -104,7 +109,7 @@ fn field(call: &NativeCall) -> Attempt<FieldId> {
 }
 
 fn offset(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(call.runtime.unsafe_offset(field(call)?).into())
+    Ok(call.runtime.classes.unsafe_offset(field(call)?).into())
 }
 
 fn retarget(call: &mut NativeCall) -> Attempt<Value> {
@@ -114,6 +119,7 @@ fn retarget(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn refuse_reflection(call: &mut NativeCall) -> Attempt<Value> {
-    let message = format!("cannot reflectively invoke MethodHandle.{}", call.runtime.method_info(call.method).name);
+    let message =
+        format!("cannot reflectively invoke MethodHandle.{}", call.runtime.classes.method_info(call.method).name);
     Err(Interrupt::throw("java/lang/UnsupportedOperationException", message))
 }

@@ -56,7 +56,7 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
         return constructed.kept();
     }
     let class = call.runtime.class_of_mirror(call.object(0)?);
-    let constructor = call.runtime.declared_method(class, "<init>", "()V");
+    let constructor = call.runtime.classes.declared_method(class, "<init>", "()V");
     let constructor = constructor.ok_or_else(|| Interrupt::throw("java/lang/NoSuchMethodError", "<init>"))?;
     let object = call.runtime.new_object(class)?;
     Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native))

@@ -24,13 +24,13 @@ impl Deref for NoCollection<'_> {
 
 impl Drop for NoCollection<'_> {
     fn drop(&mut self) {
-        self.runtime.threads[self.thread].no_collection -= 1;
+        self.runtime.threads.enable_collection(self.thread);
     }
 }
 
 impl Runtime {
     pub fn disable_collection(&mut self, thread: ThreadId) -> NoCollection<'_> {
-        self.threads[thread].no_collection += 1;
+        self.threads.disable_collection(thread);
         NoCollection { runtime: self, thread }
     }
 
@@ -51,7 +51,7 @@ impl Runtime {
             });
         }
         if self.heap.has_pending_references() {
-            self.wake_reference_handler();
+            self.threads.wake_reference_handler(&mut self.heap);
         }
         collected
     }

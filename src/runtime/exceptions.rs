@@ -1,28 +1,10 @@
-//! The exceptions that the VM itself throws, with HotSpot's messages.
+//! Constructing the exceptions that the VM itself throws, even when the heap is full.
 
-use super::{Attempt, ClassId, Halt, Interrupt, LoaderId, NewException, Resume, Runtime, ThreadId};
 use crate::heap::Ref;
+use crate::runtime::{Attempt, Halt, Interrupt, NewException, Resume, Runtime, ThreadId};
 
 const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
 const HEAP_SPACE: &str = "Java heap space";
-
-impl Interrupt {
-    #[cold]
-    pub fn index_out_of_bounds(index: i32, length: i32) -> Interrupt {
-        let message = format!("Index {index} out of bounds for length {length}");
-        Interrupt::throw("java/lang/ArrayIndexOutOfBoundsException", message)
-    }
-
-    #[cold]
-    pub fn division_by_zero() -> Interrupt {
-        Interrupt::throw("java/lang/ArithmeticException", "/ by zero")
-    }
-
-    #[cold]
-    pub fn negative_array_size(length: i32) -> Interrupt {
-        Interrupt::throw("java/lang/NegativeArraySizeException", length.to_string())
-    }
-}
 
 impl Runtime {
     /// Starts to construct an exception. The answer is the call of its constructor, at whose end it is thrown.
@@ -47,7 +29,7 @@ impl Runtime {
         let class = self.boot_class(exception.class)?;
         self.initialize(thread, class)?;
         let object = self.new_object(class)?;
-        let takes_cause = self.declared_method(class, "<init>", "(Ljava/lang/Throwable;)V").is_some();
+        let takes_cause = self.classes.declared_method(class, "<init>", "(Ljava/lang/Throwable;)V").is_some();
         let (descriptor, argument, late_cause) = match &exception.message {
             Some(message) => ("(Ljava/lang/String;)V", Some(self.new_string(message)?), cause.non_null()),
             None if takes_cause && !cause.is_null() => ("(Ljava/lang/Throwable;)V", Some(cause), None),
@@ -79,58 +61,5 @@ impl Runtime {
         let error = self.unconstructed_error(OUT_OF_MEMORY, HEAP_SPACE)?;
         self.known.spare_error = self.heap.allocate_root(error)?;
         Ok(())
-    }
-
-    /// An error with a message and nothing else. `Throwable` takes its null fields to mean that they cannot be set.
-    pub(super) fn unconstructed_error(&mut self, class: &str, message: &str) -> Attempt<Ref> {
-        let class = self.boot_class(class)?;
-        let (error, message) = (self.new_object(class)?, self.new_string(message)?);
-        self.set_named(error, "detailMessage", message);
-        Ok(error)
-    }
-
-    /// A class's module and loader: `module java.base of loader 'bootstrap'`.
-    pub fn whereabouts(&self, class: ClassId, with_parent: bool) -> String {
-        let class = &self.classes[class];
-        let module = match &self.modules[class.module] {
-            super::Module { name: None, .. } => "unnamed module".to_owned(),
-            super::Module { name: Some(name), version: Some(version), .. } if !class.is_jdk() => {
-                format!("module {name}@{version}")
-            }
-            super::Module { name: Some(name), .. } => format!("module {name}"),
-        };
-        let mut place = format!("{module} of loader {}", self.loader_in_message(class.loader));
-        if with_parent && !self.loaders[class.loader].built_in && class.loader != LoaderId::BOOT {
-            let parent = self.loaders[class.loader].parent.unwrap_or(LoaderId::BOOT);
-            place += &format!(", parent loader {}", self.loader_in_message(parent));
-        }
-        place
-    }
-
-    /// Where two classes are, as HotSpot says in brackets after a message about both.
-    pub fn whereabouts_of_both(&self, one: ClassId, other: ClassId, with_parent: bool) -> String {
-        let (first, second) = (self.class_name(one), self.class_name(other));
-        let place = self.whereabouts(one, with_parent);
-        if self.classes[one].module == self.classes[other].module {
-            format!("{first} and {second} are in {place}")
-        } else {
-            format!("{first} is in {place}; {second} is in {}", self.whereabouts(other, with_parent))
-        }
-    }
-
-    #[cold]
-    pub fn class_cast_error(&self, from: ClassId, to: ClassId) -> Interrupt {
-        let (places, from, to) =
-            (self.whereabouts_of_both(from, to, false), self.class_name(from), self.class_name(to));
-        Interrupt::throw(
-            "java/lang/ClassCastException",
-            format!("class {from} cannot be cast to class {to} ({places})"),
-        )
-    }
-
-    /// For storing an object of this class in an array that cannot hold it.
-    #[cold]
-    pub fn array_store_error(&self, class: ClassId) -> Interrupt {
-        Interrupt::throw("java/lang/ArrayStoreException", self.class_name(class))
     }
 }

@@ -5,11 +5,10 @@
 //! By then the answer is cached or the obstacle is gone. So an operation must have no visible effect before its last
 //! possible interrupt, and in exchange nothing is ever half done on the host's stack.
 
-use super::handles::HandleStep;
-use super::{ClassId, LoaderId, MethodId, Runtime, ThreadId};
-use crate::classfile::CpIndex;
+use crate::classfile::{Bci, CpIndex};
 use crate::heap::{HeapFull, Ref, Value};
 use crate::library::NeedPack;
+use crate::runtime::{ClassId, LoaderId, MethodId};
 use serde::{Deserialize, Serialize};
 
 pub type Attempt<T> = Result<T, Interrupt>;
@@ -18,13 +17,13 @@ pub type Attempt<T> = Result<T, Interrupt>;
 #[derive(Clone, Debug)]
 pub enum Interrupt {
     Throw(Ref),
-    /// The engine passes this to [`Runtime::raise`], which constructs the exception.
+    /// The engine passes this to [`super::Runtime::raise`], which constructs the exception.
     ThrowNew(Box<NewException>),
-    /// The engine runs the method above an entry frame, and then calls [`Runtime::resume`].
+    /// The engine runs the method above an entry frame, and then calls [`super::Runtime::resume`].
     Call(Box<Upcall>),
     /// The thread has been set aside, or has yielded. It retries when it next runs.
     Block,
-    /// The engine collects and retries once. If that fails too, it turns to [`Runtime::out_of_memory`].
+    /// The engine collects and retries once. If that fails too, it turns to [`super::Runtime::out_of_memory`].
     HeapFull,
     NeedPack(String),
     /// The inlining policy's own VM is waiting for this file from the host.
@@ -107,6 +106,24 @@ pub enum LoadPurpose {
     Supertype,
 }
 
+/// What a linker in `MethodHandleNatives` was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum HandleStep {
+    /// The `MethodType` of these parameters and this result.
+    MethodType(Box<[ClassId]>),
+    /// The value of a constant.
+    Constant(ClassId, CpIndex),
+    /// The invoker of a call. Its appendix is left in the array that the upcall keeps.
+    Call(LinkSite),
+}
+
+/// Something that is linked once. Two `invokedynamic` instructions are two sites even if they share a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LinkSite {
+    Constant(ClassId, CpIndex),
+    Instruction(MethodId, Bci),
+}
+
 /// Which of the calls that make up a thread's life has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ThreadStep {
@@ -167,6 +184,27 @@ impl Interrupt {
         Interrupt::throw_plain("java/lang/NullPointerException")
     }
 
+    #[cold]
+    pub(super) fn incompatible(message: String) -> Interrupt {
+        Interrupt::throw("java/lang/IncompatibleClassChangeError", message)
+    }
+
+    #[cold]
+    pub fn index_out_of_bounds(index: i32, length: i32) -> Interrupt {
+        let message = format!("Index {index} out of bounds for length {length}");
+        Interrupt::throw("java/lang/ArrayIndexOutOfBoundsException", message)
+    }
+
+    #[cold]
+    pub fn division_by_zero() -> Interrupt {
+        Interrupt::throw("java/lang/ArithmeticException", "/ by zero")
+    }
+
+    #[cold]
+    pub fn negative_array_size(length: i32) -> Interrupt {
+        Interrupt::throw("java/lang/NegativeArraySizeException", length.to_string())
+    }
+
     pub fn call(method: MethodId, arguments: Vec<Value>, keep: Vec<Ref>, resume: Resume) -> Interrupt {
         Interrupt::Call(Box::new(Upcall { method, arguments, keep, resume }))
     }
@@ -186,28 +224,5 @@ impl From<HeapFull> for Interrupt {
 impl From<NeedPack> for Interrupt {
     fn from(NeedPack(name): NeedPack) -> Interrupt {
         Interrupt::NeedPack(name)
-    }
-}
-
-impl Runtime {
-    /// Takes the outcome of an upcall, whose entry frame has been popped.
-    pub fn resume(
-        &mut self,
-        thread: ThreadId,
-        resume: Resume,
-        keep: Vec<Ref>,
-        outcome: Result<Value, Ref>,
-    ) -> Attempt<Resumed> {
-        match resume {
-            Resume::Retry => outcome.map(|_| Resumed::Retry).map_err(Interrupt::Throw),
-            Resume::Return => outcome.map(Resumed::Return).map_err(Interrupt::Throw),
-            Resume::Native => Ok(Resumed::Native(NativeState { keep, outcome })),
-            Resume::Throw => Err(Interrupt::Throw(outcome.err().unwrap_or_else(|| self.constructed(&keep)))),
-            Resume::Initialized(class) => self.initializer_ended(thread, class, outcome.err()),
-            Resume::Loaded { loader, name, purpose } => self.loader_answered(thread, loader, &name, purpose, outcome),
-            Resume::Quietly { class, index, inner } => self.quiet_load_ended(thread, (class, index), *inner, outcome),
-            Resume::Handle(step) => self.handle_step_ended(step, &keep, outcome),
-            Resume::Thread(step) => self.thread_step_ended(thread, step, outcome.err()),
-        }
     }
 }

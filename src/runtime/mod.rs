@@ -3,62 +3,55 @@
 //! The [`Runtime`] is plain data. Classes, methods and threads are named by index, and whatever the interpreter or
 //! emitted code must read quickly (dispatch tables, statics, counters) is laid out in the heap's fixed area.
 //!
-//! Nothing here runs Java code. An operation that needs to, or that must wait, answers with an [`Interrupt`] and is
-//! run again afterwards. Operations that take `&self` never load, link or allocate, and so are all that the compiler
-//! and a holder of [`collection::NoCollection`] can reach.
+//! Each part of that data has an owner, such as [`Classes`] or [`Threads`], whose fields are private to its file and
+//! whose methods take what else they need. A method of `Runtime` itself is one that spans several owners.
+//!
+//! Nothing here runs Java code. An operation that needs to, or that must wait, returns an [`Interrupt`] and is run
+//! again afterwards. Operations that take `&self` never load, link or allocate, and so are all that the compiler and a
+//! holder of [`collection::NoCollection`] can reach.
+//!
+//! The modules are listed from the bottom up, here and in each folder. Any of them may use this file.
 
-mod access;
-mod boxing;
-mod class;
-mod collection;
-mod constraints;
-mod defining;
-mod dispatch;
-mod exceptions;
-mod handles;
-mod hierarchy;
-mod initialization;
-mod interned;
 mod interrupt;
-mod known;
-mod layout;
-mod loading;
-mod locks;
-mod lookup;
-mod modules;
-mod monitors;
-mod objects;
-mod pragmas;
-pub mod profile;
-mod resolution;
-mod scheduler;
-mod strings;
-mod threads;
-mod uninterruptible;
-mod verification;
 
-pub use access::Member;
-pub use boxing::widen;
-pub use class::*;
-pub use defining::{Definition, Hidden};
+mod known;
+
+mod classes;
+
+mod namespaces;
+
+pub mod profile;
+
+mod objects;
+
+mod threads;
+
+mod linking;
+
+mod uninterruptible;
+
+mod exceptions;
+
+mod collection;
+
+mod lifecycle;
+
+mod bootstrap;
+
+pub use classes::*;
 pub use interrupt::*;
 pub use known::Known;
-pub use layout::VM_WORD;
-pub use loading::Loader;
-pub use locks::Lock;
-pub use modules::{Audience, Module};
-pub use objects::STATIC_OFFSET;
-pub use pragmas::{InlineCondition, PragmaMatching, Pragmas};
-pub use resolution::{HandleIntrinsic, Linkage, Resolved};
-pub use scheduler::Clock;
-pub use threads::{Thread, ThreadState};
+pub use namespaces::{Audience, Loaders, Module, Modules};
+pub use objects::widen;
+pub use threads::{Clock, Lock, Monitors, ThreadState, Threads};
 
 use crate::events::{EventBody, EventLog};
-use crate::heap::Heap;
+use crate::heap::{Heap, Ref, Value};
 use crate::host::Io;
 use crate::library::Library;
-use index_vec::IndexVec;
+use namespaces::{Barrier, Constraints};
 use serde::{Deserialize, Serialize};
+use threads::ThreadFields;
 
 macro_rules! ids {
     ($($name:ident)*) => {$(
@@ -76,29 +69,21 @@ pub struct Runtime {
     pub heap: Heap,
     pub library: Library,
     pub io: Io,
-    pub classes: IndexVec<ClassId, Class>,
-    pub methods: IndexVec<MethodId, Method>,
-    pub fields: IndexVec<FieldId, Field>,
-    pub loaders: IndexVec<LoaderId, Loader>,
-    pub modules: IndexVec<ModuleId, Module>,
-    pub threads: IndexVec<ThreadId, Thread>,
-    pub known: Known,
     pub events: EventLog,
     /// The cost of the run so far, which the engine brings up to date before it calls the runtime.
     pub steps: u64,
+    pub known: Known,
+    pub classes: Classes,
+    pub loaders: Loaders,
+    pub modules: Modules,
+    pub profiles: profile::Profiles,
     pub clock: Clock,
-    /// For the classes that are defined from now on.
-    pub pragma_matching: PragmaMatching,
-    /// An estimate of the host's memory that the classes take.
-    class_bytes: usize,
-    profiles: profile::Profiles,
-    scheduler: scheduler::Scheduler,
-    monitors: monitors::Monitors,
-    interned: interned::Interned,
-    handles: handles::Handles,
-    constraints: constraints::Constraints,
-    /// The constants for which [`Runtime::resolve_class_quietly`] has asked a loader in vain.
-    unresolvable: rustc_hash::FxHashSet<(ClassId, crate::classfile::CpIndex)>,
+    pub threads: Threads,
+    pub monitors: Monitors,
+    pub handles: linking::Handles,
+    constraints: Constraints,
+    interned: objects::Interned,
+    ending: lifecycle::Ending,
 }
 
 impl Runtime {
@@ -106,8 +91,29 @@ impl Runtime {
     pub fn record(&mut self, describe: impl FnOnce(&Runtime) -> EventBody) {
         if self.events.is_recording() {
             let body = describe(self);
-            let thread = self.running_thread();
+            let thread = self.threads.current();
             self.events.record_in((self.java_thread_id(thread), self.thread_name(thread)), self.steps, || body);
+        }
+    }
+
+    /// Takes the outcome of an upcall, whose entry frame has been popped.
+    pub fn resume(
+        &mut self,
+        thread: ThreadId,
+        resume: Resume,
+        keep: Vec<Ref>,
+        outcome: Result<Value, Ref>,
+    ) -> Attempt<Resumed> {
+        match resume {
+            Resume::Retry => outcome.map(|_| Resumed::Retry).map_err(Interrupt::Throw),
+            Resume::Return => outcome.map(Resumed::Return).map_err(Interrupt::Throw),
+            Resume::Native => Ok(Resumed::Native(NativeState { keep, outcome })),
+            Resume::Throw => Err(Interrupt::Throw(outcome.err().unwrap_or_else(|| self.constructed(&keep)))),
+            Resume::Initialized(class) => self.initializer_ended(thread, class, outcome.err()),
+            Resume::Loaded { loader, name, purpose } => self.load_ended(thread, loader, &name, purpose, outcome),
+            Resume::Quietly { class, index, inner } => self.quiet_load_ended(thread, (class, index), *inner, outcome),
+            Resume::Handle(step) => self.handle_step_ended(step, &keep, outcome),
+            Resume::Thread(step) => self.thread_step_ended(thread, step, outcome.err()),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A profiled method has a few counters in the fixed area for each instruction of interest. The interpreter keeps the
 //! address of an instruction's counters beside the instruction, so counting is an add to memory.
 
-use super::{ClassId, MethodId, Runtime};
+use super::{ClassId, Classes, MethodId};
 use crate::classfile::{Bci, FieldType, Instruction, InvokeKind, Op};
 use crate::events::TrapReason;
 use crate::heap::layout::method_record;
@@ -28,7 +28,7 @@ const ROWS: u32 = 16;
 const WIDTH: u32 = 2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Profiles {
+pub struct Profiles {
     methods: BTreeMap<MethodId, Profile>,
     traps: BTreeMap<(MethodId, TrapReason, Bci), u32>,
 }
@@ -99,102 +99,106 @@ pub fn count_type(heap: &mut Heap, site: Cell, object: Ref) {
     count(heap, site.at(OTHERS));
 }
 
-impl Runtime {
+impl Profiles {
     /// Gives a method its counters, unless it has them.
-    pub fn start_profile(&mut self, method: MethodId, instructions: &[Instruction]) -> Result<(), HeapFull> {
+    pub fn start(
+        &mut self,
+        heap: &mut Heap,
+        classes: &Classes,
+        method: MethodId,
+        instructions: &[Instruction],
+    ) -> Result<(), HeapFull> {
         if self.is_profiled(method) {
             return Ok(());
         }
         let size = instructions.iter().map(|instruction| counter_bytes(&instruction.op)).sum();
-        let start = self.heap.allocate_fixed(size)?;
+        let start = heap.allocate_fixed(size)?;
         let mut next = start.0;
         let sites = instructions.iter().filter_map(|instruction| {
             let (site, bytes) = (Cell(next), counter_bytes(&instruction.op));
             next += bytes;
             (bytes > 0).then_some((instruction.bci, site))
         });
-        let profile = Profile { sites: sites.collect(), start, size, unprofiled: self.invocations(method) };
-        self.profiles.methods.insert(method, profile);
+        let profile = Profile { sites: sites.collect(), start, size, unprofiled: classes.invocations(heap, method) };
+        self.methods.insert(method, profile);
         Ok(())
     }
 
     pub fn is_profiled(&self, method: MethodId) -> bool {
-        self.profiles.methods.contains_key(&method)
+        self.methods.contains_key(&method)
     }
 
     /// The counters of an instruction, if it has any and its method is profiled.
-    pub fn profile_site(&self, method: MethodId, bci: Bci) -> Option<Cell> {
-        let sites = &self.profiles.methods.get(&method)?.sites;
+    pub fn site(&self, method: MethodId, bci: Bci) -> Option<Cell> {
+        let sites = &self.methods.get(&method)?.sites;
         sites.binary_search_by_key(&bci, |&(bci, _)| bci).ok().map(|index| sites[index].1)
     }
 
-    /// How often the interpreter has entered a method,
-    pub fn invocations(&self, method: MethodId) -> u32 {
-        self.heap.get(self.methods[method].record.at(method_record::INVOCATIONS))
+    /// How many of a method's invocations its counters cover.
+    pub fn profiled_invocations(&self, heap: &Heap, classes: &Classes, method: MethodId) -> u32 {
+        let profile = self.methods.get(&method);
+        profile.map_or(0, |profile| classes.invocations(heap, method).saturating_sub(profile.unprofiled))
     }
 
-    /// and how many of those times its counters cover.
-    pub fn profiled_invocations(&self, method: MethodId) -> u32 {
-        let profile = self.profiles.methods.get(&method);
-        profile.map_or(0, |profile| self.invocations(method).saturating_sub(profile.unprofiled))
-    }
-
-    fn counter(&self, method: MethodId, bci: Bci, offset: u32) -> u32 {
-        self.profile_site(method, bci).map_or(0, |site| self.heap.get(site.at(offset)))
+    fn counter(&self, heap: &Heap, method: MethodId, bci: Bci, offset: u32) -> u32 {
+        self.site(method, bci).map_or(0, |site| heap.get(site.at(offset)))
     }
 
     /// For a conditional branch or a `goto`. These queries all answer zeros for a method that is not profiled.
-    pub fn branch_profile(&self, method: MethodId, bci: Bci) -> BranchProfile {
-        BranchProfile { taken: self.counter(method, bci, TAKEN), not_taken: self.counter(method, bci, NOT_TAKEN) }
+    pub fn branch(&self, heap: &Heap, method: MethodId, bci: Bci) -> BranchProfile {
+        BranchProfile {
+            taken: self.counter(heap, method, bci, TAKEN),
+            not_taken: self.counter(heap, method, bci, NOT_TAKEN),
+        }
     }
 
     /// How often a switch took its `case`th case. The default comes after the last.
-    pub fn switch_count(&self, method: MethodId, bci: Bci, case: usize) -> u32 {
-        self.counter(method, bci, 4 * case as u32)
+    pub fn switch_count(&self, heap: &Heap, method: MethodId, bci: Bci, case: usize) -> u32 {
+        self.counter(heap, method, bci, 4 * case as u32)
     }
 
     /// How often any kind of call was made.
-    pub fn call_count(&self, method: MethodId, bci: Bci) -> u32 {
-        self.counter(method, bci, COUNT)
+    pub fn call_count(&self, heap: &Heap, method: MethodId, bci: Bci) -> u32 {
+        self.counter(heap, method, bci, COUNT)
     }
 
     /// For an instruction that [`count_type`] serves.
-    pub fn type_profile(&self, method: MethodId, bci: Bci) -> TypeProfile {
-        let Some(site) = self.profile_site(method, bci) else { return TypeProfile::default() };
-        let read = |offset| self.heap.get::<u32>(site.at(offset));
+    pub fn types(&self, heap: &Heap, method: MethodId, bci: Bci) -> TypeProfile {
+        let Some(site) = self.site(method, bci) else { return TypeProfile::default() };
+        let read = |offset| heap.get::<u32>(site.at(offset));
         let rows = (0..WIDTH).map(|row| (read(ROWS + 8 * row), read(ROWS + 8 * row + 4)));
         let mut classes: SmallVec<_> =
-            rows.filter(|&(record, _)| record != 0).map(|(record, seen)| (self.class_at(Cell(record)), seen)).collect();
+            rows.filter(|&(record, _)| record != 0).map(|(record, seen)| (heap.class_at(Cell(record)), seen)).collect();
         classes.sort_by_key(|&(_, seen)| std::cmp::Reverse(seen));
         TypeProfile { count: read(COUNT), nulls: read(NULLS), classes, others: read(OTHERS) }
     }
 
     /// Notes that a speculation failed at this instruction, and returns how often it now has.
     pub fn record_trap(&mut self, method: MethodId, bci: Bci, reason: TrapReason) -> u32 {
-        let traps = self.profiles.traps.entry((method, reason, bci)).or_default();
+        let traps = self.traps.entry((method, reason, bci)).or_default();
         *traps = traps.saturating_add(1);
         *traps
     }
 
     pub fn traps_at(&self, method: MethodId, bci: Bci, reason: TrapReason) -> u32 {
-        self.profiles.traps.get(&(method, reason, bci)).copied().unwrap_or(0)
+        self.traps.get(&(method, reason, bci)).copied().unwrap_or(0)
     }
 
     /// The traps for one reason, over all of a method's instructions.
     pub fn traps_in(&self, method: MethodId, reason: TrapReason) -> u32 {
-        let traps = self.profiles.traps.range((method, reason, 0)..=(method, reason, Bci::MAX));
+        let traps = self.traps.range((method, reason, 0)..=(method, reason, Bci::MAX));
         traps.fold(0, |total, (_, &traps)| total.saturating_add(traps))
     }
 
     /// Sets every count to zero, as at the end of the boot. The counters stay where they are.
-    pub fn reset_profiles(&mut self) {
-        for method in &self.methods {
-            self.heap.set(method.record.at(method_record::INVOCATIONS), 0u32);
+    pub fn reset(&mut self, heap: &mut Heap, classes: &Classes) {
+        for method in classes.all_methods() {
+            heap.set(method.record.at(method_record::INVOCATIONS), 0u32);
         }
-        for profile in self.profiles.methods.values_mut() {
-            self.heap.bytes_mut(profile.start.0, profile.size).fill(0);
+        for profile in self.methods.values_mut() {
+            heap.bytes_mut(profile.start.0, profile.size).fill(0);
             profile.unprofiled = 0;
         }
-        self.profiles.traps.clear();
+        self.traps.clear();
     }
 }

@@ -11,15 +11,15 @@ use crate::events::{EventBody, Rule, ViolationEvent};
 impl Runtime {
     /// Reports the violations in a method that is about to run. Only the first call for a method does anything.
     pub fn check_uninterruptible(&mut self, method: MethodId, instructions: &[Instruction]) {
-        let pragmas = self.pragmas(method);
+        let pragmas = self.classes.pragmas(method);
         let strict = pragmas.contains(Pragmas::UNINTERRUPTIBLE);
         let checked = pragmas.intersects(Pragmas::LOGICALLY_UNINTERRUPTIBLE | Pragmas::CHECKED);
         if checked || !(strict || pragmas.contains(Pragmas::UNPREEMPTIBLE)) {
             return;
         }
-        self.methods[method].pragmas |= Pragmas::CHECKED;
+        self.classes.mark_checked(method);
         let mut offences = Vec::new();
-        if strict && self.methods[method].flags.is_synchronized() {
+        if strict && self.classes.method(method).flags.is_synchronized() {
             offences.push((0, "is synchronized, and so may wait for its lock".to_owned()));
         }
         if !pragmas.contains(Pragmas::NO_WARN) {
@@ -28,7 +28,7 @@ impl Runtime {
         let tag = if strict { "UNINTERRUPTIBLE" } else { "UNPREEMPTIBLE" };
         for (bci, offence) in offences {
             self.record(|runtime| {
-                let site = runtime.site(method, bci);
+                let site = runtime.classes.site(method, bci);
                 let place = site.line.map_or_else(|| format!("bci {bci}"), |line| format!("line {line}"));
                 let message = format!("{tag} VIOLATION: {} at {place} {offence}", site.method);
                 EventBody::Violation(ViolationEvent {
@@ -43,7 +43,7 @@ impl Runtime {
 
     /// How an instruction could lose control, if it could. Only `strict` code may neither allocate nor block.
     fn offence(&self, method: MethodId, instruction: &Instruction, strict: bool) -> Option<String> {
-        let class = self.methods[method].class;
+        let class = self.classes.method(method).class;
         let unresolved = "needs a class that is not loaded yet";
         let field = |index, is_static, is_put| {
             self.resolved_field(method, index, is_static, is_put).is_none().then_some(unresolved)
@@ -78,7 +78,7 @@ impl Runtime {
     }
 
     fn offending_call(&self, callee: MethodId, strict: bool) -> Option<String> {
-        let pragmas = self.pragmas(callee);
+        let pragmas = self.classes.pragmas(callee);
         let mode = if !pragmas.contains(Pragmas::NO_YIELDPOINTS) {
             "interruptible"
         } else if strict && pragmas.contains(Pragmas::UNPREEMPTIBLE) {
@@ -86,12 +86,13 @@ impl Runtime {
         } else {
             return None;
         };
-        Some(format!("calls {}, which is {mode}", self.method_name(callee)))
+        Some(format!("calls {}, which is {mode}", self.classes.method_name(callee)))
     }
 
     /// A loaded class or interface, or an array of primitives or of a final class.
     fn is_simple_type_test(&self, class: ClassId, index: CpIndex) -> bool {
-        self.resolved_class(class, index)
-            .is_some_and(|it| !self.classes[it].is_array() || self.classes[self.element_class(it)].flags.is_final())
+        self.resolved_class(class, index).is_some_and(|it| {
+            !self.classes[it].is_array() || self.classes[self.classes.element_class(it)].flags.is_final()
+        })
     }
 }

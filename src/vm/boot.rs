@@ -74,8 +74,9 @@ fn initialize_all(core: &mut Core, host: &mut dyn Host, classes: &[&str]) -> Res
 /// `Thread`'s constructor asks for the current thread, so the object is the main thread's before it has been run.
 fn with_main_thread(library: &Library) -> Attempt<Runtime> {
     let mut runtime = Runtime::new(library.clone())?;
-    let (thread, object) = (runtime.attach_thread(false)?, runtime.new_object(runtime.known.thread)?);
-    runtime.bind_thread(thread, object);
+    let (thread, object) =
+        (runtime.threads.attach(&mut runtime.heap, false)?, runtime.new_object(runtime.known.thread)?);
+    runtime.threads.bind(&mut runtime.heap, thread, object);
     Ok(runtime)
 }
 
@@ -98,7 +99,8 @@ fn construct_main_thread(core: &mut Core, host: &mut dyn Host) -> Result<(), Sta
             )
         })?;
     }
-    core.runtime.bind_thread(MAIN_THREAD, core.runtime.thread_object(MAIN_THREAD));
+    let main = core.runtime.threads.object(&core.runtime.heap, MAIN_THREAD);
+    core.runtime.threads.bind(&mut core.runtime.heap, MAIN_THREAD, main);
     Ok(())
 }
 

@@ -83,14 +83,14 @@ impl Vm {
 
     pub(super) fn is_in_own_code(&self) -> bool {
         let Some(Core { runtime, engine }) = self.core.as_deref() else { return false };
-        engine.innermost().is_some_and(|frame| !runtime.holder(frame.method).is_jdk())
+        engine.innermost().is_some_and(|frame| !runtime.classes.holder(frame.method).is_jdk())
     }
 
     /// The innermost line of the program's own code on the running thread's stack, with its source path.
     pub(super) fn own_place(&self) -> Option<(String, u32)> {
         let Core { runtime, engine } = self.core.as_deref()?;
         let mut frames = engine.java_frames(engine.thread);
-        frames.find_map(|it| engine::source_path(runtime, it.method).zip(runtime.line_at(it.method, it.bci)))
+        frames.find_map(|it| engine::source_path(runtime, it.method).zip(runtime.classes.line_at(it.method, it.bci)))
     }
 
     /// See [`engine::Engine::compilation_without`].
@@ -104,7 +104,7 @@ impl Vm {
     pub(super) fn picture(&self, thread_id: Option<u64>) -> Option<StackPicture> {
         let Core { runtime, engine } = self.core.as_deref()?;
         let thread = match thread_id {
-            Some(id) => runtime.live_threads().find(|&thread| runtime.java_thread_id(thread) == id)?,
+            Some(id) => runtime.threads.live().find(|&thread| runtime.java_thread_id(thread) == id)?,
             None => engine.thread,
         };
         engine.picture(runtime, thread, MOST_FRAMES)

@@ -152,7 +152,10 @@ impl Javac {
                 (compiled, self.origins) = read_result(&core.runtime, result.reference());
                 Ok(Some(compiled))
             }
-            Err(thrown) if core.runtime.class_name(core.runtime.class_of(thrown)) == "java.lang.OutOfMemoryError" => {
+            Err(thrown)
+                if core.runtime.classes.class_name(core.runtime.heap.class_of(thrown))
+                    == "java.lang.OutOfMemoryError" =>
+            {
                 Err(Halt::Limit("the sources are too large for javac's heap".into()).into())
             }
             Err(thrown) => Err(core.unexpected("javac failed", thrown)),

@@ -107,16 +107,16 @@ fn wasm_line(wasm::Line { text, part }: wasm::Line) -> Option<WasmLine> {
 }
 
 fn bytecode_of(runtime: &Runtime, method: MethodId) -> Option<MethodListing> {
-    let (file, code) = (runtime.file(runtime.methods[method].class), runtime.code(method)?);
+    let (file, code) = (runtime.classes.file(runtime.classes.method(method).class), runtime.classes.code(method)?);
     let instructions = classfile::decode(code, &file.pool).ok()?.into_iter().map(|instruction| BytecodeLine {
         bci: instruction.bci,
-        line: runtime.line_at(method, instruction.bci),
+        line: runtime.classes.line_at(method, instruction.bci),
         text: instruction.text(&file.pool),
         brief: brief(&instruction, &file.pool),
     });
-    let (descriptor, loader_id) = runtime.method_identity(method);
+    let (descriptor, loader_id) = runtime.classes.method_identity(method);
     Some(MethodListing {
-        method: runtime.method_name(method),
+        method: runtime.classes.method_name(method),
         descriptor,
         loader_id,
         source_file: file.source_file().map(str::to_owned),

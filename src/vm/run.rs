@@ -135,11 +135,11 @@ impl Vm {
         runtime.events = EventLog::with_limit(settings.max_events);
         runtime.io.output_limit = settings.max_output;
         if settings.bugs.contains(&Bug::PragmaLoader) {
-            runtime.pragma_matching = PragmaMatching::ByNameAndLoader;
+            runtime.classes.set_pragma_matching(PragmaMatching::ByNameAndLoader);
         }
         runtime.heap.set_stress(settings.scavenge_a_lot);
         size_young_generation(runtime, &core.engine.options);
-        runtime.clock.real = settings.clock == Clock::Real;
+        runtime.clock.set_real(settings.clock == Clock::Real);
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;
             call(runtime, [LAUNCHER, "findMain", "(Ljava/lang/String;)[Ljava/lang/Object;"], &[name.into()])
@@ -153,7 +153,7 @@ impl Core {
     pub(super) fn configure(&mut self, host: &mut dyn Host, settings: &Settings) -> Result<(), Status> {
         let options = settings.engine_options().map_err(|error| Status::Halted(error.into()))?;
         self.runtime.restart_steps();
-        self.runtime.reset_profiles();
+        self.runtime.profiles.reset(&mut self.runtime.heap, &self.runtime.classes);
         self.with_packs(host, |core, host| core.machine(host, None).configure(options.clone()))
     }
 }
@@ -200,7 +200,8 @@ fn call_main(runtime: &mut Runtime, found: Outcome, arguments: &[String]) -> Att
     };
     let [class, descriptor, receiver] = [0, 1, 2].map(|index| runtime.heap.element_ref(answer.reference(), index));
     let descriptor = runtime.string(descriptor);
-    let method = runtime.declared_method(runtime.class_of_mirror(class), "main", &descriptor).ok_or_else(broken)?;
+    let method =
+        runtime.classes.declared_method(runtime.class_of_mirror(class), "main", &descriptor).ok_or_else(broken)?;
     let strings = if descriptor == "()V" { None } else { Some(runtime.new_string_array(arguments)?) };
     let arguments = receiver.non_null().into_iter().chain(strings).map(Into::into).collect();
     Ok(Upcall { method, arguments, keep: Vec::new(), resume })

@@ -62,8 +62,8 @@ impl Vm {
         let name =
             |thread| ThreadName { thread: runtime.thread_name(thread), thread_id: runtime.java_thread_id(thread) };
         let describe_thread = |thread: ThreadId| {
-            let own = engine.java_frames(thread).find(|frame| !runtime.holder(frame.method).is_jdk());
-            let running = thread == engine.thread && runtime.can_run(thread);
+            let own = engine.java_frames(thread).find(|frame| !runtime.classes.holder(frame.method).is_jdk());
+            let running = thread == engine.thread && runtime.threads.can_run(thread);
             ThreadLine {
                 name: name(thread),
                 running,
@@ -81,7 +81,7 @@ impl Vm {
             waiting: lock.waiting.iter().copied().map(name).collect(),
         };
 
-        let (mut threads, locks): (Vec<_>, _) = (runtime.live_threads().collect(), runtime.locks());
+        let (mut threads, locks): (Vec<_>, _) = (runtime.threads.live().collect(), runtime.locks());
         threads.sort_by_cached_key(|&thread| (thread != engine.thread, runtime.java_thread_id(thread)));
         let more_threads = threads.len().saturating_sub(MOST_LISTED);
         let mut threads: Vec<_> = threads.into_iter().take(MOST_LISTED).map(describe_thread).collect();

@@ -32,7 +32,7 @@ impl Builder<'_, '_> {
             classfile::Condition::Gt => Condition::NotLe,
         };
         let test = fold::canonical(&self.graph, Test(condition, x, y));
-        let profile = self.known.branch_profile(self.scope.method, profiled_at);
+        let profile = self.known.profiles.branch(&self.known.heap, self.scope.method, profiled_at);
         let one_sided = profile.taken == 0 || profile.not_taken == 0;
         let taken = match self.decide(test) {
             Some(holds) => holds,
@@ -64,7 +64,7 @@ impl Builder<'_, '_> {
         if let Some(key) = self.graph.as_int(value) {
             return self.take_exit(switch.cases.iter().position(|case| case.0 == key).unwrap_or(default));
         }
-        let count = |case| self.known.switch_count(self.scope.method, self.scope.bci, case);
+        let count = |case| self.known.profiles.switch_count(&self.known.heap, self.scope.method, self.scope.bci, case);
         let prune = self.may_prune((0..=default).map(count));
         let successors = &self.scope.block().successors;
         let mut reached: Vec<_> =

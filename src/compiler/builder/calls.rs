@@ -50,12 +50,12 @@ impl Builder<'_, '_> {
         };
         match linkage {
             Linkage::Direct(target) if kind == InvokeKind::Static => {
-                self.require_initialized(known.methods[target].class)?
+                self.require_initialized(known.classes.method(target).class)?
             }
             Linkage::Virtual { .. } | Linkage::Interface { .. } => {
-                let holder = known.methods[method].class;
-                call.named = known.resolved_class(holder, known.file(holder).pool.member(index).class_index);
-                call.receivers = known.type_profile(method, bci);
+                let holder = known.classes.method(method).class;
+                call.named = known.resolved_class(holder, known.classes.file(holder).pool.member(index).class_index);
+                call.receivers = known.profiles.types(&known.heap, method, bci);
             }
             _ => {}
         }
@@ -87,11 +87,13 @@ impl Builder<'_, '_> {
         let target = key.and_then(|key| if basic { known.form_entry(key) } else { known.member_target(key) });
         let has_receiver = !basic && intrinsic != HandleIntrinsic::LinkToStatic;
         let usable = |&target: &MethodId| match has_receiver {
-            _ if known.methods[target].flags.is_native() && known.holder(target).package() == "java/lang/invoke" => {
+            _ if known.classes.method(target).flags.is_native()
+                && known.classes.holder(target).package() == "java/lang/invoke" =>
+            {
                 false
             }
             true => !self.has_trapped(TrapReason::NullCheck),
-            false => self.is_initialized(known.methods[target].class),
+            false => self.is_initialized(known.classes.method(target).class),
         };
         let Some(target) = target.filter(usable) else {
             let message = if basic { "receiver not constant" } else { "member_name not constant" };
@@ -113,26 +115,26 @@ impl Builder<'_, '_> {
         let dispatches = matches!(intrinsic, HandleIntrinsic::LinkToVirtual | HandleIntrinsic::LinkToInterface);
         self.follow(
             call,
-            if dispatches { known.linkage_of(target) } else { Linkage::Direct(target) },
+            if dispatches { known.classes.linkage_of(target) } else { Linkage::Direct(target) },
             Certainty::ConstantHandle,
         )
     }
 
     fn call_virtual(&mut self, call: &Invocation, linkage: Linkage, declared: MethodId) -> Returned {
         let (known, receiver) = (self.known, call.arguments[0]);
-        let named = call.named.unwrap_or(known.methods[declared].class);
+        let named = call.named.unwrap_or(known.classes.method(declared).class);
         let target_in = |class| {
             known
                 .is_subtype(class, named)
-                .then(|| known.select(class, declared))
-                .filter(|&target| !known.methods[target].flags.is_abstract())
+                .then(|| known.classes.select(&known.heap, class, declared))
+                .filter(|&target| !known.classes.method(target).flags.is_abstract())
         };
         if let Some(target) = self.facts(receiver).exact_class().and_then(target_in) {
             return self.call_target(call, target, Certainty::ExactType);
         }
         if let Some((class, target)) = self.unique_target(receiver, named, declared) {
             // The verifier does not check interfaces, so the receiver could be anything at all.
-            let holder = known.methods[target].class;
+            let holder = known.classes.method(target).class;
             let mut cast = Protections::default();
             if known.classes[class].is_interface() {
                 let test =
@@ -204,7 +206,7 @@ impl Builder<'_, '_> {
         if risky || !known.options.use_cha || known.classes[class].is_array() {
             return None;
         }
-        Some((class, known.unique_target(class, declared)?))
+        Some((class, known.classes.unique_target(&known.heap, class, declared)?))
     }
 
     /// Tests for each expected class in turn. Other receivers meet the trap if there is one, or go to `otherwise`.

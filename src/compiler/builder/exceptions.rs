@@ -75,12 +75,12 @@ impl Builder<'_, '_> {
         self.here.frame.operands = vec![Some(exception)];
         let (known, method) = (self.known, self.scope.method);
         let catches = self.scope.block().catches.clone();
-        if !catches.is_empty() && !expected && known.traps_in(method, COLD_HANDLER.reason) == 0 {
+        if !catches.is_empty() && !expected && known.profiles.traps_in(method, COLD_HANDLER.reason) == 0 {
             return self.deoptimize(COLD_HANDLER, Resume::Throwing);
         }
         for catch in catches {
             let Some(index) = catch.class else { return self.go_to(catch.block) };
-            let Some(class) = known.resolved_class(known.methods[method].class, index) else {
+            let Some(class) = known.resolved_class(known.classes.method(method).class, index) else {
                 return self.deoptimize(self.unloaded(), Resume::Throwing);
             };
             let test = self.instance_test(exception, class, false);

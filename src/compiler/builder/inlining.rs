@@ -43,9 +43,12 @@ impl Builder<'_, '_> {
     pub(super) fn describe<'c>(&self, call: &'c Invocation, certainty: Certainty) -> Call<'c> {
         let (known, origin) = (self.known, self.origin());
         // A lambda form is shared by unrelated handles, so its own counts mean nothing. It borrows its caller's.
-        let (count, caller_count) = match known.pragmas(origin.method).contains(Pragmas::LAMBDA_FORM) {
+        let (count, caller_count) = match known.classes.pragmas(origin.method).contains(Pragmas::LAMBDA_FORM) {
             true => self.scope.heat,
-            false => (known.call_count(origin.method, origin.bci), known.profiled_invocations(origin.method)),
+            false => (
+                known.profiles.call_count(&known.heap, origin.method, origin.bci),
+                known.profiles.profiled_invocations(&known.heap, &known.classes, origin.method),
+            ),
         };
         let depth = self.callers.len() as u32 + 1;
         Call { origin, depth, opcode: call.opcode, count, caller_count, receivers: &call.receivers, certainty }

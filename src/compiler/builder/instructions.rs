@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
     }
 
     fn instruction(&mut self, instruction: &Instruction, operands: &[ValueId]) -> Parsed<Option<ValueId>> {
-        let (known, holder) = (self.known, self.known.methods[self.scope.method].class);
+        let (known, holder) = (self.known, self.known.classes.method(self.scope.method).class);
         let nothing = |parsed: Parsed| parsed.map(|()| None);
         Ok(Some(match (&instruction.op, operands) {
             (Op::Nop | Op::Goto(_), _) => return Ok(None),
@@ -99,7 +99,7 @@ impl Builder<'_, '_> {
                 self.allocate(Operation::New(class), class, &[])?
             }
             (&Op::NewArray(element), length) => {
-                let class = known.primitive_array(element);
+                let class = known.classes.primitive_array(element);
                 self.allocate(Operation::NewArray(class), class, length)?
             }
             (&Op::NewObjectArray(index), length) => {
@@ -191,7 +191,7 @@ impl Builder<'_, '_> {
 
     /// The object that a method locks while it runs, if it is synchronized.
     pub(super) fn method_lock(&mut self, method: MethodId, arguments: &[ValueId]) -> Option<ValueId> {
-        let record = self.known.methods[method];
+        let record = *self.known.classes.method(method);
         record.flags.is_synchronized().then(|| match record.flags.is_static() {
             true => self.object(self.known.mirror(record.class)),
             false => arguments[0],
@@ -199,7 +199,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn is_synchronized(&self) -> bool {
-        self.known.methods[self.scope.method].flags.is_synchronized()
+        self.known.classes.method(self.scope.method).flags.is_synchronized()
     }
 
     fn exit_monitor(&mut self, object: ValueId) -> Parsed {
@@ -223,7 +223,7 @@ impl Builder<'_, '_> {
     }
 
     fn leave(&mut self, result: Option<ValueId>) -> Parsed {
-        let declared = self.known.method_info(self.scope.method).signature.result;
+        let declared = self.known.classes.method_info(self.scope.method).signature.result;
         let result = result.zip(declared).map(|(value, declared)| self.narrow(value, declared));
         self.release_method_lock()?;
         if self.callers.is_empty() {

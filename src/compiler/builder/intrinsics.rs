@@ -17,7 +17,7 @@ impl Builder<'_, '_> {
     /// Appends the method's meaning and gives its result (any value, if it is void), or leaves the graph alone.
     pub(super) fn intrinsic(&mut self, method: MethodId, arguments: &[ValueId]) -> Parsed<Option<ValueId>> {
         let known = self.known;
-        let (holder, info) = (known.holder(method), known.method_info(method));
+        let (holder, info) = (known.classes.holder(method), known.classes.method_info(method));
         let result = info.signature.result_kind();
         Ok(match (&*holder.name, &*info.name, arguments) {
             ("java/lang/Math" | "java/lang/StrictMath", name, _) => self.math(name, arguments),
@@ -30,8 +30,9 @@ impl Builder<'_, '_> {
             }
             // The present method is asking, and the answer is known if its caller is being compiled too.
             ("jdk/internal/reflect/Reflection", "getCallerClass", []) => {
-                let caller = self.callers.iter().map(|scope| scope.method).rfind(|&it| !known.only_passes_calls_on(it));
-                caller.map(|caller| self.object(known.mirror(known.methods[caller].class)))
+                let caller =
+                    self.callers.iter().map(|scope| scope.method).rfind(|&it| !known.classes.only_passes_calls_on(it));
+                caller.map(|caller| self.object(known.mirror(known.classes.method(caller).class)))
             }
             ("java/lang/Class", name, _) => self.class_query(name, arguments)?,
             ("java/lang/Thread", "currentThread" | "currentCarrierThread", []) => {
@@ -108,7 +109,7 @@ impl Builder<'_, '_> {
     /// The class that a value stands for, if it is a constant `java.lang.Class`.
     fn constant_class(&self, mirror: ValueId) -> Option<ClassId> {
         let mirror = self.graph.as_object(mirror)?;
-        let is_mirror = &*self.known.classes[self.known.class_of(mirror)].name == "java/lang/Class";
+        let is_mirror = &*self.known.classes[self.known.heap.class_of(mirror)].name == "java/lang/Class";
         is_mirror.then(|| self.known.class_of_mirror(mirror))
     }
 

@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
     /// Whether code here may use a class's statics without asking.
     pub(super) fn is_initialized(&self, class: ClassId) -> bool {
         // A static method that is running got past this same question, perhaps as part of the initialiser.
-        let running = self.known.methods[self.callers.first().unwrap_or(&self.scope).method];
+        let running = *self.known.classes.method(self.callers.first().unwrap_or(&self.scope).method);
         self.known.classes[class].is_initialized() || running.class == class && running.flags.is_static()
     }
 
@@ -66,7 +66,7 @@ impl Builder<'_, '_> {
         let field = self.require(self.known.resolved_field(self.scope.method, index, object.is_none(), is_put))?;
         match object {
             Some(object) => self.null_check(object)?,
-            None => self.require_initialized(self.known.fields[field].class)?,
+            None => self.require_initialized(self.known.classes.field(field).class)?,
         }
         Ok(field)
     }
@@ -83,7 +83,7 @@ impl Builder<'_, '_> {
     }
 
     fn address(&mut self, id: FieldId, object: Option<ValueId>) -> (Place, ValueId) {
-        let field = self.known.fields[id];
+        let field = *self.known.classes.field(id);
         let area = if object.is_some() { Area::Field } else { Area::Static };
         let place = Place { area, access: Access::of(field.field_type), offset: field.offset, field: Some(id) };
         (place, object.unwrap_or_else(|| self.graph.int(0)))
@@ -91,7 +91,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn load_field(&mut self, field: FieldId, object: Option<ValueId>, volatile: bool) -> ValueId {
         let stored =
-            object.and_then(|object| self.final_fields.get(&(object, self.known.fields[field].offset)).copied());
+            object.and_then(|object| self.final_fields.get(&(object, self.known.classes.field(field).offset)).copied());
         stored.or_else(|| self.fold_field(field, object)).unwrap_or_else(|| self.load_variable(field, object, volatile))
     }
 
@@ -105,7 +105,7 @@ impl Builder<'_, '_> {
 
     /// The value of a field that will not change, in an object that is known now.
     fn fold_field(&mut self, id: FieldId, object: Option<ValueId>) -> Option<ValueId> {
-        let (known, field) = (self.known, self.known.fields[id]);
+        let (known, field) = (self.known, *self.known.classes.field(id));
         let address = match object {
             Some(object) => {
                 self.graph.as_object(object).filter(|&it| known.is_instance(it, field.class))?.at(field.offset)
@@ -115,17 +115,17 @@ impl Builder<'_, '_> {
         match known.constancy(id) {
             Constancy::Final => {}
             Constancy::Stable => return self.fold_stable(field.field_type, address, known.dimensions(id)),
-            Constancy::CallSiteTarget if known.retargetings() < MOST_RETARGETINGS => {
+            Constancy::CallSiteTarget if known.handles.retargetings() < MOST_RETARGETINGS => {
                 self.assume(Assumption::CallSiteTargets)
             }
             Constancy::CallSiteTarget | Constancy::Variable => return None,
         }
-        Some(self.constant(field.field_type.kind(), known.load(field.field_type, address)))
+        Some(self.constant(field.field_type.kind(), known.heap.load(field.field_type, address)))
     }
 
     /// A `@Stable` place is a constant once it is no longer zero.
     fn fold_stable(&mut self, stored: FieldType, address: u32, dimensions: u8) -> Option<ValueId> {
-        let value = self.constant(stored.kind(), self.known.load(stored, address));
+        let value = self.constant(stored.kind(), self.known.heap.load(stored, address));
         if self.graph.as_constant(value) == Some(Constant::zero(stored.kind())) {
             return None;
         }
@@ -135,7 +135,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn store_field(&mut self, id: FieldId, object: Option<ValueId>, value: ValueId, volatile: bool) {
-        let (field, (place, base)) = (self.known.fields[id], self.address(id, object));
+        let (field, (place, base)) = (*self.known.classes.field(id), self.address(id, object));
         let value = self.narrow(value, field.field_type);
         let store = self.append(Operation::Store(place), &[base, value], None);
         self.graph.nodes[store].facts.volatile = volatile || field.flags.is_volatile();
@@ -187,7 +187,7 @@ impl Builder<'_, '_> {
             }
             // One instruction serves byte and boolean arrays.
             FieldType::Byte if !fold::is_boolean(&self.graph, value) => {
-                let is_boolean = self.exact_test(array, self.known.primitive_array(FieldType::Boolean));
+                let is_boolean = self.exact_test(array, self.known.classes.primitive_array(FieldType::Boolean));
                 let (bit, byte) = (self.narrow(value, FieldType::Boolean), self.narrow(value, element));
                 self.select(is_boolean, bit, byte)
             }

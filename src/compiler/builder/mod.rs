@@ -171,7 +171,7 @@ fn path_may_end(parsed: Parsed) -> Parsed {
 impl Builder<'_, '_> {
     fn enter_method(&mut self) -> Vec<EntryValue> {
         let (known, method) = (self.known, self.scope.method);
-        let kinds = known.method_info(method).argument_kinds();
+        let kinds = known.classes.method_info(method).argument_kinds();
         let arguments: Vec<_> = kinds.map(|kind| self.parameter(Graph::ENTRY, kind)).collect();
         for (&argument, facts) in arguments.iter().zip(known.argument_facts(method)) {
             self.graph.nodes[argument].facts = facts;
@@ -363,7 +363,7 @@ impl Builder<'_, '_> {
 
     fn unloaded(&self) -> Trap {
         // If the interpreter has been here and it is still missing, linking fails, and a recompilation cannot help.
-        let hopeless = self.known.traps_at(self.scope.method, self.scope.bci, TrapReason::Unloaded) > 0;
+        let hopeless = self.known.profiles.traps_at(self.scope.method, self.scope.bci, TrapReason::Unloaded) > 0;
         Trap { reason: TrapReason::Unloaded, action: if hopeless { TrapAction::None } else { TrapAction::Reinterpret } }
     }
 
@@ -389,7 +389,8 @@ impl Builder<'_, '_> {
         });
         let value = self.graph.constant(Constant::Object(index as u32));
         let facts = &mut self.graph.nodes[value].facts;
-        *facts = Facts { stable_dimensions: facts.stable_dimensions, ..Facts::exactly(self.known.class_of(object)) };
+        *facts =
+            Facts { stable_dimensions: facts.stable_dimensions, ..Facts::exactly(self.known.heap.class_of(object)) };
         value
     }
 }

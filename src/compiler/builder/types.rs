@@ -84,7 +84,7 @@ impl Builder<'_, '_> {
 
     /// Speculates that a cast, `instanceof` or array store goes on seeing what it has seen: no null, or only one class.
     pub(super) fn speculate_on_profile(&mut self, object: ValueId) -> Parsed {
-        let profile = self.known.type_profile(self.scope.method, self.scope.bci);
+        let profile = self.known.profiles.types(&self.known.heap, self.scope.method, self.scope.bci);
         let settled = self.graph.as_constant(object).is_some() || self.facts(object).exact;
         if settled || profile.count == 0 || profile.nulls > 0 || self.has_trapped(TrapReason::NullCheck) {
             return Ok(());

@@ -106,7 +106,7 @@ impl Builder<'_, '_> {
         let test = match *target {
             _ if self.has_trapped(TrapReason::ClassCheck) => return Ok(false),
             Target::Element(..) => self.store_test(object, new)?,
-            Target::Field(field) => match self.known.loaded_type_of(field) {
+            Target::Field(field) => match self.known.loaders.find_type_of(&self.known.classes, field) {
                 Some(declared) => Some(self.instance_test(new, declared, true)),
                 None => return Ok(false),
             },

@@ -9,13 +9,14 @@ const LOCK: u32 = 4;
 const CALL: u32 = 6;
 
 pub(super) fn size(known: Knowledge, method: MethodId, body: &Body) -> u32 {
-    let is_final =
-        |index| known.resolved_field(method, index, true, false).is_some_and(|it| known.fields[it].flags.is_final());
+    let is_final = |index| {
+        known.resolved_field(method, index, true, false).is_some_and(|it| known.classes.field(it).flags.is_final())
+    };
     let costs = body.flow.all_instructions().iter().map(|instruction| match instruction.op {
         Op::GetStatic(index, stored) if stored != FieldType::Reference && is_final(index) => 0,
         ref op => cost(op),
     });
-    costs.sum::<u32>() + if known.methods[method].flags.is_synchronized() { 2 * LOCK } else { 0 }
+    costs.sum::<u32>() + if known.classes.method(method).flags.is_synchronized() { 2 * LOCK } else { 0 }
 }
 
 fn cost(op: &Op) -> u32 {

@@ -130,23 +130,27 @@ impl<'a> Inliner<'a> {
     fn site(&self, call: &Call, callee: MethodId, situation: Situation, bodies: &mut Bodies) -> CallSite {
         let (known, chain) = (self.known, situation.chain);
         let is_plumbing =
-            |method: MethodId| known.pragmas(method).intersects(Pragmas::LAMBDA_FORM | Pragmas::FORCE_INLINE);
+            |method: MethodId| known.classes.pragmas(method).intersects(Pragmas::LAMBDA_FORM | Pragmas::FORCE_INLINE);
         let (protection, count) = match call.certainty {
             Certainty::Assumed(_) => (Protection::Assumption, call.count),
             Certainty::Guarded(_, seen) => (Protection::Guard, seen),
             _ => (Protection::None, call.count),
         };
-        let constructor = known.method_info(callee).is_constructor();
+        let constructor = known.classes.method_info(callee).is_constructor();
         let mut site = CallSite {
             bci: call.origin.bci,
             depth: 1 + chain[1..].iter().filter(|&&method| !is_plumbing(method)).count() as u32,
             recursion: situation.recursion(callee),
             callee_bytes: known.bytecode_size(callee),
-            callee_compiled_bytes: 4 * known.methods[callee].compiled_size,
+            callee_compiled_bytes: 4 * known.classes.method(callee).compiled_size,
             // aload_0, getfield, and a return
-            accessor: known.code(callee).is_some_and(|code| matches!(code.bytes[..], [0x2a, 0xb4, _, _, 0xac..=0xb0])),
+            accessor: known
+                .classes
+                .code(callee)
+                .is_some_and(|code| matches!(code.bytes[..], [0x2a, 0xb4, _, _, 0xac..=0xb0])),
             constructor,
-            throwable_constructor: constructor && known.is_subtype(known.methods[callee].class, known.known.throwable),
+            throwable_constructor: constructor
+                && known.is_subtype(known.classes.method(callee).class, known.known.throwable),
             interface_call: call.opcode == INVOKEINTERFACE,
             inlined_bytes: self.inlined_bytes,
             count,
@@ -163,7 +167,8 @@ impl<'a> Inliner<'a> {
             let mut size =
                 |method| bodies.of(method).map_or(u32::from(u16::MAX), |body| estimate::size(known, method, &body));
             (site.callee_estimate, site.root_estimate) = (size(callee), size(chain[0]));
-            (site.caller, site.callee) = (known.method_name(call.origin.method), known.method_name(callee));
+            (site.caller, site.callee) =
+                (known.classes.method_name(call.origin.method), known.classes.method_name(callee));
         }
         site
     }

@@ -10,13 +10,13 @@ impl Inliner<'_> {
     /// Records a decision about a call of this method, and gives its number.
     pub fn report(&mut self, call: &Call, callee: MethodId, decision: Decision) -> u32 {
         self.record(call, decision, |inliner, event| {
-            let (known, info) = (inliner.known, inliner.known.method_info(callee));
+            let (known, info) = (inliner.known, inliner.known.classes.method_info(callee));
             InlineEvent {
-                callee: known.method_name(callee),
+                callee: known.classes.method_name(callee),
                 callee_descriptor: info.descriptor.to_string(),
-                callee_loader: known.loader_name(known.holder(callee).loader).into(),
-                callee_loader_id: known.holder(callee).loader.raw(),
-                callee_jdk: known.holder(callee).is_jdk(),
+                callee_loader: known.loaders.name(known.classes.holder(callee).loader).into(),
+                callee_loader_id: known.classes.holder(callee).loader.raw(),
+                callee_jdk: known.classes.holder(callee).is_jdk(),
                 callee_source_file: known.source_file(callee),
                 callee_bytes: known.bytecode_size(callee),
                 callee_synchronized: info.flags.is_synchronized(),
@@ -35,11 +35,11 @@ impl Inliner<'_> {
             let Some(&Op::Invoke(_, index)) = caller.flow.instruction_at(call.origin.bci).map(|it| &it.op) else {
                 return event;
             };
-            let member = known.file(known.methods[call.origin.method].class).pool.member(index);
+            let member = known.classes.file(known.classes.method(call.origin.method).class).pool.member(index);
             InlineEvent {
                 callee: format!("{}::{}", member.class.replace('/', "."), member.name),
                 callee_descriptor: member.descriptor.into(),
-                callee_loader: known.loader_name(LoaderId::BOOT).into(),
+                callee_loader: known.loaders.name(LoaderId::BOOT).into(),
                 callee_loader_id: LoaderId::BOOT.raw(),
                 callee_jdk: true,
                 callee_native: true,
@@ -59,24 +59,24 @@ impl Inliner<'_> {
         let Some(compile) = self.describing else { return site };
         let loader_id = |class: ClassId| known.classes[class].loader.raw();
         let row = |&(class, count): &(_, u32)| ReceiverCount {
-            class: known.class_name(class),
+            class: known.classes.class_name(class),
             loader_id: loader_id(class),
             count,
         };
-        let (caller_descriptor, caller_loader_id) = known.method_identity(caller);
+        let (caller_descriptor, caller_loader_id) = known.classes.method_identity(caller);
         let event = InlineEvent {
             compile,
             site,
             parent: call.origin.site,
             depth: call.depth,
-            caller: known.method_name(caller),
+            caller: known.classes.method_name(caller),
             caller_descriptor,
             caller_loader_id,
-            caller_jdk: known.holder(caller).is_jdk(),
+            caller_jdk: known.classes.holder(caller).is_jdk(),
             bci: call.origin.bci,
             opcode: call.opcode,
             source_file: known.source_file(caller),
-            line: known.line_at(caller, call.origin.bci),
+            line: known.classes.line_at(caller, call.origin.bci),
             inlined: decision.inline,
             explanation: decision.in_words(),
             reason: decision.reason.into(),
@@ -92,7 +92,7 @@ impl Inliner<'_> {
                 Certainty::ExactType => Binding::ExactType,
                 Certainty::ConstantHandle => Binding::ConstantHandle,
                 Certainty::Assumed(assumption) => Binding::Assumption(assumption.describe(&known)),
-                Certainty::Guarded(class, _) => Binding::Guard(known.class_name(class)),
+                Certainty::Guarded(class, _) => Binding::Guard(known.classes.class_name(class)),
                 Certainty::Unknown => Binding::Dynamic,
             },
             guard_loader_id: match call.certainty {

@@ -11,14 +11,14 @@ const MOST_NODES: u32 = 12_000;
 impl Inliner<'_> {
     /// Whether the compiler may do a library method's work itself.
     pub fn allows_intrinsic(&self, method: MethodId) -> bool {
-        self.known.holder(method).is_jdk() && !self.is_disallowed(method)
+        self.known.classes.holder(method).is_jdk() && !self.is_disallowed(method)
     }
 
     fn is_commanded(&self, action: CommandAction, method: MethodId) -> bool {
         let (known, options) = (self.known, self.known.options);
         !options.commands.is_empty() && {
-            let info = known.method_info(method);
-            options.commands(action, &known.holder(method).name, &info.name, &info.descriptor)
+            let info = known.classes.method_info(method);
+            options.commands(action, &known.classes.holder(method).name, &info.name, &info.descriptor)
         }
     }
 
@@ -29,7 +29,8 @@ impl Inliner<'_> {
     /// Why the callee must stay a call, if it must.
     pub(super) fn forbidden(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
         let known = self.known;
-        let (flags, pragmas, holder) = (known.methods[callee].flags, known.pragmas(callee), known.holder(callee));
+        let (flags, pragmas, holder) =
+            (known.classes.method(callee).flags, known.classes.pragmas(callee), known.classes.holder(callee));
         let (reason, message, why) = if flags.is_native() {
             ("native-method", "native method", "The callee is native, and has no bytecode to inline.")
         } else if flags.is_abstract() {
@@ -55,7 +56,7 @@ impl Inliner<'_> {
 
     /// What a command, a pragma or a flag orders.
     pub(super) fn ordered(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
-        let (options, pragmas) = (self.known.options, self.known.pragmas(callee));
+        let (options, pragmas) = (self.known.options, self.known.classes.pragmas(callee));
         if !options.inline {
             return Some(Decision::refuse("inlining-off", "inlining disabled", "-XX:-Inline has turned inlining off."));
         }
@@ -73,14 +74,14 @@ impl Inliner<'_> {
         };
         // Unrelated handles share the library's plumbing, so meeting it again is not recursion.
         let (recursion, limit) = (situation.recursion(callee), options.max_recursive_inline_level);
-        if recursion > limit && self.known.holder(callee).package() != "java/lang/invoke" {
+        if recursion > limit && self.known.classes.holder(callee).package() != "java/lang/invoke" {
             return Some(Decision::too_recursive(recursion, limit));
         }
         Some(order)
     }
 
     fn meets_condition(&self, callee: MethodId, Situation { arguments, .. }: &Situation) -> bool {
-        match self.known.inline_condition(callee) {
+        match self.known.classes.inline_condition(callee) {
             InlineCondition::Always => true,
             InlineCondition::AllArgumentsAreConstant => arguments.iter().all(|argument| argument.is_constant()),
             InlineCondition::ArgumentsAreConstant(positions) => {

@@ -59,6 +59,6 @@ fn class_name(known: Knowledge, class: ClassId) -> String {
     match &known.classes[class] {
         _ if class == known.unrelated_class() => "no-class".into(),
         array if array.is_array() => descriptor::source_name(&array.name),
-        _ => known.class_name(class),
+        _ => known.classes.class_name(class),
     }
 }

@@ -37,7 +37,7 @@ struct Parser<'a> {
 }
 
 pub fn parse(known: Knowledge, text: &str) -> Result<Graph, String> {
-    let classes = known.classes.indices().map(|class| (class_name(known, class), class)).collect();
+    let classes = known.classes.ids().map(|class| (class_name(known, class), class)).collect();
     let origin = Origin { method: MethodId::from_raw(0), bci: 0, site: None };
     let mut parser = Parser { known, classes, graph: Graph::default(), block: Graph::ENTRY, origin };
     let words = || text.split(|c: char| !c.is_alphanumeric());
@@ -128,7 +128,7 @@ impl Parser<'_> {
         let (class, rest) = text.split_once("::")?;
         let (name, descriptor) = rest.split_at(rest.find('(').unwrap_or(rest.len()));
         self.known.classes[self.class(class)?].methods().find(|&method| {
-            let info = self.known.method_info(method);
+            let info = self.known.classes.method_info(method);
             *info.name == *name && info.descriptor.starts_with(descriptor)
         })
     }
@@ -161,7 +161,7 @@ impl Parser<'_> {
         let objects = &mut self.graph.objects;
         objects.resize(objects.len().max(index + 1), Ref::NULL);
         if objects[index].is_null() {
-            objects[index] = self.known.heap.objects().find(|&object| self.known.class_of(object) == class)?;
+            objects[index] = self.known.heap.objects().find(|&object| self.known.heap.class_of(object) == class)?;
         }
         let value = self.graph.constant(Constant::Object(index as u32));
         self.graph.nodes[value].facts = Facts::exactly(class);
@@ -337,8 +337,8 @@ impl Parser<'_> {
             (None, None) if name == "length" => return Some((Place::LENGTH, vec![self.value(base)?])),
             (None, None) => return None,
         };
-        let field = self.known.find_field(holder, name)?;
-        Some((Place { area, access, offset: self.known.fields[field].offset, field: Some(field) }, vec![base]))
+        let field = self.known.classes.find_field(holder, name)?;
+        Some((Place { area, access, offset: self.known.classes.field(field).offset, field: Some(field) }, vec![base]))
     }
 
     fn callee(&self, word: &str, target: &str, notes: &str) -> Option<Callee> {

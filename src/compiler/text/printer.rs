@@ -86,18 +86,18 @@ impl<'a> Listing<'a> {
 
     fn line(&self, text: String, safepoint: Option<SafepointId>, origin: Option<Origin>) -> IrLine {
         let state = safepoint.map(|safepoint| self.safepoint(safepoint));
-        let (descriptor, loader_id) = origin.map(|origin| self.known.method_identity(origin.method)).unzip();
+        let (descriptor, loader_id) = origin.map(|origin| self.known.classes.method_identity(origin.method)).unzip();
         IrLine {
             text: text + state.as_deref().unwrap_or_default(),
             state,
             node: None,
             ends_block: None,
-            method: origin.map(|origin| self.known.method_name(origin.method)),
+            method: origin.map(|origin| self.known.classes.method_name(origin.method)),
             descriptor,
             loader_id,
             bci: origin.map(|origin| origin.bci),
             source_file: origin.and_then(|origin| self.known.source_file(origin.method)),
-            line: origin.and_then(|origin| self.known.line_at(origin.method, origin.bci)),
+            line: origin.and_then(|origin| self.known.classes.line_at(origin.method, origin.bci)),
         }
     }
 
@@ -122,7 +122,8 @@ impl<'a> Listing<'a> {
             let mut notes = Vec::new();
             match node.operation {
                 Operation::Load(place) | Operation::Store(place) if place.area == Area::Field => {
-                    notes.extend(place.field.map(|field| format!("of={}", name(self.known.fields[field].class))));
+                    notes
+                        .extend(place.field.map(|field| format!("of={}", name(self.known.classes.field(field).class))));
                 }
                 Operation::Guard(_, trap) => notes.extend(action_note(trap)),
                 Operation::Call(callee) => {
@@ -158,15 +159,15 @@ impl<'a> Listing<'a> {
 
     /// A method's name, with its parameters if the program has overloaded it.
     fn method(&self, method: MethodId) -> String {
-        let (known, info) = (self.known, self.known.method_info(method));
-        let holder = known.holder(method);
-        let shares_name = |other| other != method && known.method_info(other).name == info.name;
+        let (known, info) = (self.known, self.known.classes.method_info(method));
+        let holder = known.classes.holder(method);
+        let shares_name = |other| other != method && known.classes.method_info(other).name == info.name;
         if holder.is_jdk() && !self.complete || !holder.methods().any(shares_name) {
-            return known.method_name(method);
+            return known.classes.method_name(method);
         } else if self.complete {
-            return format!("{}{}", known.method_name(method), info.descriptor);
+            return format!("{}{}", known.classes.method_name(method), info.descriptor);
         }
-        format!("{}({})", known.method_name(method), descriptor::source_parameters(&info.descriptor))
+        format!("{}({})", known.classes.method_name(method), descriptor::source_parameters(&info.descriptor))
     }
 
     fn heading(&self, id: BlockId) -> String {
@@ -186,7 +187,10 @@ impl<'a> Listing<'a> {
             Some(Constant::Double(bits)) => format!("{:?}", f64::from_bits(bits)),
             Some(Constant::Null) => "null".into(),
             Some(Constant::Object(index)) => {
-                format!("{}#{index}", class_name(self.known, self.known.class_of(self.graph.objects[index as usize])))
+                format!(
+                    "{}#{index}",
+                    class_name(self.known, self.known.heap.class_of(self.graph.objects[index as usize]))
+                )
             }
             None => match self.locations.and_then(|(locations, target)| Some(target.name(locations[value]?))) {
                 Some(location) => format!("{value}@{location}"),
@@ -228,12 +232,12 @@ impl<'a> Listing<'a> {
         let on_object = self.graph.kind(inputs[0]) == Kind::Reference;
         match (place.area, place.field) {
             (Area::Element, _) => format!("{base}[{}]", self.value(inputs[1])),
-            (Area::Field, Some(field)) => format!("{base}.{}", self.known.field_info(field).name),
+            (Area::Field, Some(field)) => format!("{base}.{}", self.known.classes.field_info(field).name),
             (Area::Static, Some(field)) => {
                 format!(
                     "{}.{}",
-                    class_name(self.known, self.known.fields[field].class),
-                    self.known.field_info(field).name
+                    class_name(self.known, self.known.classes.field(field).class),
+                    self.known.classes.field_info(field).name
                 )
             }
             _ if on_object && place == Place::CLASS => format!("{base}.class"),

@@ -128,6 +128,6 @@ impl Signature {
     pub fn of(compilation: &Compilation, runtime: &Runtime) -> Signature {
         let graph = &compilation.graph;
         let parameters = graph.blocks[Graph::ENTRY].parameters.iter().map(|&value| graph.kind(value));
-        Signature::new(parameters, runtime.method_info(compilation.method).signature.result_kind())
+        Signature::new(parameters, runtime.classes.method_info(compilation.method).signature.result_kind())
     }
 }

@@ -33,7 +33,9 @@ impl Emitter<'_> {
         self.note_position();
         self.find_method(callee, &node.inputs);
         let has_code = match callee {
-            Callee::Direct(method) => self.around.runtime.code(method).is_some() && !(self.around.is_leaf)(method),
+            Callee::Direct(method) => {
+                self.around.runtime.classes.code(method).is_some() && !(self.around.is_leaf)(method)
+            }
             Callee::Dispatch(_) => true,
             Callee::Raise(_) => false,
         };
@@ -62,7 +64,8 @@ impl Emitter<'_> {
 
     fn is_array_copy(&self, method: MethodId) -> bool {
         let runtime = self.around.runtime;
-        *runtime.holder(method).name == *"java/lang/System" && *runtime.method_info(method).name == *"arraycopy"
+        *runtime.classes.holder(method).name == *"java/lang/System"
+            && *runtime.classes.method_info(method).name == *"arraycopy"
     }
 
     /// Strings and lists make so many short copies that the way to an ordinary leaf would take longer than they do.
@@ -85,7 +88,7 @@ impl Emitter<'_> {
     fn find_method(&mut self, callee: Callee, arguments: &[ValueId]) {
         let (runtime, record) = (self.around.runtime, self.scratch(0));
         match callee {
-            Callee::Direct(method) => _ = self.code().i32_const(runtime.methods[method].record.0 as i32),
+            Callee::Direct(method) => _ = self.code().i32_const(runtime.classes.method(method).record.0 as i32),
             Callee::Dispatch(Linkage::Virtual { index, .. }) => {
                 self.get(arguments[0]);
                 self.load_int(CLASS_OFFSET);
@@ -167,7 +170,7 @@ impl Emitter<'_> {
     /// A `VarHandle` operation whose result is not used is linked as void, and wasm calls only by the exact type.
     fn may_have_result(&self, callee: Callee) -> bool {
         match callee {
-            Callee::Direct(method) => self.around.runtime.method_info(method).signature.result_kind().is_some(),
+            Callee::Direct(method) => self.around.runtime.classes.method_info(method).signature.result_kind().is_some(),
             _ => callee == Callee::Dispatch(Linkage::Handle(HandleIntrinsic::LinkToStatic)),
         }
     }

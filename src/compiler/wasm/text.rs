@@ -59,7 +59,7 @@ fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSe
     (0..).zip(all).for_each(|(index, name): (u32, String)| locals.append(index, &name));
 
     let (mut functions, mut by_function, mut section) = (NameMap::new(), IndirectNameMap::new(), NameSection::new());
-    functions.append(0, &runtime.method_name(compilation.method));
+    functions.append(0, &runtime.classes.method_name(compilation.method));
     by_function.append(0, &locals);
     section.functions(&functions);
     section.locals(&by_function);

@@ -63,7 +63,7 @@ fn emit_waiting(machine: &mut Machine) -> Result<(), String> {
         for Placed { code, header, slot } in placed {
             emitted.way(code, header).slot = slot;
             if header.is_none() {
-                let record = machine.runtime.methods[machine.engine.code[code].compilation.method].record;
+                let record = machine.runtime.classes.method(machine.engine.code[code].compilation.method).record;
                 machine.runtime.heap.set(record.at(abi::TABLE_SLOT), slot);
                 machine.runtime.heap.set(record.at(record::ADAPTER), emitted.codes[code.index()].adapter);
             }
@@ -131,7 +131,7 @@ fn assemble(
     for (code, header) in std::mem::take(&mut emitted.waiting) {
         let Some(installed) = engine.code.get(code) else { continue };
         let compilation = &installed.compilation;
-        let record = runtime.methods[compilation.method].record;
+        let record = runtime.classes.method(compilation.method).record;
         let is_superseded = header.is_none() && runtime.heap.get::<u32>(record.at(record::CODE)) != code.raw() + 1;
         let charge = abi::frame_charge(compilation, installed.layout.frame_bytes);
         if is_superseded || charge > abi::LARGEST_CHARGE {

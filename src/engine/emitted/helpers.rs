@@ -72,7 +72,7 @@ extern "C" fn new_multi_array(mut context: Context, class: Cell, dimensions: u32
     if runtime.heap.wants_collection() || !stepper::fits_inline(&runtime.heap, most_bytes) {
         return Ref(0);
     }
-    runtime.new_multi_array(runtime.class_at(class), &lengths).unwrap_or_default()
+    runtime.new_multi_array(runtime.heap.class_at(class), &lengths).unwrap_or_default()
 }
 
 extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {
@@ -85,7 +85,7 @@ extern "C" fn is_subtype(mut context: Context, sub: Cell, sup: Cell) -> u32 {
 
 extern "C" fn try_lock(mut context: Context, object: Ref) -> u32 {
     let machine = context.machine();
-    machine.runtime.try_monitor_enter(machine.engine.thread, object).into()
+    machine.runtime.monitors.try_enter(&mut machine.runtime.heap, machine.engine.thread, object).into()
 }
 
 extern "C" fn unlock(mut context: Context, object: Ref) {

@@ -133,14 +133,14 @@ pub(super) fn is_usable(machine: &mut Machine) -> bool {
 fn start_afresh(Machine { engine, runtime, .. }: &mut Machine) {
     engine.emitted = Emitted { heap: runtime.heap.base() as usize, ..Emitted::default() };
     for installed in engine.code.iter() {
-        let record = runtime.methods[installed.compilation.method].record;
+        let record = runtime.classes.method(installed.compilation.method).record;
         runtime.heap.set(record.at(abi::TABLE_SLOT), 0u32);
     }
 }
 
 /// Runs the frame that has just been pushed, on the engine's `arguments`, if its method has a function.
 pub(super) fn enter_method(machine: &mut Machine, code: CodeId) -> Option<Outcome> {
-    let record = machine.runtime.methods[machine.engine.code[code].compilation.method].record;
+    let record = machine.runtime.classes.method(machine.engine.code[code].compilation.method).record;
     // Only installed code may call itself directly. Code for on-stack replacement comes in by its loop.
     if machine.runtime.heap.get::<u32>(record.at(record::CODE)) != code.raw() + 1 {
         return None;

@@ -26,13 +26,13 @@ impl Machine<'_> {
         self.engine.park_at(self.engine.stack.pc());
         match exit {
             Exit::Careful => self.run_carefully(),
-            Exit::Call(record) => Ok(self.gather_arguments(self.runtime.method_at(record))),
+            Exit::Call(record) => Ok(self.gather_arguments(self.runtime.heap.method_at(record))),
             Exit::Returned(kind, value) => Ok(Next::Return(kind, value)),
             Exit::Threw(exception) => {
                 self.engine.clear_used_operands();
                 Ok(Next::Throw(exception))
             }
-            Exit::Unwound(record, frames) => self.take_over_call(self.runtime.method_at(record), frames),
+            Exit::Unwound(record, frames) => self.take_over_call(self.runtime.heap.method_at(record), frames),
             Exit::Poll => Ok(Next::Poll),
             Exit::BackEdge => Ok(Next::BackEdge),
             Exit::Mark => Ok(Next::Run),
@@ -45,8 +45,8 @@ impl Machine<'_> {
 
     pub(in crate::engine) fn bytecode(&self) -> classfile::Instruction {
         let (decoded, point) = self.engine.interpreting();
-        let pool = &self.runtime.file(self.runtime.methods[decoded.method].class).pool;
-        let code = self.runtime.code(decoded.method).expect("only a method with code has such an instruction");
+        let pool = &self.runtime.classes.file(self.runtime.classes.method(decoded.method).class).pool;
+        let code = self.runtime.classes.code(decoded.method).expect("only a method with code has such an instruction");
         decode_at(code, pool, point.bci()).expect("the method has been decoded before")
     }
 
@@ -87,11 +87,13 @@ impl Machine<'_> {
             Unlinked => return self.link(),
             Div | Rem | DivLong | RemLong => return Err(Interrupt::division_by_zero()),
             New => self.runtime.heap.new_instance(Cell(c as u32))?,
-            NewArray => self.runtime.new_array(self.runtime.class_at(Cell(c as u32)), self.read(b, Kind::Int).int())?,
+            NewArray => {
+                self.runtime.new_array(self.runtime.heap.class_at(Cell(c as u32)), self.read(b, Kind::Int).int())?
+            }
             NewMultiArray => self.new_multi_array(b)?,
             CheckCast => {
-                let from = self.runtime.class_of(self.object_in(b)?);
-                return Err(self.runtime.class_cast_error(from, self.runtime.class_at(Cell(c as u32))));
+                let from = self.runtime.heap.class_of(self.object_in(b)?);
+                return Err(self.runtime.class_cast_error(from, self.runtime.heap.class_at(Cell(c as u32))));
             }
             Throw => return Ok(Next::Throw(self.object_in(b)?)),
             MonitorEnter | LockMethod => return self.lock(self.object_in(b)?),
@@ -105,9 +107,9 @@ impl Machine<'_> {
             _ if within(ReturnVoid, ReturnDouble) => return Ok(self.leave(b)),
             _ if within(LoadByte, StoreReference) => return Err(self.array_fault(a, self.object_in(b)?, c)),
             InvokeInterface => {
-                let receiver = self.runtime.class_of(self.object_in(b)?);
-                let interface = self.runtime.class_at(Cell(self.runtime.heap.get(c as u32)));
-                return Err(self.runtime.not_implemented_error(receiver, interface));
+                let receiver = self.runtime.heap.class_of(self.object_in(b)?);
+                let interface = self.runtime.heap.class_at(Cell(self.runtime.heap.get(c as u32)));
+                return Err(self.runtime.classes.not_implemented_error(receiver, interface));
             }
             InvokeLinker => return Err(self.linker_fault()),
             // Nothing else can fail, except through the object that it works on.
@@ -121,12 +123,14 @@ impl Machine<'_> {
         if index as u32 >= length {
             return Interrupt::index_out_of_bounds(index, length as i32);
         }
-        self.runtime.array_store_error(self.runtime.class_of(self.read(value, Kind::Reference).reference()))
+        self.runtime
+            .classes
+            .array_store_error(self.runtime.heap.class_of(self.read(value, Kind::Reference).reference()))
     }
 
     fn new_multi_array(&mut self, first: i32) -> Attempt<Ref> {
         let Op::NewMultiArray(index, dimensions) = self.bytecode().op else { unreachable!("it was decoded from one") };
-        let holder = self.runtime.methods[self.engine.interpreting().0.method].class;
+        let holder = self.runtime.classes.method(self.engine.interpreting().0.method).class;
         let class = self.runtime.resolve_class(self.engine.thread, holder, index)?;
         let lengths: Vec<_> =
             (0..dimensions.into()).map(|depth: i32| self.read(first - 8 * depth, Kind::Int).int()).collect();

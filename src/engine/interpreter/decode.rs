@@ -26,17 +26,22 @@ impl Decoded {
     ) -> Result<Decoded, HeapFull> {
         let layout = convention.layout(&shape(runtime, method, flow));
         let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
-        let boolean_array = runtime.primitive_array(FieldType::Boolean);
-        let flags = runtime.methods[method].flags;
+        let boolean_array = runtime.classes.primitive_array(FieldType::Boolean);
+        let flags = runtime.classes.method(method).flags;
         let mut decoder = Decoder {
             out: Emitter::new(&layout, flow.map_or(3, |flow| flow.all_instructions().len())),
             convention,
             layout: &layout,
             plain,
-            countdown: runtime.methods[method].record.at(record::LOOP_COUNTDOWN),
+            countdown: runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN),
             boolean_array: runtime.classes[boolean_array].record.0,
             // Javac narrows what it returns, but other code may not have.
-            narrowed_result: runtime.method_info(method).signature.result.filter(|_| !runtime.holder(method).is_jdk()),
+            narrowed_result: runtime
+                .classes
+                .method_info(method)
+                .signature
+                .result
+                .filter(|_| !runtime.classes.holder(method).is_jdk()),
             synchronized: flags.is_synchronized(),
             locks: flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0),
             labels: vec![0; flow.map_or(0, |flow| flow.blocks.len())],
@@ -51,7 +56,7 @@ impl Decoded {
         }
         match flow {
             Some(flow) => decoder.bytecode(flow, fused),
-            None => decoder.native(runtime.method_info(method).signature.result_kind()),
+            None => decoder.native(runtime.classes.method_info(method).signature.result_kind()),
         }
 
         let Decoder { out: Emitter { instructions, points, outstanding, .. }, mut labels, tables, locks, .. } = decoder;
@@ -79,7 +84,7 @@ impl Decoded {
             Decoded { method, layout, plain, locks, start, points, outstanding, blocks: labels, flow: OnceLock::new() };
         decoded.write_prologue(&mut runtime.heap);
         (0..).zip(instructions).for_each(|(index, each)| each.write(&mut runtime.heap, decoded.pc(index)));
-        if runtime.is_profiled(method) {
+        if runtime.profiles.is_profiled(method) {
             decoded.attach_profile(runtime);
         }
         Ok(decoded)
@@ -91,7 +96,7 @@ fn lock_sites(flow: &Flow) -> u16 {
 }
 
 fn shape(runtime: &Runtime, method: MethodId, flow: Option<&Flow>) -> MethodShape {
-    let (info, pragmas) = (runtime.method_info(method), runtime.pragmas(method));
+    let (info, pragmas) = (runtime.classes.method_info(method), runtime.classes.pragmas(method));
     let (max_locals, max_stack) = match flow.and(info.code.as_ref()) {
         Some(code) => (code.max_locals, code.max_stack),
         None => (info.argument_slots(), Kind::Long.slots()),
@@ -110,7 +115,7 @@ fn shape(runtime: &Runtime, method: MethodId, flow: Option<&Flow>) -> MethodShap
         match instruction.op {
             Op::Store(kind, local) => shape.locals[usize::from(local)].add(kind),
             Op::Invoke(kind @ (InvokeKind::Dynamic | InvokeKind::Virtual), index) => {
-                shape.passes_appendix |= runtime.is_handle_call(runtime.methods[method].class, kind, index);
+                shape.passes_appendix |= runtime.is_handle_call(runtime.classes.method(method).class, kind, index);
             }
             _ => {}
         }

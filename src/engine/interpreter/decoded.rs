@@ -115,7 +115,12 @@ impl Decoded {
 
     /// `None` for a native method.
     pub fn flow(&self, runtime: &Runtime) -> Option<&Flow> {
-        let analyse = || Flow::new(runtime.file(runtime.methods[self.method].class), runtime.method_info(self.method));
+        let analyse = || {
+            Flow::new(
+                runtime.classes.file(runtime.classes.method(self.method).class),
+                runtime.classes.method_info(self.method),
+            )
+        };
         self.flow.get_or_init(|| analyse().ok()).as_ref()
     }
 
@@ -129,7 +134,7 @@ impl Decoded {
             return flow.kinds_before(self.block(point), point.bci());
         }
         let slots = |&kind| [SlotKind::Value(kind), SlotKind::SecondHalf].into_iter().take(kind.slots().into());
-        let result = runtime.method_info(self.method).signature.result_kind();
+        let result = runtime.classes.method_info(self.method).signature.result_kind();
         SlotKinds {
             locals: self.layout.parameters.iter().flat_map(slots).collect(),
             stack: result.iter().flat_map(slots).take(point.depth.into()).collect(),
@@ -139,7 +144,7 @@ impl Decoded {
     /// Points the instructions at the method's counters, now that it has some.
     pub fn attach_profile(&self, runtime: &mut Runtime) {
         for (index, point) in (0..).zip(&self.points).filter(|(_, point)| point.counts) {
-            let counters = runtime.profile_site(self.method, point.bci()).unwrap_or_default();
+            let counters = runtime.profiles.site(self.method, point.bci()).unwrap_or_default();
             let instruction = Instruction::read(&runtime.heap, self.pc(index));
             Instruction { d: counters.0 as i32, ..instruction }.write(&mut runtime.heap, self.pc(index));
         }

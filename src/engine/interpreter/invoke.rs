@@ -23,7 +23,7 @@ impl Machine<'_> {
         first_argument: Addr,
         result: Addr,
     ) -> Result<(), Exit> {
-        let method = self.runtime.method_at(record);
+        let method = self.runtime.heap.method_at(record);
         let outline = self.outline(method);
         let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
         let arguments = arguments.get_mut(..outline.arguments.into()).ok_or(Exit::Call(record))?;
@@ -57,7 +57,7 @@ impl Machine<'_> {
         let (convention, engine) = (self.engine.convention(), &mut *self.engine);
         let wide_value_at = i32::from(convention.wide_value_at());
         engine.arguments.clear();
-        engine.arguments.extend(self.runtime.method_info(method).argument_kinds().map(|kind| {
+        engine.arguments.extend(self.runtime.classes.method_info(method).argument_kinds().map(|kind| {
             let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
             word = word.words(-i32::from(kind.slots()));
             convention.to_value(kind, engine.stack.get(at))
@@ -75,8 +75,8 @@ impl Machine<'_> {
         }
         let (target, slots, linker) = if call.op != Opcode::InvokeLinker {
             let (record, appendix) = (Cell(heap.get(call.c as u32)), Cell(heap.get(call.c as u32 + 4)));
-            let target = self.runtime.method_at(record);
-            let slots = u32::from(self.runtime.methods[target].argument_slots) - u32::from(appendix.0 != 0);
+            let target = self.runtime.heap.method_at(record);
+            let slots = u32::from(self.runtime.classes.method(target).argument_slots) - u32::from(appendix.0 != 0);
             if appendix.0 != 0 {
                 self.engine.stack.set(first_argument.words(-(slots as i32)), heap.root(appendix).0.into());
             }
@@ -88,7 +88,7 @@ impl Machine<'_> {
             let name = linker.map_or_else(|| format!("{:?}", call.op).to_lowercase(), |linker| format!("{linker:?}"));
             self.trace_handle_call(name[..1].to_lowercase() + &name[1..], target, slots, first_argument);
         }
-        Some((self.runtime.methods[target].record.0, slots))
+        Some((self.runtime.classes.method(target).record.0, slots))
     }
 
     fn linker_target(&self, call: &Instruction, first_argument: Addr) -> Attempt<MethodId> {
@@ -106,11 +106,11 @@ impl Machine<'_> {
     #[cold]
     fn trace_handle_call(&mut self, linker: String, target: MethodId, site_slots: u32, first_argument: Addr) {
         let saved_sp = self.engine.convention().stack_pointer(&self.engine.stack).0;
-        let parameter_slots = u32::from(self.runtime.methods[target].argument_slots);
+        let parameter_slots = u32::from(self.runtime.classes.method(target).argument_slots);
         let arguments = first_argument.words(1 - parameter_slots as i32).0;
         self.settle();
         self.runtime.record(|runtime| {
-            let target = runtime.method_name(target);
+            let target = runtime.classes.method_name(target);
             EventBody::HandleCall(HandleCallEvent { linker, target, site_slots, parameter_slots, saved_sp, arguments })
         });
     }

@@ -27,7 +27,7 @@ impl Machine<'_> {
     pub(super) fn link(&mut self) -> Attempt<Next> {
         let (thread, bytecode, unlinked) = (self.engine.thread, self.bytecode(), self.instruction());
         let method = self.engine.interpreting().0.method;
-        let holder = self.runtime.methods[method].class;
+        let holder = self.runtime.classes.method(method).class;
         let with = |op, c: u32| Instruction { op, c: c as i32, ..unlinked };
         let linked = match bytecode.op {
             Op::Ldc(index, kind) => match self.runtime.resolve_constant(thread, holder, index)? {
@@ -42,25 +42,27 @@ impl Machine<'_> {
                 let is_put = matches!(bytecode.op, Op::PutField(..));
                 let field = self.runtime.resolve_field(thread, method, index, false, is_put)?;
                 let op = if is_put { select::put_field(field_type) } else { select::get_field(field_type) };
-                with(op, self.runtime.fields[field].offset)
+                with(op, self.runtime.classes.field(field).offset)
             }
             Op::GetStatic(index, field_type) | Op::PutStatic(index, field_type) => {
                 let is_put = matches!(bytecode.op, Op::PutStatic(..));
                 let field = self.runtime.resolve_field(thread, method, index, true, is_put)?;
-                self.require_initialized(self.runtime.fields[field].class)?;
+                self.require_initialized(self.runtime.classes.field(field).class)?;
                 let op = if is_put { select::put_static(field_type) } else { select::get_static(field_type) };
-                with(op, self.runtime.fields[field].offset)
+                with(op, self.runtime.classes.field(field).offset)
             }
             Op::New(index) => {
                 let class = self.runtime.resolve_class(thread, holder, index)?;
                 if !self.runtime.classes[class].is_concrete() || self.runtime.classes[class].is_array() {
-                    let name = self.runtime.class_name(class);
+                    let name = self.runtime.classes.class_name(class);
                     return Err(Interrupt::throw("java/lang/InstantiationError", name));
                 }
                 self.require_initialized(class)?;
                 self.allocating(Opcode::New, class, unlinked)
             }
-            Op::NewArray(element) => self.allocating(Opcode::NewArray, self.runtime.primitive_array(element), unlinked),
+            Op::NewArray(element) => {
+                self.allocating(Opcode::NewArray, self.runtime.classes.primitive_array(element), unlinked)
+            }
             Op::NewObjectArray(index) => {
                 let element = self.runtime.resolve_class(thread, holder, index)?;
                 let class = self.runtime.array_of(element)?;
@@ -105,7 +107,7 @@ impl Machine<'_> {
     fn link_call(&mut self, caller: MethodId, bci: Bci, kind: InvokeKind, index: CpIndex) -> Attempt<(Opcode, u32)> {
         Ok(match self.runtime.resolve_call(self.engine.thread, caller, bci, kind, index)? {
             Linkage::Direct(method) => {
-                let target = self.runtime.methods[method];
+                let target = *self.runtime.classes.method(method);
                 let op = match kind {
                     InvokeKind::Static | InvokeKind::Dynamic => {
                         self.require_initialized(target.class)?;
@@ -123,7 +125,7 @@ impl Machine<'_> {
             }
             Linkage::Adapter { method, appendix } => (
                 if kind == InvokeKind::Dynamic { Opcode::InvokeDynamic } else { Opcode::InvokeHandle },
-                self.pair(self.runtime.methods[method].record.0, appendix.unwrap_or_default().0)?,
+                self.pair(self.runtime.classes.method(method).record.0, appendix.unwrap_or_default().0)?,
             ),
             Linkage::Handle(linker) => {
                 let slots = u32::from(self.engine.interpreting().1.pops);
@@ -133,7 +135,8 @@ impl Machine<'_> {
     }
 
     fn is_empty_constructor(&self, method: MethodId) -> bool {
-        self.runtime.holder(method).superclass.is_none() && self.runtime.method_info(method).is_constructor()
+        self.runtime.classes.holder(method).superclass.is_none()
+            && self.runtime.classes.method_info(method).is_constructor()
     }
 
     /// The address of two words, for a call that needs more than its instruction holds.

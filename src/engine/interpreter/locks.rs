@@ -13,7 +13,7 @@ pub(super) fn unbalanced() -> Interrupt {
 
 impl Machine<'_> {
     pub(super) fn class_lock(&self, method: MethodId) -> Ref {
-        self.runtime.mirror(self.runtime.methods[method].class)
+        self.runtime.mirror(self.runtime.classes.method(method).class)
     }
 
     /// Locks an object, or for null the method's class, unless that means waiting.
@@ -21,7 +21,7 @@ impl Machine<'_> {
     pub(super) fn try_lock<C: Convention + Default>(&mut self, method: &Prologue, object: Ref, depth: u16) -> bool {
         let object = object.non_null().unwrap_or_else(|| self.class_lock(MethodId::from_raw(method.id)));
         let Some(word) = C::default().free_monitor(&mut self.engine.stack, method, depth) else { return false };
-        let locked = self.runtime.try_monitor_enter(self.engine.thread, object);
+        let locked = self.runtime.monitors.try_enter(&mut self.runtime.heap, self.engine.thread, object);
         self.engine.stack.set(word, if locked { object.0.into() } else { 0 });
         locked
     }

@@ -154,7 +154,7 @@ impl Stepper<'_, '_> {
         let node = &compilation.graph.nodes[id];
         let Some(&base) = node.inputs.first() else { return Ok(()) };
         checked::check(runtime, node, compilation.graph.kind(base), inputs).map_err(|fault| {
-            let (method, bci) = (runtime.method_name(node.origin.method), node.origin.bci);
+            let (method, bci) = (runtime.classes.method_name(node.origin.method), node.origin.bci);
             format!("{id} of compilation {}, from {method} at bci {bci}, {fault}", compilation.id)
         })
     }
@@ -207,7 +207,7 @@ impl Stepper<'_, '_> {
         let Some(target) = resolve(runtime, callee, &mut engine.arguments) else {
             return Next::Stop(at, Leave::Call(callee));
         };
-        let method = runtime.method_at(target);
+        let method = runtime.heap.method_at(target);
         match runtime.heap.get::<u32>(target.at(record::CODE)).checked_sub(1).map(CodeId::from_raw) {
             Some(code) => {
                 let top = engine.convention().stack_pointer(&engine.stack);
@@ -280,7 +280,7 @@ fn resolve(runtime: &Runtime, callee: Callee, arguments: &mut Vec<Value>) -> Opt
     let heap = &runtime.heap;
     let receiver_class = || heap.record_of(arguments[0].reference());
     let target = match callee {
-        Callee::Direct(method) => return Some(runtime.methods[method].record),
+        Callee::Direct(method) => return Some(runtime.classes.method(method).record),
         Callee::Dispatch(Linkage::Virtual { index, .. }) => heap.vtable_entry(receiver_class(), index),
         Callee::Dispatch(Linkage::Interface { interface, index, .. }) => {
             heap.itable_entry(receiver_class(), runtime.classes[interface].record, index)?
@@ -292,10 +292,10 @@ fn resolve(runtime: &Runtime, callee: Callee, arguments: &mut Vec<Value>) -> Opt
         }
         Callee::Dispatch(_) | Callee::Raise(_) => return None,
     };
-    (!runtime.methods[runtime.method_at(target)].flags.contains(AccessFlags::ABSTRACT)).then_some(target)
+    (!runtime.classes.method(runtime.heap.method_at(target)).flags.contains(AccessFlags::ABSTRACT)).then_some(target)
 }
 
 /// The record of the method that a method-handle linker calls, given its first and last arguments.
 pub(in crate::engine) fn link(runtime: &Runtime, linker: HandleIntrinsic, first: Ref, last: Ref) -> Option<Cell> {
-    runtime.linker_target(linker, first, last).ok().map(|method| runtime.methods[method].record)
+    runtime.linker_target(linker, first, last).ok().map(|method| runtime.classes.method(method).record)
 }

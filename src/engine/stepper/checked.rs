@@ -33,7 +33,7 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
 }
 
 fn class_with_record(runtime: &Runtime, record: Cell) -> Option<ClassId> {
-    let class = runtime.heap.is_in_records(record).then(|| runtime.class_at(record))?;
+    let class = runtime.heap.is_in_records(record).then(|| runtime.heap.class_at(record))?;
     runtime.classes.get(class).is_some_and(|found| found.record == record).then_some(class)
 }
 
@@ -48,7 +48,7 @@ fn check_object(runtime: &Runtime, place: Place, object: Ref, index: i32) -> Res
     }
     let class = heap.is_allocated(object).then(|| class_with_record(runtime, heap.record_of(object))).flatten();
     let class = class.ok_or("dereferences what is no object")?;
-    let name = || runtime.class_name(class);
+    let name = || runtime.classes.class_name(class);
     let element = runtime.classes[class].component().and_then(|component| runtime.classes[component].field_type());
     match (place.area, place.field) {
         (Area::Element, _) => {
@@ -57,8 +57,8 @@ fn check_object(runtime: &Runtime, place: Place, object: Ref, index: i32) -> Res
             let length = heap.length(object);
             require((index as u32) < length, || format!("reaches element {index} of an array of length {length}"))
         }
-        (_, Some(field)) => require(runtime.is_subtype(class, runtime.fields[field].class), || {
-            format!("reaches the field {} of a {}, which has none", runtime.field_info(field).name, name())
+        (_, Some(field)) => require(runtime.is_subtype(class, runtime.classes.field(field).class), || {
+            format!("reaches the field {} of a {}, which has none", runtime.classes.field_info(field).name, name())
         }),
         _ => require(place != Place::LENGTH || element.is_some(), || format!("reads the length of a {}", name())),
     }

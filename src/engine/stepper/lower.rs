@@ -30,7 +30,7 @@ impl Program {
         lowering.program.entry_cost = entry.cost as i32;
         lowering.program.parameters = entry.parameters.iter().map(|&id| lowering.operand(id)).collect();
         lowering.program.parameter_kinds = entry.parameters.iter().map(|&id| graph.kind(id)).collect();
-        lowering.program.result = runtime.method_info(compilation.method).signature.result_kind();
+        lowering.program.result = runtime.classes.method_info(compilation.method).signature.result_kind();
         compilation.structure.order.iter().for_each(|&block| lowering.block(block));
         lowering.program
     }

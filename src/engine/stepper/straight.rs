@@ -138,7 +138,7 @@ impl Straight<'_> {
             Op::New => heap.new_instance(Cell(extra)),
             Op::NewArray => heap.new_array(Cell(extra), x.int() as u32),
             _ => {
-                let class = self.runtime.class_at(record(x));
+                let class = self.runtime.heap.class_at(record(x));
                 let lengths = part(&self.program.lists, &self.program.calls[extra as usize].arguments);
                 let lengths: SmallVec<[i32; 4]> = lengths.iter().map(|&length| self.words.get(length).int()).collect();
                 self.runtime.new_multi_array(class, &lengths).map_err(|_| HeapFull)

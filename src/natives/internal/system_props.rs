@@ -56,7 +56,7 @@ pub(super) fn register(table: &mut NativeTable) {
 fn platform_properties(call: &mut NativeCall) -> Attempt<Value> {
     let runtime = &mut *call.runtime;
     let [length, temporary] = ["FIXED_LENGTH", "_java_io_tmpdir_NDX"]
-        .map(|constant| runtime.get_static(runtime.methods[call.method].class, constant).int() as usize);
+        .map(|constant| runtime.get_static(runtime.classes.method(call.method).class, constant).int() as usize);
     let mut defaults = vec![Ref::NULL; length];
     defaults[temporary] = runtime.intern("/tmp")?;
     Ok(runtime.new_ref_array(runtime.known.string, &defaults)?.into())

@@ -38,13 +38,14 @@ pub(super) fn register(table: &mut NativeTable) {
 
 /// The nanoseconds since a given second, or -1 if that is more than 2^32 seconds away.
 fn nano_time_adjustment(call: &mut NativeCall) -> Attempt<Value> {
-    let since = i128::from(call.runtime.read_clock(call.host)) - i128::from(call.long(0)) * NANOS_PER_SECOND;
+    let since = i128::from(call.runtime.clock.read(call.host, call.runtime.steps))
+        - i128::from(call.long(0)) * NANOS_PER_SECOND;
     Ok(if since.abs() < NANOS_PER_SECOND << 32 { since as i64 } else { -1 }.into())
 }
 
 /// Deserialisation looks for classes with the nearest loader on the stack that is not the JDK's.
 fn latest_user_defined_loader(call: &mut NativeCall) -> Attempt<Value> {
-    let mut loaders = call.stack().map(|frame| call.runtime.holder(frame.method).loader);
+    let mut loaders = call.stack().map(|frame| call.runtime.classes.holder(frame.method).loader);
     let nearest = loaders.find(|&loader| loader != LoaderId::BOOT);
     Ok(nearest.map_or(Ref::NULL, |loader| call.runtime.loader_object(loader)).into())
 }
@@ -52,6 +53,6 @@ fn latest_user_defined_loader(call: &mut NativeCall) -> Attempt<Value> {
 /// No tool can attach to read a performance counter, so any eight bytes will do for one.
 fn new_counter(call: &mut NativeCall) -> Attempt<Value> {
     let allocate = call.runtime.library_method("java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;")?;
-    call.runtime.initialize(call.thread, call.runtime.methods[allocate].class)?;
+    call.runtime.initialize(call.thread, call.runtime.classes.method(allocate).class)?;
     Err(Interrupt::call(allocate, vec![8.into()], Vec::new(), Resume::Return))
 }

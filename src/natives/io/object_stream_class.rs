@@ -17,5 +17,5 @@ fn has_static_initializer(call: &mut NativeCall) -> Attempt<Value> {
     // HotSpot asks through JNI, which initialises the class.
     call.runtime.initialize(call.thread, class)?;
     charge_for_search(call, class);
-    Ok(call.runtime.declared_method(class, "<clinit>", "()V").is_some().into())
+    Ok(call.runtime.classes.declared_method(class, "<clinit>", "()V").is_some().into())
 }

@@ -55,7 +55,7 @@ fn is_assignable_from(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn init_class_name(call: &mut NativeCall) -> Attempt<Value> {
-    let name = call.runtime.intern(&call.runtime.class_name(this_class(call)))?;
+    let name = call.runtime.intern(&call.runtime.classes.class_name(this_class(call)))?;
     call.runtime.set_named(call.this(), "name", name);
     Ok(name.into())
 }
@@ -69,7 +69,7 @@ fn superclass(call: &mut NativeCall) -> Attempt<Value> {
 fn interfaces(call: &mut NativeCall) -> Attempt<Value> {
     let interfaces = &call.runtime.classes[this_class(call)].interfaces;
     let mirrors: Vec<_> = interfaces.iter().map(|&interface| call.runtime.mirror(interface)).collect();
-    Ok(call.runtime.new_ref_array(call.runtime.class_of(call.this()), &mirrors)?.into())
+    Ok(call.runtime.new_ref_array(call.runtime.heap.class_of(call.this()), &mirrors)?.into())
 }
 
 fn primitive_class(call: &mut NativeCall) -> Attempt<Value> {
@@ -84,7 +84,7 @@ fn primitive_class(call: &mut NativeCall) -> Attempt<Value> {
         "double" => Some(FieldType::Double),
         _ => None,
     };
-    Ok(call.runtime.mirror(call.runtime.primitive_class(field_type)).into())
+    Ok(call.runtime.mirror(call.runtime.classes.primitive(field_type)).into())
 }
 
 fn desired_assertion_status(call: &mut NativeCall) -> Attempt<Value> {

@@ -67,7 +67,7 @@ fn array_part(call: &NativeCall, index: usize) -> Attempt<Blob> {
 }
 
 fn bytes_are_the_librarys(call: &NativeCall) -> bool {
-    let mut callers = call.stack().map(|frame| call.runtime.holder(frame.method));
+    let mut callers = call.stack().map(|frame| call.runtime.classes.holder(frame.method));
     let author = callers.find(|class| !COURIERS.contains(&&*class.name));
     author.is_some_and(|class| class.is_jdk() && GENERATORS.contains(&&*class.name))
 }
@@ -133,7 +133,10 @@ fn find_bootstrap_class(call: &mut NativeCall) -> Attempt<Value> {
 
 fn find_loaded_class(call: &mut NativeCall) -> Attempt<Value> {
     let loader = call.runtime.loader_of(call.this())?;
-    Ok(mirror_or_null(call, name_at(call, 1).and_then(|name| call.runtime.find_loaded(loader, &name))))
+    Ok(mirror_or_null(
+        call,
+        name_at(call, 1).and_then(|name| call.runtime.loaders.find(&call.runtime.classes, loader, &name)),
+    ))
 }
 
 fn retrieve_directives(call: &mut NativeCall) -> Attempt<Value> {

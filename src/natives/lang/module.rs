@@ -36,12 +36,12 @@ fn audience(call: &mut NativeCall, index: usize) -> Attempt<Audience> {
 
 fn add_reads(call: &mut NativeCall) -> Attempt<Value> {
     let (module, what) = (call.runtime.module_of(call.object(0)?)?, audience(call, 1)?);
-    call.runtime.add_reads(module, what);
+    call.runtime.modules.add_reads(module, what);
     Ok(Value::VOID)
 }
 
 fn add_exports(call: &mut NativeCall, to: Audience) -> Attempt<Value> {
     let (module, package) = (call.runtime.module_of(call.object(0)?)?, call.string(call.object(1)?));
-    call.runtime.add_exports(module, &package, to);
+    call.runtime.modules.add_exports(module, &package, to);
     Ok(Value::VOID)
 }

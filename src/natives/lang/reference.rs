@@ -47,8 +47,8 @@ fn add_finalizers(runtime: &mut Runtime) -> Attempt<()> {
         // The library will unlink it from a list, which here is its own.
         runtime.set_named(finalizer, "prev", finalizer);
         // `Finalizer.queue` is the static field, and hides the one that is meant.
-        let field = runtime.find_field(runtime.known.reference, "queue").expect("a reference has a queue");
-        runtime.heap.set_field_ref(finalizer, runtime.fields[field].offset, queue.reference());
+        let field = runtime.classes.find_field(runtime.known.reference, "queue").expect("a reference has a queue");
+        runtime.heap.set_field_ref(finalizer, runtime.classes.field(field).offset, queue.reference());
         runtime.heap.set_root(PENDING_REFERENCES, finalizer);
     }
     Ok(())
@@ -71,5 +71,5 @@ fn await_pending(call: &mut NativeCall) -> Attempt<Value> {
         let exit = call.runtime.library_method("sun/launcher/Launcher", "exitOnSignal", "(I)V")?;
         return Err(Interrupt::call(exit, vec![call.runtime.begin_exit().into()], Vec::new(), Resume::Retry));
     }
-    call.runtime.await_references(call.thread).map(|()| Value::VOID)
+    call.runtime.threads.await_references(&mut call.runtime.heap, call.thread).map(|()| Value::VOID)
 }

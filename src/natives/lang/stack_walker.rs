@@ -35,8 +35,10 @@ fn walk(call: &mut NativeCall) -> Attempt<Value> {
     let (mode, skip, size, start, buffer) = (call.int(1), call.int(2), call.int(5), call.int(6), call.object(7)?);
     let runtime = &*call.runtime;
     let is_walker = |name: &str| name == "java/lang/StackWalker" || name.starts_with("java/lang/StackStreamFactory");
-    let frames =
-        call.whole_stack().skip_while(|frame| is_walker(&runtime.holder(frame.method).name)).skip(skip as usize);
+    let frames = call
+        .whole_stack()
+        .skip_while(|frame| is_walker(&runtime.classes.holder(frame.method).name))
+        .skip(skip as usize);
     let shown = frames.filter(|frame| mode & SHOW_HIDDEN_FRAMES != 0 || !is_hidden(runtime, frame.method));
     let entries: Vec<_> = [Entry(1)].into_iter().chain(shown.map(Entry::of)).collect();
     let list = new_entry_array(call.runtime, &entries)?;
@@ -61,21 +63,22 @@ fn fill(runtime: &mut Runtime, mode: i32, buffer: Ref, start: i32, size: i32) ->
     for index in 0..count {
         let entry = Entry(runtime.heap.element(list, next + index));
         let (frame, method) = (runtime.heap.element_ref(buffer, start as u32 + index), entry.method());
-        let mut owner = runtime.mirror(runtime.methods[method].class);
+        let mut owner = runtime.mirror(runtime.classes.method(method).class);
         if mode & CLASS_INFO_ONLY == 0 {
             let member = runtime.new_object(member_class)?;
             runtime.set_named(member, "vmholder", owner);
             runtime.heap.set_field(member, VM_WORD, entry.0);
             owner = member;
-            let info = runtime.method_info(method);
+            let info = runtime.classes.method_info(method);
             for (field, text) in [("name", info.name.clone()), ("type", info.descriptor.clone())] {
                 let text = runtime.intern(&text)?;
                 runtime.set_named(frame, field, text);
             }
             runtime.set_named(frame, "bci", entry.bci() as i32);
         }
-        let mut flags = runtime.get_named(frame, "flags").int() | i32::from(runtime.methods[method].flags.bits());
-        flags |= if runtime.pragmas(method).contains(Pragmas::CALLER_SENSITIVE) { CALLER_SENSITIVE } else { 0 };
+        let mut flags =
+            runtime.get_named(frame, "flags").int() | i32::from(runtime.classes.method(method).flags.bits());
+        flags |= if runtime.classes.pragmas(method).contains(Pragmas::CALLER_SENSITIVE) { CALLER_SENSITIVE } else { 0 };
         flags |= if is_hidden(runtime, method) { HIDDEN_MEMBER } else { 0 };
         runtime.set_named(frame, "flags", flags);
         runtime.set_named(frame, "classOrMemberName", owner);

@@ -10,7 +10,7 @@ pub(super) fn register(table: &mut NativeTable) {
         "java/lang/System",
         [
             ("arraycopy", Native::leaf(copy_array)),
-            ("identityHashCode", Native::leaf(identity_hash)),
+            ("identityHashCode", Native::leaf(super::object::identity_hash)),
             ("currentTimeMillis", Native::ordinary(|call| Ok((nanos(call) / 1_000_000).into()))),
             ("nanoTime", Native::ordinary(|call| Ok(nanos(call).into()))),
             ("setIn0", Native::ordinary(|call| set_stream(call, "in"))),
@@ -22,15 +22,11 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn nanos(call: &mut NativeCall) -> i64 {
-    call.runtime.read_clock(call.host) as i64
-}
-
-fn identity_hash(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(call.reference(0).non_null().map_or(0, |object| call.runtime.identity_hash(object)).into())
+    call.runtime.clock.read(call.host, call.runtime.steps) as i64
 }
 
 fn set_stream(call: &mut NativeCall, field: &str) -> Attempt<Value> {
-    call.runtime.set_static(call.runtime.methods[call.method].class, field, call.arguments[0]);
+    call.runtime.set_static(call.runtime.classes.method(call.method).class, field, call.arguments[0]);
     Ok(Value::VOID)
 }
 
@@ -73,7 +69,7 @@ fn copy_array(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn component(runtime: &Runtime, array: Ref) -> Option<ClassId> {
-    runtime.classes[runtime.class_of(array)].component()
+    runtime.classes[runtime.heap.class_of(array)].component()
 }
 
 fn store_error(message: String) -> Interrupt {
@@ -83,7 +79,7 @@ fn store_error(message: String) -> Interrupt {
 /// For arrays of two classes: the class that each element must be tested against, if any.
 fn element_check(runtime: &Runtime, from: Ref, to: Ref) -> Attempt<Option<ClassId>> {
     let component = |role, array| {
-        let name = || runtime.class_name(runtime.class_of(array));
+        let name = || runtime.classes.class_name(runtime.heap.class_of(array));
         component(runtime, array).ok_or_else(|| store_error(format!("{role} type {} is not an array", name())))
     };
     let (source, target) = (component("source", from)?, component("destination", to)?);
@@ -102,8 +98,8 @@ fn kind_of(runtime: &Runtime, array: Ref) -> &str {
 
 #[cold]
 fn element_mismatch(runtime: &Runtime, from: Ref, to: Ref) -> Interrupt {
-    let [source, target] = [from, to].map(|array| component(runtime, array).unwrap_or(runtime.class_of(array)));
-    let (from, to) = (runtime.class_name(source), runtime.class_name(target));
+    let [source, target] = [from, to].map(|array| component(runtime, array).unwrap_or(runtime.heap.class_of(array)));
+    let (from, to) = (runtime.classes.class_name(source), runtime.classes.class_name(target));
     store_error(if runtime.is_subtype(target, source) {
         format!(
             "element type mismatch: can not cast one of the elements of {from}[] to the type of the destination array, {to}"

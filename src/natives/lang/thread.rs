@@ -14,7 +14,12 @@ pub(super) fn register(table: &mut NativeTable) {
             ("yield0", Native::ordinary(|call| call.runtime.yield_now(call.thread).map(|()| Value::VOID))),
             ("sleepNanos0", Native::ordinary(sleep)),
             ("interrupt0", Native::ordinary(interrupt)),
-            ("holdsLock", Native::leaf(|call| Ok(call.runtime.holds_lock(call.thread, call.object(0)?).into()))),
+            (
+                "holdsLock",
+                Native::leaf(|call| {
+                    Ok(call.runtime.monitors.is_held_by(&call.runtime.heap, call.thread, call.object(0)?).into())
+                }),
+            ),
             ("getThreads", Native::ordinary(all_threads)),
             ("getNextThreadIdOffset", Native::leaf(|call| Ok(Value(call.runtime.known.next_thread_id)))),
             ("scopedValueCache", Native::leaf(|call| Ok(call.runtime.heap.root(scoped_values(call)).into()))),
@@ -31,16 +36,16 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn current(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(call.runtime.thread_object(call.thread).into())
+    Ok(call.runtime.threads.object(&call.runtime.heap, call.thread).into())
 }
 
 fn sleep(call: &mut NativeCall) -> Attempt<Value> {
-    call.runtime.read_clock(call.host);
+    call.runtime.clock.read(call.host, call.runtime.steps);
     call.runtime.sleep(call.thread, call.long(0).max(0) as u64).map(|()| Value::VOID)
 }
 
 fn interrupt(call: &mut NativeCall) -> Attempt<Value> {
-    if let Some(thread) = call.runtime.thread_of(call.this()) {
+    if let Some(thread) = call.runtime.threads.of_object(&call.runtime.heap, call.this()) {
         call.runtime.interrupt(thread);
     }
     Ok(Value::VOID)
@@ -49,8 +54,9 @@ fn interrupt(call: &mut NativeCall) -> Attempt<Value> {
 fn all_threads(call: &mut NativeCall) -> Attempt<Value> {
     call.charge_excess(32 * call.runtime.threads.len());
     let runtime = &mut *call.runtime;
-    let objects = runtime.live_threads().filter_map(|thread| runtime.thread_object(thread).non_null());
-    let is_listed = |&object: &_| runtime.thread_of(object).is_some() && !runtime.is_virtual_thread(object);
+    let objects = runtime.threads.live().filter_map(|thread| runtime.threads.object(&runtime.heap, thread).non_null());
+    let is_listed =
+        |&object: &_| runtime.threads.of_object(&runtime.heap, object).is_some() && !runtime.is_virtual_thread(object);
     let listed: Vec<_> = objects.filter(is_listed).collect();
     Ok(runtime.new_ref_array(runtime.known.thread, &listed)?.into())
 }

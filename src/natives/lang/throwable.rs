@@ -43,21 +43,22 @@ impl Entry {
 }
 
 pub(super) fn new_entry_array(runtime: &mut Runtime, entries: &[Entry]) -> Attempt<Ref> {
-    let array = runtime.new_array(runtime.primitive_array(crate::classfile::FieldType::Long), entries.len() as i32)?;
+    let array =
+        runtime.new_array(runtime.classes.primitive_array(crate::classfile::FieldType::Long), entries.len() as i32)?;
     (0..).zip(entries).for_each(|(index, entry)| runtime.heap.set_element(array, index, entry.0));
     Ok(array)
 }
 
 /// Whether a method is plumbing that traces leave out, such as a lambda's class or a method handle's form.
 pub(super) fn is_hidden(runtime: &Runtime, method: MethodId) -> bool {
-    runtime.holder(method).hidden || runtime.pragmas(method).contains(Pragmas::HIDDEN)
+    runtime.classes.holder(method).hidden || runtime.classes.pragmas(method).contains(Pragmas::HIDDEN)
 }
 
 fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     let (runtime, throwable) = (&*call.runtime, call.this());
     let is_own = |frame: &JavaFrame, name: &str| {
-        *runtime.method_info(frame.method).name == *name
-            && runtime.is_instance(throwable, runtime.methods[frame.method].class)
+        *runtime.classes.method_info(frame.method).name == *name
+            && runtime.is_instance(throwable, runtime.classes.method(frame.method).class)
     };
     let (mut entries, mut thrower) = (SmallVec::<[Entry; 32]>::new(), None);
     let mut skipping = ["fillInStackTrace", "<init>"].as_slice();
@@ -90,8 +91,12 @@ fn explain_null(call: &mut NativeCall) -> Attempt<Value> {
     let message = runtime.named_ref(call.this(), "backtrace").and_then(|backtrace| {
         let thrower = Entry(runtime.heap.element(backtrace, runtime.heap.length(backtrace).checked_sub(1)?));
         let method = Some(thrower.method()).filter(|&method| !is_hidden(runtime, method))?;
-        call.charge_excess(4 * runtime.code(method)?.bytes.len());
-        null_pointer_message(runtime.file(runtime.methods[method].class), runtime.method_info(method), thrower.bci())
+        call.charge_excess(4 * runtime.classes.code(method)?.bytes.len());
+        null_pointer_message(
+            runtime.classes.file(runtime.classes.method(method).class),
+            runtime.classes.method_info(method),
+            thrower.bci(),
+        )
     });
     message.map_or(Ok(Value::NULL), |message| Ok(call.runtime.new_string(&message)?.into()))
 }
@@ -108,13 +113,13 @@ fn init_elements(call: &mut NativeCall) -> Attempt<Value> {
 /// Fills in a `StackTraceElement`.
 pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Attempt<()> {
     // A line table grows with its code.
-    call.charge_excess(call.runtime.code(entry.method()).map_or(0, |code| code.bytes.len()));
+    call.charge_excess(call.runtime.classes.code(entry.method()).map_or(0, |code| code.bytes.len()));
     let runtime = &mut *call.runtime;
-    let (method, class) = (entry.method(), runtime.methods[entry.method()].class);
-    let (file, module) = (runtime.file(class).clone(), runtime.modules[runtime.classes[class].module].clone());
+    let (method, class) = (entry.method(), runtime.classes.method(entry.method()).class);
+    let (file, module) = (runtime.classes.file(class).clone(), runtime.modules[runtime.classes[class].module].clone());
     let texts = [
-        ("declaringClass", Some(&*runtime.class_name(class))),
-        ("methodName", Some(&*runtime.method_info(method).name.clone())),
+        ("declaringClass", Some(&*runtime.classes.class_name(class))),
+        ("methodName", Some(&*runtime.classes.method_info(method).name.clone())),
         ("fileName", file.source_file()),
         ("moduleName", module.name.as_deref()),
         ("moduleVersion", module.version.as_deref()),
@@ -126,9 +131,9 @@ pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Att
     }
     let loader = runtime.loader_object(runtime.classes[class].loader).non_null();
     let loader_name = loader.and_then(|loader| runtime.named_ref(loader, "name")).unwrap_or(Ref::NULL);
-    let line = match runtime.methods[method].flags.is_native() {
+    let line = match runtime.classes.method(method).flags.is_native() {
         true => NATIVE_LINE,
-        false => runtime.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32),
+        false => runtime.classes.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32),
     };
     runtime.set_named(element, "classLoaderName", loader_name);
     runtime.set_named(element, "declaringClassObject", runtime.mirror(class));
@@ -140,7 +145,7 @@ pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Att
 fn trace_of(call: &mut NativeCall, thread: Ref, with_hidden: bool) -> Attempt<Ref> {
     let class = call.runtime.boot_class("java/lang/StackTraceElement")?;
     call.runtime.initialize(call.thread, class)?;
-    let Some(thread) = call.runtime.thread_of(thread) else { return Ok(Ref::NULL) };
+    let Some(thread) = call.runtime.threads.of_object(&call.runtime.heap, thread) else { return Ok(Ref::NULL) };
     let visible = call.stack_of(thread).filter(|frame| with_hidden || !is_hidden(call.runtime, frame.method));
     let entries: Vec<_> = visible.take(MAX_DEPTH).map(Entry::of).collect();
     let mut elements = Vec::new();
@@ -170,12 +175,12 @@ pub fn describe_throwable(runtime: &Runtime, throwable: Ref) -> String {
     const CAUSES: usize = 5;
     let cause_of = |&throwable: &Ref| runtime.named_ref(throwable, "cause").filter(|&cause| cause != throwable);
     let describe = |throwable: Ref| {
-        let mut text = runtime.class_name(runtime.class_of(throwable));
+        let mut text = runtime.classes.class_name(runtime.heap.class_of(throwable));
         text.extend(runtime.named_ref(throwable, "detailMessage").map(|it| format!(": {}", runtime.string(it))));
         for index in 0..FRAMES.min(runtime.get_named(throwable, "depth").int() as u32) {
             let entry = Entry(runtime.heap.element(runtime.get_named(throwable, "backtrace").reference(), index));
-            let line = runtime.line_at(entry.method(), entry.bci()).unwrap_or(0);
-            text += &format!("\n\tat {}:{line}", runtime.method_name(entry.method()));
+            let line = runtime.classes.line_at(entry.method(), entry.bci()).unwrap_or(0);
+            text += &format!("\n\tat {}:{line}", runtime.classes.method_name(entry.method()));
         }
         text
     };

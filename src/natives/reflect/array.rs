@@ -30,7 +30,7 @@ pub(super) fn register(table: &mut NativeTable) {
 /// The array that is the first argument, and the class of its elements.
 fn array(call: &NativeCall) -> Attempt<(Ref, ClassId)> {
     let array = call.object(0)?;
-    let component = call.runtime.classes[call.runtime.class_of(array)].component();
+    let component = call.runtime.classes[call.runtime.heap.class_of(array)].component();
     Ok((array, component.ok_or_else(|| illegal_argument("Argument is not an array"))?))
 }
 
@@ -57,14 +57,14 @@ fn mismatch() -> Interrupt {
 
 fn get(call: &mut NativeCall) -> Attempt<Value> {
     let (element, address) = element(call)?;
-    let value = call.runtime.load(element, address);
+    let value = call.runtime.heap.load(element, address);
     call.runtime.boxed(call.thread, element, value).map(Value::from)
 }
 
 fn get_primitive(call: &mut NativeCall) -> Attempt<Value> {
     let (element, address) = primitive_element(call)?;
-    let wanted = call.runtime.method_info(call.method).signature.result;
-    wanted.and_then(|wanted| widen(call.runtime.load(element, address), element, wanted)).ok_or_else(mismatch)
+    let wanted = call.runtime.classes.method_info(call.method).signature.result;
+    wanted.and_then(|wanted| widen(call.runtime.heap.load(element, address), element, wanted)).ok_or_else(mismatch)
 }
 
 fn set(call: &mut NativeCall) -> Attempt<Value> {
@@ -77,14 +77,14 @@ fn set(call: &mut NativeCall) -> Attempt<Value> {
         FieldType::Reference => illegal_argument("array element type mismatch"),
         _ => mismatch(),
     })?;
-    call.runtime.store(element, address, value);
+    call.runtime.heap.store(element, address, value);
     Ok(Value::VOID)
 }
 
 fn set_primitive(call: &mut NativeCall) -> Attempt<Value> {
     let (element, address) = primitive_element(call)?;
-    let given = call.runtime.method_info(call.method).signature.parameters[2];
-    call.runtime.store(element, address, widen(call.arguments[2], given, element).ok_or_else(mismatch)?);
+    let given = call.runtime.classes.method_info(call.method).signature.parameters[2];
+    call.runtime.heap.store(element, address, widen(call.arguments[2], given, element).ok_or_else(mismatch)?);
     Ok(Value::VOID)
 }
 

@@ -65,12 +65,12 @@ fn declaring_class(call: &mut NativeCall, class: ClassId, file: &ClassFile) -> A
     let Some(outer) = file.as_inner_class().and_then(|entry| entry.outer) else { return Ok(Value::NULL) };
     let outer = call.runtime.resolve_class(call.thread, class, outer)?;
     for index in member_classes(call, outer) {
-        let is_namesake = call.runtime.file(outer).pool.class_name(index) == &*file.name;
+        let is_namesake = call.runtime.classes.file(outer).pool.class_name(index) == &*file.name;
         if is_namesake && call.runtime.resolve_class(call.thread, outer, index)? == class {
             return Ok(call.runtime.mirror(outer).into());
         }
     }
-    let [outer, inner] = [outer, class].map(|class| call.runtime.class_name(class));
+    let [outer, inner] = [outer, class].map(|class| call.runtime.classes.class_name(class));
     let message = format!("{outer} and {inner} disagree on InnerClasses attribute");
     Err(Interrupt::throw("java/lang/IncompatibleClassChangeError", message))
 }

@@ -27,10 +27,10 @@ fn pool_of(call: &mut NativeCall) -> Attempt<Value> {
 /// The constant, if it is of the type that the native returns.
 fn constant(call: &mut NativeCall) -> Attempt<Value> {
     use crate::classfile::FieldType::*;
-    let pool = &call.runtime.file(class_argument(call, 1)?).pool;
+    let pool = &call.runtime.classes.file(class_argument(call, 1)?).pool;
     let index = CpIndex::try_from(call.int(2)).ok().filter(|&index| (1..pool.size()).contains(&usize::from(index)));
     let index = index.ok_or_else(|| illegal_argument("Constant pool index out of bounds"))?;
-    Ok(match (pool.get(index), call.runtime.method_info(call.method).signature.result) {
+    Ok(match (pool.get(index), call.runtime.classes.method_info(call.method).signature.result) {
         (Constant::Int(value), Some(Int)) => value.into(),
         (Constant::Long(value), Some(Long)) => value.into(),
         (Constant::Float(value), Some(Float)) => value.into(),

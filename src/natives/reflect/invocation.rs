@@ -22,18 +22,19 @@ fn invoke(call: &mut NativeCall) -> Attempt<Value> {
     if let Some(state) = call.resumed.take() {
         return finish(call, method, state);
     }
-    let (holder, flags) = (call.runtime.methods[method].class, call.runtime.methods[method].flags);
+    let (holder, flags) = (call.runtime.classes.method(method).class, call.runtime.classes.method(method).flags);
     call.runtime.initialize(call.thread, holder)?;
     let mut receiver = None;
     if !flags.is_static() {
         let object = call.object(1)?;
         if !call.runtime.is_instance(object, holder) {
-            let [found, wanted] = [call.runtime.class_of(object), holder].map(|class| call.runtime.class_name(class));
+            let [found, wanted] =
+                [call.runtime.heap.class_of(object), holder].map(|class| call.runtime.classes.class_name(class));
             return Err(illegal_argument(&format!("object of type {found} is not an instance of {wanted}")));
         }
-        (method, receiver) = (call.runtime.dispatch(object, method)?, Some(object));
+        (method, receiver) = (call.runtime.classes.dispatch(&call.runtime.heap, object, method)?, Some(object));
     }
-    let result = match call.runtime.method_info(method).signature.result {
+    let result = match call.runtime.classes.method_info(method).signature.result {
         Some(result) => call.runtime.boxed(call.thread, result, Value::VOID)?,
         None => Ref::NULL,
     };
@@ -45,10 +46,10 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
     if let Some(state) = call.resumed.take() {
         return finish(call, constructor, state);
     }
-    let class = call.runtime.methods[constructor].class;
+    let class = call.runtime.classes.method(constructor).class;
     call.runtime.initialize(call.thread, class)?;
     if !call.runtime.classes[class].is_concrete() {
-        return Err(Interrupt::throw("java/lang/InstantiationException", call.runtime.class_name(class)));
+        return Err(Interrupt::throw("java/lang/InstantiationException", call.runtime.classes.class_name(class)));
     }
     let object = call.runtime.new_object(class)?;
     start(call, constructor, Some(object), call.reference(1), object)
@@ -79,7 +80,7 @@ fn start(call: &mut NativeCall, method: MethodId, receiver: Option<Ref>, given: 
 
 fn finish(call: &mut NativeCall, method: MethodId, state: NativeState) -> Attempt<Value> {
     let (wrapper, result) = (state.keep[0], state.keep[1]);
-    match (state.outcome, call.runtime.method_info(method).signature.result) {
+    match (state.outcome, call.runtime.classes.method_info(method).signature.result) {
         (Ok(value), Some(FieldType::Reference)) => Ok(value),
         (Ok(value), Some(_)) => {
             call.runtime.set_named(result, "value", value);

@@ -55,7 +55,7 @@ pub fn reflected_field(runtime: &Runtime, object: Ref) -> Attempt<FieldId> {
 
 /// A new object of `kind`, with the fields that all descriptions of members share.
 fn describe(runtime: &mut Runtime, kind: ClassId, class: ClassId, attributes: &Attributes) -> Attempt<Ref> {
-    let (object, file) = (runtime.new_object(kind)?, runtime.file(class).clone());
+    let (object, file) = (runtime.new_object(kind)?, runtime.classes.file(class).clone());
     let signature = optional_string(runtime, attributes.generic_signature(&file.pool))?;
     runtime.set_named(object, "clazz", runtime.mirror(class));
     runtime.set_named(object, "signature", signature);
@@ -90,14 +90,14 @@ fn declared_fields(call: &mut NativeCall) -> Attempt<Value> {
     let kind = call.runtime.initialized_boot_class(call.thread, FIELD)?;
     let mut objects = Vec::new();
     for field in call.runtime.classes[class].fields() {
-        let (file, slot) = (call.runtime.file(class).clone(), call.runtime.fields[field].index);
+        let (file, slot) = (call.runtime.classes.file(class).clone(), call.runtime.classes.field(field).index);
         let info = &file.fields[usize::from(slot)];
         if info.flags.is_public() || !public_only {
             let object = describe(call.runtime, kind, class, &info.attributes)?;
             set_type(call, object, class, &info.descriptor)?;
             set_name(call.runtime, object, &info.name)?;
             set_slot(call.runtime, object, slot, info.flags);
-            call.runtime.set_named(object, "trustedFinal", call.runtime.is_trusted_final(field));
+            call.runtime.set_named(object, "trustedFinal", call.runtime.classes.is_trusted_final(field));
             objects.push(object);
         }
     }
@@ -111,7 +111,7 @@ fn declared_methods(call: &mut NativeCall, kind: &str, is_wanted: fn(&MethodInfo
     let kind = call.runtime.initialized_boot_class(call.thread, kind)?;
     let mut methods: Vec<_> = call.runtime.classes[class].methods().collect();
     methods.retain(|&method| {
-        let info = call.runtime.method_info(method);
+        let info = call.runtime.classes.method_info(method);
         is_wanted(info) && (info.flags.is_public() || !public_only)
     });
     // Every class that has to be loaded restarts this native, so the loading comes before any allocation.
@@ -129,9 +129,9 @@ struct MethodTypes {
 
 impl MethodTypes {
     fn load(call: &mut NativeCall, method: MethodId) -> Attempt<MethodTypes> {
-        let (class, thread) = (call.runtime.methods[method].class, call.thread);
-        let file = call.runtime.file(class).clone();
-        let info = &file.methods[usize::from(call.runtime.methods[method].index)];
+        let (class, thread) = (call.runtime.classes.method(method).class, call.thread);
+        let file = call.runtime.classes.file(class).clone();
+        let info = &file.methods[usize::from(call.runtime.classes.method(method).index)];
         let signature = call.runtime.signature_classes(thread, class, &info.descriptor)?;
         let exceptions = info.declared_exceptions(&file.pool).into_iter();
         let exceptions = exceptions.map(|index| call.runtime.resolve_class(thread, class, index));
@@ -140,8 +140,8 @@ impl MethodTypes {
 }
 
 fn describe_method(runtime: &mut Runtime, kind: ClassId, method: MethodId, types: &MethodTypes) -> Attempt<Ref> {
-    let (class, slot) = (runtime.methods[method].class, runtime.methods[method].index);
-    let file = runtime.file(class).clone();
+    let (class, slot) = (runtime.classes.method(method).class, runtime.classes.method(method).index);
+    let file = runtime.classes.file(class).clone();
     let info = &file.methods[usize::from(slot)];
     let attribute = |name| info.attributes.find(&file.pool, name);
     let (parameters, result) = types.signature.split_at(types.signature.len() - 1);
@@ -171,7 +171,7 @@ fn record_components(call: &mut NativeCall, class: ClassId, file: &ClassFile) ->
         set_type(call, object, class, descriptor)?;
         set_name(call.runtime, object, name)?;
         set_bytes(call.runtime, object, "typeAnnotations", component.attributes.find(&file.pool, TYPE_ANNOTATIONS))?;
-        if let Some(accessor) = call.runtime.find_method(class, name, &format!("(){descriptor}")) {
+        if let Some(accessor) = call.runtime.classes.find_method(class, name, &format!("(){descriptor}")) {
             let types = MethodTypes::load(call, accessor)?;
             let accessor = describe_method(call.runtime, method_kind, accessor, &types)?;
             call.runtime.set_named(object, "accessor", accessor);
@@ -184,8 +184,10 @@ fn record_components(call: &mut NativeCall, class: ClassId, file: &ClassFile) ->
 fn parameters(call: &mut NativeCall) -> Attempt<Value> {
     let (executable, runtime) = (call.this(), &mut *call.runtime);
     let method = reflected_method(runtime, executable)?;
-    let file = runtime.file(runtime.methods[method].class).clone();
-    let Some(parameters) = runtime.method_info(method).parameter_names(&file.pool) else { return Ok(Value::NULL) };
+    let file = runtime.classes.file(runtime.classes.method(method).class).clone();
+    let Some(parameters) = runtime.classes.method_info(method).parameter_names(&file.pool) else {
+        return Ok(Value::NULL);
+    };
     let kind = runtime.initialized_boot_class(call.thread, "java/lang/reflect/Parameter")?;
     let mut objects = Vec::new();
     for (index, parameter) in (0i32..).zip(parameters) {
@@ -204,18 +206,20 @@ fn parameters(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn type_annotations(runtime: &mut Runtime, class: ClassId, attributes: Attributes) -> Attempt<Value> {
-    let bytes = attributes.find(&runtime.file(class).pool, TYPE_ANNOTATIONS);
+    let bytes = attributes.find(&runtime.classes.file(class).pool, TYPE_ANNOTATIONS);
     optional_bytes(runtime, bytes)
 }
 
 fn method_type_annotations(call: &mut NativeCall) -> Attempt<Value> {
     let method = reflected_method(call.runtime, call.this())?;
-    let (class, attributes) = (call.runtime.methods[method].class, call.runtime.method_info(method).attributes.clone());
+    let (class, attributes) =
+        (call.runtime.classes.method(method).class, call.runtime.classes.method_info(method).attributes.clone());
     type_annotations(call.runtime, class, attributes)
 }
 
 fn field_type_annotations(call: &mut NativeCall) -> Attempt<Value> {
     let field = reflected_field(call.runtime, call.this())?;
-    let (class, attributes) = (call.runtime.fields[field].class, call.runtime.field_info(field).attributes.clone());
+    let (class, attributes) =
+        (call.runtime.classes.field(field).class, call.runtime.classes.field_info(field).attributes.clone());
     type_annotations(call.runtime, class, attributes)
 }

@@ -20,8 +20,8 @@ pub(super) fn register(table: &mut NativeTable) {
 /// The first two frames are this native's and that of the method that wants to know its caller.
 fn caller_class(call: &mut NativeCall) -> Attempt<Value> {
     let runtime = &*call.runtime;
-    let caller = call.stack().skip(2).find(|frame| !runtime.only_passes_calls_on(frame.method));
-    Ok(caller.map_or(Value::NULL, |frame| runtime.mirror(runtime.methods[frame.method].class).into()))
+    let caller = call.stack().skip(2).find(|frame| !runtime.classes.only_passes_calls_on(frame.method));
+    Ok(caller.map_or(Value::NULL, |frame| runtime.mirror(runtime.classes.method(frame.method).class).into()))
 }
 
 fn are_nestmates(call: &mut NativeCall) -> Attempt<Value> {

@@ -50,23 +50,24 @@ fn illegal_argument() -> Interrupt {
 
 fn field_argument(call: &NativeCall, is_static: bool) -> Attempt<FieldId> {
     let field = reflected_field(call.runtime, call.object(1)?)?;
-    (call.runtime.fields[field].flags.is_static() == is_static).then_some(field).ok_or_else(illegal_argument)
+    (call.runtime.classes.field(field).flags.is_static() == is_static).then_some(field).ok_or_else(illegal_argument)
 }
 
 fn field_offset(call: &mut NativeCall, is_static: bool) -> Attempt<Value> {
-    Ok(call.runtime.unsafe_offset(field_argument(call, is_static)?).into())
+    Ok(call.runtime.classes.unsafe_offset(field_argument(call, is_static)?).into())
 }
 
 fn named_field_offset(call: &mut NativeCall) -> Attempt<Value> {
     let (class, name) = (class_argument(call, 1)?, call.string(call.object(2)?));
     charge_for_search(call, class);
-    let field = call.runtime.classes[class].fields().find(|&field| *call.runtime.field_info(field).name == *name);
+    let field =
+        call.runtime.classes[class].fields().find(|&field| *call.runtime.classes.field_info(field).name == *name);
     let field = field.ok_or_else(|| Interrupt::throw("java/lang/InternalError", name))?;
-    Ok(call.runtime.unsafe_offset(field).into())
+    Ok(call.runtime.classes.unsafe_offset(field).into())
 }
 
 fn static_field_base(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(call.runtime.mirror(call.runtime.fields[field_argument(call, true)?].class).into())
+    Ok(call.runtime.mirror(call.runtime.classes.field(field_argument(call, true)?).class).into())
 }
 
 fn element_type(call: &NativeCall) -> Attempt<FieldType> {
@@ -86,8 +87,8 @@ fn ensure_initialized(call: &mut NativeCall) -> Attempt<Value> {
 /// A leaf, since every lambda that captures something is made this way.
 fn allocate_instance(call: &mut NativeCall) -> Attempt<Value> {
     let class = class_argument(call, 1)?;
-    if call.runtime.check_instantiable(class).is_err() {
-        return Err(Interrupt::throw("java/lang/InstantiationException", call.runtime.class_name(class)));
+    if call.runtime.classes.check_instantiable(class).is_err() {
+        return Err(Interrupt::throw("java/lang/InstantiationException", call.runtime.classes.class_name(class)));
     }
     if class == call.runtime.known.class {
         return Err(Interrupt::throw("java/lang/IllegalAccessException", "java.lang.Class"));
@@ -101,7 +102,7 @@ fn allocate_instance(call: &mut NativeCall) -> Attempt<Value> {
 
 fn park(call: &mut NativeCall) -> Attempt<Value> {
     let (absolute, time) = (call.boolean(1), call.long(2));
-    let now = call.runtime.read_clock(call.host);
+    let now = call.runtime.clock.read(call.host, call.runtime.steps);
     let nanos = match (absolute, time.max(0) as u64) {
         (true, millis) => Some(millis.saturating_mul(1_000_000).saturating_sub(now)),
         (false, nanos) => (time != 0).then_some(nanos),
@@ -110,8 +111,10 @@ fn park(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn unpark(call: &mut NativeCall) -> Attempt<Value> {
-    if let Some(thread) = call.reference(1).non_null().and_then(|object| call.runtime.thread_of(object)) {
-        call.runtime.unpark(thread);
+    if let Some(thread) =
+        call.reference(1).non_null().and_then(|object| call.runtime.threads.of_object(&call.runtime.heap, object))
+    {
+        call.runtime.threads.unpark(&mut call.runtime.heap, thread);
     }
     Ok(Value::VOID)
 }

@@ -11,7 +11,7 @@ use crate::runtime::STATIC_OFFSET;
 /// Whether there may be a float or a double at argument `base`, with the offset after it.
 #[inline]
 pub fn may_be_at(call: &NativeCall, base: usize) -> bool {
-    let has_floats = |object| call.runtime.classes[call.runtime.class_of(object)].has_floats;
+    let has_floats = |object| call.runtime.classes[call.runtime.heap.class_of(object)].has_floats;
     call.reference(base).non_null().is_some_and(|object| has_floats(object) || call.long(base + 1) >= STATIC_OFFSET)
 }
 
@@ -26,14 +26,14 @@ pub fn make_canonical(call: &NativeCall, base: usize, place: Place, copy: &mut [
             }
         }
     };
-    let component = runtime.classes[runtime.class_of(object)].component();
+    let component = runtime.classes[runtime.heap.class_of(object)].component();
     if let Some(stored) = component.and_then(|class| runtime.classes[class].field_type()) {
         let first = address - address % stored.size();
         for at in (first..address + length).step_by(stored.size() as usize) {
             mend(stored, at);
         }
     } else {
-        for field in fields_of(call, object, call.long(base + 1)).map(|field| &runtime.fields[field]) {
+        for field in fields_of(call, object, call.long(base + 1)).map(|field| runtime.classes.field(field)) {
             mend(field.field_type, if field.flags.is_static() { field.offset } else { object.at(field.offset) });
         }
     }

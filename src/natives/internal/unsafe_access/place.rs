@@ -32,7 +32,8 @@ impl Place {
             Ok(offset) => is_plain_data(call.runtime, base, offset, length).then(|| base.at(offset)),
             Err(_) => fields_of(call, base, offset).find_map(|id| {
                 // The library updates a byte by updating the word around it, so each static has a word to itself.
-                let (field, start) = (&call.runtime.fields[id], offset.checked_sub(call.runtime.unsafe_offset(id))?);
+                let (field, start) =
+                    (call.runtime.classes.field(id), offset.checked_sub(call.runtime.classes.unsafe_offset(id))?);
                 let fits = field.field_type != FieldType::Reference && (0..=8 - i64::from(length)).contains(&start);
                 fits.then(|| field.offset + start as u32)
             }),
@@ -65,7 +66,8 @@ fn is_plain_data(runtime: &Runtime, object: Ref, offset: u32, length: u32) -> bo
         shape::PRIMITIVE_ARRAY => offset >= ELEMENTS_OFFSET,
         shape::REFERENCE_ARRAY => false,
         _ => {
-            let first = if runtime.classes[runtime.class_of(object)].has_vm_word { VM_WORD + 8 } else { HEADER_SIZE };
+            let first =
+                if runtime.classes[runtime.heap.class_of(object)].has_vm_word { VM_WORD + 8 } else { HEADER_SIZE };
             offset >= first && (offset & !3..end).step_by(4).all(|word| !heap.holds_reference(object, word))
         }
     }
@@ -74,12 +76,12 @@ fn is_plain_data(runtime: &Runtime, object: Ref, offset: u32, length: u32) -> bo
 /// The fields that a base and an offset may mean: the static ones of a mirror's class, or else the object's own.
 pub fn fields_of<'a>(call: &'a NativeCall, base: Ref, offset: i64) -> impl Iterator<Item = FieldId> + 'a {
     let (runtime, is_static) = (&*call.runtime, offset >= STATIC_OFFSET);
-    let first = match runtime.class_of(base) {
+    let first = match runtime.heap.class_of(base) {
         class if !is_static => Some(class),
         class => (class == runtime.known.class).then(|| runtime.class_of_mirror(base)),
     };
     let classes = std::iter::successors(first, move |&class| runtime.classes[class].superclass.filter(|_| !is_static));
     let fields = classes.map(|class| runtime.classes[class].fields());
     let fields = fields.inspect(|fields| call.charge_excess(8 * fields.len())).flatten();
-    fields.filter(move |&field| runtime.fields[field].flags.is_static() == is_static)
+    fields.filter(move |&field| runtime.classes.field(field).flags.is_static() == is_static)
 }

@@ -32,14 +32,15 @@ fn address(call: &NativeCall) -> Attempt<u32> {
     let base = call.reference(1).non_null().ok_or_else(fault)?;
     match u32::try_from(call.long(2)) {
         Ok(offset) => call.runtime.heap.holds_reference(base, offset).then(|| base.at(offset)).ok_or_else(fault),
-        Err(_) => Ok(call.runtime.fields[field(call)?].offset),
+        Err(_) => Ok(call.runtime.classes.field(field(call)?).offset),
     }
 }
 
 fn field(call: &NativeCall) -> Attempt<FieldId> {
     let (runtime, offset) = (&*call.runtime, call.long(2));
-    let field = fields_of(call, call.reference(1), offset).find(|&field| runtime.unsafe_offset(field) == offset);
-    field.filter(|&field| runtime.fields[field].field_type == FieldType::Reference).ok_or_else(fault)
+    let field =
+        fields_of(call, call.reference(1), offset).find(|&field| runtime.classes.unsafe_offset(field) == offset);
+    field.filter(|&field| runtime.classes.field(field).field_type == FieldType::Reference).ok_or_else(fault)
 }
 
 /// Argument `index`, if it may be stored in the place that the call names.
@@ -49,23 +50,24 @@ fn storable(call: &mut NativeCall, index: usize) -> Attempt<Ref> {
     if call.runtime.is_instance(object, declared) {
         return Ok(object);
     }
-    let [found, wanted] = [call.runtime.class_of(object), declared].map(|class| call.runtime.class_name(class));
+    let [found, wanted] =
+        [call.runtime.heap.class_of(object), declared].map(|class| call.runtime.classes.class_name(class));
     Err(Interrupt::throw("java/lang/InternalError", format!("Unsafe cannot store a {found} in place of a {wanted}")))
 }
 
 fn declared_type(call: &mut NativeCall) -> Attempt<ClassId> {
-    if let Some(component) = call.runtime.classes[call.runtime.class_of(call.reference(1))].component() {
+    if let Some(component) = call.runtime.classes[call.runtime.heap.class_of(call.reference(1))].component() {
         return Ok(component);
     }
     let field = field(call)?;
-    if let Some(class) = call.runtime.loaded_type_of(field) {
+    if let Some(class) = call.runtime.loaders.find_type_of(&call.runtime.classes, field) {
         return Ok(class);
     }
     // Loading the type may call Java.
     if !call.has_frame {
         return call.decline();
     }
-    let loader = call.runtime.classes[call.runtime.fields[field].class].loader;
-    let descriptor = call.runtime.field_info(field).descriptor.clone();
+    let loader = call.runtime.classes[call.runtime.classes.field(field).class].loader;
+    let descriptor = call.runtime.classes.field_info(field).descriptor.clone();
     call.runtime.class_for_descriptor(call.thread, loader, &descriptor)
 }
