@@ -7,7 +7,7 @@ const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
 const HEAP_SPACE: &str = "Java heap space";
 
 impl Runtime {
-    /// Starts to construct an exception. The answer is the call of its constructor, at whose end it is thrown.
+    /// Starts to construct an exception. Returns the call of its constructor, at whose end it is thrown.
     pub fn raise(&mut self, thread: ThreadId, exception: NewException) -> Interrupt {
         let mut outcome = self.construct(thread, &exception);
         // What failed may have had effects and cannot be run again, so there is no stopping to collect.

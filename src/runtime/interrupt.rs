@@ -1,8 +1,8 @@
 //! The retry protocol, by which Rust never re-enters the interpreter.
 //!
-//! An operation that cannot finish by itself answers with an [`Interrupt`]. The engine deals with it (runs a Java
+//! An operation that cannot finish by itself returns an [`Interrupt`]. The engine deals with it (runs a Java
 //! method, collects, lets another thread run, returns to the host) and then runs the operation again from its start.
-//! By then the answer is cached or the obstacle is gone. So an operation must have no visible effect before its last
+//! By then the result is cached or the obstacle is gone. So an operation must have no visible effect before its last
 //! possible interrupt, and in exchange nothing is ever half done on the host's stack.
 
 use crate::classfile::{Bci, CpIndex};
@@ -155,7 +155,7 @@ pub struct NativeState {
 }
 
 impl NativeState {
-    /// For a native that answers with the object that it kept, unless the upcall threw.
+    /// For a native that returns the object that it kept, unless the upcall threw.
     pub fn kept(self) -> Attempt<Value> {
         self.outcome.map(|_| self.keep[0].into()).map_err(Interrupt::Throw)
     }

@@ -144,7 +144,7 @@ impl Profiles {
         self.site(method, bci).map_or(0, |site| heap.get(site.at(offset)))
     }
 
-    /// For a conditional branch or a `goto`. These queries all answer zeros for a method that is not profiled.
+    /// For a conditional branch or a `goto`. These queries all return zeros for a method that is not profiled.
     pub fn branch(&self, heap: &Heap, method: MethodId, bci: Bci) -> BranchProfile {
         BranchProfile {
             taken: self.counter(heap, method, bci, TAKEN),

@@ -34,8 +34,7 @@ fn clone(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn notify(call: &mut NativeCall, count: usize) -> Attempt<Value> {
-    let (object, runtime) = (call.this(), &mut *call.runtime);
-    runtime.monitors.notify(&mut runtime.heap, &mut runtime.threads, call.thread, object, count).map(|()| Value::VOID)
+    call.runtime.notify(call.thread, call.this(), count).map(|()| Value::VOID)
 }
 
 fn wait(call: &mut NativeCall) -> Attempt<Value> {

@@ -69,7 +69,7 @@ impl Classes {
         })
     }
 
-    /// Numbers the methods of a new class, and answers its vtable.
+    /// Numbers the methods of a new class, and returns its vtable.
     pub(super) fn plan_vtable(&mut self, heap: &Heap, class: ClassId) -> Attempt<Vec<MethodId>> {
         let mut vtable: Vec<_> = self[class].superclass.into_iter().flat_map(|it| self.vtable(heap, it)).collect();
         let own: Vec<_> = self[class].methods().filter(|&method| self.is_virtual(method)).collect();
@@ -211,7 +211,7 @@ impl Classes {
         Some(heap.method_at(entry))
     }
 
-    /// What a call of `method` reaches on an object of `class`, which is a subtype of the method's class. The answer
+    /// What a call of `method` reaches on an object of `class`, which is a subtype of the method's class. The result
     /// may be abstract.
     pub fn select(&self, heap: &Heap, class: ClassId, method: MethodId) -> MethodId {
         self.table_entry(heap, class, method).unwrap_or(method)

@@ -5,7 +5,6 @@ use crate::classfile::{AccessFlags, CpIndex, descriptor};
 use crate::runtime::{Attempt, ClassId, Classes, Field, FieldId, Interrupt, MethodId};
 
 pub const METHOD_HANDLE: &str = "java/lang/invoke/MethodHandle";
-
 pub const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 
 impl Classes {

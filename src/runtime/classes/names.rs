@@ -6,7 +6,7 @@ use crate::runtime::{ClassId, Classes, MethodId};
 use std::collections::BTreeMap;
 
 impl Classes {
-    /// What `Class.getName` answers: `java.lang.String`, `[I`.
+    /// What `Class.getName` returns: `java.lang.String`, `[I`.
     pub fn class_name(&self, class: ClassId) -> String {
         let class = &self[class];
         let mut name = class.name.replace('/', ".");
@@ -37,7 +37,7 @@ impl Classes {
 
     /// The source line of an instruction, if the class has line tables.
     pub fn line_at(&self, method: MethodId, bci: Bci) -> Option<u32> {
-        self.code(method)?.line_at(&self.file(self.method(method).class).pool, bci).map(u32::from)
+        self.code(method)?.line_at(&self.method_file(method).pool, bci).map(u32::from)
     }
 
     /// A point in a method, for an event.

@@ -183,7 +183,7 @@ impl Classes {
     }
 
     pub fn inline_condition(&self, method: MethodId) -> InlineCondition {
-        let annotations = self.method_info(method).attributes.annotations(&self.file(self.method(method).class).pool);
+        let annotations = self.method_info(method).attributes.annotations(&self.method_file(method).pool);
         let inline = annotations.iter().find(|annotation| annotation.name.strip_prefix(PACKAGE) == Some("Inline"));
         let element = |name| inline.and_then(|inline| inline.element(name));
         match element("value") {
@@ -206,7 +206,7 @@ impl Classes {
     pub(in crate::runtime) fn inlining_pragma(&self, method: MethodId) -> Option<(Pragmas, String)> {
         let by_precedence =
             [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
-        let decoder = Decoder::new(self.holder(method), self.file(self.method(method).class), PragmaMatching::ByName);
+        let decoder = Decoder::new(self.holder(method), self.method_file(method), PragmaMatching::ByName);
         let written = decoder.written(&self.method_info(method).attributes);
         let (bit, simple_name) = by_precedence.into_iter().find(|(bit, _)| written.contains(*bit))?;
         Some((bit, format!("{PACKAGE}{simple_name}")))

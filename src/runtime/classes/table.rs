@@ -76,6 +76,12 @@ impl Classes {
         self[class].file().expect("a class with members or code has a file")
     }
 
+    /// The file that declares a method.
+    #[inline]
+    pub fn method_file(&self, method: MethodId) -> &SharedFile {
+        self.file(self.method(method).class)
+    }
+
     /// A method's name, descriptor, signature and attributes.
     #[inline]
     pub fn method_info(&self, method: MethodId) -> &MethodInfo {

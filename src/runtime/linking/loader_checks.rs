@@ -49,11 +49,9 @@ impl Runtime {
 
     /// Constrains each method of a class's tables against the method whose place it takes.
     pub(super) fn constrain_overrides(&mut self, class: ClassId) -> Attempt<()> {
-        let inherited = self.classes[class]
-            .superclass
-            .into_iter()
-            .flat_map(|superclass| self.classes.vtable(&self.heap, superclass));
-        let mut pairs: Vec<(MethodId, MethodId)> = self.classes.vtable(&self.heap, class).zip(inherited).collect();
+        let vtable = |class| self.classes.vtable(&self.heap, class);
+        let inherited = self.classes[class].superclass.into_iter().flat_map(vtable);
+        let mut pairs: Vec<(MethodId, MethodId)> = vtable(class).zip(inherited).collect();
         if self.classes[class].is_concrete() {
             let declared = self.classes[class].all_interfaces.iter().flat_map(|&it| self.classes[it].methods());
             pairs.extend(declared.map(|declared| (self.classes.select(&self.heap, class, declared), declared)));

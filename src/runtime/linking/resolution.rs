@@ -1,7 +1,7 @@
 //! Turning a class's symbolic references into the things that they name (JVMS 5.4.3).
 //!
-//! Each `resolve_` operation loads what it must and remembers its answer. Each has a `resolved_` twin for the
-//! compiler, which answers only if nothing would have to be loaded or thrown. Neither initialises a class.
+//! Each `resolve_` operation loads what it must and remembers its result. Each has a `resolved_` twin for the
+//! compiler, which succeeds only if nothing would have to be loaded or thrown. Neither initialises a class.
 
 use crate::classfile::{Bci, Constant, CpIndex, InvokeKind, descriptor};
 use crate::heap::{Cell, Value};

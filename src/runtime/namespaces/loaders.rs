@@ -105,11 +105,8 @@ impl Loaders {
 
     /// The class that a field is declared to hold, if its own class's loader has been asked for that.
     pub fn find_type_of(&self, classes: &Classes, field: FieldId) -> Option<ClassId> {
-        self.find_for_descriptor(
-            classes,
-            classes[classes.field(field).class].loader,
-            &classes.field_info(field).descriptor,
-        )
+        let loader = classes[classes.field(field).class].loader;
+        self.find_for_descriptor(classes, loader, &classes.field_info(field).descriptor)
     }
 
     /// The loader that would define a pragma for `loader`, if each asks its parent for what it does not have yet.

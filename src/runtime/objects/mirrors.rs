@@ -65,7 +65,7 @@ impl Runtime {
     }
 }
 
-/// What `Class.getModifiers` answers.
+/// What `Class.getModifiers` returns.
 fn modifiers(classes: &Classes, class: ClassId) -> AccessFlags {
     let element = &classes[classes.element_class(class)];
     let modifiers = element.file().map_or(element.flags, |file| file.modifiers());

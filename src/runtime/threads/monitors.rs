@@ -33,10 +33,6 @@ pub struct Monitors {
     hashes: u32,
 }
 
-fn not_owner() -> Interrupt {
-    Interrupt::throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
-}
-
 #[inline(always)]
 fn lock_word(heap: &Heap, object: Ref) -> u32 {
     heap.field(object, LOCK_OFFSET)
@@ -153,32 +149,19 @@ impl Monitors {
     }
 
     #[cold]
-    pub(super) fn queue_for(
-        &mut self,
-        heap: &mut Heap,
-        threads: &mut Threads,
-        thread: ThreadId,
-        object: Ref,
-    ) -> Interrupt {
+    pub(super) fn queue_for(&mut self, heap: &mut Heap, thread: ThreadId, object: Ref) -> MonitorId {
         let id = self.inflate(heap, object);
         self.all[id].entrants.push_back(thread);
-        threads.block(heap, thread, ThreadState::Entering(id), None)
+        id
     }
 
-    pub(super) fn exit_inflated(
-        &mut self,
-        heap: &mut Heap,
-        threads: &mut Threads,
-        thread: ThreadId,
-        object: Ref,
-    ) -> Attempt<()> {
-        let id = monitor_of(heap, object).filter(|&id| self.all[id].owner == Some(thread));
-        let id = id.ok_or_else(not_owner)?;
+    /// For the owner of an object whose lock is not thin.
+    pub(super) fn exit_inflated(&mut self, heap: &mut Heap, threads: &mut Threads, object: Ref) {
+        let id = self.inflate(heap, object);
         self.all[id].depth -= 1;
         if self.all[id].depth == 0 {
             self.release(heap, threads, id);
         }
-        Ok(())
     }
 
     /// Frees the monitor and wakes one entrant, which competes for it afresh.
@@ -186,7 +169,7 @@ impl Monitors {
         let Monitor { object, hash, dying, .. } = self.all[id];
         if dying {
             threads.java().mark_terminated(heap, object);
-            self.notify_waiters(heap, threads, id, usize::MAX);
+            self.notify(heap, threads, object, usize::MAX);
         }
         let monitor = &mut self.all[id];
         (monitor.owner, monitor.depth, monitor.dying) = (None, 0, false);
@@ -224,7 +207,10 @@ impl Monitors {
     }
 
     pub(super) fn check_owner(&self, heap: &Heap, thread: ThreadId, object: Ref) -> Attempt<()> {
-        if self.is_held_by(heap, thread, object) { Ok(()) } else { Err(not_owner()) }
+        if self.is_held_by(heap, thread, object) {
+            return Ok(());
+        }
+        Err(Interrupt::throw("java/lang/IllegalMonitorStateException", "current thread is not owner"))
     }
 
     /// The owner gives up the monitor, however often it holds it, and joins the waiters.
@@ -250,23 +236,9 @@ impl Monitors {
         self.all[id].depth = depth;
     }
 
-    /// `Object.notify` and `notifyAll`: wakes up to `count` waiters, the earliest first.
-    pub fn notify(
-        &mut self,
-        heap: &mut Heap,
-        threads: &mut Threads,
-        thread: ThreadId,
-        object: Ref,
-        count: usize,
-    ) -> Attempt<()> {
-        self.check_owner(heap, thread, object)?;
-        if let Some(id) = monitor_of(heap, object) {
-            self.notify_waiters(heap, threads, id, count);
-        }
-        Ok(())
-    }
-
-    fn notify_waiters(&mut self, heap: &mut Heap, threads: &mut Threads, id: MonitorId, count: usize) {
+    /// Moves up to `count` waiters, the earliest first, to the entrants. A thin lock has none.
+    pub(super) fn notify(&mut self, heap: &mut Heap, threads: &mut Threads, object: Ref, count: usize) {
+        let Some(id) = monitor_of(heap, object) else { return };
         for _ in 0..count {
             let Some(waiter) = self.all[id].waiters.pop_front() else { return };
             self.all[id].entrants.push_back(waiter);

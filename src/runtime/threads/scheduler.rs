@@ -35,7 +35,7 @@ pub struct Thread {
     pub daemon: bool,
     /// While this is above zero the thread must not allocate, load a class or be switched out.
     pub no_collection: u32,
-    /// When its timer rings, on the scheduler's clock.
+    /// When its timer rings.
     deadline: Option<u64>,
     /// The call that is being retried has done its waiting.
     woken: bool,
@@ -207,7 +207,7 @@ impl Threads {
         Some(thread)
     }
 
-    /// The length in steps of a turn that begins at this time. It ends early for a timer, but not too early to be useful.
+    /// The length in steps of a turn that begins now. A timer shortens it, but not so far that it is useless.
     pub(super) fn turn_length(&self, now: u64) -> u64 {
         let slice = if self.ready.is_empty() { LONE_SLICE } else { SHARED_SLICE };
         match self.timers.first() {

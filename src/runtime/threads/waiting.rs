@@ -114,16 +114,28 @@ impl Runtime {
         if self.monitors.try_enter(&mut self.heap, thread, object) {
             return Ok(());
         }
-        Err(self.monitors.queue_for(&mut self.heap, &mut self.threads, thread, object))
+        let monitor = self.monitors.queue_for(&mut self.heap, thread, object);
+        Err(self.threads.block(&mut self.heap, thread, ThreadState::Entering(monitor), None))
     }
 
     /// Unlocks an object that is not null, or throws `IllegalMonitorStateException`.
     #[inline]
     pub fn monitor_exit(&mut self, thread: ThreadId, object: Ref) -> Attempt<()> {
-        if exit_thin(&mut self.heap, thread, object) {
-            return Ok(());
-        }
-        self.monitors.exit_inflated(&mut self.heap, &mut self.threads, thread, object)
+        if exit_thin(&mut self.heap, thread, object) { Ok(()) } else { self.exit_slowly(thread, object) }
+    }
+
+    #[inline(never)]
+    fn exit_slowly(&mut self, thread: ThreadId, object: Ref) -> Attempt<()> {
+        self.monitors.check_owner(&self.heap, thread, object)?;
+        self.monitors.exit_inflated(&mut self.heap, &mut self.threads, object);
+        Ok(())
+    }
+
+    /// `Object.notify` and `notifyAll`, which wake up to `count` waiters.
+    pub fn notify(&mut self, thread: ThreadId, object: Ref, count: usize) -> Attempt<()> {
+        self.monitors.check_owner(&self.heap, thread, object)?;
+        self.monitors.notify(&mut self.heap, &mut self.threads, object, count);
+        Ok(())
     }
 
     /// `Object.wait`.

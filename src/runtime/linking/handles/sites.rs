@@ -1,4 +1,4 @@
-//! Linking by upcall (JVMS 5.4.3.5 and 5.4.3.6). Each upcall's answer is remembered, and then the instruction that
+//! Linking by upcall (JVMS 5.4.3.5 and 5.4.3.6). Each upcall's result is remembered, and then the instruction that
 //! wanted it is tried again, so linking one call site takes as many tries as it has parts that are not linked yet.
 
 use crate::classfile::{Bci, Constant, CpIndex, FieldType, HandleKind, descriptor};
@@ -228,7 +228,7 @@ impl Runtime {
             .then_some(linkage)
     }
 
-    /// Takes the library's answer. Several threads may have asked at once, and the first to be answered decides.
+    /// Takes the outcome of an upcall. Several threads may have made the same one, and the first to finish decides.
     pub(in crate::runtime) fn handle_step_ended(
         &mut self,
         step: HandleStep,
