@@ -159,7 +159,7 @@ impl ClassFile {
         self.inner_classes().into_iter().find(|entry| self.pool.class_name(entry.inner) == &*self.name)
     }
 
-    /// What `Class.getModifiers` answers.
+    /// What `Class.getModifiers` returns.
     pub fn modifiers(&self) -> AccessFlags {
         self.as_inner_class()
             .map_or(self.flags, |entry| entry.flags)

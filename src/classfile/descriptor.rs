@@ -72,7 +72,7 @@ pub fn parameters(method: &str) -> Parameters<'_> {
 pub fn result(method: &str) -> &str {
     // A class name may contain a parenthesis, so the parameters have to be walked.
     let mut parameters = parameters(method);
-    parameters.by_ref().for_each(drop);
+    while parameters.next().is_some() {}
     parameters.rest.strip_prefix(')').unwrap_or("")
 }
 

@@ -110,7 +110,9 @@ impl Flow {
     /// What the slots hold before the instruction at `bci`, which is in `block`.
     pub fn kinds_before(&self, block: BlockId, bci: Bci) -> SlotKinds {
         let mut kinds = self.blocks[block].entry.clone();
-        self.instructions(block).iter().take_while(|each| each.bci < bci).for_each(|each| kinds.step(each));
+        for each in self.instructions(block).iter().take_while(|each| each.bci < bci) {
+            kinds.step(each);
+        }
         kinds
     }
 }
@@ -226,7 +228,9 @@ fn in_bci_order(blocks: IndexVec<BlockId, Block>) -> IndexVec<BlockId, Block> {
     }
     let rename = |(_, mut block): (BlockId, Block)| {
         let catches = block.catches.iter_mut().map(|catch| &mut catch.block);
-        block.successors.iter_mut().chain(catches).for_each(|id| *id = renamed[id.index()]);
+        for id in block.successors.iter_mut().chain(catches) {
+            *id = renamed[id.index()];
+        }
         block
     };
     blocks.into_iter().map(rename).collect()

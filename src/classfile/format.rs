@@ -35,9 +35,19 @@ fn check_method_name_and_type(name: &str, text: &str) -> Checked {
     Ok(())
 }
 
+/// What a table of local variables gives as their types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Variables {
+    Descriptors,
+    /// Generic signatures, which only reflection reads.
+    Signatures,
+}
+
 impl ClassFile {
     pub(super) fn check_format(&self) -> Checked {
-        self.pool.iter().try_for_each(|(index, constant)| self.check_constant(index, constant))?;
+        for (index, constant) in self.pool.iter() {
+            self.check_constant(index, constant)?;
+        }
         self.check_header()?;
         let mut members = FxHashSet::default();
         for field @ FieldInfo { name, descriptor, .. } in &self.fields {
@@ -190,19 +200,19 @@ impl ClassFile {
         require!(caught.all(|class| pool.is_class(class)), "Catch type in exception table has bad constant type");
         require!(code.lines(pool).all(|(start, _)| start < length), "Invalid pc in LineNumberTable");
         self.check_attributes(&code.attributes, Owner::CODE)?;
-        let variables = self.check_variables(code, "LocalVariableTable")?;
+        let variables = self.check_variables(code, Variables::Descriptors)?;
         if self.version.major >= 49 {
-            let generic = self.check_variables(code, "LocalVariableTypeTable")?;
+            let generic = self.check_variables(code, Variables::Signatures)?;
             require!(variables.is_empty() || generic.is_subset(&variables), "LVTT entry does not match any LVT entry");
         }
         Ok(())
     }
 
     /// Checks one of the two tables of local variables, and returns what tells its rows apart.
-    fn check_variables(&self, code: &Code, table: &str) -> Result<FxHashSet<[u16; 4]>, ParseError> {
+    fn check_variables(&self, code: &Code, variables: Variables) -> Result<FxHashSet<[u16; 4]>, ParseError> {
         let (pool, mut seen) = (&self.pool, FxHashSet::default());
-        // The other table has generic signatures, which only reflection reads.
-        let has_descriptors = table == "LocalVariableTable";
+        let has_descriptors = variables == Variables::Descriptors;
+        let table = if has_descriptors { "LocalVariableTable" } else { "LocalVariableTypeTable" };
         let may_repeat = self.version.major < 49 || code.attributes.find(pool, "LocalVariableTable").is_none();
         for [start, length, name, text, slot] in code.rows(pool, table) {
             let (first, size) = (usize::from(start), code.bytes.len());

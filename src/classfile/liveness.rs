@@ -24,14 +24,20 @@ impl LiveLocals {
     }
 
     fn add_all(&mut self, other: &LiveLocals) {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours |= theirs);
+        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
+            *ours |= theirs;
+        }
     }
 
     /// Moves from after an instruction to before it.
     fn step_back(&mut self, instruction: &Instruction) {
         match instruction.op {
             Op::Load(_, slot) | Op::Increment(slot, _) | Op::Ret(slot) => self.set(slot, true),
-            Op::Store(kind, slot) => (slot..slot + kind.slots()).for_each(|slot| self.set(slot, false)),
+            Op::Store(kind, slot) => {
+                for slot in slot..slot + kind.slots() {
+                    self.set(slot, false);
+                }
+            }
             _ => {}
         }
     }
@@ -81,10 +87,16 @@ impl Liveness {
     fn walk_back(&self, spans: &Spans, span: usize, as_far_as: Bci) -> LiveLocals {
         let returns = matches!(spans.last(span).op, Op::Ret(_));
         let mut live = if returns { self.after_ret.clone() } else { LiveLocals::none(spans.max_locals) };
-        spans.exits(span).for_each(|bci| live.add_all(&self.on_entry[spans.containing(bci)]));
+        for bci in spans.exits(span) {
+            live.add_all(&self.on_entry[spans.containing(bci)]);
+        }
         let instructions = spans.instructions(span).iter().rev();
-        instructions.take_while(|each| each.bci >= as_far_as).for_each(|each| live.step_back(each));
-        spans.handlers(span).for_each(|handler| live.add_all(&self.on_entry[spans.containing(handler.target)]));
+        for each in instructions.take_while(|each| each.bci >= as_far_as) {
+            live.step_back(each);
+        }
+        for handler in spans.handlers(span) {
+            live.add_all(&self.on_entry[spans.containing(handler.target)]);
+        }
         live
     }
 }

@@ -3,7 +3,7 @@
 //! A [`ClassFile`] is immutable and knows nothing of loaders or heaps. Parsing reads the constant pool and the lists
 //! of members; code, debug tables and annotations stay slices of the file until someone asks. Everything that looks
 //! at code sees it as [`Op`]s, which have no short or wide forms, and most see it through a [`Flow`], which says what
-//! kind of value each slot holds before each instruction. That answer is the interpreter's reference map.
+//! kind of value each slot holds before each instruction. That is the interpreter's reference map.
 
 mod annotations;
 mod attribute_rules;

@@ -56,13 +56,17 @@ impl State {
             }
         }
         if let Op::Store(kind, slot) = instruction.op {
-            (slot..slot + kind.slots()).for_each(|slot| self.written |= 1u64.checked_shl(slot.into()).unwrap_or(0));
+            for slot in slot..slot + kind.slots() {
+                self.written |= 1u64.checked_shl(slot.into()).unwrap_or(0);
+            }
         }
         Some(())
     }
 
     fn merge(&mut self, other: &State) {
-        self.sources.iter_mut().zip(&other.sources).for_each(|(ours, theirs)| *ours = ours.filter(|_| ours == theirs));
+        for (ours, theirs) in self.sources.iter_mut().zip(&other.sources) {
+            *ours = ours.filter(|_| ours == theirs);
+        }
         self.written |= other.written;
     }
 }

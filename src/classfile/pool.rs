@@ -1,5 +1,5 @@
 //! The constant pool. Parsing checks that every entry points at entries of the right sort, so the accessors can be
-//! total: asked about an index that holds something else, they answer with an empty name.
+//! total: asked about an index that holds something else, they return an empty name.
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
@@ -134,7 +134,9 @@ impl ConstantPool {
                 pool.entries.push(Constant::Unusable);
             }
         }
-        pool.entries.iter().try_for_each(|&constant| pool.check_links(constant, major))?;
+        for &constant in &pool.entries {
+            pool.check_links(constant, major)?;
+        }
         Ok(pool)
     }
 

@@ -38,7 +38,9 @@ pub struct SlotKinds {
 impl SlotKinds {
     pub(super) fn on_entry(method: &MethodInfo, max_locals: u16) -> SlotKinds {
         let mut locals = Vec::with_capacity(max_locals.into());
-        method.argument_kinds().for_each(|kind| push(&mut locals, kind));
+        for kind in method.argument_kinds() {
+            push(&mut locals, kind);
+        }
         locals.resize(max_locals.into(), SlotKind::Unset);
         SlotKinds { locals, stack: Vec::new() }
     }
@@ -75,7 +77,7 @@ impl SlotKinds {
         self.locals[slot] = value;
     }
 
-    /// Keeps only what is also true on another path, which has as many operands. Answers whether anything changed.
+    /// Keeps only what is also true on another path, which has as many operands. Returns whether anything changed.
     pub(super) fn merge(&mut self, locals: &[SlotKind], stack: &[SlotKind]) -> bool {
         merge(&mut self.locals, locals) | merge(&mut self.stack, stack)
     }

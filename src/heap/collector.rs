@@ -208,7 +208,9 @@ impl<const MAJOR: bool> Copier<MAJOR> {
         due.extend(living.extract_if(.., |object| self.survivor(*object).map(|moved| *object = moved).is_none()));
         self.copy_from(&mut due[already_due..]);
         self.clear_dead_referents();
-        weak.iter_mut().for_each(|object| *object = self.survivor(*object).unwrap_or(Ref::NULL));
+        for object in weak {
+            *object = self.survivor(*object).unwrap_or(Ref::NULL);
+        }
     }
 
     /// Copies these objects, and then all that the copies so far can reach.

@@ -9,7 +9,9 @@ const EDGES: [u32; 2] = [12, 16];
 /// A class record with these strong references.
 fn class(heap: &mut Heap, shape: u32, size: u32, references: &[u32]) -> Cell {
     let [class, map] = [record::VTABLE, 16].map(|size| heap.allocate_fixed(size).unwrap());
-    (0..).zip(references).for_each(|(index, &offset)| heap.set(map.at(4 * index), offset));
+    for (index, &offset) in (0..).zip(references) {
+        heap.set(map.at(4 * index), offset);
+    }
     for (offset, word) in [(record::SHAPE, shape), (record::SIZE, size), (record::REFERENCE_MAP, map.0)] {
         heap.set(class.at(offset), word);
     }

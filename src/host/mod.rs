@@ -2,7 +2,7 @@
 //!
 //! The core knows no host: the console, files, the real clock, the class-library packs and the engine that
 //! instantiates WebAssembly all sit behind [`Host`]. A host is not part of a VM's state. It is lent to the VM for
-//! each slice of a run, and where it cannot answer at once it says so, and the run returns to whoever drives it.
+//! each slice of a run, and where it cannot reply at once it says so, and the run returns to whoever drives it.
 
 mod files;
 #[doc(hidden)]
@@ -42,7 +42,7 @@ pub enum Stream {
     Err,
 }
 
-/// The answer to a request for standard input.
+/// The result of a request for standard input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     /// The next piece, never empty: a typed line, or all of a file.
@@ -58,7 +58,7 @@ impl Input {
     pub(crate) const MAX_PIECE: usize = 1 << 16;
 }
 
-/// The answer to a request for a pack.
+/// The result of a request for a pack.
 #[derive(Clone, Debug)]
 pub enum Pack {
     Ready(Arc<[u8]>),

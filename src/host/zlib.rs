@@ -173,7 +173,9 @@ impl Deflater {
             self.compress(flush == Flush::Finish);
         }
         let written = output.len().min(self.ready.len());
-        output.iter_mut().zip(self.ready.drain(..written)).for_each(|(slot, byte)| *slot = byte);
+        for (slot, byte) in output.iter_mut().zip(self.ready.drain(..written)) {
+            *slot = byte;
+        }
         Progress { read: input.len(), written, finished: self.ended && self.ready.is_empty(), needs_dictionary: false }
     }
 

@@ -32,7 +32,7 @@ const ROOT: &str = "/siphon";
 /// How every pack starts. The build's identity follows, so that packs of different builds are never mixed.
 const HEADER: &[u8] = b"siphon-pack 1 ";
 
-/// The answer lies in a pack that is not open, or has not arrived.
+/// What was asked for lies in a pack that is not open, or has not arrived.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NeedPack(pub String);
 

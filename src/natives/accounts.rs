@@ -1,4 +1,4 @@
-//! Checks that someone has asked, of every native, how its work is paid for. The answers are in `accounts.txt`.
+//! Checks that `accounts.txt` says, for every native, how its work is paid for.
 
 use std::collections::BTreeSet;
 

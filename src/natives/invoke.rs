@@ -39,9 +39,10 @@ fn internal_error(message: &str) -> Interrupt {
 /// Points a `MemberName` at a `Field`, `Method` or `Constructor`.
 fn init(call: &mut NativeCall) -> Attempt<Value> {
     let (member_name, reflected) = (call.object(0)?, call.object(1)?);
-    let member = match call.runtime.is_library_instance(reflected, "java/lang/reflect/Field") {
-        true => Member::Field(reflected_field(call.runtime, reflected)?),
-        false => Member::Method(reflected_method(call.runtime, reflected)?),
+    let member = if call.runtime.is_library_instance(reflected, "java/lang/reflect/Field") {
+        Member::Field(reflected_field(call.runtime, reflected)?)
+    } else {
+        Member::Method(reflected_method(call.runtime, reflected)?)
     };
     call.runtime.bind_member(member_name, member, None).map(|()| Value::VOID)
 }

@@ -6,6 +6,13 @@ use super::types::Type;
 use super::{BAD_HANDLER, BAD_VARIABLE, Hierarchy, Verified, Verifier};
 use crate::classfile::{Bci, Instruction, InvokeKind, Op, decode};
 
+/// One half of a frame.
+#[derive(Clone, Copy)]
+enum Part {
+    Locals,
+    Stack,
+}
+
 impl<H: Hierarchy> Verifier<'_, H> {
     pub(super) fn check(&mut self) -> Verified<(), H> {
         let instructions = decode(self.code, &self.class.pool).map_err(|error| self.malformed(error))?;
@@ -80,11 +87,11 @@ impl<H: Hierarchy> Verifier<'_, H> {
         if claimed.stack.len() != thrown.map_or(self.frame.stack.len(), |_| 1) {
             return Err(self.rejection(cause, "Current frame's stack size doesn't match stackmap."));
         }
-        for (part, slots) in [("locals", &claimed.locals), ("stack", &claimed.stack)] {
+        for (part, slots) in [(Part::Locals, &claimed.locals), (Part::Stack, &claimed.stack)] {
             for (index, &wanted) in slots.iter().enumerate() {
-                let found = match part {
-                    "locals" => self.frame.locals[index],
-                    _ => thrown.unwrap_or_else(|| self.frame.stack[index]),
+                let (part, found) = match part {
+                    Part::Locals => ("locals", self.frame.locals[index]),
+                    Part::Stack => ("stack", thrown.unwrap_or_else(|| self.frame.stack[index])),
                 };
                 if !self.is_assignable(found, wanted)? {
                     let wanted = format!("{} (stack map at {target}, {part}[{index}])", self.show(wanted));

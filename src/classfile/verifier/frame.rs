@@ -21,7 +21,9 @@ impl Frame {
     }
 
     pub fn replace(&mut self, old: Type, new: Type) {
-        self.locals.iter_mut().chain(&mut self.stack).filter(|slot| **slot == old).for_each(|slot| *slot = new);
+        for slot in self.locals.iter_mut().chain(&mut self.stack).filter(|slot| **slot == old) {
+            *slot = new;
+        }
     }
 
     pub fn set_local(&mut self, slot: Slot, value: Type) {
@@ -29,7 +31,9 @@ impl Frame {
         if slot > 0 && self.locals[slot - 1].is_wide() {
             self.locals[slot - 1] = Type::Top;
         }
-        self.locals[slot..].iter_mut().zip(value.slots()).for_each(|(local, value)| *local = value);
+        for (local, value) in self.locals[slot..].iter_mut().zip(value.slots()) {
+            *local = value;
+        }
     }
 }
 
@@ -37,9 +41,10 @@ impl<H: Hierarchy> Verifier<'_, H> {
     /// The types of the arguments, one entry each.
     pub(super) fn argument_types(&mut self) -> Vec<Type> {
         let method = self.method;
-        let receiver = match method.is_constructor() && &*self.class.name != OBJECT {
-            true => Some(Type::UninitializedThis),
-            false => (!method.flags.is_static()).then(|| self.current()),
+        let receiver = if method.is_constructor() && &*self.class.name != OBJECT {
+            Some(Type::UninitializedThis)
+        } else {
+            (!method.flags.is_static()).then(|| self.current())
         };
         let parameters = descriptor::parameters(&method.descriptor).map(|parameter| self.described(parameter));
         receiver.into_iter().chain(parameters).collect()
@@ -63,9 +68,10 @@ impl<H: Hierarchy> Verifier<'_, H> {
     }
 
     fn check_depth(&self) -> Verified<(), H> {
-        match self.frame.stack.len() <= usize::from(self.code.max_stack) {
-            true => Ok(()),
-            false => Err(self.rejection("Operand stack overflow", "Exceeded max stack size.")),
+        if self.frame.stack.len() <= usize::from(self.code.max_stack) {
+            Ok(())
+        } else {
+            Err(self.rejection("Operand stack overflow", "Exceeded max stack size."))
         }
     }
 
@@ -85,9 +91,10 @@ impl<H: Hierarchy> Verifier<'_, H> {
     }
 
     pub(super) fn expect(&mut self, cause: &'static str, found: Type, wanted: Type) -> Verified<Type, H> {
-        match self.is_assignable(found, wanted)? {
-            true => Ok(found),
-            false => Err(self.bad_operand(cause, found, &self.show(wanted))),
+        if self.is_assignable(found, wanted)? {
+            Ok(found)
+        } else {
+            Err(self.bad_operand(cause, found, &self.show(wanted)))
         }
     }
 

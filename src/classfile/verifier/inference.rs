@@ -52,10 +52,11 @@ impl<H: Hierarchy> Verifier<'_, H> {
     }
 
     fn flow_into_handlers(&mut self, solution: &mut Solution, flow: &Flow, block: BlockId) -> Verified<(), H> {
-        flow.blocks[block].catches.iter().try_for_each(|catch| {
+        for catch in &flow.blocks[block].catches {
             let thrown = self.object(catch.class.map_or("java/lang/Throwable", |class| self.class_at(class)));
-            self.flow_into(solution, catch.block, Some(thrown))
-        })
+            self.flow_into(solution, catch.block, Some(thrown))?;
+        }
+        Ok(())
     }
 
     /// Lets the frame reach a block. An exception takes the place of all operands.

@@ -1,6 +1,6 @@
 //! The bytecode verifier, which is why the interpreter may trust untagged words.
 //!
-//! Code that passes keeps these promises:
+//! Code that passes has these properties:
 //!
 //! - **Control:** every jump lands on an instruction, and none runs off the end.
 //! - **Slots:** the operand stack neither overflows nor underflows, no local is read before it is written, and no long
@@ -60,7 +60,7 @@ pub enum Unverified<E> {
     Loading(E),
 }
 
-/// A broken promise. It prints as the head of HotSpot's message.
+/// A rule that the code breaks. It prints as the head of HotSpot's message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}\nException Details:\n  Location:\n    {method} @{bci}: {instruction}\n  Reason:\n    {reason}\n")]
 pub struct VerifyError {

@@ -74,7 +74,10 @@ impl<H: Hierarchy> Verifier<'_, H> {
     }
 
     fn pop_kinds(&mut self, kinds: &[Kind]) -> Verified<(), H> {
-        kinds.iter().try_for_each(|&kind| self.pop_kind(kind).map(drop))
+        for &kind in kinds {
+            self.pop_kind(kind)?;
+        }
+        Ok(())
     }
 
     fn push_instance_of(&mut self, class: &str) -> Verified<(), H> {
@@ -105,7 +108,7 @@ impl<H: Hierarchy> Verifier<'_, H> {
         }
     }
 
-    /// Pops an array of these elements, or of any, and answers the type of an element.
+    /// Pops an array of these elements, or of any, and returns the type of an element.
     fn pop_array(&mut self, wanted: Option<FieldType>) -> Verified<Type, H> {
         let array = self.pop_any()?;
         if array == Type::Null {
@@ -127,7 +130,9 @@ impl<H: Hierarchy> Verifier<'_, H> {
     fn new_array(&mut self, class: &str, lengths: u8) -> Verified<(), H> {
         let dimensions = class.len() - class.trim_start_matches('[').len();
         self.require(dimensions <= MAX_DIMENSIONS, "Array with too many dimensions")?;
-        (0..lengths).try_for_each(|_| self.pop(Type::Int).map(drop))?;
+        for _ in 0..lengths {
+            self.pop(Type::Int)?;
+        }
         self.push_instance_of(class)
     }
 

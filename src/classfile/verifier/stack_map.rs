@@ -48,7 +48,7 @@ impl<H: Hierarchy> Verifier<'_, H> {
         if reader.rest().is_empty() { Ok(frames) } else { Err(malformed(self)) }
     }
 
-    /// Updates the locals, and answers the distance from the previous entry and the operands.
+    /// Updates the locals, and returns the distance from the previous entry and the operands.
     fn entry(&mut self, reader: &mut Reader, locals: &mut Vec<Type>) -> Option<(u16, Vec<Type>)> {
         let tag = reader.u8().ok()?;
         let distance = match tag {

@@ -168,7 +168,7 @@ fn common_supertype<H: Hierarchy>(hierarchy: &mut H, one: &str, other: &str) -> 
     let others: Vec<_> = lineage(hierarchy, other).collect();
     let shared: Vec<_> = lineage(hierarchy, one).filter(|class| others.contains(class)).collect();
     for class in shared {
-        // The answer is a name, and to this class's loader the name of a superclass could mean some other class.
+        // The result is a name, and to this class's loader the name of a superclass could mean some other class.
         let name = hierarchy.name(class).to_owned();
         if hierarchy.load(&name)? == class {
             return Ok(name);

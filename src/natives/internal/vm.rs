@@ -1,4 +1,4 @@
-//! What the library asks about the VM beneath it, to which the answer is mostly no.
+//! What the library asks about the VM beneath it, mostly about features that Siphon does not have.
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};

@@ -65,38 +65,39 @@ pub fn descriptor<'a>(call: &'a mut NativeCall, fd: i32) -> Outcome<&'a mut Desc
     Ok(call.runtime.io.descriptors.get(fd as u32)?)
 }
 
-enum Place {
+/// Who serves a path: the host, the packs of the class library, or the VM itself.
+enum PathOwner {
     Host,
     Library(String),
     Device(Source),
 }
 
 /// Every operation on a path starts here, and so this is where it is charged for.
-fn place(call: &NativeCall, name: &str) -> Place {
-    let place = place_of(call, name);
+fn owner_of(call: &NativeCall, name: &str) -> PathOwner {
+    let owner = find_owner(call, name);
     call.charge_excess(name.len().saturating_mul(8));
-    call.charge(if let Place::Host = place { PATH_WORK } else { 0 });
-    place
+    call.charge(if let PathOwner::Host = owner { PATH_WORK } else { 0 });
+    owner
 }
 
-fn place_of(call: &NativeCall, name: &str) -> Place {
-    let absolute = if name.starts_with('/') { path::resolve("/", name) } else { return Place::Host };
+fn find_owner(call: &NativeCall, name: &str) -> PathOwner {
+    let absolute = if name.starts_with('/') { path::resolve("/", name) } else { return PathOwner::Host };
     match absolute.as_str() {
-        "/dev/null" => Place::Device(Source::Null),
-        "/dev/random" | "/dev/urandom" => Place::Device(Source::Random),
-        "/dev/stdin" => Place::Device(Source::Input),
-        "/dev/stdout" => Place::Device(Source::Output(Stream::Out)),
-        "/dev/stderr" => Place::Device(Source::Output(Stream::Err)),
-        _ if call.runtime.library.owns(&absolute) => Place::Library(absolute),
-        _ => Place::Host,
+        "/dev/null" => PathOwner::Device(Source::Null),
+        "/dev/random" | "/dev/urandom" => PathOwner::Device(Source::Random),
+        "/dev/stdin" => PathOwner::Device(Source::Input),
+        "/dev/stdout" => PathOwner::Device(Source::Output(Stream::Out)),
+        "/dev/stderr" => PathOwner::Device(Source::Output(Stream::Err)),
+        _ if call.runtime.library.owns(&absolute) => PathOwner::Library(absolute),
+        _ => PathOwner::Host,
     }
 }
 
 /// The host's files, for an operation that changes something at `name`.
 pub fn writable<'a>(call: &'a mut NativeCall, name: &str) -> Outcome<&'a mut dyn FileSystem> {
-    match place(call, name) {
-        Place::Host => Ok(call.host.files()),
-        Place::Library(_) | Place::Device(_) => Err(FileError::ReadOnly.into()),
+    match owner_of(call, name) {
+        PathOwner::Host => Ok(call.host.files()),
+        PathOwner::Library(_) | PathOwner::Device(_) => Err(FileError::ReadOnly.into()),
     }
 }
 
@@ -116,10 +117,10 @@ fn fixed_metadata(name: &str, kind: FileKind, size: usize) -> Metadata {
 }
 
 pub fn stat(call: &mut NativeCall, name: &str, follow_links: bool) -> Outcome<Metadata> {
-    match place(call, name) {
-        Place::Host => Ok(call.host.files().metadata(name, follow_links)?),
-        Place::Device(_) => Ok(fixed_metadata(name, FileKind::Other, 0)),
-        Place::Library(name) => match call.runtime.library.file(&name)? {
+    match owner_of(call, name) {
+        PathOwner::Host => Ok(call.host.files().metadata(name, follow_links)?),
+        PathOwner::Device(_) => Ok(fixed_metadata(name, FileKind::Other, 0)),
+        PathOwner::Library(name) => match call.runtime.library.file(&name)? {
             Some(bytes) => Ok(fixed_metadata(&name, FileKind::File, bytes.len())),
             None if call.runtime.library.is_directory(&name) => Ok(fixed_metadata(&name, FileKind::Directory, 0)),
             None => Err(FileError::NotFound.into()),
@@ -146,9 +147,9 @@ pub fn check_access(call: &mut NativeCall, name: &str, access: i32) -> Outcome<(
 }
 
 pub fn real_path(call: &mut NativeCall, name: &str) -> Outcome<String> {
-    match place(call, name) {
-        Place::Host => Ok(call.host.files().real_path(name)?),
-        Place::Library(_) | Place::Device(_) => stat(call, name, true).map(|_| path::resolve("/", name)),
+    match owner_of(call, name) {
+        PathOwner::Host => Ok(call.host.files().real_path(name)?),
+        PathOwner::Library(_) | PathOwner::Device(_) => stat(call, name, true).map(|_| path::resolve("/", name)),
     }
 }
 
@@ -157,9 +158,9 @@ pub fn list(call: &mut NativeCall, name: &str) -> Outcome<Vec<String>> {
     if stat(call, name, true)?.kind != FileKind::Directory {
         return Err(FileError::NotDirectory.into());
     }
-    let mut names = match place(call, name) {
-        Place::Library(name) => call.runtime.library.list(&name),
-        Place::Host | Place::Device(_) => call.host.files().list(name)?,
+    let mut names = match owner_of(call, name) {
+        PathOwner::Library(name) => call.runtime.library.list(&name),
+        PathOwner::Host | PathOwner::Device(_) => call.host.files().list(name)?,
     };
     names.sort();
     call.charge_each(names.len(), ENTRY_WORK);
@@ -200,14 +201,14 @@ pub fn open(call: &mut NativeCall, name: &str, options: OpenOptions, append: boo
         return Err(FileError::TooManyOpen.into());
     }
     let is_folder = settle(stat(call, name, true))?.is_ok_and(|it| it.kind == FileKind::Directory);
-    let source = match place(call, name) {
+    let source = match owner_of(call, name) {
         _ if is_folder && options.create_new => return Err(FileError::Exists.into()),
         _ if is_folder && options.write => return Err(FileError::IsDirectory.into()),
         _ if is_folder => Source::Listing(Default::default()),
-        Place::Host => Source::File(call.host.files().open(name, options)?),
-        Place::Device(source) => source,
-        Place::Library(_) if options.write => return Err(FileError::ReadOnly.into()),
-        Place::Library(name) => Source::Bytes(call.runtime.library.file(&name)?.ok_or(FileError::NotFound)?),
+        PathOwner::Host => Source::File(call.host.files().open(name, options)?),
+        PathOwner::Device(source) => source,
+        PathOwner::Library(_) if options.write => return Err(FileError::ReadOnly.into()),
+        PathOwner::Library(name) => Source::Bytes(call.runtime.library.file(&name)?.ok_or(FileError::NotFound)?),
     };
     add(call, Descriptor { source, path: name.into(), position: 0, append, writable: options.write })
 }
@@ -265,11 +266,9 @@ fn read_uncharged(call: &mut NativeCall, fd: i32, buffer: &Buffer, position: Opt
         fetch_input(call)?;
         let runtime = &mut *call.runtime;
         let count = buffer.len().min(runtime.io.input.len());
-        buffer
-            .bytes_mut(&mut runtime.heap)
-            .iter_mut()
-            .zip(runtime.io.input.drain(..count))
-            .for_each(|(to, byte)| *to = byte);
+        for (to, byte) in buffer.bytes_mut(&mut runtime.heap).iter_mut().zip(runtime.io.input.drain(..count)) {
+            *to = byte;
+        }
         return Ok(count);
     }
     let (open, bytes) = (runtime.io.descriptors.get(fd as u32)?, buffer.bytes_mut(&mut runtime.heap));

@@ -1,4 +1,4 @@
-//! `java.io.UnixFileSystem`, beneath `java.io.File`. Most of its methods answer a failure with false or zero.
+//! `java.io.UnixFileSystem`, beneath `java.io.File`. Most of its methods return false or zero when they fail.
 
 use super::posix::{self, Outcome, or_io_exception, settle};
 use crate::engine::{Native, NativeCall, NativeTable};
@@ -48,13 +48,13 @@ fn name_of_file(call: &NativeCall, index: usize) -> Attempt<String> {
     Ok(call.string(name))
 }
 
-/// Asks about the `File` that is the first argument. A failure answers zero, false or null.
+/// Asks about the `File` that is the first argument. On failure it returns zero, false or null.
 fn ask<T: Into<Value>>(call: &mut NativeCall, question: fn(&mut NativeCall, &str) -> Outcome<T>) -> Attempt<Value> {
     let name = name_of_file(call, 1)?;
     Ok(settle(question(call, &name))?.map_or(Value::VOID, T::into))
 }
 
-/// Does something to the `File` that is the first argument, and answers whether that worked.
+/// Does something to the `File` that is the first argument, and returns whether that worked.
 fn act(call: &mut NativeCall, action: fn(&mut NativeCall, &str) -> Outcome<()>) -> Attempt<Value> {
     let name = name_of_file(call, 1)?;
     Ok(settle(action(call, &name))?.is_ok().into())

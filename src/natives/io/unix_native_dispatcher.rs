@@ -113,7 +113,7 @@ fn name_of_open(call: &mut NativeCall) -> Outcome<String> {
     Ok(posix::descriptor(call, call.int(0))?.path.clone())
 }
 
-/// Answers a text as an array of bytes.
+/// Returns a text as an array of bytes.
 fn text(call: &mut NativeCall, make: fn(&mut NativeCall) -> Outcome<String>) -> Outcome<Value> {
     let text = make(call)?;
     Ok(call.runtime.new_byte_array(text.as_bytes())?.into())

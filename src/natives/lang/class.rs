@@ -73,17 +73,8 @@ fn interfaces(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn primitive_class(call: &mut NativeCall) -> Attempt<Value> {
-    let field_type = match call.string(call.object(0)?).as_str() {
-        "boolean" => Some(FieldType::Boolean),
-        "byte" => Some(FieldType::Byte),
-        "char" => Some(FieldType::Char),
-        "short" => Some(FieldType::Short),
-        "int" => Some(FieldType::Int),
-        "long" => Some(FieldType::Long),
-        "float" => Some(FieldType::Float),
-        "double" => Some(FieldType::Double),
-        _ => None,
-    };
+    let name = call.string(call.object(0)?);
+    let field_type = FieldType::PRIMITIVES.into_iter().find(|primitive| primitive.name() == name);
     Ok(call.runtime.mirror(call.runtime.classes.primitive(field_type)).into())
 }
 

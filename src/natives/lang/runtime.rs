@@ -39,7 +39,7 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("initNative", Native::nothing()),
             ("getCurrentPid0", Native::leaf(|_| Ok(1i64.into()))),
-            // The answer is a start time, where 0 is "unknown" and -1 "no such process".
+            // The result is a start time, where 0 is "unknown" and -1 "no such process".
             ("isAlive0", Native::leaf(|call| Ok(if call.long(0) == 1 { 0i64 } else { -1 }.into()))),
         ],
     );

@@ -54,7 +54,7 @@ fn fetch(call: &mut NativeCall) -> Attempt<Value> {
     Ok(fill(call.runtime, mode, buffer, start, size)?.into())
 }
 
-/// Describes the next frames in `buffer[start..size]`, and answers how many there were.
+/// Describes the next frames in `buffer[start..size]`, and returns how many there were.
 fn fill(runtime: &mut Runtime, mode: i32, buffer: Ref, start: i32, size: i32) -> Attempt<i32> {
     let member_class = runtime.boot_class("java/lang/invoke/ResolvedMethodName")?;
     let list = runtime.heap.element_ref(buffer, 0);

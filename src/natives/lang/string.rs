@@ -87,11 +87,13 @@ fn inflate(call: &mut NativeCall) -> Attempt<Value> {
     let (from, to) = (elements(call, 0, call.int(1), length, 0)?, elements(call, 2, call.int(3), length, 1)?);
     call.charge(2 * length as usize);
     let heap = &mut call.runtime.heap;
-    (0..length as u32).for_each(|index| heap.set(to + 2 * index, u16::from(heap.get::<u8>(from + index))));
+    for index in 0..length as u32 {
+        heap.set(to + 2 * index, u16::from(heap.get::<u8>(from + index)));
+    }
     Ok(Value::VOID)
 }
 
-/// Copies characters as far as they fit in a byte, and answers how many did.
+/// Copies characters as far as they fit in a byte, and returns how many did.
 fn compress(call: &mut NativeCall) -> Attempt<Value> {
     let length = call.int(4);
     let (from, to) = (elements(call, 0, call.int(1), length, 1)?, elements(call, 2, call.int(3), length, 0)?);

@@ -14,12 +14,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("yield0", Native::ordinary(|call| call.runtime.yield_now(call.thread).map(|()| Value::VOID))),
             ("sleepNanos0", Native::ordinary(sleep)),
             ("interrupt0", Native::ordinary(interrupt)),
-            (
-                "holdsLock",
-                Native::leaf(|call| {
-                    Ok(call.runtime.monitors.is_held_by(&call.runtime.heap, call.thread, call.object(0)?).into())
-                }),
-            ),
+            ("holdsLock", Native::leaf(holds_lock)),
             ("getThreads", Native::ordinary(all_threads)),
             ("getNextThreadIdOffset", Native::leaf(|call| Ok(Value(call.runtime.known.next_thread_id)))),
             ("scopedValueCache", Native::leaf(|call| Ok(call.runtime.heap.root(scoped_values(call)).into()))),
@@ -37,6 +32,10 @@ pub(super) fn register(table: &mut NativeTable) {
 
 fn current(call: &mut NativeCall) -> Attempt<Value> {
     Ok(call.runtime.threads.object(&call.runtime.heap, call.thread).into())
+}
+
+fn holds_lock(call: &mut NativeCall) -> Attempt<Value> {
+    Ok(call.runtime.monitors.is_held_by(&call.runtime.heap, call.thread, call.object(0)?).into())
 }
 
 fn sleep(call: &mut NativeCall) -> Attempt<Value> {

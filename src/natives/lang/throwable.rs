@@ -45,7 +45,9 @@ impl Entry {
 pub(super) fn new_entry_array(runtime: &mut Runtime, entries: &[Entry]) -> Attempt<Ref> {
     let array =
         runtime.new_array(runtime.classes.primitive_array(crate::classfile::FieldType::Long), entries.len() as i32)?;
-    (0..).zip(entries).for_each(|(index, entry)| runtime.heap.set_element(array, index, entry.0));
+    for (index, entry) in (0..).zip(entries) {
+        runtime.heap.set_element(array, index, entry.0);
+    }
     Ok(array)
 }
 
@@ -92,11 +94,7 @@ fn explain_null(call: &mut NativeCall) -> Attempt<Value> {
         let thrower = Entry(runtime.heap.element(backtrace, runtime.heap.length(backtrace).checked_sub(1)?));
         let method = Some(thrower.method()).filter(|&method| !is_hidden(runtime, method))?;
         call.charge_excess(4 * runtime.classes.code(method)?.bytes.len());
-        null_pointer_message(
-            runtime.classes.file(runtime.classes.method(method).class),
-            runtime.classes.method_info(method),
-            thrower.bci(),
-        )
+        null_pointer_message(runtime.classes.method_file(method), runtime.classes.method_info(method), thrower.bci())
     });
     message.map_or(Ok(Value::NULL), |message| Ok(call.runtime.new_string(&message)?.into()))
 }
@@ -131,9 +129,10 @@ pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Att
     }
     let loader = runtime.loader_object(runtime.classes[class].loader).non_null();
     let loader_name = loader.and_then(|loader| runtime.named_ref(loader, "name")).unwrap_or(Ref::NULL);
-    let line = match runtime.classes.method(method).flags.is_native() {
-        true => NATIVE_LINE,
-        false => runtime.classes.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32),
+    let line = if runtime.classes.method(method).flags.is_native() {
+        NATIVE_LINE
+    } else {
+        runtime.classes.line_at(method, entry.bci()).map_or(NO_LINE, |line| line as i32)
     };
     runtime.set_named(element, "classLoaderName", loader_name);
     runtime.set_named(element, "declaringClassObject", runtime.mirror(class));

@@ -27,7 +27,7 @@ pub(super) fn register(table: &mut NativeTable) {
     );
 }
 
-/// Asks about the receiver's file. For an array or a primitive the answer is null or false.
+/// Asks about the receiver's file. For an array or a primitive it returns null or false.
 pub(super) fn with_file(
     call: &mut NativeCall,
     ask: impl FnOnce(&mut NativeCall, ClassId, &ClassFile) -> Attempt<Value>,

@@ -184,7 +184,7 @@ fn record_components(call: &mut NativeCall, class: ClassId, file: &ClassFile) ->
 fn parameters(call: &mut NativeCall) -> Attempt<Value> {
     let (executable, runtime) = (call.this(), &mut *call.runtime);
     let method = reflected_method(runtime, executable)?;
-    let file = runtime.classes.file(runtime.classes.method(method).class).clone();
+    let file = runtime.classes.method_file(method).clone();
     let Some(parameters) = runtime.classes.method_info(method).parameter_names(&file.pool) else {
         return Ok(Value::NULL);
     };

@@ -1,6 +1,6 @@
 //! Memory outside the heap, and operations on runs of bytes anywhere.
 
-use super::place::{Place, fault};
+use super::raw_bytes::{RawBytes, fault};
 use super::{UNSAFE, nans};
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
@@ -48,17 +48,19 @@ fn free(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn fill(call: &mut NativeCall) -> Attempt<Value> {
-    let (place, byte) = (Place::find(call, 1, call.long(3) as u64)?, call.int(4));
-    place.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
+    let (target, byte) = (RawBytes::find(call, 1, call.long(3) as u64)?, call.int(4));
+    target.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
     call.charge(call.long(3) as usize);
     Ok(Value::VOID)
 }
 
 /// Copies, and reverses each run of `swapped` bytes.
 fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
-    let (from, to) = (Place::find(call, 1, call.long(5) as u64)?, Place::find(call, 3, call.long(5) as u64)?);
+    let (from, to) = (RawBytes::find(call, 1, call.long(5) as u64)?, RawBytes::find(call, 3, call.long(5) as u64)?);
     let may_have_nans = nans::may_be_at(call, 1);
-    if let (Place::Heap { address: from, length }, Place::Heap { address: to, .. }, false) = (from, to, may_have_nans) {
+    if let (RawBytes::Heap { address: from, length }, RawBytes::Heap { address: to, .. }, false) =
+        (from, to, may_have_nans)
+    {
         call.runtime.heap.copy_bytes(from, to, length);
     } else {
         let mut bytes = to.bytes(&call.runtime.heap).and(from.bytes(&call.runtime.heap))?.to_vec();
@@ -68,7 +70,9 @@ fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
         to.bytes_mut(&mut call.runtime.heap)?.copy_from_slice(&bytes);
     }
     if swapped > 1 {
-        to.bytes_mut(&mut call.runtime.heap)?.chunks_exact_mut(swapped).for_each(<[u8]>::reverse);
+        for element in to.bytes_mut(&mut call.runtime.heap)?.chunks_exact_mut(swapped) {
+            element.reverse();
+        }
     }
     call.charge(call.long(5) as usize);
     Ok(Value::VOID)

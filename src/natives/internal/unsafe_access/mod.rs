@@ -5,7 +5,7 @@
 
 mod blocks;
 mod nans;
-mod place;
+mod raw_bytes;
 mod references;
 mod values;
 

@@ -1,7 +1,7 @@
 //! The bits of a NaN that an operation yields depend on the host, and on whether the compiler folded it. Java code
 //! can see them only by reading a float or a double as raw memory, so that is where they are replaced by Java's own.
 
-use super::place::{Place, fields_of};
+use super::raw_bytes::{RawBytes, fields_of};
 use crate::classfile::FieldType;
 use crate::engine::NativeCall;
 use crate::heap::Heap;
@@ -16,8 +16,8 @@ pub fn may_be_at(call: &NativeCall, base: usize) -> bool {
 }
 
 /// Mends `copy`, which holds the bytes of the place at argument `base`.
-pub fn make_canonical(call: &NativeCall, base: usize, place: Place, copy: &mut [u8]) {
-    let (Place::Heap { address, length }, object) = (place, call.reference(base)) else { return };
+pub fn make_canonical(call: &NativeCall, base: usize, target: RawBytes, copy: &mut [u8]) {
+    let (RawBytes::Heap { address, length }, object) = (target, call.reference(base)) else { return };
     let runtime = &*call.runtime;
     let mut mend = |stored, at: u32| {
         for (at, &byte) in (at..).zip(canonical_nan(&runtime.heap, stored, at)) {

@@ -1,7 +1,7 @@
 //! Reading and writing references. The verifier and the compiler take a field or an element to hold what its type
 //! says, so a store that would make that false is refused.
 
-use super::place::{fault, fields_of};
+use super::raw_bytes::{fault, fields_of};
 use crate::classfile::FieldType;
 use crate::engine::NativeCall;
 use crate::heap::{Ref, Value};

@@ -2,7 +2,7 @@
 //!
 //! The library builds most of these in Java from a few natives. Those are intrinsics here, to save the calls.
 
-use super::place::Place;
+use super::raw_bytes::RawBytes;
 use super::{UNSAFE, nans, references};
 use crate::engine::{Native, NativeCall, NativeFn, NativeTable};
 use crate::heap::Value;
@@ -75,17 +75,17 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 #[inline]
-fn read<const SIZE: usize>(call: &NativeCall, place: Place) -> Attempt<u64> {
+fn read<const SIZE: usize>(call: &NativeCall, target: RawBytes) -> Attempt<u64> {
     let mut word = [0; 8];
-    word[..SIZE].copy_from_slice(&place.bytes(&call.runtime.heap)?[..SIZE]);
+    word[..SIZE].copy_from_slice(&target.bytes(&call.runtime.heap)?[..SIZE]);
     if nans::may_be_at(call, 1) {
-        nans::make_canonical(call, 1, place, &mut word[..SIZE]);
+        nans::make_canonical(call, 1, target, &mut word[..SIZE]);
     }
     Ok(u64::from_le_bytes(word))
 }
 
 fn get<const SIZE: usize>(call: &mut NativeCall) -> Attempt<Value> {
-    read::<SIZE>(call, Place::find(call, 1, SIZE as u64)?).map(Value)
+    read::<SIZE>(call, RawBytes::find(call, 1, SIZE as u64)?).map(Value)
 }
 
 fn as_int(value: Value) -> Value {
@@ -100,12 +100,12 @@ fn get_short(call: &mut NativeCall) -> Attempt<Value> {
     Ok(i32::from(get::<2>(call)?.0 as i16).into())
 }
 
-/// Stores what `new` makes of the old value and the call's third argument, and answers the old value.
+/// Stores what `new` makes of the old value and the call's third argument, and returns the old value.
 #[inline]
 fn update<const SIZE: usize>(call: &mut NativeCall, new: impl FnOnce(u64, u64) -> u64) -> Attempt<Value> {
-    let place = Place::find(call, 1, SIZE as u64)?;
-    let old = read::<SIZE>(call, place)?;
-    let bytes = place.bytes_mut(&mut call.runtime.heap)?;
+    let target = RawBytes::find(call, 1, SIZE as u64)?;
+    let old = read::<SIZE>(call, target)?;
+    let bytes = target.bytes_mut(&mut call.runtime.heap)?;
     bytes[..SIZE].copy_from_slice(&new(old, call.arguments[3].0).to_le_bytes()[..SIZE]);
     Ok(Value(old))
 }

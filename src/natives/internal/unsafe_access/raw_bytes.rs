@@ -8,7 +8,7 @@ use crate::runtime::{Attempt, FieldId, Interrupt, Runtime, STATIC_OFFSET, VM_WOR
 
 /// Bytes that hold no reference.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum RawBytes {
     Heap { address: u32, length: u32 },
     Arena { address: u64, length: u64 },
 }
@@ -19,13 +19,13 @@ pub fn fault() -> Interrupt {
     Interrupt::throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation")
 }
 
-impl Place {
-    /// The place that argument `base` and the offset after it name.
+impl RawBytes {
+    /// The bytes that argument `base` and the offset after it name.
     #[inline]
-    pub fn find(call: &NativeCall, base: usize, length: u64) -> Attempt<Place> {
+    pub fn find(call: &NativeCall, base: usize, length: u64) -> Attempt<RawBytes> {
         let (base, offset) = (call.reference(base), call.long(base + 1));
         if base.is_null() {
-            return Ok(Place::Arena { address: offset as u64, length });
+            return Ok(RawBytes::Arena { address: offset as u64, length });
         }
         let length = u32::try_from(length).map_err(|_| fault())?;
         let address = match u32::try_from(offset) {
@@ -38,22 +38,22 @@ impl Place {
                 fits.then(|| field.offset + start as u32)
             }),
         };
-        Ok(Place::Heap { address: address.ok_or_else(fault)?, length })
+        Ok(RawBytes::Heap { address: address.ok_or_else(fault)?, length })
     }
 
     #[inline]
     pub fn bytes(self, heap: &Heap) -> Attempt<&[u8]> {
         match self {
-            Place::Heap { address, length } => Ok(heap.bytes(address, length)),
-            Place::Arena { address, length } => heap.arena.bytes(address, length).ok_or_else(fault),
+            RawBytes::Heap { address, length } => Ok(heap.bytes(address, length)),
+            RawBytes::Arena { address, length } => heap.arena.bytes(address, length).ok_or_else(fault),
         }
     }
 
     #[inline]
     pub fn bytes_mut(self, heap: &mut Heap) -> Attempt<&mut [u8]> {
         match self {
-            Place::Heap { address, length } => Ok(heap.bytes_mut(address, length)),
-            Place::Arena { address, length } => heap.arena.bytes_mut(address, length).ok_or_else(fault),
+            RawBytes::Heap { address, length } => Ok(heap.bytes_mut(address, length)),
+            RawBytes::Arena { address, length } => heap.arena.bytes_mut(address, length).ok_or_else(fault),
         }
     }
 }
