@@ -4,6 +4,7 @@ use crate::heap::Ref;
 use crate::runtime::{Attempt, Halt, Interrupt, Resume, Resumed, Runtime, ThreadId, ThreadState, ThreadStep};
 use serde::{Deserialize, Serialize};
 
+/// How far the program has come towards its exit.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Ending {
     main_failed: bool,

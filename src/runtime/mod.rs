@@ -63,6 +63,15 @@ macro_rules! ids {
 }
 ids!(ClassId MethodId FieldId LoaderId ModuleId ThreadId MonitorId);
 
+impl LoaderId {
+    pub const BOOT: LoaderId = LoaderId::from_raw_unchecked(0);
+}
+
+impl ModuleId {
+    pub const BOOT_UNNAMED: ModuleId = ModuleId::from_raw_unchecked(0);
+    pub const JAVA_BASE: ModuleId = ModuleId::from_raw_unchecked(1);
+}
+
 /// The state of one VM, apart from its stacks and its code.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Runtime {

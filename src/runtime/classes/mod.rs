@@ -9,6 +9,8 @@ mod class;
 
 mod table;
 
+mod pragma_queries;
+
 mod names;
 
 mod hierarchy;
@@ -26,5 +28,6 @@ pub use class::*;
 pub use dispatch::{HandleIntrinsic, Linkage};
 pub use layout::{STATIC_OFFSET, VM_WORD};
 pub(super) use lookup::{METHOD_HANDLE, VAR_HANDLE};
-pub use pragmas::{InlineCondition, PragmaMatching, Pragmas};
+pub use pragma_queries::InlineCondition;
+pub use pragmas::{PragmaMatching, Pragmas};
 pub use table::Classes;

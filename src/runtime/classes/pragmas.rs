@@ -4,18 +4,18 @@
 //! supply the annotation (RVM-333), nor whether reflection can see it, and the annotation is never loaded. So asking is
 //! a bit test, which is safe even with collection disabled (RVM-613).
 
-use crate::classfile::{Annotation, Attributes, ClassFile, Constant, ElementValue, FieldInfo, MethodInfo};
-use crate::runtime::{Class, ClassId, Classes, LoaderId, MethodId};
+use crate::classfile::{Annotation, Attributes, ClassFile, FieldInfo, MethodInfo};
+use crate::runtime::LoaderId;
 use serde::{Deserialize, Serialize};
 
-const PACKAGE: &str = "org/vmmagic/pragma/";
+pub(super) const PACKAGE: &str = "org/vmmagic/pragma/";
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct Pragmas: u32 {
         const NO_INLINE = 1 << 0;
         const NO_OPT_COMPILE = 1 << 1;
-        /// Subject to [`Classes::inline_condition`].
+        /// Subject to `Classes::inline_condition`.
         const INLINE = 1 << 2;
         const SAVE_LS_REGISTERS = 1 << 3;
         const NO_REGISTERS = 1 << 4;
@@ -79,16 +79,6 @@ impl Pragmas {
     }
 }
 
-/// When `@Inline` applies.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum InlineCondition {
-    Always,
-    AllArgumentsAreConstant,
-    /// By position. The receiver, if there is one, is 0.
-    ArgumentsAreConstant(Vec<i32>),
-    AssertionsDisabled,
-}
-
 /// The type of an annotation, as Jikes RVM kept it in 2007.
 #[derive(Clone, Copy, PartialEq)]
 struct AnnotationType<'a> {
@@ -128,13 +118,12 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(class: &Class, file: &'a ClassFile, matching: PragmaMatching) -> Decoder<'a> {
-        let Class { loader, hidden, .. } = *class;
-        let decoder = Decoder { file, loader, matching, jdk: class.is_jdk(), hidden, on_class: Pragmas::empty() };
+    pub fn new(file: &'a ClassFile, loader: LoaderId, jdk: bool, hidden: bool, matching: PragmaMatching) -> Self {
+        let decoder = Decoder { file, loader, matching, jdk, hidden, on_class: Pragmas::empty() };
         Decoder { on_class: decoder.written(&file.attributes), ..decoder }
     }
 
-    fn written(&self, attributes: &Attributes) -> Pragmas {
+    pub fn written(&self, attributes: &Attributes) -> Pragmas {
         let decode = |&Annotation { name, .. }: &Annotation| {
             let of_jdk = || Pragmas::of_jdk(name).filter(|_| self.jdk);
             self.matching.pragma(AnnotationType { name, loader: self.loader }).or_else(of_jdk)
@@ -162,53 +151,5 @@ impl<'a> Decoder<'a> {
     pub fn is_stable(&self, field: &FieldInfo) -> bool {
         let is_stable = |annotation: &Annotation| annotation.name == "jdk/internal/vm/annotation/Stable";
         self.jdk && field.attributes.annotations(&self.file.pool).iter().any(is_stable)
-    }
-}
-
-impl Classes {
-    /// The pragmas that count for a method.
-    #[inline]
-    pub fn pragmas(&self, method: MethodId) -> Pragmas {
-        self.method(method).pragmas
-    }
-
-    /// Whether a method is plumbing of reflection or of method handles, and so never counts as anyone's caller.
-    pub fn only_passes_calls_on(&self, method: MethodId) -> bool {
-        let holder = self.holder(method);
-        let is_accessor = |class: ClassId| &*self[class].name == "jdk/internal/reflect/MethodAccessorImpl";
-        holder.is_jdk()
-            && (self.pragmas(method).contains(Pragmas::LAMBDA_FORM)
-                || holder.superclass.is_some_and(is_accessor)
-                || &*holder.name == "java/lang/reflect/Method" && &*self.method_info(method).name == "invoke")
-    }
-
-    pub fn inline_condition(&self, method: MethodId) -> InlineCondition {
-        let annotations = self.method_info(method).attributes.annotations(&self.method_file(method).pool);
-        let inline = annotations.iter().find(|annotation| annotation.name.strip_prefix(PACKAGE) == Some("Inline"));
-        let element = |name| inline.and_then(|inline| inline.element(name));
-        match element("value") {
-            Some(ElementValue::Enum("AllArgumentsAreConstant")) => InlineCondition::AllArgumentsAreConstant,
-            Some(ElementValue::Enum("AssertionsDisabled")) => InlineCondition::AssertionsDisabled,
-            Some(ElementValue::Enum("ArgumentsAreConstant")) => {
-                let listed =
-                    if let Some(ElementValue::Array(listed)) = element("arguments") { &listed[..] } else { &[] };
-                let positions = listed.iter().filter_map(|value| match value {
-                    ElementValue::Primitive(Constant::Int(position)) => Some(*position),
-                    _ => None,
-                });
-                InlineCondition::ArgumentsAreConstant(positions.collect())
-            }
-            _ => InlineCondition::Always,
-        }
-    }
-
-    /// The pragma written on a method that bears on inlining, whether or not it counts, with its internal name.
-    pub(in crate::runtime) fn inlining_pragma(&self, method: MethodId) -> Option<(Pragmas, String)> {
-        let by_precedence =
-            [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
-        let decoder = Decoder::new(self.holder(method), self.method_file(method), PragmaMatching::ByName);
-        let written = decoder.written(&self.method_info(method).attributes);
-        let (bit, simple_name) = by_precedence.into_iter().find(|(bit, _)| written.contains(*bit))?;
-        Some((bit, format!("{PACKAGE}{simple_name}")))
     }
 }

@@ -230,7 +230,8 @@ impl Classes {
         file: &ClassFile,
         offsets: Vec<u32>,
     ) -> Result<(), HeapFull> {
-        let decoder = Decoder::new(&self[class], file, self.pragma_matching);
+        let Class { loader, trusted, hidden, .. } = self[class];
+        let decoder = Decoder::new(file, loader, trusted, hidden, self.pragma_matching);
         for ((index, info), offset) in (0..).zip(&file.fields).zip(offsets) {
             let (flags, field_type, key) = (info.flags, info.field_type, field_key(&info.name));
             self.fields.push(Field { class, index, flags, field_type, offset, stable: decoder.is_stable(info), key });

@@ -4,7 +4,7 @@
 //! compiler, which succeeds only if nothing would have to be loaded or thrown. Neither initialises a class.
 
 use crate::classfile::{Bci, Constant, CpIndex, InvokeKind, descriptor};
-use crate::heap::{Cell, Value};
+
 use crate::runtime::ThreadId;
 use crate::runtime::{Attempt, ClassId, FieldId, Interrupt, Linkage, LoadPurpose, Member, MethodId, Resolved, Runtime};
 
@@ -200,29 +200,5 @@ impl Runtime {
             Constant::Class { .. } => Some(Resolved::Object(self.classes[self.resolved_class(class, index)?].mirror)),
             _ => self.classes.remembered(class, index),
         }
-    }
-
-    fn resolve_string(&mut self, class: ClassId, index: CpIndex) -> Attempt<Cell> {
-        if let Some(Resolved::Object(cell)) = self.classes.remembered(class, index) {
-            return Ok(cell);
-        }
-        let cell = self.intern_utf16(&self.classes.file(class).pool.utf16(index))?;
-        self.classes.remember(class, index, Resolved::Object(cell));
-        Ok(cell)
-    }
-
-    /// A number or a string.
-    pub(super) fn literal(&mut self, class: ClassId, index: CpIndex) -> Attempt<Value> {
-        Ok(match self.classes.file(class).pool.get(index) {
-            Constant::Int(value) => value.into(),
-            Constant::Long(value) => value.into(),
-            Constant::Float(value) => value.into(),
-            Constant::Double(value) => value.into(),
-            Constant::String { .. } => {
-                let cell = self.resolve_string(class, index)?;
-                self.heap.root(cell).into()
-            }
-            _ => return Err(Interrupt::throw("java/lang/ClassFormatError", format!("Constant {index} is no literal"))),
-        })
     }
 }

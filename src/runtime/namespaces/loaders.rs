@@ -27,10 +27,6 @@ pub struct Loader {
     packages: Arc<BTreeMap<Arc<str>, ModuleId>>,
 }
 
-impl LoaderId {
-    pub const BOOT: LoaderId = LoaderId::from_raw_unchecked(0);
-}
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Loaders(IndexVec<LoaderId, Loader>);
 

@@ -36,11 +36,6 @@ pub enum Barrier {
     NotExported,
 }
 
-impl ModuleId {
-    pub const BOOT_UNNAMED: ModuleId = ModuleId::from_raw_unchecked(0);
-    pub const JAVA_BASE: ModuleId = ModuleId::from_raw_unchecked(1);
-}
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Modules(IndexVec<ModuleId, Module>);
 

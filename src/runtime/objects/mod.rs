@@ -9,7 +9,7 @@ mod interned;
 
 mod strings;
 
-mod boxing;
+mod literals;
 
 mod peers;
 
@@ -18,6 +18,8 @@ mod mirrors;
 mod allocation;
 
 mod type_tests;
+
+mod boxing;
 
 pub(super) use boxing::BOXES;
 pub use boxing::widen;

@@ -245,16 +245,9 @@ impl Threads {
         Interrupt::Block
     }
 
-    /// Blocks in a way that the retried call recognises, with [`Threads::take_woken`].
-    pub(super) fn block_once(
-        &mut self,
-        heap: &mut Heap,
-        thread: ThreadId,
-        state: ThreadState,
-        deadline: Option<u64>,
-    ) -> Interrupt {
+    /// Has the call that is about to block find, when it is retried, that it has already waited.
+    pub(super) fn set_woken(&mut self, thread: ThreadId) {
         self.all[thread].woken = true;
-        self.block(heap, thread, state, deadline)
     }
 
     pub(super) fn take_woken(&mut self, thread: ThreadId) -> bool {

@@ -103,9 +103,11 @@ impl Runtime {
         Err(self.block_once(thread, ThreadState::Parked, nanos))
     }
 
+    /// Blocks in a way that the retried call recognises.
     fn block_once(&mut self, thread: ThreadId, state: ThreadState, nanos: Option<u64>) -> Interrupt {
         let deadline = self.deadline(nanos);
-        self.threads.block_once(&mut self.heap, thread, state, deadline)
+        self.threads.set_woken(thread);
+        self.threads.block(&mut self.heap, thread, state, deadline)
     }
 
     /// Locks an object that is not null. The only interrupt is `Block`.
