@@ -33,6 +33,10 @@ pub struct Monitors {
     hashes: u32,
 }
 
+fn not_owner() -> Interrupt {
+    Interrupt::throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
+}
+
 #[inline(always)]
 fn lock_word(heap: &Heap, object: Ref) -> u32 {
     heap.field(object, LOCK_OFFSET)
@@ -155,13 +159,19 @@ impl Monitors {
         id
     }
 
-    /// For the owner of an object whose lock is not thin.
-    pub(super) fn exit_inflated(&mut self, heap: &mut Heap, threads: &mut Threads, object: Ref) {
-        let id = self.inflate(heap, object);
+    pub(super) fn exit_inflated(
+        &mut self,
+        heap: &mut Heap,
+        threads: &mut Threads,
+        thread: ThreadId,
+        object: Ref,
+    ) -> Attempt<()> {
+        let id = monitor_of(heap, object).filter(|&id| self.all[id].owner == Some(thread)).ok_or_else(not_owner)?;
         self.all[id].depth -= 1;
         if self.all[id].depth == 0 {
             self.release(heap, threads, id);
         }
+        Ok(())
     }
 
     /// Frees the monitor and wakes one entrant, which competes for it afresh.
@@ -207,10 +217,7 @@ impl Monitors {
     }
 
     pub(super) fn check_owner(&self, heap: &Heap, thread: ThreadId, object: Ref) -> Attempt<()> {
-        if self.is_held_by(heap, thread, object) {
-            return Ok(());
-        }
-        Err(Interrupt::throw("java/lang/IllegalMonitorStateException", "current thread is not owner"))
+        if self.is_held_by(heap, thread, object) { Ok(()) } else { Err(not_owner()) }
     }
 
     /// The owner gives up the monitor, however often it holds it, and joins the waiters.

@@ -123,14 +123,10 @@ impl Runtime {
     /// Unlocks an object that is not null, or throws `IllegalMonitorStateException`.
     #[inline]
     pub fn monitor_exit(&mut self, thread: ThreadId, object: Ref) -> Attempt<()> {
-        if exit_thin(&mut self.heap, thread, object) { Ok(()) } else { self.exit_slowly(thread, object) }
-    }
-
-    #[inline(never)]
-    fn exit_slowly(&mut self, thread: ThreadId, object: Ref) -> Attempt<()> {
-        self.monitors.check_owner(&self.heap, thread, object)?;
-        self.monitors.exit_inflated(&mut self.heap, &mut self.threads, object);
-        Ok(())
+        if exit_thin(&mut self.heap, thread, object) {
+            return Ok(());
+        }
+        self.monitors.exit_inflated(&mut self.heap, &mut self.threads, thread, object)
     }
 
     /// `Object.notify` and `notifyAll`, which wake up to `count` waiters.
