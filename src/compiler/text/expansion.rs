@@ -43,7 +43,7 @@ impl Printer<'_> {
             Word::Input(index) => (self.input)(index.into()),
             Word::Scratch(scratch) => lower_case(scratch),
             Word::Int(int) => (int as i32).to_string(),
-            Word::Class(record) => class_name(self.known, self.known.class_at(record)),
+            Word::Class(record) => class_name(self.known, self.known.heap.class_at(record)),
         }
     }
 

@@ -58,7 +58,7 @@ pub fn from_compiled_code(runtime: &mut Runtime, callee: Callee, mut arguments: 
     let method = match callee {
         Callee::Direct(method) | Callee::Dispatch(Linkage::Direct(method) | Linkage::Adapter { method, .. }) => method,
         Callee::Dispatch(Linkage::Virtual { method, .. } | Linkage::Interface { method, .. }) => {
-            runtime.dispatch(first.reference(), method)?
+            runtime.classes.dispatch(&runtime.heap, first.reference(), method)?
         }
         Callee::Dispatch(Linkage::Handle(linker)) => {
             drop_member_name(linker, &mut arguments);
@@ -82,8 +82,8 @@ fn exception_for(runtime: &Runtime, failure: Failure, first: Value, last: Value)
         Failure::DivisionByZero => Interrupt::division_by_zero(),
         Failure::IndexOutOfBounds => Interrupt::index_out_of_bounds(first.int(), last.int()),
         Failure::NegativeArraySize => Interrupt::negative_array_size(first.int()),
-        Failure::ClassCast(class) => runtime.class_cast_error(runtime.class_of(first.reference()), class),
-        Failure::ArrayStore => runtime.array_store_error(runtime.class_of(first.reference())),
+        Failure::ClassCast(class) => runtime.class_cast_error(runtime.heap.class_of(first.reference()), class),
+        Failure::ArrayStore => runtime.classes.array_store_error(runtime.heap.class_of(first.reference())),
     }
 }
 

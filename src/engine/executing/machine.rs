@@ -81,8 +81,8 @@ impl Machine<'_> {
 
     pub fn bytecode(&self) -> classfile::Instruction {
         let (decoded, point) = self.interpreting();
-        let pool = &self.runtime.file(self.runtime.methods[decoded.method].class).pool;
-        let code = self.runtime.code(decoded.method).expect("only a method with code has such an instruction");
+        let pool = &self.runtime.classes.file(self.runtime.classes.method(decoded.method).class).pool;
+        let code = self.runtime.classes.code(decoded.method).expect("only a method with code has such an instruction");
         decode_at(code, pool, point.bci()).expect("the method has been decoded before")
     }
 

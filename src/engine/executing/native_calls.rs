@@ -35,7 +35,7 @@ fn pay(machine: &mut Machine, bytes: u64) {
 pub(super) fn try_leaf(machine: &mut Machine, method: Cell, arguments: &[Value]) -> Option<Value> {
     let id = machine.runtime.heap.get::<u32>(method.at(record::LEAF)).checked_sub(1)?;
     machine.settle();
-    let (body, method) = (machine.natives.get(id as NativeId).body, machine.runtime.method_at(method));
+    let (body, method) = (machine.natives.get(id as NativeId).body, machine.runtime.heap.method_at(method));
     let mut call = new_call(machine, method, arguments);
     let result = body(&mut call).ok()?;
     debug_assert!(call.requests == Requests::default(), "a leaf may make no requests");
@@ -80,14 +80,16 @@ fn grant(machine: &mut Machine, Requests { collect, give_way, deoptimize }: Requ
 }
 
 fn missing(Machine { runtime, natives, .. }: &Machine, method: MethodId) -> Attempt<Value> {
-    let (holder, name) = (runtime.holder(method), &*runtime.method_info(method).name);
+    let (holder, name) = (runtime.classes.holder(method), &*runtime.classes.method_info(method).name);
     // These only prepare a class's C code.
     if holder.is_jdk() && ["registerNatives", "initIDs"].contains(&name) {
         return Ok(Value::VOID);
     }
     let feature = match natives.explain_missing {
         Some(explain) if holder.is_jdk() => explain(&holder.name, name),
-        _ => format!("the native method {} needs JNI, which is outside the subset", runtime.method_name(method)),
+        _ => {
+            format!("the native method {} needs JNI, which is outside the subset", runtime.classes.method_name(method))
+        }
     };
     Err(Interrupt::halt(Halt::Unsupported(feature)))
 }

@@ -32,7 +32,7 @@ impl Outlines {
 
     #[cold]
     fn add(&mut self, method: MethodId, runtime: &mut Runtime, natives: &NativeTable) -> Outline {
-        let (info, native) = (runtime.method_info(method), natives.of(runtime, method));
+        let (info, native) = (runtime.classes.method_info(method), natives.of(runtime, method));
         let leaf = native.filter(|&id| natives.get(id).is_leaf);
         let bits = |test: fn(Kind) -> bool| {
             (0..u8::BITS).zip(info.argument_kinds()).map(|(index, kind)| u8::from(test(kind)) << index).sum()
@@ -46,7 +46,7 @@ impl Outlines {
             narrow: bits(|kind| matches!(kind, Kind::Int | Kind::Float)),
         };
         if let Some(id) = leaf {
-            runtime.heap.set(runtime.methods[method].record.at(record::LEAF), u32::from(id) + 1);
+            runtime.heap.set(runtime.classes.method(method).record.at(record::LEAF), u32::from(id) + 1);
         }
         self.0.resize(self.0.len().max(method.index() + 1), None);
         *self.0[method.index()].insert(outline)

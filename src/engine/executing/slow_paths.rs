@@ -5,7 +5,7 @@ use crate::runtime::{HandleIntrinsic, Runtime, ThreadId};
 
 /// The record of the method that a method-handle linker calls, given its first and last arguments.
 pub(super) fn link(runtime: &Runtime, linker: HandleIntrinsic, first: Ref, last: Ref) -> Option<Cell> {
-    runtime.linker_target(linker, first, last).ok().map(|method| runtime.methods[method].record)
+    runtime.linker_target(linker, first, last).ok().map(|method| runtime.classes.method(method).record)
 }
 
 pub fn unlock(runtime: &mut Runtime, thread: ThreadId, object: Ref) {

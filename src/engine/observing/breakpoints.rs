@@ -44,22 +44,24 @@ impl Breakpoints {
     }
 
     fn find_starts(&mut self, runtime: &Runtime, method: MethodId) -> Option<Vec<Bci>> {
-        let (path, code) = (lines::source_path(runtime, method)?, runtime.code(method)?);
+        let (path, code) = (lines::source_path(runtime, method)?, runtime.classes.code(method)?);
         let mut starts = self.one_line_loops(runtime, method).to_vec();
-        starts.extend(code.lines(&runtime.file(runtime.methods[method].class).pool).map(|(start, _)| start));
+        starts.extend(
+            code.lines(&runtime.classes.file(runtime.classes.method(method).class).pool).map(|(start, _)| start),
+        );
         let is_wanted = |line| self.lines.contains(&(path.clone(), line));
-        starts.retain(|&start| runtime.line_at(method, start).is_some_and(is_wanted));
+        starts.retain(|&start| runtime.classes.line_at(method, start).is_some_and(is_wanted));
         Some(starts)
     }
 
     fn is_on_breakpoint(&mut self, runtime: &Runtime, Origin { method, bci, .. }: Origin) -> bool {
         let starts = self.starts_in(runtime, method);
-        starts.iter().any(|&start| runtime.line_at(method, start) == runtime.line_at(method, bci))
+        starts.iter().any(|&start| runtime.classes.line_at(method, start) == runtime.classes.line_at(method, bci))
     }
 
     /// Whether compiled code that goes `from` one operation `to` another starts a visit to a line with a breakpoint.
     pub fn arrives(&mut self, runtime: &Runtime, code: &Installed, from: Option<Position>, to: Position) -> bool {
-        let visit = |origin: Origin| (origin.site, runtime.line_at(origin.method, origin.bci));
+        let visit = |origin: Origin| (origin.site, runtime.classes.line_at(origin.method, origin.bci));
         let is_under_way = |origin| from.is_some_and(|from| code.chain_at(from).any(|it| visit(it) == visit(origin)));
         !code.is_join(to)
             && code.chain_at(to).any(|origin| {

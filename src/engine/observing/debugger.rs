@@ -84,7 +84,7 @@ impl Debugger {
 
     /// The line that is running, if it is the program's, and whether a loop on that one line is starting a turn.
     pub fn own_line(&mut self, runtime: &Runtime, code: &Code, threads: &Threads) -> Option<(OwnLine, bool)> {
-        let frame = innermost(code, threads).filter(|frame| !runtime.holder(frame.method).is_jdk())?;
+        let frame = innermost(code, threads).filter(|frame| !runtime.classes.holder(frame.method).is_jdk())?;
         let (compilation, may_be_header) = match threads.here(code)? {
             ProgramPoint::Compiled { installed, at, .. } if installed.is_join(at) => return None,
             ProgramPoint::Compiled { installed, at, .. } => {
@@ -92,7 +92,7 @@ impl Debugger {
             }
             _ => (None, true),
         };
-        let (line, depth) = (runtime.line_at(frame.method, frame.bci)?, threads.walk_running(code).count());
+        let (line, depth) = (runtime.classes.line_at(frame.method, frame.bci)?, threads.walk_running(code).count());
         let own = OwnLine { thread: threads.running(), depth, code: compilation, line };
         Some((own, may_be_header && self.breakpoints.one_line_loops(runtime, frame.method).contains(&frame.bci)))
     }
@@ -134,7 +134,7 @@ impl Debugger {
     /// Whether the youngest frame is at a bytecode in the fused decoding of a method that has a place to stop.
     fn needs_plain_decoding(&mut self, machine: &Machine) -> bool {
         let (decoded, runtime) = (machine.interpreting().0, &*machine.runtime);
-        let is_bytecode = !machine.instruction().locks_method() && runtime.code(decoded.method).is_some();
+        let is_bytecode = !machine.instruction().locks_method() && runtime.classes.code(decoded.method).is_some();
         !decoded.plain
             && is_bytecode
             && (self.stops_everywhere
@@ -171,7 +171,7 @@ impl Debugger {
     }
 
     fn stops_throughout(&self, runtime: &Runtime, method: MethodId) -> bool {
-        self.stops_in_own_code && !runtime.holder(method).is_jdk()
+        self.stops_in_own_code && !runtime.classes.holder(method).is_jdk()
     }
 
     fn pause(&self, at_breakpoint: bool) -> Option<Pause> {

@@ -12,14 +12,17 @@ use crate::runtime::{MethodId, Runtime, ThreadId};
 
 /// The source of one of the program's methods, within the root of the sources: `game/Board.java`.
 pub fn source_path(runtime: &Runtime, method: MethodId) -> Option<String> {
-    let holder = Some(runtime.holder(method)).filter(|holder| !holder.is_jdk())?;
-    Some(path::join(path::parent(&holder.name), runtime.file(runtime.methods[method].class).source_file()?))
+    let holder = Some(runtime.classes.holder(method)).filter(|holder| !holder.is_jdk())?;
+    Some(path::join(
+        path::parent(&holder.name),
+        runtime.classes.file(runtime.classes.method(method).class).source_file()?,
+    ))
 }
 
 /// The headers of the loops that begin and end on one line.
 pub(super) fn one_line_loops(runtime: &Runtime, method: MethodId) -> Vec<Bci> {
-    let pool = &runtime.file(runtime.methods[method].class).pool;
-    let Some(code) = runtime.code(method) else { return Vec::new() };
+    let pool = &runtime.classes.file(runtime.classes.method(method).class).pool;
+    let Some(code) = runtime.classes.code(method) else { return Vec::new() };
     let is_one_line = |header: Bci, end: Bci| {
         let line = code.line_at(pool, header);
         code.lines(pool).all(|(start, other)| !(header..=end).contains(&start) || Some(other) == line)
@@ -45,15 +48,16 @@ pub struct OwnLine {
 /// value, say, or was never reached. A breakpoint there cannot stop that code.
 pub fn compilation_without(cache: &CodeCache, runtime: &Runtime, path: &str, line: u32) -> Option<u32> {
     let has_line = |method: MethodId| {
-        let pool = &runtime.file(runtime.methods[method].class).pool;
-        let mut lines = runtime.code(method).into_iter().flat_map(|code| code.lines(pool));
+        let pool = &runtime.classes.file(runtime.classes.method(method).class).pool;
+        let mut lines = runtime.classes.code(method).into_iter().flat_map(|code| code.lines(pool));
         source_path(runtime, method).is_some_and(|it| it == path) && lines.any(|(_, it)| u32::from(it) == line)
     };
     let lacks_it = |installed: &&Installed| {
         let compilation = &installed.compilation;
         let all = compilation.inlined.iter().chain([&compilation.method]);
         let methods: Vec<MethodId> = all.copied().filter(|&method| has_line(method)).collect();
-        let is_on_line = |at: Origin| methods.contains(&at.method) && runtime.line_at(at.method, at.bci) == Some(line);
+        let is_on_line =
+            |at: Origin| methods.contains(&at.method) && runtime.classes.line_at(at.method, at.bci) == Some(line);
         let mut operations = (0..installed.program.len()).map(Position).filter(|&at| !installed.is_join(at));
         !methods.is_empty() && !operations.any(|at| installed.chain_at(at).any(is_on_line))
     };

@@ -106,7 +106,9 @@ impl Painter<'_> {
             self.claim_compiled(&walk, here, &mut claims);
             self.arch.convention().describe(walk.stack, &walk.frame, here.kind(), &mut claims);
             let (tier, compile, marked) = match here {
-                ProgramPoint::Interpreted { decoded, .. } if self.runtime.methods[decoded.method].flags.is_native() => {
+                ProgramPoint::Interpreted { decoded, .. }
+                    if self.runtime.classes.method(decoded.method).flags.is_native() =>
+                {
                     (FrameTier::Native, None, false)
                 }
                 ProgramPoint::Interpreted { .. } => (FrameTier::Interpreted, None, false),
@@ -153,7 +155,10 @@ impl Painter<'_> {
                     claim.value.filter(|&kind| !(overwritten && kind == Kind::Reference) && claim.names.is_none());
                 let name = |named| match named {
                     Named::Class => {
-                        format!("class {}", self.runtime.class_name(self.runtime.class_at(Cell(bits as u32))))
+                        format!(
+                            "class {}",
+                            self.runtime.classes.class_name(self.runtime.heap.class_at(Cell(bits as u32)))
+                        )
                     }
                     Named::Code { frame } => show_code(frames.get(frame as usize)),
                 };

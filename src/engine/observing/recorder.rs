@@ -86,7 +86,7 @@ impl Recorder {
             return;
         }
         let mut activations = machine.walk().take(frames).flat_map(|point| point.activations());
-        let (seen, drawn) = if activations.all(|it| machine.runtime.holder(it.method).is_jdk()) {
+        let (seen, drawn) = if activations.all(|it| machine.runtime.classes.holder(it.method).is_jdk()) {
             (&mut self.seen_in_library, DRAWN_IN_LIBRARY)
         } else {
             (&mut self.seen_in_program, DRAWN_IN_PROGRAM)
@@ -176,7 +176,7 @@ impl Observer for Recorder {
         let Some(snapshots) = &mut self.snapshots else { return };
         let mut picture = picture::for_event(machine, &self.rebuilt, index + 2);
         mark_spent_operands(&mut picture, addresses);
-        let name = machine.runtime.method_name(site.method);
+        let name = machine.runtime.classes.method_name(site.method);
         snapshots.add_after(format!("An interpreted frame is laid out for {name}, at bci {}.", site.bci), picture);
         for (live, &at) in values.iter().zip(addresses) {
             snapshots.add_move(machine.runtime, (index, site), live, at);

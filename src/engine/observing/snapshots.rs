@@ -41,7 +41,7 @@ impl Snapshots {
             Found::At(address) => self.name_of(address),
             Found::Constant => ValueOrigin::Constant,
             Found::Removed(index) => {
-                let class = runtime.class_name(runtime.class_of(live.value.reference()));
+                let class = runtime.classes.class_name(runtime.heap.class_of(live.value.reference()));
                 ValueOrigin::Removed { class, object: index as u32 }
             }
         };

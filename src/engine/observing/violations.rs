@@ -43,7 +43,7 @@ pub(super) fn report(
 ) -> Interrupt {
     let picture = Some(Arc::new(picture::for_event(machine, rebuilt, frames.min(MOST_FRAMES))));
     let activations = machine.threads.java_frames(machine.code, machine.threads.running()).take(MOST_FRAMES);
-    let stack: Vec<_> = activations.map(|frame| machine.runtime.site(frame.method, frame.bci)).collect();
+    let stack: Vec<_> = activations.map(|frame| machine.runtime.classes.site(frame.method, frame.bci)).collect();
     let name = if rule == Rule::NoGc { "no-gc" } else { "frame-overlap" };
     let mut report = format!("{name} violation: {message}");
     for site in &stack {

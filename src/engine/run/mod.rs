@@ -55,7 +55,7 @@ impl Slice<'_> {
         invalidation::check_assumptions(machine, policy);
         let thread = machine.threads.running();
         match *next {
-            Next::Begin => match machine.runtime.take_start(thread) {
+            Next::Begin => match machine.runtime.threads.take_start(&machine.runtime.heap, thread) {
                 Some(call) => Ok(Next::Upcall(Box::new(call))),
                 None => Err(Interrupt::halt(Halt::Broken("a thread was run that has nothing to do".into()))),
             },
@@ -80,8 +80,12 @@ impl Slice<'_> {
 
     fn call(&mut self, method: MethodId, arguments: &[Value]) -> Attempt<Next> {
         let machine = &mut self.machine;
-        if machine.runtime.methods[method].flags.is_abstract() {
-            return Err(machine.runtime.selection_error(machine.runtime.class_of(arguments[0].reference()), method));
+        if machine.runtime.classes.method(method).flags.is_abstract() {
+            return Err(machine.runtime.classes.selection_error(
+                &machine.runtime.heap,
+                machine.runtime.heap.class_of(arguments[0].reference()),
+                method,
+            ));
         }
         let Some(code) = self.policy.on_call(machine, &mut self.compiler, method)? else {
             return calls::enter_interpreted(machine, method, arguments);

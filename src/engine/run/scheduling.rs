@@ -54,7 +54,7 @@ impl Slice<'_> {
 
     fn may_switch(&self) -> bool {
         let innermost = self.machine.here().and_then(|point| point.activations().first().copied());
-        let pragmas = innermost.map(|frame| self.machine.runtime.pragmas(frame.method));
+        let pragmas = innermost.map(|frame| self.machine.runtime.classes.pragmas(frame.method));
         !pragmas.is_some_and(|it| it.contains(Pragmas::NO_YIELDPOINTS)) && !self.machine.collection_is_disabled()
     }
 

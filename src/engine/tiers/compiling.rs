@@ -62,12 +62,13 @@ fn install(machine: &mut Machine, compilation: Compilation) -> Attempt<CodeId> {
 /// Records why a method stays interpreted. If the compiler has failed its own check, that ends the run.
 pub(super) fn refuse(runtime: &mut Runtime, method: MethodId, osr_bci: Option<Bci>, refusal: Refusal) -> Attempt<()> {
     if let Refusal::Broken(_) = refusal {
-        let message = format!("the compiler failed on {}: {refusal}", runtime.method_name(method));
+        let message = format!("the compiler failed on {}: {refusal}", runtime.classes.method_name(method));
         return Err(Interrupt::halt(Halt::Broken(message)));
     }
     runtime.record(|runtime| {
-        let (descriptor, loader_id) = runtime.method_identity(method);
-        let (jdk, method, reason) = (runtime.holder(method).is_jdk(), runtime.method_name(method), refusal.to_string());
+        let (descriptor, loader_id) = runtime.classes.method_identity(method);
+        let (jdk, method, reason) =
+            (runtime.classes.holder(method).is_jdk(), runtime.classes.method_name(method), refusal.to_string());
         EventBody::NotCompiled(NotCompiledEvent { method, descriptor, loader_id, osr_bci, jdk, reason })
     });
     Ok(())

@@ -166,7 +166,7 @@ fn rebuild(machine: &mut Machine, frame: &VirtualFrame, oldest: bool) -> Vec<Add
 /// Whether the youngest frame is interpreted, and stands at `invokedynamic` or a signature-polymorphic call.
 fn stands_at_handle_call(machine: &Machine) -> bool {
     let Some(ProgramPoint::Interpreted { decoded, .. }) = machine.here() else { return false };
-    let class = machine.runtime.methods[decoded.method].class;
+    let class = machine.runtime.classes.method(decoded.method).class;
     matches!(machine.bytecode().op, Op::Invoke(kind, index) if machine.runtime.is_handle_call(class, kind, index))
 }
 

@@ -38,7 +38,7 @@ pub(super) fn learn_from_trap(
     code: CodeId,
     site: JavaFrame,
 ) {
-    let traps = machine.runtime.record_trap(site.method, site.bci, trap.reason);
+    let traps = machine.runtime.profiles.record_trap(site.method, site.bci, trap.reason);
     if trap.action == TrapAction::MakeNotCompilable {
         policy.never_compile(machine.code.compiled[code].compilation.method);
     }
@@ -85,13 +85,16 @@ fn explain(runtime: &Runtime, breach: Breach) -> (String, Option<ClassId>) {
     let Breach::Overridden { arrival, declared, target } = breach else {
         return ("A mutable call site was given a new target.".into(), None);
     };
-    let (called, reached) = (runtime.method_name(declared), runtime.method_name(target));
+    let (called, reached) = (runtime.classes.method_name(declared), runtime.classes.method_name(target));
     let assumed = if declared == target {
         format!("nothing overrides {called}")
     } else {
         format!("every call of {called} reaches {reached}")
     };
-    (format!("The code assumed that {assumed}, and then {} was loaded.", runtime.class_name(arrival)), Some(arrival))
+    (
+        format!("The code assumed that {assumed}, and then {} was loaded.", runtime.classes.class_name(arrival)),
+        Some(arrival),
+    )
 }
 
 fn report(
@@ -104,18 +107,18 @@ fn report(
 ) {
     let compilation = &machine.code.compiled[code].compilation;
     machine.runtime.record(|runtime| {
-        let (descriptor, loader_id) = runtime.method_identity(compilation.method);
+        let (descriptor, loader_id) = runtime.classes.method_identity(compilation.method);
         EventBody::Invalidate(InvalidateEvent {
             compile: compilation.id,
-            method: runtime.method_name(compilation.method),
+            method: runtime.classes.method_name(compilation.method),
             descriptor,
             loader_id,
             osr_bci: compilation.osr_bci,
             bytes: compilation.event.bytes,
-            jdk: runtime.holder(compilation.method).is_jdk(),
+            jdk: runtime.classes.holder(compilation.method).is_jdk(),
             reason: reason.name().into(),
             explanation: explanation.into(),
-            class: class.map(|class| runtime.class_name(class)),
+            class: class.map(|class| runtime.classes.class_name(class)),
             class_loader_id: class.map(|class| runtime.classes[class].loader.raw()),
             marked_frames,
         })

@@ -60,7 +60,11 @@ pub(super) fn locks(machine: &mut Machine, compiled: &CompiledFrame, objects: &[
     let mut relocked = 0;
     for monitor in monitors(compiled) {
         if let (_, Found::Removed(index)) = compiled.read(machine, monitor) {
-            relocked += u32::from(machine.runtime.try_monitor_enter(machine.threads.running(), objects[index]));
+            relocked += u32::from(machine.runtime.monitors.try_enter(
+                &mut machine.runtime.heap,
+                machine.threads.running(),
+                objects[index],
+            ));
         }
     }
     relocked

@@ -69,7 +69,7 @@ fn call_yieldpoint(machine: &mut Machine, policy: &TierPolicy) -> Attempt<()> {
     let call = Call { caller, return_to, kinds: &[Kind::Int], values };
     machine.convention().enter_interpreted(&mut machine.threads.stack, &decoded.layout, &call);
     machine.park_at(decoded.entry());
-    machine.runtime.threads[machine.threads.running()].no_collection += 1;
+    machine.runtime.threads.disable_collection(machine.threads.running());
     Ok(())
 }
 
@@ -88,7 +88,9 @@ pub fn replace(machine: &mut Machine, observer: &mut impl Observer, code: CodeId
         rebuild(machine, code, &values);
     }
     // The values are in a frame again, where the collector can find them.
-    machine.runtime.threads[machine.threads.running()].no_collection -= u32::from(through_yieldpoint);
+    if through_yieldpoint {
+        machine.runtime.threads.enable_collection(machine.threads.running());
+    }
     if is_broken {
         return Ok(interpreter::take_back_edge(machine));
     }
@@ -102,7 +104,7 @@ fn read(machine: &mut Machine, code: CodeId, through_yieldpoint: bool) -> Attemp
     let youngest = machine.interpreting().0.method;
     // While this token stands for the runtime, allocating or loading a class would not even compile.
     let runtime = machine.runtime.disable_collection(machine.threads.running());
-    if through_yieldpoint && !runtime.pragmas(youngest).contains(Pragmas::SAVE_LS_REGISTERS) {
+    if through_yieldpoint && !runtime.classes.pragmas(youngest).contains(Pragmas::SAVE_LS_REGISTERS) {
         return Err(Interrupt::halt(Halt::Broken("the yieldpoint method does not save all registers".into())));
     }
     // The walk keeps track of where each frame's registers have been saved.

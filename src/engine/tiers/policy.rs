@@ -46,12 +46,12 @@ fn loop_tick(options: &Options) -> u32 {
 }
 
 fn wind_loop_countdown(Machine { runtime, options, .. }: &mut Machine, method: MethodId) {
-    runtime.heap.set(runtime.methods[method].record.at(record::LOOP_COUNTDOWN), loop_tick(options));
+    runtime.heap.set(runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN), loop_tick(options));
 }
 
 fn awaits_profile(Machine { runtime, options, .. }: &Machine, method: MethodId) -> bool {
-    let flags = runtime.methods[method].flags;
-    options.profile && !runtime.is_profiled(method) && !flags.is_native() && !flags.is_abstract()
+    let flags = runtime.classes.method(method).flags;
+    options.profile && !runtime.profiles.is_profiled(method) && !flags.is_native() && !flags.is_abstract()
 }
 
 impl TierPolicy {
@@ -63,7 +63,7 @@ impl TierPolicy {
         }
         // Most of the class library's methods run only a few times, and are not worth their counters.
         let with_profile =
-            machine.options.profile && (machine.options.eager || !machine.runtime.holder(method).is_jdk());
+            machine.options.profile && (machine.options.eager || !machine.runtime.classes.holder(method).is_jdk());
         machine.code.interpreted.decode(machine.runtime, machine.threads.convention(), method, with_profile)?;
         self.arm(machine, method);
         Ok(())
@@ -81,8 +81,13 @@ impl TierPolicy {
     pub fn cool_down(&mut self, machine: &mut Machine) {
         for method in machine.code.interpreted.methods() {
             let history = self.history_mut(method);
-            history.calls_due =
-                Some(machine.runtime.invocations(method).saturating_add(machine.options.compile_threshold));
+            history.calls_due = Some(
+                machine
+                    .runtime
+                    .classes
+                    .invocations(&machine.runtime.heap, method)
+                    .saturating_add(machine.options.compile_threshold),
+            );
             history.back_edges_due = Some(history.back_edges.saturating_add(machine.options.osr_threshold));
             self.set_call_trigger(machine, method);
         }
@@ -96,7 +101,10 @@ impl TierPolicy {
         method: MethodId,
     ) -> Attempt<Option<CodeId>> {
         self.prepare(machine, method)?;
-        let (record, calls) = (machine.runtime.methods[method].record, machine.runtime.invocations(method));
+        let (record, calls) = (
+            machine.runtime.classes.method(method).record,
+            machine.runtime.classes.invocations(&machine.runtime.heap, method),
+        );
         if let Some(code) = record::code(&machine.runtime.heap, record) {
             return Ok(Some(code));
         }
@@ -123,13 +131,14 @@ impl TierPolicy {
     pub fn on_back_edge(&mut self, machine: &mut Machine, compiler: &mut Compiler) -> Attempt<Option<CodeId>> {
         let (decoded, point) = machine.interpreting();
         let (method, options) = (decoded.method, machine.options);
-        if machine.runtime.heap.get::<i32>(machine.runtime.methods[method].record.at(record::LOOP_COUNTDOWN)) > 0 {
+        if machine.runtime.heap.get::<i32>(machine.runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN)) > 0
+        {
             return Ok(None);
         }
         let history = self.history(method);
         let back_edges = history.back_edges.saturating_add(loop_tick(options));
         let may_replace = options.compile && options.use_osr && !machine.collection_is_disabled();
-        let has_yieldpoints = !machine.runtime.pragmas(method).contains(Pragmas::NO_YIELDPOINTS);
+        let has_yieldpoints = !machine.runtime.classes.pragmas(method).contains(Pragmas::NO_YIELDPOINTS);
         let mut code = None;
         if awaits_profile(machine, method) {
             machine.code.interpreted.start_profile(machine.runtime, method)?;
@@ -157,7 +166,8 @@ impl TierPolicy {
         self.loops.insert((method, bci), code);
         if code.is_some() {
             // If the method is called again, its loop should not have to start in the interpreter each time.
-            self.history_mut(method).calls_due = Some(machine.runtime.invocations(method) + 1);
+            self.history_mut(method).calls_due =
+                Some(machine.runtime.classes.invocations(&machine.runtime.heap, method) + 1);
         }
         Ok(code)
     }
@@ -182,8 +192,10 @@ impl TierPolicy {
             (options.compile_threshold / 25, options.osr_threshold / 25)
         };
         let after = |now: u32, more: u32| Some(now.saturating_add(more.saturating_mul(history.discarded)));
-        (history.calls_due, history.back_edges_due) =
-            (after(machine.runtime.invocations(method), calls), after(history.back_edges, back_edges));
+        (history.calls_due, history.back_edges_due) = (
+            after(machine.runtime.classes.invocations(&machine.runtime.heap, method), calls),
+            after(history.back_edges, back_edges),
+        );
         self.set_call_trigger(machine, method);
     }
 
@@ -202,7 +214,7 @@ impl TierPolicy {
     /// The invocations at which the method is next compiled.
     fn calls_due(&self, Machine { runtime, options, .. }: &Machine, method: MethodId) -> u32 {
         let history = self.history(method);
-        if !options.compile || history.refused || runtime.methods[method].flags.is_native() {
+        if !options.compile || history.refused || runtime.classes.method(method).flags.is_native() {
             return u32::MAX;
         }
         let with_loops = options.mixed_threshold.saturating_sub(history.back_edges).max(options.least_calls);
@@ -211,8 +223,9 @@ impl TierPolicy {
 
     fn set_code(&self, machine: &mut Machine, method: MethodId, code: Option<CodeId>) {
         let Machine { runtime, code: all, .. } = machine;
-        record::set_code(&mut runtime.heap, runtime.methods[method].record, code);
-        runtime.methods[method].compiled_size = code.map_or(0, |code| all.compiled[code].compilation.event.operations);
+        record::set_code(&mut runtime.heap, runtime.classes.method(method).record, code);
+        let size = code.map_or(0, |code| all.compiled[code].compilation.event.operations);
+        runtime.classes.set_compiled_size(method, size);
         self.set_call_trigger(machine, method);
     }
 
@@ -222,7 +235,7 @@ impl TierPolicy {
     }
 
     fn set_call_trigger(&self, machine: &mut Machine, method: MethodId) {
-        let record = machine.runtime.methods[method].record;
+        let record = machine.runtime.classes.method(method).record;
         let trigger = if machine.outline(method).is_leaf || record::code(&machine.runtime.heap, record).is_some() {
             0
         } else if awaits_profile(machine, method) {

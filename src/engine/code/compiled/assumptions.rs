@@ -41,13 +41,13 @@ impl Assumptions {
 
     #[inline]
     pub fn are_checked(&self, runtime: &Runtime) -> bool {
-        self.classes == runtime.classes.len() && self.retargetings == runtime.retargetings()
+        self.classes == runtime.classes.len() && self.retargetings == runtime.handles.retargetings()
     }
 
     /// Removes and returns the assumptions that have been broken since the last check.
     pub fn take_broken(&mut self, runtime: &Runtime) -> Vec<(CodeId, Breach)> {
         let mut broken = Vec::new();
-        if self.retargetings != runtime.retargetings() {
+        if self.retargetings != runtime.handles.retargetings() {
             broken.extend(self.call_sites.drain(..).map(|code| (code, Breach::CallSiteRetargeted)));
         }
         if !self.unique_targets.is_empty() {
@@ -55,7 +55,7 @@ impl Assumptions {
                 self.take_broken_by(arrival, runtime, &mut broken);
             }
         }
-        (self.classes, self.retargetings) = (runtime.classes.len(), runtime.retargetings());
+        (self.classes, self.retargetings) = (runtime.classes.len(), runtime.handles.retargetings());
         broken
     }
 

@@ -29,7 +29,7 @@ pub(super) fn translate(compilation: &Compilation, runtime: &Runtime) -> Program
     translator.program.entry_cost = entry.cost as i32;
     translator.program.parameters = entry.parameters.iter().map(|&id| translator.operand(id)).collect();
     translator.program.parameter_kinds = entry.parameters.iter().map(|&id| graph.kind(id)).collect();
-    translator.program.result = runtime.method_info(compilation.method).signature.result_kind();
+    translator.program.result = runtime.classes.method_info(compilation.method).signature.result_kind();
     for &block in &compilation.structure.order {
         translator.block(block);
     }

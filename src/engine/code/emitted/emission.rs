@@ -69,7 +69,7 @@ impl Emitted {
         for Placed { code, header, slot } in placed {
             self.entry_point(code, header).slot = slot;
             if header.is_none() {
-                let method = tools.runtime.methods[tools.cache[code].compilation.method].record;
+                let method = tools.runtime.classes.method(tools.cache[code].compilation.method).record;
                 tools.runtime.heap.set(method.at(record::FUNCTION), slot);
                 tools.runtime.heap.set(method.at(record::ADAPTER), self.adapter(code));
             }
@@ -126,7 +126,8 @@ impl Emitted {
         for (code, header) in std::mem::take(&mut self.waiting) {
             let Some(installed) = tools.cache.get(code) else { continue };
             let compilation = &installed.compilation;
-            let is_current = record::code(&runtime.heap, runtime.methods[compilation.method].record) == Some(code);
+            let is_current =
+                record::code(&runtime.heap, runtime.classes.method(compilation.method).record) == Some(code);
             let charge = abi::frame_charge(compilation, installed.layout.frame_bytes);
             if header.is_none() && !is_current || charge > abi::LARGEST_CHARGE {
                 continue;

@@ -118,7 +118,7 @@ impl Emitted {
     fn start_afresh(&mut self, cache: &CodeCache, runtime: &mut Runtime) {
         *self = Emitted { heap: runtime.heap.base() as usize, ..Emitted::default() };
         for installed in cache.iter() {
-            runtime.heap.set(runtime.methods[installed.compilation.method].record.at(record::FUNCTION), 0u32);
+            runtime.heap.set(runtime.classes.method(installed.compilation.method).record.at(record::FUNCTION), 0u32);
         }
     }
 

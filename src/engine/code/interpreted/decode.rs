@@ -27,11 +27,11 @@ pub(super) fn decode(
 ) -> Attempt<Decoded> {
     let layout = convention.layout(&shape(runtime, method, flow));
     let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
-    let locks = runtime.methods[method].flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0);
+    let locks = runtime.classes.method(method).flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0);
     let mut translator = Translator::new(runtime, convention, method, &layout, locks);
     match flow {
         Some(flow) => translator.bytecode(flow, plain, fused),
-        None => translator.native(runtime.method_info(method).signature.result_kind()),
+        None => translator.native(runtime.classes.method_info(method).signature.result_kind()),
     }
     let Translator { out, mut labels, tables, .. } = translator;
     let (instructions, points, deferred) = (out.instructions, out.points, out.deferred);
@@ -60,7 +60,7 @@ pub(super) fn decode(
 
     let decoded =
         Decoded { method, layout, plain, locks, start, points, deferred, blocks: labels, flow: OnceLock::new() };
-    if runtime.is_profiled(method) {
+    if runtime.profiles.is_profiled(method) {
         decoded.attach_profile(runtime);
     }
     Ok(decoded)
@@ -96,7 +96,7 @@ fn lock_sites(flow: &Flow) -> u16 {
 }
 
 fn shape(runtime: &Runtime, method: MethodId, flow: Option<&Flow>) -> MethodShape {
-    let (info, pragmas) = (runtime.method_info(method), runtime.pragmas(method));
+    let (info, pragmas) = (runtime.classes.method_info(method), runtime.classes.pragmas(method));
     let (max_locals, max_stack) = match flow.and(info.code.as_ref()) {
         Some(code) => (code.max_locals, code.max_stack),
         None => (info.argument_slots(), Kind::Long.slots()),
@@ -115,7 +115,7 @@ fn shape(runtime: &Runtime, method: MethodId, flow: Option<&Flow>) -> MethodShap
         match instruction.op {
             Op::Store(kind, local) => shape.locals[usize::from(local)].add(kind),
             Op::Invoke(kind @ (InvokeKind::Dynamic | InvokeKind::Virtual), index) => {
-                shape.passes_appendix |= runtime.is_handle_call(runtime.methods[method].class, kind, index);
+                shape.passes_appendix |= runtime.is_handle_call(runtime.classes.method(method).class, kind, index);
             }
             _ => {}
         }

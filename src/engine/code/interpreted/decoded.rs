@@ -116,7 +116,12 @@ impl Decoded {
 
     /// `None` for a native method.
     pub fn flow(&self, runtime: &Runtime) -> Option<&Flow> {
-        let analyse = || Flow::new(runtime.file(runtime.methods[self.method].class), runtime.method_info(self.method));
+        let analyse = || {
+            Flow::new(
+                runtime.classes.file(runtime.classes.method(self.method).class),
+                runtime.classes.method_info(self.method),
+            )
+        };
         self.flow.get_or_init(|| analyse().ok()).as_ref()
     }
 
@@ -130,7 +135,7 @@ impl Decoded {
             return flow.kinds_before(self.block(point), point.bci());
         }
         let slots = |&kind| [SlotKind::Value(kind), SlotKind::SecondHalf].into_iter().take(kind.slots().into());
-        let result = runtime.method_info(self.method).signature.result_kind();
+        let result = runtime.classes.method_info(self.method).signature.result_kind();
         SlotKinds {
             locals: self.layout.parameters.iter().flat_map(slots).collect(),
             stack: result.iter().flat_map(slots).take(point.depth.into()).collect(),
@@ -142,7 +147,7 @@ impl Decoded {
         for (index, point) in (0..).zip(&self.points) {
             let mut instruction = Instruction::read(&runtime.heap, self.pc(index));
             if let Some(counters) = instruction.counters() {
-                *counters = runtime.profile_site(self.method, point.bci()).unwrap_or_default();
+                *counters = runtime.profiles.site(self.method, point.bci()).unwrap_or_default();
                 instruction.write(&mut runtime.heap, self.pc(index));
             }
         }

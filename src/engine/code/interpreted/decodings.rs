@@ -31,9 +31,11 @@ struct OfMethod {
 
 /// `None` for a native method.
 fn analyse(runtime: &Runtime, method: MethodId) -> Attempt<Option<Flow>> {
-    let analyse = |_| Flow::new(runtime.file(runtime.methods[method].class), runtime.method_info(method));
-    let refuse = |error| Interrupt::throw("java/lang/VerifyError", format!("{}: {error}", runtime.method_name(method)));
-    runtime.code(method).map(analyse).transpose().map_err(refuse)
+    let analyse =
+        |_| Flow::new(runtime.classes.file(runtime.classes.method(method).class), runtime.classes.method_info(method));
+    let refuse =
+        |error| Interrupt::throw("java/lang/VerifyError", format!("{}: {error}", runtime.classes.method_name(method)));
+    runtime.classes.code(method).map(analyse).transpose().map_err(refuse)
 }
 
 impl Decodings {
@@ -74,11 +76,14 @@ impl Decodings {
         if let Some(flow) = &flow {
             runtime.check_uninterruptible(method, flow.all_instructions());
             if with_profile {
-                runtime.start_profile(method, flow.all_instructions()).map_err(record::out_of_code_space)?;
+                runtime
+                    .profiles
+                    .start(&mut runtime.heap, &runtime.classes, method, flow.all_instructions())
+                    .map_err(record::out_of_code_space)?;
             }
         }
         let fused = super::decode::decode(runtime, convention, method, flow.as_ref(), None)?;
-        runtime.heap.set(runtime.methods[method].record.at(record::ENTRY), fused.header());
+        runtime.heap.set(runtime.classes.method(method).record.at(record::ENTRY), fused.header());
         self.by_method.resize(self.by_method.len().max(method.index() + 1), OfMethod::default());
         self.by_method[method.index()].fused = Some(self.add(fused));
         Ok(())
@@ -107,7 +112,10 @@ impl Decodings {
     /// Starts to profile a method that has been running without.
     pub fn start_profile(&self, runtime: &mut Runtime, method: MethodId) -> Attempt<()> {
         let Some(flow) = analyse(runtime, method)? else { return Ok(()) };
-        runtime.start_profile(method, flow.all_instructions()).map_err(record::out_of_code_space)?;
+        runtime
+            .profiles
+            .start(&mut runtime.heap, &runtime.classes, method, flow.all_instructions())
+            .map_err(record::out_of_code_space)?;
         let OfMethod { fused, plain } = self.of_method(method);
         for index in fused.into_iter().chain(plain) {
             self.all[index as usize].attach_profile(runtime);

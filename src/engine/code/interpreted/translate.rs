@@ -41,8 +41,8 @@ impl<'a> Translator<'a> {
         layout: &'a Layout,
         locks: bool,
     ) -> Self {
-        let flags = runtime.methods[method].flags;
-        let mut out = Emitter::new(layout, runtime.code(method).map_or(3, |code| code.bytes.len() / 2));
+        let flags = runtime.classes.method(method).flags;
+        let mut out = Emitter::new(layout, runtime.classes.code(method).map_or(3, |code| code.bytes.len() / 2));
         if flags.is_synchronized() && flags.is_static() {
             out.emit(LockClass(unset()));
         } else if flags.is_synchronized() {
@@ -55,10 +55,15 @@ impl<'a> Translator<'a> {
             back_edges: Vec::new(),
             convention,
             layout,
-            countdown: runtime.methods[method].record.at(record::LOOP_COUNTDOWN),
-            boolean_array: runtime.classes[runtime.primitive_array(FieldType::Boolean)].record,
+            countdown: runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN),
+            boolean_array: runtime.classes[runtime.classes.primitive_array(FieldType::Boolean)].record,
             // Javac narrows what it returns, but other code may not have.
-            narrowed_result: runtime.method_info(method).signature.result.filter(|_| !runtime.holder(method).is_jdk()),
+            narrowed_result: runtime
+                .classes
+                .method_info(method)
+                .signature
+                .result
+                .filter(|_| !runtime.classes.holder(method).is_jdk()),
             synchronized: flags.is_synchronized(),
             locks,
         }

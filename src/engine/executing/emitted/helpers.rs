@@ -76,7 +76,7 @@ extern "C" fn new_multi_array(mut context: Context, class: Cell, dimensions: u32
     if runtime.heap.wants_collection() || !runtime.heap.fits_in_nursery(most_bytes) {
         return Ref(0);
     }
-    runtime.new_multi_array(runtime.class_at(class), &lengths).unwrap_or_default()
+    runtime.new_multi_array(runtime.heap.class_at(class), &lengths).unwrap_or_default()
 }
 
 extern "C" fn link(mut context: Context, linker: u32, first: Ref, last: Ref) -> Cell {
@@ -89,7 +89,7 @@ extern "C" fn is_subtype(mut context: Context, sub: Cell, sup: Cell) -> u32 {
 
 extern "C" fn try_lock(mut context: Context, object: Ref) -> u32 {
     let machine = context.machine();
-    machine.runtime.try_monitor_enter(machine.threads.running(), object).into()
+    machine.runtime.monitors.try_enter(&mut machine.runtime.heap, machine.threads.running(), object).into()
 }
 
 extern "C" fn unlock(mut context: Context, object: Ref) {

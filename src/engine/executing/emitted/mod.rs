@@ -66,7 +66,7 @@ fn pass_arguments(machine: &Machine, arguments: &[Value]) {
 
 /// Runs the frame that has just been pushed, if its method has a function.
 pub(super) fn enter_method(machine: &mut Machine, code: CodeId, arguments: &[Value]) -> Option<Outcome> {
-    let method = machine.runtime.methods[machine.code.compiled[code].compilation.method].record;
+    let method = machine.runtime.classes.method(machine.code.compiled[code].compilation.method).record;
     // Only installed code may call itself directly. Code for on-stack replacement comes in by its loop.
     if record::code(&machine.runtime.heap, method) != Some(code) {
         return None;

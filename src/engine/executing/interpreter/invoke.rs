@@ -48,7 +48,7 @@ impl Interpreter<'_, '_> {
         result: Addr,
     ) -> Result<(), Exit> {
         let (machine, convention) = (&mut *self.machine, C::default());
-        let outline = machine.outline(machine.runtime.method_at(record));
+        let outline = machine.outline(machine.runtime.heap.method_at(record));
         let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
         let arguments = arguments.get_mut(..outline.arguments.into()).ok_or(Exit::Call(record))?;
         let mut at = first_argument;
@@ -98,7 +98,7 @@ impl Interpreter<'_, '_> {
         if machine.options.trace_handles {
             trace_handle_call(machine, call, target, slots, first_argument);
         }
-        Some((machine.runtime.methods[target].record, slots))
+        Some((machine.runtime.classes.method(target).record, slots))
     }
 }
 
@@ -108,8 +108,9 @@ fn pass_appendix(
     linkage: u32,
     first_argument: Addr,
 ) -> (MethodId, u32) {
-    let (adapter, appendix) = (runtime.method_at(Cell(runtime.heap.get(linkage))), Cell(runtime.heap.get(linkage + 4)));
-    let slots = u32::from(runtime.methods[adapter].argument_slots) - u32::from(appendix.0 != 0);
+    let (adapter, appendix) =
+        (runtime.heap.method_at(Cell(runtime.heap.get(linkage))), Cell(runtime.heap.get(linkage + 4)));
+    let slots = u32::from(runtime.classes.method(adapter).argument_slots) - u32::from(appendix.0 != 0);
     if appendix.0 != 0 {
         threads.stack.set(first_argument.words(-(slots as i32)), runtime.heap.root(appendix).0.into());
     }
@@ -133,11 +134,11 @@ fn trace_handle_call(
         _ => "invokedynamic".into(),
     };
     let saved_sp = machine.threads.stack_pointer().0;
-    let parameter_slots = u32::from(machine.runtime.methods[target].argument_slots);
+    let parameter_slots = u32::from(machine.runtime.classes.method(target).argument_slots);
     let arguments = first_argument.words(1 - parameter_slots as i32).0;
     machine.settle();
     machine.runtime.record(|runtime| {
-        let target = runtime.method_name(target);
+        let target = runtime.classes.method_name(target);
         EventBody::HandleCall(HandleCallEvent { linker, target, site_slots, parameter_slots, saved_sp, arguments })
     });
 }
@@ -149,7 +150,7 @@ pub(super) fn gather_arguments(machine: &Machine, method: MethodId) -> Next {
     };
     let (convention, mut word) = (machine.convention(), machine.address_of(call.arguments));
     let wide_value_at = i32::from(convention.wide_value_at());
-    let arguments = machine.runtime.method_info(method).argument_kinds().map(|kind| {
+    let arguments = machine.runtime.classes.method_info(method).argument_kinds().map(|kind| {
         let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
         word = word.words(-i32::from(kind.slots()));
         convention.to_value(kind, machine.threads.stack.get(at))

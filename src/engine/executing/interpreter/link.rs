@@ -25,7 +25,7 @@ struct Linker<'m, 'a> {
 /// Links the youngest frame's instruction, which is then run again.
 pub(super) fn link(machine: &mut Machine) -> Attempt<Next> {
     let (unlinked, method) = (machine.instruction(), machine.interpreting().0.method);
-    let (thread, holder) = (machine.threads.running(), machine.runtime.methods[method].class);
+    let (thread, holder) = (machine.threads.running(), machine.runtime.classes.method(method).class);
     let mut linker = Linker { bytecode: machine.bytecode(), machine, thread, method, holder };
     let linked = match unlinked {
         UnlinkedField(access) => linker.field(access)?,
@@ -48,7 +48,7 @@ impl Linker<'_, '_> {
             _ => unreachable!("no other bytecode names a field"),
         };
         let field = self.machine.runtime.resolve_field(self.thread, self.method, index, false, is_put)?;
-        Ok(form(Field { offset: self.machine.runtime.fields[field].offset, ..access }))
+        Ok(form(Field { offset: self.machine.runtime.classes.field(field).offset, ..access }))
     }
 
     fn static_or_constant(&mut self, access: Static) -> Attempt<Instruction> {
@@ -59,8 +59,8 @@ impl Linker<'_, '_> {
             _ => unreachable!("no other bytecode names a static"),
         };
         let field = self.machine.runtime.resolve_field(self.thread, self.method, index, true, is_put)?;
-        self.require_initialized(self.machine.runtime.fields[field].class)?;
-        Ok(form(Static { address: self.machine.runtime.fields[field].offset, ..access }))
+        self.require_initialized(self.machine.runtime.classes.field(field).class)?;
+        Ok(form(Static { address: self.machine.runtime.classes.field(field).offset, ..access }))
     }
 
     /// An object is kept in a root cell, which is read just as a static is.
@@ -80,12 +80,12 @@ impl Linker<'_, '_> {
             Op::New(index) => {
                 let class = runtime.resolve_class(self.thread, self.holder, index)?;
                 if !runtime.classes[class].is_concrete() || runtime.classes[class].is_array() {
-                    return Err(Interrupt::throw("java/lang/InstantiationError", runtime.class_name(class)));
+                    return Err(Interrupt::throw("java/lang/InstantiationError", runtime.classes.class_name(class)));
                 }
                 self.require_initialized(class)?;
                 (New, class)
             }
-            Op::NewArray(element) => (NewArray, runtime.primitive_array(element)),
+            Op::NewArray(element) => (NewArray, runtime.classes.primitive_array(element)),
             Op::NewObjectArray(index) => {
                 let element = runtime.resolve_class(self.thread, self.holder, index)?;
                 (NewArray, runtime.array_of(element)?)
@@ -133,7 +133,7 @@ impl Linker<'_, '_> {
         let (form, linkage): (Constructor<Invocation>, u32) =
             match runtime.resolve_call(self.thread, self.method, self.bytecode.bci, kind, index)? {
                 Linkage::Direct(method) => {
-                    (self.direct_call(kind, method)?, self.machine.runtime.methods[method].record.0)
+                    (self.direct_call(kind, method)?, self.machine.runtime.classes.method(method).record.0)
                 }
                 Linkage::Virtual { index, .. } => (InvokeVirtual, index),
                 Linkage::Interface { interface, index, .. } => {
@@ -141,7 +141,7 @@ impl Linker<'_, '_> {
                 }
                 Linkage::Adapter { method, appendix } => (
                     if kind == InvokeKind::Dynamic { InvokeDynamic } else { InvokeHandle },
-                    pair(runtime, runtime.methods[method].record.0, appendix.unwrap_or_default().0)?,
+                    pair(runtime, runtime.classes.method(method).record.0, appendix.unwrap_or_default().0)?,
                 ),
                 Linkage::Handle(linker) => {
                     (InvokeLinker, LinkerCall { linker, slots: self.machine.interpreting().1.pops.into() }.linkage())
@@ -152,10 +152,11 @@ impl Linker<'_, '_> {
 
     fn direct_call(&mut self, kind: InvokeKind, method: MethodId) -> Attempt<Constructor<Invocation>> {
         let runtime = &*self.machine.runtime;
-        let is_empty = runtime.holder(method).superclass.is_none() && runtime.method_info(method).is_constructor();
+        let is_empty =
+            runtime.classes.holder(method).superclass.is_none() && runtime.classes.method_info(method).is_constructor();
         Ok(match kind {
             InvokeKind::Static | InvokeKind::Dynamic => {
-                self.require_initialized(runtime.methods[method].class)?;
+                self.require_initialized(runtime.classes.method(method).class)?;
                 InvokeStatic
             }
             InvokeKind::Special if is_empty => InvokeEmpty,

@@ -13,7 +13,7 @@ pub(super) fn unbalanced() -> Interrupt {
 
 /// What a static synchronized method locks.
 pub(super) fn class_lock(runtime: &Runtime, method: MethodId) -> Ref {
-    runtime.mirror(runtime.methods[method].class)
+    runtime.mirror(runtime.classes.method(method).class)
 }
 
 /// Locks an object, or else the method's class, unless that means waiting.
@@ -26,7 +26,7 @@ pub(super) fn try_lock<C: Convention + Default>(
 ) -> bool {
     let object = object.unwrap_or_else(|| class_lock(machine.runtime, MethodId::from_raw(method.id)));
     let Some(word) = C::default().free_monitor(&mut machine.threads.stack, method, depth) else { return false };
-    let locked = machine.runtime.try_monitor_enter(machine.threads.running(), object);
+    let locked = machine.runtime.monitors.try_enter(&mut machine.runtime.heap, machine.threads.running(), object);
     machine.threads.stack.set(word, if locked { object.0.into() } else { 0 });
     locked
 }

@@ -78,7 +78,7 @@ pub fn run(machine: &mut Machine, pace: Pace) -> Attempt<Progress> {
     machine.park_at(machine.pc());
     Ok(Progress::Next(match exit {
         Exit::SlowPath => slow_path::run(machine)?,
-        Exit::Call(callee) => invoke::gather_arguments(machine, machine.runtime.method_at(callee)),
+        Exit::Call(callee) => invoke::gather_arguments(machine, machine.runtime.heap.method_at(callee)),
         Exit::Returned(kind, value) => Next::Return(kind, value),
         Exit::Threw(exception) => {
             machine.clear_used_operands();

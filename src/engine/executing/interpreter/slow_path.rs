@@ -30,7 +30,7 @@ pub(super) fn run(machine: &mut Machine) -> Attempt<Next> {
         }
         New(it) => Ok(made(machine.runtime.heap.new_instance(it.class)?)),
         NewArray(it) => {
-            let (class, length) = (machine.runtime.class_at(it.class), read(machine, it.length, Kind::Int).int());
+            let (class, length) = (machine.runtime.heap.class_at(it.class), read(machine, it.length, Kind::Int).int());
             machine.runtime.new_array(class, length).map(made)
         }
         NewMultiArray(it) => new_multi_array(machine, it.input).map(made),
@@ -54,14 +54,14 @@ pub(super) fn run(machine: &mut Machine) -> Attempt<Next> {
 /// What an instruction throws, given that the dispatch loop has found it to fail.
 fn exception_of(machine: &Machine, mut failed: Instruction) -> Attempt<Interrupt> {
     let runtime = &*machine.runtime;
-    let class_of = |slot| object_in(machine, slot).map(|object| runtime.class_of(object));
+    let class_of = |slot| object_in(machine, slot).map(|object| runtime.heap.class_of(object));
     Ok(match failed {
         Div(_) | Rem(_) | DivLong(_) | RemLong(_) => Interrupt::division_by_zero(),
-        CheckCast(it) => runtime.class_cast_error(class_of(it.object)?, runtime.class_at(it.class)),
+        CheckCast(it) => runtime.class_cast_error(class_of(it.object)?, runtime.heap.class_at(it.class)),
         MonitorExit(it) => object_in(machine, it.object).map(|_| unbalanced())?,
-        InvokeInterface(it) => {
-            runtime.not_implemented_error(class_of(it.arguments)?, runtime.class_at(Cell(runtime.heap.get(it.linkage))))
-        }
+        InvokeInterface(it) => runtime
+            .classes
+            .not_implemented_error(class_of(it.arguments)?, runtime.heap.class_at(Cell(runtime.heap.get(it.linkage)))),
         InvokeLinker(it) => {
             LinkerCall::from_linkage(it.linkage).target(machine, machine.address_of(it.arguments))?;
             Interrupt::null_pointer()
@@ -75,7 +75,7 @@ fn exception_of(machine: &Machine, mut failed: Instruction) -> Attempt<Interrupt
                 if index as u32 >= length {
                     Interrupt::index_out_of_bounds(index, length as i32)
                 } else {
-                    runtime.array_store_error(class_of(value)?)
+                    runtime.classes.array_store_error(class_of(value)?)
                 }
             }
             // Nothing else can fail, except through the object that it works on.
@@ -86,7 +86,7 @@ fn exception_of(machine: &Machine, mut failed: Instruction) -> Attempt<Interrupt
 
 fn new_multi_array(machine: &mut Machine, Slot(first): Slot) -> Attempt<Ref> {
     let Op::NewMultiArray(index, dimensions) = machine.bytecode().op else { unreachable!("it was decoded from one") };
-    let holder = machine.runtime.methods[machine.interpreting().0.method].class;
+    let holder = machine.runtime.classes.method(machine.interpreting().0.method).class;
     let class = machine.runtime.resolve_class(machine.threads.running(), holder, index)?;
     let length = |depth: i32| read(machine, Slot(first - 8 * depth), Kind::Int).int();
     let lengths: Vec<_> = (0..dimensions.into()).map(length).collect();

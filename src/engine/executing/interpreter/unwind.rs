@@ -14,7 +14,7 @@ use crate::runtime::{Attempt, MethodId};
 pub fn unwind(machine: &mut Machine, exception: Ref) -> Attempt<Next> {
     let (decoded, point) = machine.interpreting();
     let decoded = decoded.clone();
-    let has_handlers = machine.runtime.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
+    let has_handlers = machine.runtime.classes.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
     if has_handlers && let Some(flow) = decoded.flow(machine.runtime) {
         for catch in &flow.blocks[decoded.block(point)].catches {
             if catch.class.map_or(Ok(true), |caught| catches(machine, decoded.method, caught, exception))? {
@@ -37,11 +37,11 @@ fn catches(
     exception: Ref,
 ) -> Attempt<bool> {
     // Most handlers are ruled out by name, with no class loaded while an exception is on its way.
-    let (holder, classes) = (runtime.methods[method].class, &runtime.classes);
-    let name = runtime.file(holder).pool.class_name(caught);
-    let mut lineage = std::iter::successors(Some(runtime.class_of(exception)), |&it| classes[it].superclass);
+    let (holder, classes) = (runtime.classes.method(method).class, &runtime.classes);
+    let name = runtime.classes.file(holder).pool.class_name(caught);
+    let mut lineage = std::iter::successors(Some(runtime.heap.class_of(exception)), |&it| classes[it].superclass);
     // But compiled code that has stopped for want of the class would go on stopping.
-    let is_wanted = runtime.traps_in(method, TrapReason::Unloaded) > 0;
+    let is_wanted = runtime.profiles.traps_in(method, TrapReason::Unloaded) > 0;
     if !is_wanted && !lineage.any(|ancestor| *classes[ancestor].name == *name) {
         return Ok(false);
     }

@@ -173,7 +173,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let node = &compilation.graph.nodes[id];
         let Some(&base) = node.inputs.first() else { return Ok(()) };
         checked::check(runtime, node, compilation.graph.kind(base), inputs).map_err(|fault| {
-            let (method, bci) = (runtime.method_name(node.origin.method), node.origin.bci);
+            let (method, bci) = (runtime.classes.method_name(node.origin.method), node.origin.bci);
             format!("{id} of compilation {}, from {method} at bci {bci}, {fault}", compilation.id)
         })
     }
@@ -222,7 +222,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let Some(target) = resolve(runtime, site, &mut self.arguments) else {
             return Action::Exit(at, Reason::Call(callee, std::mem::take(&mut self.arguments)));
         };
-        let method = runtime.method_at(target);
+        let method = runtime.heap.method_at(target);
         match record::code(&runtime.heap, target) {
             Some(compiled) if threads.has_room_for(code.compiled[compiled].layout.frame_bytes) => {
                 self.push(at, compiled, true);
@@ -288,10 +288,10 @@ impl<'m, 'a> Stepper<'m, 'a> {
 /// The record of the method that a call reaches, unless it is going to throw.
 fn resolve(runtime: &mut Runtime, site: &CallSite, arguments: &mut Arguments) -> Option<Cell> {
     match site.callee? {
-        Callee::Direct(method) => Some(runtime.methods[method].record),
+        Callee::Direct(method) => Some(runtime.classes.method(method).record),
         Callee::Dispatch(Linkage::Virtual { .. } | Linkage::Interface { .. }) => {
             let target = Cell(fast_path(site.dispatch.as_ref()?, [arguments[0], Value::VOID], &mut runtime.heap)?);
-            (!runtime.methods[runtime.method_at(target)].flags.is_abstract()).then_some(target)
+            (!runtime.classes.method(runtime.heap.method_at(target)).flags.is_abstract()).then_some(target)
         }
         Callee::Dispatch(Linkage::Handle(linker)) => {
             let target = slow_paths::link(runtime, linker, arguments[0].reference(), arguments.last()?.reference())?;
