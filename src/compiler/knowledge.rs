@@ -103,7 +103,7 @@ impl Knowledge<'_> {
         record.file().is_some() && record.is_concrete() && record.is_initialized() && !record.has_vm_word
     }
 
-    /// What a declaration promises. The verifier does not check interfaces, so they promise nothing.
+    /// What follows from a declared type. The verifier does not check interfaces, so nothing follows from those.
     pub fn declared(self, class: Option<ClassId>) -> Facts {
         match class.filter(|&class| !self.involves_interface(class)) {
             Some(class) if self.classes[class].is_primitive() => {

@@ -34,7 +34,9 @@ pub fn assign(graph: &mut Graph, structure: &Structure, target: Target) -> Locat
             }
         }
     }
-    structure.order.iter().for_each(|&block| allocator.assign_block(block, &structure.predecessors[block]));
+    for &block in &structure.order {
+        allocator.assign_block(block, &structure.predecessors[block]);
+    }
     allocator.locations
 }
 
@@ -73,11 +75,17 @@ impl Lives {
         // What is live on entry to a loop is defined outside it, and so is live all through it.
         for each in structure.loops.iter().rev() {
             let around = lives.on_entry[each.header].clone();
-            each.blocks.iter().for_each(|&block| lives.on_entry[block].union_with(&around));
+            for &block in &each.blocks {
+                lives.on_entry[block].union_with(&around);
+            }
         }
         let mut at_safepoints = Vec::new();
-        structure.order.iter().for_each(|&block| _ = lives.walk_back(graph, block, Some(&mut at_safepoints)));
-        at_safepoints.into_iter().for_each(|(safepoint, live)| graph.safepoints[safepoint].live = live);
+        for &block in &structure.order {
+            lives.walk_back(graph, block, Some(&mut at_safepoints));
+        }
+        for (safepoint, live) in at_safepoints {
+            graph.safepoints[safepoint].live = live;
+        }
         lives
     }
 
@@ -90,12 +98,16 @@ impl Lives {
     ) -> FixedBitSet {
         let block = &graph.blocks[id];
         let mut live = FixedBitSet::with_capacity(graph.nodes.len());
-        block.terminator.successors().into_iter().for_each(|next| live.union_with(&self.on_entry[next]));
+        for next in block.terminator.successors() {
+            live.union_with(&self.on_entry[next]);
+        }
         let mut last_uses = SmallVec::new();
         self.use_all(block.terminator.inputs().iter().copied(), &mut live, &mut last_uses);
         if let Some(safepoint) = block.terminator.safepoint() {
             self.use_all(graph.mentioned(safepoint), &mut live, &mut last_uses);
-            record.iter_mut().for_each(|record| record.push((safepoint, values(&live).collect())));
+            if let Some(record) = &mut record {
+                record.push((safepoint, values(&live).collect()));
+            }
         }
         for &id in block.nodes.iter().rev() {
             let node = &graph.nodes[id];
@@ -107,7 +119,9 @@ impl Lives {
                     self.use_all(node.inputs.iter().copied(), &mut live, &mut last_uses);
                 }
                 self.use_all(graph.mentioned(safepoint), &mut live, &mut last_uses);
-                record.iter_mut().for_each(|record| record.push((safepoint, values(&live).collect())));
+                if let Some(record) = &mut record {
+                    record.push((safepoint, values(&live).collect()));
+                }
             }
             if is_call {
                 self.outlives_a_call.union_with(&live);
@@ -115,7 +129,9 @@ impl Lives {
             self.use_all(node.inputs.iter().copied(), &mut live, &mut last_uses);
             self.dying_at[id] = std::mem::take(&mut last_uses);
         }
-        block.parameters.iter().for_each(|&parameter| self.define(parameter, &mut live));
+        for &parameter in &block.parameters {
+            self.define(parameter, &mut live);
+        }
         live
     }
 
@@ -168,9 +184,10 @@ impl Allocator<'_> {
         if !self.lives.used.contains(value.index()) {
             return;
         }
-        let registers = match self.lives.outlives_a_call.contains(value.index()) {
-            true => &[],
-            false => self.target.registers_for(self.graph.kind(value)),
+        let registers = if self.lives.outlives_a_call.contains(value.index()) {
+            &[]
+        } else {
+            self.target.registers_for(self.graph.kind(value))
         };
         let preferred = like.and_then(|other| self.locations.of[other]).filter(|location| match location {
             Location::Register(register) => registers.contains(register),

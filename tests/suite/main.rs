@@ -15,6 +15,7 @@ mod javac;
 mod launch;
 mod limits;
 mod linking;
+mod module_order;
 mod mutation;
 mod packs;
 mod pragmas;

@@ -116,7 +116,7 @@ impl Builder<'_, '_> {
         Path { frame: Frame { operands: vec![value], ..Frame::default() }, ..self.take_path() }
     }
 
-    /// Goes on where the test holds, and gives the path on which it does not.
+    /// Goes on where the test holds, and returns the path on which it does not.
     pub(super) fn fork(&mut self, test: Test) -> Path {
         let (then, otherwise) = (self.new_block(), self.new_block());
         self.end(Terminator::Branch { condition: test.0, inputs: [test.1, test.2], then, otherwise });

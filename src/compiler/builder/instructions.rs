@@ -3,7 +3,7 @@
 use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{BinOp, FieldType, Instruction, Kind, Op};
 use crate::compiler::Refusal;
-use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, Operation, Place, Resume, Terminator};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, MemoryLocation, Operation, Resume, Terminator};
 use crate::compiler::ir::{Protections, UnaryOp, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
@@ -86,7 +86,7 @@ impl Builder<'_, '_> {
             }
             (Op::ArrayLength, &[array]) => {
                 self.null_check(array)?;
-                self.compute(Operation::Load(Place::LENGTH), [array], Kind::Int)
+                self.compute(Operation::Load(MemoryLocation::LENGTH), [array], Kind::Int)
             }
             (&Op::GetStatic(index, _) | &Op::GetField(index, _), object) => self.get(index, object.first().copied())?,
             (&Op::PutStatic(index, _), &[value]) => return nothing(self.put(index, None, value)),

@@ -3,7 +3,7 @@
 use super::{Builder, Parsed};
 use crate::classfile::Kind;
 use crate::compiler::ir::{
-    Access, Area, BinaryOp, Callee, Condition, Constant, Facts, Operation, Place, UnaryOp, ValueId,
+    Access, Area, BinaryOp, Callee, Condition, Constant, Facts, MemoryLocation, Operation, UnaryOp, ValueId,
 };
 use crate::compiler::passes::fold::Test;
 use crate::events::{TrapAction, TrapReason};
@@ -11,10 +11,11 @@ use crate::heap::layout::{CURRENT_THREAD_CELL, LOCK_OFFSET, class_record, lock};
 use crate::runtime::{ClassId, MethodId};
 
 /// A root cell that never changes, at the address that is the load's base.
-const IN_CELL: Place = Place { area: Area::Immutable, access: Access::Reference, offset: 0, field: None };
+const IN_CELL: MemoryLocation =
+    MemoryLocation { area: Area::Immutable, access: Access::Reference, offset: 0, field: None };
 
 impl Builder<'_, '_> {
-    /// Appends the method's meaning and gives its result (any value, if it is void), or leaves the graph alone.
+    /// Appends the method's meaning and returns its result (any value, if it is void), or leaves the graph alone.
     pub(super) fn intrinsic(&mut self, method: MethodId, arguments: &[ValueId]) -> Parsed<Option<ValueId>> {
         let known = self.known;
         let (holder, info) = (known.classes.holder(method), known.classes.method_info(method));
@@ -36,7 +37,7 @@ impl Builder<'_, '_> {
             }
             ("java/lang/Class", name, _) => self.class_query(name, arguments)?,
             ("java/lang/Thread", "currentThread" | "currentCarrierThread", []) => {
-                let (place, zero) = (Place::control(CURRENT_THREAD_CELL.0), self.graph.int(0));
+                let (place, zero) = (MemoryLocation::control(CURRENT_THREAD_CELL.0), self.graph.int(0));
                 let cell = self.append(Operation::Load(place), &[zero], Some(Kind::Int));
                 Some(self.load_from_cell(cell, method))
             }
@@ -96,7 +97,8 @@ impl Builder<'_, '_> {
             return self.object(self.known.mirror(class));
         }
         let record = self.class_of(object);
-        let cell = self.compute(Operation::Load(Place::immutable(class_record::MIRROR_CELL)), [record], Kind::Int);
+        let cell =
+            self.compute(Operation::Load(MemoryLocation::immutable(class_record::MIRROR_CELL)), [record], Kind::Int);
         self.load_from_cell(cell, get_class)
     }
 
@@ -138,7 +140,7 @@ impl Builder<'_, '_> {
 
     /// An object that has been hashed before, and is not locked, has its hash in its header.
     fn identity_hash(&mut self, object: ValueId, method: MethodId) -> Parsed<ValueId> {
-        let place = Place { area: Area::Field, ..Place::immutable(LOCK_OFFSET) };
+        let place = MemoryLocation { area: Area::Field, ..MemoryLocation::immutable(LOCK_OFFSET) };
         let word = self.append(Operation::Load(place), &[object], Some(Kind::Int));
         let [zero, tag_mask, shift] = [0, lock::TAG_MASK, lock::PAYLOAD_SHIFT].map(|it| self.graph.int(it as i32));
         let (tag, payload) = (self.binary(BinaryOp::And, [word, tag_mask]), self.binary(BinaryOp::Ushr, [word, shift]));

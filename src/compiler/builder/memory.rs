@@ -3,7 +3,7 @@
 use super::{Builder, Parsed};
 use crate::classfile::{CpIndex, FieldType, Kind};
 use crate::compiler::Assumption;
-use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, Operation, Place, Protections};
+use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, MemoryLocation, Operation, Protections};
 use crate::compiler::ir::{Resume, Trap, ValueId};
 use crate::compiler::knowledge::Constancy;
 use crate::compiler::passes::fold::{self, Test};
@@ -15,8 +15,8 @@ use crate::runtime::{ClassId, FieldId};
 /// A program that is always retargeting call sites would otherwise throw their callers away again and again.
 const MOST_RETARGETINGS: u32 = 100;
 
-pub(super) fn element_place(element: FieldType) -> Place {
-    Place { area: Area::Element, access: Access::of(element), offset: ELEMENTS_OFFSET, field: None }
+pub(super) fn element_place(element: FieldType) -> MemoryLocation {
+    MemoryLocation { area: Area::Element, access: Access::of(element), offset: ELEMENTS_OFFSET, field: None }
 }
 
 impl Builder<'_, '_> {
@@ -47,7 +47,7 @@ impl Builder<'_, '_> {
         // The initialiser is slow, or has failed. Ask each time, so that this code is good once it has finished.
         let offset = self.known.classes[class].record.at(class_record::INITIALIZED);
         let zero = self.graph.int(0);
-        let done = self.append(Operation::Load(Place::control(offset)), &[zero], Some(Kind::Int));
+        let done = self.append(Operation::Load(MemoryLocation::control(offset)), &[zero], Some(Kind::Int));
         self.guard(Test(Condition::Ne, done, zero), reason, TrapAction::None).map(drop)
     }
 
@@ -82,10 +82,11 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn address(&mut self, id: FieldId, object: Option<ValueId>) -> (Place, ValueId) {
+    fn address(&mut self, id: FieldId, object: Option<ValueId>) -> (MemoryLocation, ValueId) {
         let field = *self.known.classes.field(id);
         let area = if object.is_some() { Area::Field } else { Area::Static };
-        let place = Place { area, access: Access::of(field.field_type), offset: field.offset, field: Some(id) };
+        let place =
+            MemoryLocation { area, access: Access::of(field.field_type), offset: field.offset, field: Some(id) };
         (place, object.unwrap_or_else(|| self.graph.int(0)))
     }
 
@@ -149,7 +150,7 @@ impl Builder<'_, '_> {
 
     fn check_index(&mut self, array: ValueId, index: ValueId) -> Parsed<Protections> {
         self.null_check(array)?;
-        let length = self.compute(Operation::Load(Place::LENGTH), [array], Kind::Int);
+        let length = self.compute(Operation::Load(MemoryLocation::LENGTH), [array], Kind::Int);
         let within = Test(Condition::Below, index, length);
         self.check(within, TrapReason::RangeCheck, Failure::IndexOutOfBounds, &[index, length])
     }
@@ -222,8 +223,11 @@ impl Builder<'_, '_> {
             Some(component) => self.instance_test(value, component, true),
             None => {
                 let (array_class, own) = (self.class_of(array), self.class_of(value));
-                let wanted =
-                    self.compute(Operation::Load(Place::immutable(class_record::ELEMENT)), [array_class], Kind::Int);
+                let wanted = self.compute(
+                    Operation::Load(MemoryLocation::immutable(class_record::ELEMENT)),
+                    [array_class],
+                    Kind::Int,
+                );
                 let not_null = Test(Condition::Ne, value, self.null());
                 let actual = self.select(not_null, own, wanted);
                 Test(Condition::Ne, self.compute(Operation::IsSubtype, [actual, wanted], Kind::Int), self.graph.int(0))

@@ -2,7 +2,7 @@
 
 use super::{Builder, Parsed};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Condition, Facts, Failure, Operation, Place, Protection, Protections, ValueId};
+use crate::compiler::ir::{Condition, Facts, Failure, MemoryLocation, Operation, Protection, Protections, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::ClassId;
@@ -25,7 +25,7 @@ impl Builder<'_, '_> {
         let (node, shown_by) = (&self.graph.nodes[x], &shown_by.into());
         if condition == Condition::Ne && self.graph.is_null(y) {
             self.here.learn(x, Facts { non_null: true, ..self.facts(x) }, shown_by);
-        } else if let (Condition::Eq, Operation::Load(Place::CLASS), Some(record)) =
+        } else if let (Condition::Eq, Operation::Load(MemoryLocation::CLASS), Some(record)) =
             (condition, node.operation, self.graph.as_int(y))
         {
             let object = node.inputs[0];
@@ -51,7 +51,7 @@ impl Builder<'_, '_> {
     pub(super) fn class_of(&mut self, object: ValueId) -> ValueId {
         match self.facts(object).exact_class() {
             Some(class) => self.record(class),
-            None => self.compute(Operation::Load(Place::CLASS), [object], Kind::Int),
+            None => self.compute(Operation::Load(MemoryLocation::CLASS), [object], Kind::Int),
         }
     }
 

@@ -4,7 +4,7 @@
 use super::memory::element_place;
 use super::{Builder, Parsed};
 use crate::classfile::{FieldType, Kind};
-use crate::compiler::ir::{BinaryOp, Condition, Constant, Operation, Place, Protections, UnaryOp, ValueId};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, MemoryLocation, Operation, Protections, UnaryOp, ValueId};
 use crate::compiler::passes::fold::Test;
 use crate::events::{TrapAction, TrapReason};
 use crate::runtime::FieldId;
@@ -51,7 +51,7 @@ fn parse(name: &str) -> Option<(Verb, FieldType, bool)> {
 enum Target {
     Field(FieldId),
     /// With its index, and the check that has been made on that.
-    Element(Place, ValueId, Protections),
+    Element(MemoryLocation, ValueId, Protections),
 }
 
 impl Builder<'_, '_> {
@@ -139,7 +139,7 @@ impl Builder<'_, '_> {
             (self.binary(BinaryOp::Sub, [offset, first]), self.graph.int(stored.size().ilog2() as i32));
         let (index, stray) =
             (self.binary(BinaryOp::Ushr, [bytes, shift]), self.binary(BinaryOp::And, [bytes, odd_bytes]));
-        let length = self.compute(Operation::Load(Place::LENGTH), [object], Kind::Int);
+        let length = self.compute(Operation::Load(MemoryLocation::LENGTH), [object], Kind::Int);
         let length = self.unary(UnaryOp::Convert, length, Kind::Long);
         require(self, Test(Condition::Eq, stray, zero))?;
         let in_range = require(self, Test(Condition::Below, index, length))?;

@@ -1,4 +1,4 @@
-//! The IR verifier, which runs after every pass. It promises:
+//! The IR verifier, which runs after every pass. It checks these invariants:
 //!
 //! - **Shape.** Every loop has one header, which starts with a poll. Only jumps lead to merges. A `Catch` follows a
 //!   call, and `Caught` appears only at the top of its handler.
@@ -29,7 +29,7 @@ struct Verifier<'a> {
     seen_safepoints: IndexVec<SafepointId, bool>,
 }
 
-/// Describes the first broken promise, if there is one.
+/// Describes the first broken invariant, if there is one.
 pub fn verify_graph(graph: &Graph, structure: &Structure) -> Result<(), String> {
     ensure!(structure.reducible, "a loop has two entries");
     ensure!(structure.predecessors[Graph::ENTRY].is_empty(), "something jumps to the entry");
@@ -94,9 +94,8 @@ impl Verifier<'_> {
     }
 
     fn comes_before(&self, node: ValueId, (block, done): Point) -> bool {
-        self.defined_at[node].is_some_and(|(home, after)| match home == block {
-            true => after <= done,
-            false => self.structure.dominates(home, block),
+        self.defined_at[node].is_some_and(|(home, after)| {
+            if home == block { after <= done } else { self.structure.dominates(home, block) }
         })
     }
 

@@ -21,7 +21,9 @@ pub fn verify_safepoints(code: &Compilation, bodies: &mut Bodies) -> Result<(), 
     let (graph, structure) = (&code.graph, &code.structure);
     let mut on_entry: IndexVec<BlockId, Option<Contents>> = index_vec![None; graph.blocks.len()];
     let mut start = Contents::new();
-    graph.blocks[Graph::ENTRY].parameters.iter().for_each(|&parameter| define(code, &mut start, parameter));
+    for &parameter in &graph.blocks[Graph::ENTRY].parameters {
+        define(code, &mut start, parameter);
+    }
     on_entry[Graph::ENTRY] = Some(start);
     // Contents only shrink as more paths are seen, so a fault found early is still a fault at the end.
     let mut pending = BTreeSet::from([0]);
@@ -66,7 +68,9 @@ fn run_block(code: &Compilation, id: BlockId, contents: &mut Contents) -> Result
     }
     block.terminator.inputs().iter().try_for_each(|&input| find(code, contents, input))?;
     if let Terminator::Jump(next, _) = block.terminator {
-        code.graph.blocks[next].parameters.iter().for_each(|&parameter| define(code, contents, parameter));
+        for &parameter in &code.graph.blocks[next].parameters {
+            define(code, contents, parameter);
+        }
     }
     block.terminator.safepoint().map_or(Ok(()), |safepoint| stop(code, contents, safepoint))
 }

@@ -79,8 +79,12 @@ impl Structure {
             self.position[block] = position as u32;
         }
         self.order = order;
-        self.loops.iter_mut().for_each(|each| each.blocks.sort_by_key(|&block| self.position[block]));
-        self.predecessors.iter_mut().for_each(|blocks| blocks.sort_by_key(|&block| self.position[block]));
+        for each in &mut self.loops {
+            each.blocks.sort_by_key(|&block| self.position[block]);
+        }
+        for blocks in &mut self.predecessors {
+            blocks.sort_by_key(|&block| self.position[block]);
+        }
     }
 
     /// Whether this edge closes a loop.
@@ -132,7 +136,9 @@ impl Structure {
             if !pending.iter().all(|&from| self.dominates(header, from)) {
                 self.reducible = false;
                 self.loops.clear();
-                self.innermost_loop.iter_mut().for_each(|innermost| *innermost = None);
+                for innermost in &mut self.innermost_loop {
+                    *innermost = None;
+                }
                 return;
             }
             let index = self.loops.len();

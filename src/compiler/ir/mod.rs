@@ -1,7 +1,8 @@
 //! The compiler's intermediate representation: a control-flow graph in SSA form.
 //!
 //! Every [`Node`] is one operation and names the value that it computes. Where control flow merges, a block has
-//! parameters, and each jump to it brings arguments. The operations are close to the machine (loads at offsets,
+//! parameters, and each jump to it brings arguments. Textbooks write such a parameter as a *phi* function, whose inputs
+//! are those arguments. The operations are close to the machine (loads at offsets,
 //! comparisons of class records), so that the back ends have little to decide.
 //!
 //! What makes this a *speculating* compiler's IR is the [`Safepoint`]. An operation that can stop or give up carries
@@ -18,6 +19,8 @@ mod state;
 
 pub use analysis::{Loop, Structure};
 pub use graph::{Assignment, Block, BlockId, Facts, Graph, Node, Origin, Terminator, ValueId};
-pub use operation::{Access, Area, BinaryOp, Callee, Condition, Constant, Failure, Operation, Place, Trap, UnaryOp};
+pub use operation::{
+    Access, Area, BinaryOp, Callee, Condition, Constant, Failure, MemoryLocation, Operation, Trap, UnaryOp,
+};
 pub use protection::{Protection, Protections};
 pub use state::{FrameState, RemovedField, RemovedObject, Resume, Safepoint, SafepointId, StateId};

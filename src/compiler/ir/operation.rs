@@ -22,9 +22,9 @@ pub enum Operation {
     /// `[x, y, a, b]`: `a` if the condition holds of `x` and `y`, else `b`.
     Select(Condition),
     /// `[base]`, or `[array, index]` for an element. It checks nothing: its protections have.
-    Load(Place),
+    Load(MemoryLocation),
     /// `[base, value]`, or `[array, index, value]`. Truncates the value; a reference needs the write barrier.
-    Store(Place),
+    Store(MemoryLocation),
     /// `[class record, class record]`: 1 if the first is a subtype of the second, else 0.
     IsSubtype,
     /// `[]`: a zeroed instance. A safepoint; if the heap stays full after a collection, it deoptimises.
@@ -180,9 +180,9 @@ impl Condition {
     }
 }
 
-/// A place in memory: `base + offset`, plus `index * access.size()` for an element.
+/// Where a load reads or a store writes: `base + offset`, plus `index * access.size()` for an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Place {
+pub struct MemoryLocation {
     pub area: Area,
     pub access: Access,
     pub offset: u32,
@@ -190,7 +190,7 @@ pub struct Place {
     pub field: Option<FieldId>,
 }
 
-impl Place {
+impl MemoryLocation {
     /// An object's class record.
     pub const CLASS: Self = Self::immutable(CLASS_OFFSET);
     /// An array's length.
@@ -212,7 +212,7 @@ impl Place {
     }
 }
 
-/// The sort of memory. Places in different areas never overlap.
+/// The sort of memory. Locations in different areas never overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Area {
     /// In an object.

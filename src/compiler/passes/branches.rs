@@ -106,9 +106,13 @@ impl Optimiser<'_> {
         let mut uses = index_vec![0; graph.nodes.len()];
         for block in self.structure.order.iter().map(|&block| &graph.blocks[block]) {
             let inputs = block.nodes.iter().flat_map(|&node| &graph.nodes[node].inputs);
-            inputs.chain(block.terminator.inputs()).for_each(|&input| uses[input] += 1);
+            for &input in inputs.chain(block.terminator.inputs()) {
+                uses[input] += 1;
+            }
         }
-        graph.states.iter().flat_map(|state| state.values()).for_each(|value| uses[value] += 1);
+        for value in graph.states.iter().flat_map(|state| state.values()) {
+            uses[value] += 1;
+        }
         uses
     }
 }

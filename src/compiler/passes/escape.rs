@@ -4,16 +4,18 @@
 //! can lock it, its locks go too. Frame states may still mention it, so each safepoint gets the recipe from which
 //! deoptimisation can make it.
 //!
-//! The pass is an optimist. It acts out the whole method as if every candidate were removed, which also settles objects
-//! that refer to each other. Any that turn out to escape are struck off, and it tries again. The graph changes only
-//! after a rehearsal in which nothing escaped.
+//! The analysis is optimistic. It interprets the whole method abstractly, as if every candidate were removed, which also
+//! settles objects that refer to each other. Any that turn out to escape are struck off, and it tries again. The graph
+//! changes only after an iteration in which nothing escaped.
 
 use super::Optimiser;
 use super::fold;
 use super::loads::stored_protections;
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, BlockId, Condition, Constant, Graph, Operation, Origin, Place, RemovedField};
+use crate::compiler::ir::{
+    Access, Area, BlockId, Condition, Constant, Graph, MemoryLocation, Operation, Origin, RemovedField,
+};
 use crate::compiler::ir::{Protection, Protections, RemovedObject, SafepointId, Structure, Terminator, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::runtime::ClassId;
@@ -52,8 +54,8 @@ impl Field {
     }
 }
 
-/// One rehearsal, and the changes that it would make.
-struct Rehearsal<'g> {
+/// One iteration, and the changes that it would make.
+struct Iteration<'g> {
     graph: &'g mut Graph,
     known: Knowledge<'g>,
     structure: &'g Structure,
@@ -74,16 +76,24 @@ impl Optimiser<'_> {
     pub(super) fn remove_allocations(&mut self) -> bool {
         let mut candidates = self.candidates();
         while !candidates.is_empty() {
-            let mut rehearsal = Rehearsal::new(&mut self.graph, self.known, &self.structure, &candidates);
-            let arguments = rehearsal.run();
-            let Rehearsal { escaped, renames, dropped, parameters, recipes, settled, .. } = rehearsal;
+            let mut iteration = Iteration::new(&mut self.graph, self.known, &self.structure, &candidates);
+            let arguments = iteration.run();
+            let Iteration { escaped, renames, dropped, parameters, recipes, settled, .. } = iteration;
             if !escaped.is_empty() {
-                escaped.iter().for_each(|object| _ = candidates.remove(object));
+                for object in &escaped {
+                    candidates.remove(object);
+                }
                 continue;
             }
-            parameters.iter().for_each(|&(block, .., value)| self.graph.blocks[block].parameters.push(value));
-            arguments.into_iter().for_each(|(from, value)| self.arguments_mut(from).push(value));
-            recipes.into_iter().for_each(|(safepoint, removed)| self.graph.safepoints[safepoint].removed = removed);
+            for &(block, .., value) in &parameters {
+                self.graph.blocks[block].parameters.push(value);
+            }
+            for (from, value) in arguments {
+                self.arguments_mut(from).push(value);
+            }
+            for (safepoint, removed) in recipes {
+                self.graph.safepoints[safepoint].removed = removed;
+            }
             for (block, way) in settled {
                 self.graph.blocks[block].terminator = Terminator::Jump(way, Vec::new());
                 self.graph.blocks[block].exit_protections = Protections::default();
@@ -112,7 +122,9 @@ impl Optimiser<'_> {
                 Operation::Lock => !self.known.options.eliminate_locks,
                 operation => matches!(operation, Operation::Call(_)),
             });
-            exposing.flat_map(|node| &node.inputs).for_each(|input| _ = candidates.remove(input));
+            for input in exposing.flat_map(|node| &node.inputs) {
+                candidates.remove(input);
+            }
         }
         candidates
     }
@@ -137,7 +149,7 @@ fn array_length(graph: &Graph, allocation: ValueId) -> Option<i32> {
     graph.as_int(*graph.nodes[allocation].inputs.first()?)
 }
 
-impl<'g> Rehearsal<'g> {
+impl<'g> Iteration<'g> {
     fn new(
         graph: &'g mut Graph,
         known: Knowledge<'g>,
@@ -174,7 +186,9 @@ impl<'g> Rehearsal<'g> {
             {
                 self.settled.push((block, if holds { then } else { otherwise }));
             } else {
-                end.inputs().iter().for_each(|&input| self.expose(input));
+                for &input in end.inputs() {
+                    self.expose(input);
+                }
             }
             if let Terminator::Deoptimize(_, safepoint, _) = end {
                 self.describe(safepoint, &fields);
@@ -208,7 +222,7 @@ impl<'g> Rehearsal<'g> {
     }
 
     /// The result of an operation that only asks about a candidate: for its identity, its class or its length.
-    fn answer(&mut self, mut operation: Operation, inputs: &[ValueId]) -> Option<ValueId> {
+    fn fold_query(&mut self, mut operation: Operation, inputs: &[ValueId]) -> Option<ValueId> {
         match operation {
             Operation::Compare(condition) => self.compare(condition, inputs).map(|holds| self.graph.int(holds.into())),
             Operation::Select(condition) => self.compare(condition, inputs).map(|holds| inputs[3 - usize::from(holds)]),
@@ -224,7 +238,7 @@ impl<'g> Rehearsal<'g> {
     }
 
     /// The field of a candidate that a load or store reaches.
-    fn slot(&self, place: Place, inputs: &[ValueId]) -> Option<Slot> {
+    fn slot(&self, place: MemoryLocation, inputs: &[ValueId]) -> Option<Slot> {
         let object = Some(self.renames.get(inputs[0])).filter(|object| self.candidates.contains(object))?;
         // Code that a failing cast protects may treat the object as something that it is not.
         match (place.area, array_length(self.graph, object)) {
@@ -312,12 +326,16 @@ impl<'g> Rehearsal<'g> {
             (Operation::Guard(condition, _), _) if self.compare(condition, &node.inputs) == Some(true) => {
                 self.renames.hand_over(Protection::Guard(id), node.protections);
             }
-            _ if let Some(answer) = self.answer(node.operation, &node.inputs) => {
-                self.renames.replace(self.graph, id, answer, &node.protections)
+            _ if let Some(result) = self.fold_query(node.operation, &node.inputs) => {
+                self.renames.replace(self.graph, id, result, &node.protections)
             }
             _ => {
-                node.inputs.iter().for_each(|&input| self.expose(input));
-                node.safepoint.into_iter().for_each(|safepoint| self.describe(safepoint, fields));
+                for &input in &node.inputs {
+                    self.expose(input);
+                }
+                if let Some(safepoint) = node.safepoint {
+                    self.describe(safepoint, fields);
+                }
                 return;
             }
         }

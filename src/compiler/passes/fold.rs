@@ -1,7 +1,12 @@
 //! Constant folding and algebra. The graph builder folds each node as it makes it, and value numbering folds again.
+//!
+//! A rule returns a value that exists already, or a constant, or else rewrites the operation and its inputs in place. It
+//! never adds a node to a block. Each is tested by a case in `tests/ir/numbering.ir`.
 
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, BinaryOp, Condition, Constant, Graph, Operation, Place, UnaryOp, ValueId};
+use crate::compiler::ir::{
+    Access, Area, BinaryOp, Condition, Constant, Graph, MemoryLocation, Operation, UnaryOp, ValueId,
+};
 use crate::compiler::knowledge::Knowledge;
 
 /// A condition on two values.
@@ -14,7 +19,7 @@ impl Test {
     }
 }
 
-/// Puts an operation's inputs in their standard form, and gives the existing value that equals it, if there is one.
+/// Puts an operation's inputs in their standard form, and returns the existing value that equals it, if there is one.
 pub fn fold(
     graph: &mut Graph,
     known: Knowledge,
@@ -102,10 +107,14 @@ pub fn range(graph: &Graph, value: ValueId) -> (i64, i64) {
         (Operation::Constant(constant), _) => integer(constant).map_or(INT, |only| (only, only)),
         (Operation::Compare(_) | Operation::IsSubtype, _) => (0, 1),
         _ if node.facts.boolean => (0, 1),
-        (Operation::Load(Place::LENGTH), _) => (0, INT.1),
-        (Operation::Load(Place { access: Access::Byte, .. }) | Operation::Unary(UnaryOp::ToByte), _) => (-128, 127),
-        (Operation::Load(Place { access: Access::Char, .. }) | Operation::Unary(UnaryOp::ToChar), _) => (0, 0xffff),
-        (Operation::Load(Place { access: Access::Short, .. }) | Operation::Unary(UnaryOp::ToShort), _) => {
+        (Operation::Load(MemoryLocation::LENGTH), _) => (0, INT.1),
+        (Operation::Load(MemoryLocation { access: Access::Byte, .. }) | Operation::Unary(UnaryOp::ToByte), _) => {
+            (-128, 127)
+        }
+        (Operation::Load(MemoryLocation { access: Access::Char, .. }) | Operation::Unary(UnaryOp::ToChar), _) => {
+            (0, 0xffff)
+        }
+        (Operation::Load(MemoryLocation { access: Access::Short, .. }) | Operation::Unary(UnaryOp::ToShort), _) => {
             (-0x8000, 0x7fff)
         }
         (Operation::Binary(BinaryOp::And), Some(mask)) if mask >= 0 => (0, mask),
@@ -193,9 +202,11 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
     if let (Some(a), Some(b)) = (graph.as_constant(inputs[0]), graph.as_constant(inputs[1])) {
         return evaluate(*op, a, b, kind).map(|result| graph.constant(result));
     }
+    // NaN and -0.0 break nearly every rule of algebra, so floating point gets none.
     if !matches!(kind, Kind::Int | Kind::Long) {
         return None;
     }
+    // 3 + x  =>  x + 3, so that the rules below need look for a constant only on the right
     if matches!(op, Add | Mul | And | Or | Xor) && rank(graph, inputs[0]) > rank(graph, inputs[1]) {
         inputs.swap(0, 1);
     }
@@ -204,6 +215,7 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
         return match op {
             // x - x  =>  0
             Sub | Xor if x == y => Some(graph.constant(Constant::zero(kind))),
+            // x & x  =>  x
             And | Or if x == y => Some(x),
             _ => None,
         };
@@ -223,8 +235,16 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
     }
     let (least, most) = range(graph, x);
     match (*op, right) {
-        (Add | Or | Xor | Shl | Shr | Ushr, 0) | (Mul | Div, 1) | (And, -1) => Some(inputs[0]),
-        (Mul | And, 0) | (Rem, 1) => Some(graph.constant(Constant::zero(kind))),
+        // x + 0  =>  x
+        (Add | Or | Xor | Shl | Shr | Ushr, 0) => Some(inputs[0]),
+        // x * 1  =>  x
+        (Mul | Div, 1) => Some(x),
+        // x & -1  =>  x
+        (And, -1) => Some(x),
+        // x * 0  =>  0
+        (Mul | And, 0) => Some(graph.constant(Constant::zero(kind))),
+        // x % 1  =>  0
+        (Rem, 1) => Some(graph.constant(Constant::zero(kind))),
         // x & 0xff  =>  x, if it fits already
         (And, 1..) if right & right.wrapping_add(1) == 0 && least >= 0 && most <= right => Some(x),
         _ => None,
@@ -263,16 +283,16 @@ fn evaluate(op: BinaryOp, a: Constant, b: Constant, kind: Kind) -> Option<Consta
     Some(from_integer(result, kind))
 }
 
-fn immutable(graph: &mut Graph, known: Knowledge, place: Place, base: ValueId) -> Option<ValueId> {
+fn immutable(graph: &mut Graph, known: Knowledge, place: MemoryLocation, base: ValueId) -> Option<ValueId> {
     let node = &graph.nodes[base];
     let word = match (place, node.operation) {
         // length(new int[n])  =>  n
-        (Place::LENGTH, Operation::NewArray(_) | Operation::NewMultiArray(_)) => return Some(node.inputs[0]),
-        (Place::LENGTH, Operation::Constant(Constant::Object(index))) => {
+        (MemoryLocation::LENGTH, Operation::NewArray(_) | Operation::NewMultiArray(_)) => return Some(node.inputs[0]),
+        (MemoryLocation::LENGTH, Operation::Constant(Constant::Object(index))) => {
             known.array_length(graph.objects[index as usize])?
         }
-        (Place::CLASS, _) if node.facts.exact => known.record(node.facts.class?),
-        (Place { access: Access::Int, .. }, Operation::Constant(Constant::Int(record))) => {
+        (MemoryLocation::CLASS, _) if node.facts.exact => known.record(node.facts.class?),
+        (MemoryLocation { access: Access::Int, .. }, Operation::Constant(Constant::Int(record))) => {
             known.record_word(record, place.offset)?
         }
         _ => return None,
@@ -289,6 +309,6 @@ fn is_subtype(graph: &Graph, known: Knowledge, sub: ValueId, sup: ValueId) -> Op
         return Some(known.is_subtype(known.class_of_record(record)?, wanted));
     }
     let node = &graph.nodes[sub];
-    let object = (node.operation == Operation::Load(Place::CLASS)).then(|| graph.nodes[node.inputs[0]].facts);
+    let object = (node.operation == Operation::Load(MemoryLocation::CLASS)).then(|| graph.nodes[node.inputs[0]].facts);
     known.is_instance_by(object?, wanted)
 }

@@ -1,4 +1,4 @@
-//! Loop-invariant motion: what gives the same answer on every turn is done once, before the loop.
+//! Loop-invariant motion: what has the same result on every turn is done once, before the loop.
 //!
 //! A guard moves too. Before the loop it is a *predicate*: a speculation that the loop would have reached it. If a predicate
 //! fails, the interpreter runs the loop from its start, and the next compilation leaves this loop's guards alone.

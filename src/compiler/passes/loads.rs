@@ -1,11 +1,11 @@
 //! Load elimination: a load is dropped if the place was read or written before, and nothing since can have changed it.
 //!
-//! Java's types do the alias analysis. Two accesses can touch the same memory only if they have the same [`Place`].
+//! Java's types do the alias analysis. Two accesses can touch the same memory only if they have the same [`MemoryLocation`].
 
 use super::Optimiser;
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{Area, BlockId, Callee, Graph, Loop, Node, Operation, Place, Protections, ValueId};
+use crate::compiler::ir::{Area, BlockId, Callee, Graph, Loop, MemoryLocation, Node, Operation, Protections, ValueId};
 use index_vec::{IndexVec, index_vec};
 
 /// Enough for any loop body that matters, and it keeps the pass linear.
@@ -13,13 +13,13 @@ const REMEMBERED: usize = 48;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Address {
-    place: Place,
+    place: MemoryLocation,
     base: ValueId,
     index: Option<ValueId>,
 }
 
 impl Address {
-    fn new(place: Place, inputs: &[ValueId]) -> Self {
+    fn new(place: MemoryLocation, inputs: &[ValueId]) -> Self {
         Self { place, base: inputs[0], index: (place.area == Area::Element).then(|| inputs[1]) }
     }
 
@@ -52,7 +52,7 @@ pub(super) fn stored_protections(graph: &Graph, store: &Node) -> Protections {
 #[derive(Default)]
 pub(super) struct Writes {
     anything: bool,
-    places: Vec<Place>,
+    places: Vec<MemoryLocation>,
 }
 
 impl Writes {
@@ -68,7 +68,7 @@ impl Writes {
         writes
     }
 
-    pub(super) fn include(&self, place: Place) -> bool {
+    pub(super) fn include(&self, place: MemoryLocation) -> bool {
         self.anything || self.places.contains(&place)
     }
 }
@@ -91,7 +91,9 @@ impl Optimiser<'_> {
             let mut entries =
                 self.structure.predecessors[block].iter().filter(|&&from| !self.structure.is_back_edge(from, block));
             let mut memory = entries.next().map_or_else(Vec::new, |&first| at_end[first].clone());
-            entries.for_each(|&from| memory.retain(|entry| at_end[from].contains(entry)));
+            for &from in entries {
+                memory.retain(|entry| at_end[from].contains(entry));
+            }
             if let Some(headed) = self.structure.loop_at(block).filter(|_| !memory.is_empty()) {
                 let writes = Writes::of(&self.graph, headed);
                 memory.retain(|content| !writes.include(content.address.place));

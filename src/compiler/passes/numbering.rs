@@ -14,16 +14,17 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::hash_map::Entry;
 
+/// Something that may be known already, and is looked up before it is computed or tested.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Question {
+enum Key {
     Result(Operation, Option<Kind>, SmallVec<[ValueId; 4]>),
     Holds(Test),
-    /// Which constant has this value been shown to equal?
+    /// The constant that this value has been shown to equal.
     Equals(ValueId),
 }
 
 #[derive(Clone, Copy)]
-enum Answer {
+enum Fact {
     Value(ValueId),
     Shown(Protection),
     Constant(ValueId, Protection),
@@ -32,33 +33,35 @@ enum Answer {
 /// What is known in the current block. Leaving a block forgets what was learnt in it.
 #[derive(Default)]
 struct Scope {
-    answers: FxHashMap<Question, Answer>,
-    learnt: Vec<Question>,
+    facts: FxHashMap<Key, Fact>,
+    learnt: Vec<Key>,
     renames: Renames,
     cut_an_edge: bool,
 }
 
 impl Scope {
-    fn learn(&mut self, question: Question, answer: Answer) {
-        if let Entry::Vacant(open) = self.answers.entry(question) {
+    fn learn(&mut self, key: Key, fact: Fact) {
+        if let Entry::Vacant(open) = self.facts.entry(key) {
             self.learnt.push(open.key().clone());
-            open.insert(answer);
+            open.insert(fact);
         }
     }
 
     fn forget_since(&mut self, mark: usize) {
-        self.learnt.drain(mark..).for_each(|question| _ = self.answers.remove(&question));
+        for key in self.learnt.drain(mark..) {
+            self.facts.remove(&key);
+        }
     }
 
     fn assume(&mut self, graph: &Graph, test: Test, shown_by: Protection) {
         let Test(condition, x, y) = test;
-        self.learn(Question::Holds(test), Answer::Shown(shown_by));
+        self.learn(Key::Holds(test), Fact::Shown(shown_by));
         if graph.kind(x) != Kind::Int {
             return;
         }
         let implied = match condition {
             Condition::Eq if graph.as_constant(y).is_some() => {
-                return self.learn(Question::Equals(x), Answer::Constant(y, shown_by));
+                return self.learn(Key::Equals(x), Fact::Constant(y, shown_by));
             }
             Condition::Lt => Test(Condition::NotLe, y, x),
             Condition::NotLt => Test(Condition::Le, y, x),
@@ -66,12 +69,12 @@ impl Scope {
             Condition::NotLe => Test(Condition::Lt, y, x),
             _ => return,
         };
-        self.learn(Question::Holds(implied), Answer::Shown(shown_by));
+        self.learn(Key::Holds(implied), Fact::Shown(shown_by));
     }
 
     fn shown(&self, test: Test) -> Option<Protection> {
-        match self.answers.get(&Question::Holds(test))? {
-            &Answer::Shown(by) => Some(by),
+        match self.facts.get(&Key::Holds(test))? {
+            &Fact::Shown(by) => Some(by),
             _ => None,
         }
     }
@@ -98,7 +101,7 @@ impl Scope {
     /// Puts constants in the place of inputs that are known to equal them, which is true only below that test.
     fn substitute(&self, graph: &Graph, inputs: &mut [ValueId], protections: &mut Protections) {
         for input in inputs.iter_mut().filter(|input| graph.nodes[**input].kind == Some(Kind::Int)) {
-            if let Some(&Answer::Constant(constant, shown_by)) = self.answers.get(&Question::Equals(*input)) {
+            if let Some(&Fact::Constant(constant, shown_by)) = self.facts.get(&Key::Equals(*input)) {
                 *input = constant;
                 protections.extend([shown_by]);
             }
@@ -217,10 +220,10 @@ impl Optimiser<'_> {
                 None => scope.assume(graph, test, Protection::Guard(id)),
             }
         } else if operation.is_pure() {
-            let question = Question::Result(operation, kind, inputs);
-            match folded.map(Answer::Value).or_else(|| scope.answers.get(&question).copied()) {
-                Some(Answer::Value(same)) => scope.renames.replace(graph, id, same, &Protections::default()),
-                _ => scope.learn(question, Answer::Value(id)),
+            let key = Key::Result(operation, kind, inputs);
+            match folded.map(Fact::Value).or_else(|| scope.facts.get(&key).copied()) {
+                Some(Fact::Value(same)) => scope.renames.replace(graph, id, same, &Protections::default()),
+                _ => scope.learn(key, Fact::Value(id)),
             }
         }
         Fate::Stays

@@ -138,9 +138,10 @@ impl Optimiser<'_> {
         let mut needed = vec![
             (Bound(zero, 0), Bound(least.0, least.1 + offset), distance.map(|by| (BinaryOp::Sub, by))),
             (Bound(greatest.0, greatest.1 + offset), Bound(length, -1), distance.map(|by| (BinaryOp::Add, by))),
-            match step > 0 {
-                true => (Bound(greatest.0, greatest.1 + step), Bound(zero, i32::MAX.into()), None),
-                false => (Bound(zero, i32::MIN.into()), Bound(least.0, least.1 + step), None),
+            if step > 0 {
+                (Bound(greatest.0, greatest.1 + step), Bound(zero, i32::MAX.into()), None)
+            } else {
+                (Bound(zero, i32::MIN.into()), Bound(least.0, least.1 + step), None)
             },
         ];
         needed.retain(|&(low, high, distance)| distance.is_some() || !self.always_ordered(low, high));

@@ -51,7 +51,9 @@ impl Renames {
 
     /// For uses that cannot move, and so need no protection.
     fn update_fixed<'v>(&self, values: impl IntoIterator<Item = &'v mut ValueId>) {
-        values.into_iter().for_each(|value| *value = self.get(*value));
+        for value in values {
+            *value = self.get(*value);
+        }
     }
 
     pub fn update(&self, inputs: &mut [ValueId], protections: &mut Protections) {
@@ -72,9 +74,10 @@ impl Renames {
     }
 
     pub fn update_node(&self, node: &mut Node) {
-        match node.operation.takes_protections() {
-            true => self.update(&mut node.inputs, &mut node.protections),
-            false => self.update_fixed(&mut node.inputs),
+        if node.operation.takes_protections() {
+            self.update(&mut node.inputs, &mut node.protections)
+        } else {
+            self.update_fixed(&mut node.inputs)
         }
     }
 
@@ -94,13 +97,17 @@ impl Renames {
         for &block in &structure.order {
             let block = &mut graph.blocks[block];
             block.nodes.retain(|&node| !self.contains(node));
-            block.nodes.iter().for_each(|&node| self.update_node(&mut graph.nodes[node]));
+            for &node in &block.nodes {
+                self.update_node(&mut graph.nodes[node]);
+            }
             self.update_exit(&mut block.terminator, &mut block.exit_protections);
         }
         if self.replacement.is_empty() {
             return false;
         }
-        graph.states.iter_mut().for_each(|state| self.update_fixed(state.values_mut()));
+        for state in &mut graph.states {
+            self.update_fixed(state.values_mut());
+        }
         self.update_fixed(graph.assignments.iter_mut().map(|assignment| &mut assignment.value));
         let removed = graph.safepoints.iter_mut().flat_map(|safepoint| &mut safepoint.removed);
         self.update_fixed(removed.flat_map(|object| &mut object.fields).map(|field| &mut field.value));

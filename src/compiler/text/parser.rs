@@ -3,7 +3,9 @@
 use super::{class_name, lower_case};
 use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Area, Block, BlockId, Callee, Condition, Constant, Facts, Failure};
-use crate::compiler::ir::{FrameState, Graph, Node, Operation, Origin, Place, Protection, Protections, RemovedField};
+use crate::compiler::ir::{
+    FrameState, Graph, MemoryLocation, Node, Operation, Origin, Protection, Protections, RemovedField,
+};
 use crate::compiler::ir::{RemovedObject, Resume, Safepoint, SafepointId, Terminator, Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::wasm::abi::LINKERS;
@@ -42,7 +44,9 @@ pub fn parse(known: Knowledge, text: &str) -> Result<Graph, String> {
     let mut parser = Parser { known, classes, graph: Graph::default(), block: Graph::ENTRY, origin };
     let words = || text.split(|c: char| !c.is_alphanumeric());
     let count = |letter| words().filter_map(|word| number(letter, word)).max().map_or(0, |greatest| greatest + 1);
-    (0..count('v')).for_each(|_| _ = parser.graph.add(Operation::Parameter, &[], None, origin));
+    for _ in 0..count('v') {
+        parser.graph.add(Operation::Parameter, &[], None, origin);
+    }
     parser.graph.blocks.resize(count('b').max(1), Block::default());
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         let read = if line.starts_with(' ') { parser.statement(&Line::of(line.trim())) } else { parser.heading(line) };
@@ -315,7 +319,7 @@ impl Parser<'_> {
         Some((Operation::Select(condition), vec![x, y, then, otherwise], self.graph.nodes[then].kind))
     }
 
-    fn place(&mut self, access: Access, text: &str, notes: &str) -> Option<(Place, Vec<ValueId>)> {
+    fn place(&mut self, access: Access, text: &str, notes: &str) -> Option<(MemoryLocation, Vec<ValueId>)> {
         if let Some((base, offset)) = text.trim_matches(['[', ']']).split_once(" + ") {
             let base = self.value(base)?;
             let area = match (self.graph.as_int(base), self.graph.nodes[base].kind?) {
@@ -323,22 +327,25 @@ impl Parser<'_> {
                 (_, Kind::Reference) => Area::Field,
                 _ => Area::Immutable,
             };
-            return Some((Place { area, access, offset: offset.parse().ok()?, field: None }, vec![base]));
+            return Some((MemoryLocation { area, access, offset: offset.parse().ok()?, field: None }, vec![base]));
         }
         if let Some((array, index)) = text.strip_suffix(']').and_then(|text| text.rsplit_once('[')) {
-            let place = Place { area: Area::Element, access, offset: ELEMENTS_OFFSET, field: None };
+            let place = MemoryLocation { area: Area::Element, access, offset: ELEMENTS_OFFSET, field: None };
             return Some((place, vec![self.value(array)?, self.value(index)?]));
         }
         let (base, name) = text.rsplit_once('.')?;
         let (area, holder, base) = match (note(notes, "of"), self.class(base)) {
             (Some(holder), _) => (Area::Field, self.class(holder)?, self.value(base)?),
             (None, Some(holder)) => (Area::Static, holder, self.graph.int(0)),
-            (None, None) if name == "class" => return Some((Place::CLASS, vec![self.value(base)?])),
-            (None, None) if name == "length" => return Some((Place::LENGTH, vec![self.value(base)?])),
+            (None, None) if name == "class" => return Some((MemoryLocation::CLASS, vec![self.value(base)?])),
+            (None, None) if name == "length" => return Some((MemoryLocation::LENGTH, vec![self.value(base)?])),
             (None, None) => return None,
         };
         let field = self.known.classes.find_field(holder, name)?;
-        Some((Place { area, access, offset: self.known.classes.field(field).offset, field: Some(field) }, vec![base]))
+        Some((
+            MemoryLocation { area, access, offset: self.known.classes.field(field).offset, field: Some(field) },
+            vec![base],
+        ))
     }
 
     fn callee(&self, word: &str, target: &str, notes: &str) -> Option<Callee> {

@@ -3,8 +3,10 @@
 use super::{class_name, expansion, lower_case, relation};
 use crate::classfile::{Kind, descriptor};
 use crate::compiler::ir::{Area, Block, BlockId, Callee, Condition, Constant, Failure, FrameState, Graph, Operation};
+use crate::compiler::ir::{
+    MemoryLocation, Origin, Protections, RemovedObject, Resume, SafepointId, Structure, Terminator,
+};
 use crate::compiler::ir::{Node, Trap, ValueId};
-use crate::compiler::ir::{Origin, Place, Protections, RemovedObject, Resume, SafepointId, Structure, Terminator};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::lowering::Expansions;
 use crate::events::{IrLine, TrapAction};
@@ -32,9 +34,10 @@ fn joined(words: impl Iterator<Item = String>, between: &str) -> String {
 }
 
 fn needs(protections: &Protections) -> String {
-    match protections.is_empty() {
-        true => String::new(),
-        false => format!("  needs {}", joined(protections.iter().map(|test| test.to_string()), ", ")),
+    if protections.is_empty() {
+        String::new()
+    } else {
+        format!("  needs {}", joined(protections.iter().map(|test| test.to_string()), ", "))
     }
 }
 
@@ -49,7 +52,7 @@ impl<'a> Listing<'a> {
             let node = &graph.nodes[id];
             let is_record = match node.operation {
                 Operation::Select(_) => node.inputs[2..].iter().any(|input| records.contains(input)),
-                operation => operation == Operation::Load(Place::CLASS),
+                operation => operation == Operation::Load(MemoryLocation::CLASS),
             };
             records.extend(is_record.then_some(id));
         }
@@ -230,7 +233,7 @@ impl<'a> Listing<'a> {
         format!("{} {} {right}", self.value(x), relation(condition, self.graph.kind(x)))
     }
 
-    fn place(&self, place: Place, inputs: &[ValueId]) -> String {
+    fn place(&self, place: MemoryLocation, inputs: &[ValueId]) -> String {
         let base = self.value(inputs[0]);
         let on_object = self.graph.kind(inputs[0]) == Kind::Reference;
         match (place.area, place.field) {
@@ -243,8 +246,8 @@ impl<'a> Listing<'a> {
                     self.known.classes.field_info(field).name
                 )
             }
-            _ if on_object && place == Place::CLASS => format!("{base}.class"),
-            _ if on_object && place == Place::LENGTH => format!("{base}.length"),
+            _ if on_object && place == MemoryLocation::CLASS => format!("{base}.class"),
+            _ if on_object && place == MemoryLocation::LENGTH => format!("{base}.length"),
             _ => format!("[{base} + {}]", place.offset),
         }
     }

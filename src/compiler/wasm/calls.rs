@@ -72,7 +72,9 @@ impl Emitter<'_> {
         let fuel = self.scratch(1);
         self.call_helper(Helper::CopyArray, |emitter| {
             emitter.code().local_get(FUEL);
-            arguments.iter().for_each(|&argument| emitter.get(argument));
+            for &argument in arguments {
+                emitter.get(argument);
+            }
         });
         self.code().local_tee(fuel).i32_const(abi::UNWINDING).i32_ne();
         self.expect(true);
@@ -129,13 +131,16 @@ impl Emitter<'_> {
             return;
         }
         self.code().local_get(TOP).local_get(FUEL);
-        arguments.iter().for_each(|&argument| self.get(argument));
+        for &argument in arguments {
+            self.get(argument);
+        }
         let signature = Signature::new(arguments.iter().map(|&argument| self.graph.kind(argument)), result);
         let (own_index, type_index) = (self.index, self.types.method(&signature));
-        match is_self {
-            true => self.code().call(own_index).local_set(FUEL),
-            false => self.code().local_get(slot).call_indirect(0, type_index).local_set(FUEL),
-        };
+        if is_self {
+            self.code().call(own_index).local_set(FUEL);
+        } else {
+            self.code().local_get(slot).call_indirect(0, type_index).local_set(FUEL);
+        }
     }
 
     /// A `VarHandle` operation whose result is not used is linked as void, and wasm calls only by the exact type.

@@ -15,7 +15,9 @@ impl Emitter<'_> {
         owed_on_entry[layout.blocks[0]] = self.owed;
         for (index, &id) in layout.blocks.iter().enumerate() {
             let block = &graph.blocks[id];
-            layout.opening[index].iter().rev().for_each(|&label| self.open(label));
+            for &label in layout.opening[index].iter().rev() {
+                self.open(label);
+            }
             (self.owed, self.position) = (owed_on_entry[id], self.positions[id]);
             for &node in &block.nodes {
                 self.mark(Part::Node(node));
@@ -28,7 +30,9 @@ impl Emitter<'_> {
             }
             self.terminator(&block.terminator, layout.blocks.get(index + 1).copied());
             self.mark(Part::Frame);
-            (0..layout.closing[index]).for_each(|_| self.close());
+            for _ in 0..layout.closing[index] {
+                self.close();
+            }
         }
     }
 
@@ -137,8 +141,12 @@ impl Emitter<'_> {
         let moves = target.parameters.iter().copied().zip(arguments.iter().copied());
         let moves: Vec<_> =
             moves.filter(|&(to, from)| self.local(to).is_some_and(|to| Some(to) != self.local(from))).collect();
-        moves.iter().for_each(|&(_, from)| self.get(from));
-        moves.iter().rev().for_each(|&(to, _)| self.set(to));
+        for &(_, from) in &moves {
+            self.get(from);
+        }
+        for &(to, _) in moves.iter().rev() {
+            self.set(to);
+        }
         if self.is_join(to) {
             self.owed += target.cost;
             self.pay();

@@ -118,7 +118,9 @@ impl<'a> Batch<'a> {
 
     pub(super) fn into_module(self) -> Module {
         let mut types = TypeSection::new();
-        self.types.0.into_iter().for_each(|(parameters, results)| types.ty().function(parameters, results));
+        for (parameters, results) in self.types.0 {
+            types.ty().function(parameters, results);
+        }
         let memory = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
         let table =
             TableType { element_type: RefType::FUNCREF, table64: false, minimum: 0, maximum: None, shared: false };

@@ -3,7 +3,7 @@
 use super::abi::{Helper, exchange};
 use super::function::{self, Emitter};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, Constant, Place, ValueId};
+use crate::compiler::ir::{Access, Area, Constant, MemoryLocation, ValueId};
 use crate::heap::layout::*;
 use crate::runtime::ClassId;
 use wasm_encoder::{BlockType, MemArg};
@@ -12,7 +12,7 @@ const DEEPER: i32 = lock::DEPTH_ONE as i32;
 
 impl Emitter<'_> {
     /// Pushes a place's address, but for its offset.
-    fn address(&mut self, place: Place, inputs: &[ValueId]) {
+    fn address(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
         self.get(inputs[0]);
         if let Some(&index) = inputs.get(1) {
             self.get(index);
@@ -23,13 +23,13 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn load(&mut self, place: Place, inputs: &[ValueId]) {
+    pub fn load(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
         let offset = self.around.heap + place.offset;
         self.address(place, inputs);
         function::load(&mut self.code(), place.access, offset);
     }
 
-    pub fn store(&mut self, place: Place, inputs: &[ValueId]) {
+    pub fn store(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
         let (&value, inputs) = inputs.split_last().expect("a store has a value");
         let offset = self.around.heap + place.offset;
         self.address(place, inputs);
@@ -45,7 +45,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn write_barrier(&mut self, place: Place, inputs: &[ValueId], value: ValueId) {
+    fn write_barrier(&mut self, place: MemoryLocation, inputs: &[ValueId], value: ValueId) {
         let (address, byte) = (self.scratch(0), self.scratch(1));
         let bitmap = MemArg { offset: (self.around.heap + BITMAP_START).into(), align: 0, memory_index: 0 };
         self.get(inputs[0]);

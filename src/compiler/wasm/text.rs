@@ -56,7 +56,9 @@ fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSe
     });
     let mut locals = NameMap::new();
     let all = ["top".into(), "fuel".into()].into_iter().chain(arguments).chain(scratch).chain(variables);
-    (0..).zip(all).for_each(|(index, name): (u32, String)| locals.append(index, &name));
+    for (index, name) in (0..).zip(all) {
+        locals.append(index, &name);
+    }
 
     let (mut functions, mut by_function, mut section) = (NameMap::new(), IndirectNameMap::new(), NameSection::new());
     functions.append(0, &runtime.classes.method_name(compilation.method));

@@ -91,7 +91,8 @@ impl Painter<'_> {
             };
             let claim = claims.add(walk.frame.location(&installed.layout, location), WordRole::Value, label);
             (claim.value, claim.variable) = (Some(graph.kind(value)), names.remove(&value));
-            claim.names = (graph.nodes[value].operation == Operation::Load(ir::Place::CLASS)).then_some(Named::Class);
+            claim.names =
+                (graph.nodes[value].operation == Operation::Load(ir::MemoryLocation::CLASS)).then_some(Named::Class);
         }
     }
 

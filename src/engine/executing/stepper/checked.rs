@@ -4,7 +4,7 @@
 //! optimiser can hide behind the right output. Here each access is held against its object's real class and length.
 
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, BinaryOp, Node, Operation, Place};
+use crate::compiler::ir::{Access, Area, BinaryOp, MemoryLocation, Node, Operation};
 use crate::engine::code::compiled::arithmetic::tidy;
 use crate::heap::layout::{RECORDS_START, ROOTS_START};
 use crate::heap::{Cell, Ref, Value};
@@ -42,7 +42,7 @@ fn check_record(runtime: &Runtime, record: Value) -> Result<(), String> {
     require(class_with_record(runtime, Cell(record.0 as u32)).is_some(), || "reads what is no class record".into())
 }
 
-fn check_object(runtime: &Runtime, place: Place, object: Ref, index: i32) -> Result<(), String> {
+fn check_object(runtime: &Runtime, place: MemoryLocation, object: Ref, index: i32) -> Result<(), String> {
     let heap = &runtime.heap;
     if object.is_null() {
         return require(!place.needs_object(), || "dereferences null".into());
@@ -61,6 +61,8 @@ fn check_object(runtime: &Runtime, place: Place, object: Ref, index: i32) -> Res
         (_, Some(field)) => require(runtime.is_subtype(class, runtime.classes.field(field).class), || {
             format!("reaches the field {} of a {}, which has none", runtime.classes.field_info(field).name, name())
         }),
-        _ => require(place != Place::LENGTH || element.is_some(), || format!("reads the length of a {}", name())),
+        _ => require(place != MemoryLocation::LENGTH || element.is_some(), || {
+            format!("reads the length of a {}", name())
+        }),
     }
 }
