@@ -1,7 +1,7 @@
 //! Lowering: the last pass spells out allocation, subtype tests and dispatch as loads, stores and comparisons.
 //!
-//! Until now each was one operation, because that is what the optimiser can reason about: it can remove a `new`, but not
-//! a bump of a pointer. Here each gets an [`Expansion`], which is its fast path:
+//! Up to here each is one operation, because that is what the optimiser can reason about: it can remove a `new`, but
+//! not a bump of a pointer. Now each gets an [`Expansion`], which is its fast path:
 //!
 //! ```text
 //! v7 = call.virtual Shape::area(v1)

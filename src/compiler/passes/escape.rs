@@ -4,9 +4,9 @@
 //! can lock it, its locks go too. Frame states may still mention it, so each safepoint gets the recipe from which
 //! deoptimisation can make it.
 //!
-//! The analysis is optimistic. It interprets the whole method abstractly, as if every candidate were removed, which also
-//! settles objects that refer to each other. Any that turn out to escape are struck off, and it tries again. The graph
-//! changes only after an iteration in which nothing escaped.
+//! The analysis is optimistic. It interprets the whole method abstractly, as if every candidate were removed, which
+//! also settles objects that refer to each other. Any that turn out to escape are struck off, and it tries again. The
+//! graph changes only after an iteration in which nothing escaped.
 
 use super::Optimiser;
 use super::fold;

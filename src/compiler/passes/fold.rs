@@ -1,7 +1,7 @@
 //! Constant folding and algebra. The graph builder folds each node as it makes it, and value numbering folds again.
 //!
-//! A rule returns a value that exists already, or a constant, or else rewrites the operation and its inputs in place. It
-//! never adds a node to a block. Each is tested by a case in `tests/ir/numbering.ir`.
+//! A rule returns a value that exists already, or a constant, or else rewrites the operation and its inputs in place.
+//! It never adds a node to a block. Each is tested by a case in `tests/ir/numbering.ir`.
 
 use crate::classfile::Kind;
 use crate::compiler::ir::{

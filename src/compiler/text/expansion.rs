@@ -5,10 +5,17 @@ use crate::classfile::Kind;
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::lowering::{Address, Expansion, Step, Word, WordTest};
 
-/// A line for each step. `input` gives the text of one of the operation's inputs.
-pub(super) fn lines(known: Knowledge, expansion: &Expansion, input: &dyn Fn(usize) -> String) -> Vec<String> {
+/// A line for each step, and one that starts with `ending` for the result. `input` spells an input of the operation.
+pub(super) fn lines(
+    known: Knowledge,
+    expansion: &Expansion,
+    input: &dyn Fn(usize) -> String,
+    ending: &str,
+) -> Vec<String> {
+    const INDENT: &str = "      ";
     let mut printer = Printer { known, input, lines: Vec::new() };
-    printer.steps(&expansion.steps, "      ");
+    printer.steps(&expansion.steps, INDENT);
+    printer.lines.push(format!("{INDENT}{ending} {}", printer.word(expansion.result)));
     printer.lines
 }
 

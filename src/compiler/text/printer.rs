@@ -85,7 +85,9 @@ impl<'a> Listing<'a> {
                 let line = self.line(text, node.safepoint, Some(node.origin));
                 lines.push(IrLine { node: Some(value.raw()), ..line });
                 if let Some(expansion) = self.expansions.and_then(|expansions| expansions.get(&value)) {
-                    let steps = expansion::lines(self.known, expansion, &|index| self.input(value, index));
+                    let is_call = matches!(node.operation, Operation::Call(_));
+                    let ending = if is_call { "call".into() } else { format!("{} =", self.value(value)) };
+                    let steps = expansion::lines(self.known, expansion, &|index| self.input(value, index), &ending);
                     lines.extend(steps.into_iter().map(|step| self.line(step, None, Some(node.origin))));
                 }
             }

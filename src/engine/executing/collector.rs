@@ -66,7 +66,8 @@ impl Collector {
         let mut moved = roots.into_iter();
         map_roots(&mut |root| moved.next().unwrap_or(root));
 
-        // A bytecode has one price however much it allocates. The rest is paid here, or a step limit would limit nothing.
+        // A bytecode has one price however much it allocates. The rest is paid here, or a step limit would limit
+        // nothing.
         let copied = if major && !runtime.heap.is_stressed() { collected.used_after } else { 0 };
         let walked = if runtime.heap.is_stressed() { 0 } else { stacks.frames.saturating_sub(ORDINARY_FRAMES) };
         threads.note_collection(stacks);

@@ -40,7 +40,8 @@ impl Native {
         Native { body, is_leaf: true }
     }
 
-    /// A leaf for a method that has bytecode. If it returns any error, such as [`NativeCall::decline`], the bytecode runs.
+    /// A leaf for a method that has bytecode. If it returns any error, such as [`NativeCall::decline`], the bytecode
+    /// runs.
     pub const fn intrinsic(body: NativeFn) -> Native {
         Native::leaf(body)
     }
@@ -64,7 +65,8 @@ pub struct NativeTable {
 }
 
 impl NativeTable {
-    /// Adds methods of a class such as `java/lang/Object`. Each is spelt `wait0(J)V`, or just `wait0` for all overloads.
+    /// Adds methods of a class such as `java/lang/Object`. Each is spelt `wait0(J)V`, or just `wait0` for all
+    /// overloads.
     pub fn add(&mut self, class: &'static str, methods: impl IntoIterator<Item = (&'static str, Native)>) {
         for (method, native) in methods {
             self.classes.entry(class).or_default().push((method, self.natives.len() as NativeId));

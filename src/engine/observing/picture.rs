@@ -1,7 +1,8 @@
 //! What each word of the stack means: the layout dump, the workbench's pictures, and the ownership check.
 //!
 //! Each frame claims its words by itself, from its own registers and its code's maps. Nothing here knows where a frame
-//! ought to be, so a frame that has been laid out wrongly is drawn wrongly, and its claims collide with its neighbour's.
+//! ought to be, so a frame that has been laid out wrongly is drawn wrongly, and its claims collide with its
+//! neighbour's.
 
 use super::variables;
 use crate::classfile::{Kind, Liveness, SlotKind};

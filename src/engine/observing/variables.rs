@@ -39,7 +39,8 @@ pub(super) fn of_compiled(
                 name(value, variable(runtime, frame.method, local, frame.bci));
             }
         }
-        // A variable that has been read for the last time is in no frame state, though its value may be an operand still.
+        // A variable that has been read for the last time is in no frame state, though its value may be an operand
+        // still.
         for here in installed.chain_at(at) {
             let earlier = graph.assignments.iter().filter(|it| it.from.site == here.site && it.from.bci <= here.bci);
             for last in earlier.clone().filter(|it| live.contains(&it.value)) {

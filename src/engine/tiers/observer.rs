@@ -1,4 +1,5 @@
-//! What OSR and deoptimisation tell whoever is watching. The pictures and events are all made on the other side of this.
+//! What OSR and deoptimisation tell whoever is watching. The pictures and events are all made on the other side of
+//! this.
 
 use super::invalidation::Cause;
 use super::live_values::LiveValue;

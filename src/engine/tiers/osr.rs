@@ -15,9 +15,10 @@
 //!
 //! The steps are to **read** the live locals and locks, to pop the frame, and to **rebuild** it as a compiled one.
 //!
-//! The middle picture is needed only where locals live in callee-saved registers. The VM cannot just read those, for its
-//! own code would be using them. So, as in Jikes RVM, the frame calls a *yieldpoint method* that saves them all, and they
-//! are read from its save area. They are bare words then, which the collector would not update, so collection is disabled.
+//! The middle picture is needed only where locals live in callee-saved registers. The VM cannot just read those, for
+//! its own code would be using them. So, as in Jikes RVM, the frame calls a *yieldpoint method* that saves them all,
+//! and they are read from its save area. They are bare words then, which the collector would not update, so collection
+//! is disabled.
 //!
 //! RVM-613 was a sanity check in that window: "does the yieldpoint method have `@BaselineSaveLSRegisters`?", asked
 //! through reflection. Here the question is a bit test, unless `--bug osr-annotation-gc` puts the reflection back.

@@ -5,6 +5,7 @@ mod deopt;
 mod inlining;
 mod ir_files;
 mod logs;
+mod lowering;
 mod optimiser;
 mod osr;
 mod tiers;

@@ -4,8 +4,8 @@
 //! | opcode: 16 | cost: 16 | four operands: 32 each |
 //! ```
 //!
-//! That is also how Rust lays out a `#[repr(u16)]` enum, with the cost in its padding. So the dispatch loop can match on
-//! the bytes where they lie.
+//! That is also how Rust lays out a `#[repr(u16)]` enum, with the cost in its padding. So the dispatch loop can match
+//! on the bytes where they lie.
 
 use crate::frames::{Pc, Slot};
 use crate::heap::Cell;

@@ -1,0 +1,96 @@
+//! What the last pass shows of allocation, subtype tests and dispatch.
+
+use crate::replay::{advance, replay_of};
+use crate::support::Java;
+use expect_test::expect;
+use siphon::events::EventBody;
+use siphon::vm::Breakpoints;
+
+const PROGRAM: &str = "
+    interface Shape { int sides(); }
+    static abstract class Solid { abstract int faces(); }
+    static class A extends Solid implements Shape { public int sides() { return 1; } int faces() { return 2; } }
+    static class B extends Solid implements Shape { public int sides() { return 3; } int faces() { return 4; } }
+    static class C extends Solid implements Shape { public int sides() { return 5; } int faces() { return 6; } }
+    static int byInterface(Shape shape) { return shape.sides(); }
+    static int byClass(Solid solid) { return solid.faces(); }
+    static Object instance() { return new A(); }
+    static long[] array(int length) { return new long[length]; }
+    static boolean isSolid(Object it) { return it instanceof Solid; }
+    static boolean isShape(Object it) { return it instanceof Shape; }
+    void main() {
+        Solid[] all = { new A(), new B(), new C() };
+        for (int i = 0; i < 6000; i++) {
+            byInterface((Shape) all[i % 3]);
+            byClass(all[i % 3]);
+            instance();
+            array(i % 5);
+            isSolid(all[i % 3]);
+            isShape(all[i % 3]);
+        }
+    }";
+
+#[test]
+fn each_lowered_operation_is_listed_with_its_steps() {
+    let mut replay = replay_of(&Java::source(PROGRAM));
+    advance(&mut replay, &Breakpoints::new());
+    let mut text = String::new();
+    for method in ["byInterface", "byClass", "instance", "array", "isSolid", "isShape"] {
+        let is_wanted =
+            |body: &EventBody| matches!(body, EventBody::Compile(it) if it.method == format!("Main::{method}"));
+        let index = replay.events().iter().position(|event| is_wanted(&event.body)).unwrap();
+        let [.., before, after] = &replay.listing(index).unwrap().passes[..] else { panic!("{method} has no passes") };
+        assert_eq!(after.pass, "lowering");
+        text += &format!("{method}:\n");
+        for line in after.lines.iter().filter(|&line| !before.lines.contains(line)) {
+            text += &format!("{}\n", line.text);
+        }
+    }
+    expect![[r#"
+        byInterface:
+              class = load v0@R3.class
+              entry = load class.itable
+              interface = load entry.interface
+              while interface != Main$Shape:
+                if interface == 0 take the slow path
+                entry = add entry, 8
+                interface = load entry.interface
+              entry = load entry.table
+              method = load entry.methods[0]
+              call method
+        byClass:
+              class = load v0@R3.class
+              method = load class.vtable[11]
+              call method
+        instance:
+              object = load [nursery top]
+              end = add object, 8
+              limit = load [nursery limit]
+              if limit <u end take the slow path
+              store [nursery top] = end
+              store object.class = Main$A
+              v1@R3 = object
+        array:
+              if 32766 <u v0@R3 take the slow path
+              end = shl v0@R3, 3
+              end = add end, 23
+              end = and end, -8
+              object = load [nursery top]
+              end = add object, end
+              limit = load [nursery limit]
+              if limit <u end take the slow path
+              store [nursery top] = end
+              store object.class = long[]
+              store object.length = v0@R3
+              v4@R3 = object
+        isSolid:
+              supertype = load v7@R3.display[1]
+              matches = supertype == Main$Solid
+              v8@R3 = matches
+        isShape:
+              supertype = load v7@R3.cache
+              if supertype != Main$Shape take the slow path
+              v8@R3 = 1
+    "#]]
+    .assert_eq(&text);
+}
