@@ -1,85 +1,18 @@
-// Runs the commands that the README and docs/ show, each page in a folder of its own.
-//
-//   ```sh              Every `siphon` or `node` line must succeed, and every `./x` line be one that `./x help` lists.
-//   ```console         After `$ COMMAND`, the lines shown must be printed, in order. `...` stands for anything.
-//                      The status is 0, unless `$ echo $?` follows.
-//   ```java Name.java  Writes that file, whatever the language.
+// The commands that the README and docs/ show, each page in a folder of its own.
 
-import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { checkout, folderWith, read, run, start, succeed } from "./installed.mjs";
+import { checkout, folderWith, read } from "./installed.mjs";
+import { follow, showsCommands } from "./transcript.mjs";
 
 const pages = ["README.md", ...readdirSync(join(checkout, "docs")).map((name) => `docs/${name}`)];
-const help = succeed(checkout, ["./x", "help"], { env: process.env });
 
-/** The commands of a block, each with its status and the lines shown after it. */
-function commandsOf(language, text) {
-  const commands = [];
-  for (const line of text.replace(/\\\n\s*/g, "").split("\n")) {
-    const last = commands.at(-1);
-    if (language === "sh") commands.push({ line: line.trim().replace(/\s+#.*/, ""), status: 0, shown: [] });
-    else if (line === "$ echo $?") last.status = undefined;
-    else if (line.startsWith("$ ")) commands.push({ line: line.slice(2), status: 0, shown: [] });
-    else if (last.status === undefined) last.status = Number(line);
-    else last.shown.push(line);
-  }
-  return commands;
-}
-
-function assertShown(command, shown, output) {
-  const squeeze = (text) => text.replace(/[ \t]+/g, " ").trim();
-  const printed = output.split("\n").map(squeeze);
-  let next = 0;
-  for (const line of shown.map(squeeze).filter((line) => line !== "" && line !== "...")) {
-    const pattern = new RegExp(
-      `^${line
-        .split(/ ?\.\.\. ?/)
-        .map(RegExp.escape)
-        .join(".*")}$`,
-    );
-    next = printed.findIndex((text, index) => index >= next && pattern.test(text)) + 1;
-    assert.ok(next > 0, `${command}\ndid not print\n${line}\nin\n${output.slice(0, 6000)}`);
-  }
-}
-
-async function check(t, folder, { line, status, shown }) {
-  const command = line.replace(/^(\.\/x|npx) siphon\b/, "siphon").replace(/^\.\/x serve\b/, "siphon serve");
-  if (command.startsWith("siphon serve")) {
-    const words = command
-      .replace(/--port \d+/, "")
-      .trim()
-      .split(/ +/)
-      .slice(1);
-    const [address] = (await start(t, folder, ...words, "--port", "0").line()).match(/http:\S+/);
-    assert.ok((await fetch(address)).ok);
-  } else if (command.startsWith("./x ")) {
-    // These would run this very test, or take many minutes.
-    const [, name, ...stages] = command.split(/ +/);
-    assert.match(help, new RegExp(`^  (\\w+, )?${name}\\b`, "m"));
-    for (const stage of name === "test" ? stages : []) assert.match(help, new RegExp(`^  test .* ${stage}\\b`, "m"));
-  } else if (/^(siphon|node) |\| siphon /.test(command)) {
-    const ended = run(folder, ["bash", "-o", "pipefail", "-c", `exec 2>&1; ${command}`], { maxBuffer: 1 << 28 });
-    assert.equal(ended.status, status, `${line}\n${ended.stdout.slice(0, 6000)}`);
-    assertShown(line, shown, ended.stdout);
-  }
-}
-
-for (const page of pages.filter((name) => name.endsWith(".md"))) {
-  const blocks = [...read(checkout, page).matchAll(/^ *```(\w*) *(\S*)\n(.*?)\n *```$/gms)];
-  if (!blocks.some(([, language]) => ["sh", "console"].includes(language))) continue;
+for (const page of pages.filter((name) => name.endsWith(".md") && showsCommands(read(checkout, name)))) {
   test(`${page} shows commands that work`, async (t) => {
     const folder = folderWith();
     for (const name of ["lessons", "tests/programs"])
       cpSync(join(checkout, name), join(folder, name), { recursive: true });
-    for (const [, language, file, text] of blocks) {
-      if (file) {
-        mkdirSync(dirname(join(folder, file)), { recursive: true });
-        writeFileSync(join(folder, file), `${text}\n`);
-      } else if (["sh", "console"].includes(language)) {
-        for (const command of commandsOf(language, text)) await check(t, folder, command);
-      }
-    }
+    await follow(t, folder, read(checkout, page));
   });
 }

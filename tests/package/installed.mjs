@@ -58,6 +58,10 @@ export function folderWith(files = {}) {
   return folder;
 }
 
+export function typeCheck(folder, file) {
+  succeed(folder, [join(checkout, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", file]);
+}
+
 export function read(...path) {
   return readFileSync(join(...path), "utf8");
 }

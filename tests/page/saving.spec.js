@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, main, test } from "./workbench.js";
 
 test("edits survive a reload, another lesson and a damaged link", async ({ bench, baseURL }) => {
@@ -108,21 +107,5 @@ test.describe(() => {
     await bench.press("Delete");
     await bench.reload();
     await expect(bench.ownPrograms).toHaveText(["Main"]);
-  });
-
-  test("edits that the first release saved open whole", async ({ bench, page }) => {
-    const stored = JSON.parse(readFileSync("tests/page/stored/edits-v1.json", "utf8"));
-    await page.addInitScript((entries) => {
-      if (!localStorage.seeded) Object.assign(localStorage, entries, { seeded: "yes" });
-    }, stored);
-    await bench.open();
-    await bench.reload();
-    await expect(bench.output).toHaveText("kept from before");
-    await expect(bench.button("SPARC")).toHaveAttribute("aria-pressed", "true");
-    await bench.pick("osr");
-    await expect(bench.editor).toContainText("// my note");
-    await bench.pick("inline-a-call");
-    await expect(bench.editor).toContainText("// my attempt");
-    expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("edits")))).toEqual([]);
   });
 });

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
 import { expect, main, program, test } from "./workbench.js";
 
@@ -47,13 +46,6 @@ test("a link names its event by what happened, with the stage, and says if that 
 
 test.describe(() => {
   test.use({ javac: true });
-
-  test("links that the first release made open at their moments", async ({ bench }) => {
-    for (const { fragment, headline } of JSON.parse(readFileSync("tests/page/stored/links-v1.json", "utf8"))) {
-      await bench.open(`./${fragment}`);
-      await expect(bench.headline).toContainText(headline);
-    }
-  });
 
   test("a link keeps its moment after an edit, and leads back to the receiver's own work", async ({
     bench,

@@ -20,6 +20,7 @@ mod packs;
 mod pragmas;
 mod programs;
 mod projects;
+mod released;
 mod replay;
 mod runtime;
 mod software;

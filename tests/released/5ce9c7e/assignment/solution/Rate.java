@@ -1,0 +1,3 @@
+class Rate {
+    static int of(int rate) { return rate; }
+}

@@ -1,0 +1,4 @@
+class Rate {
+    @org.vmmagic.pragma.NoInline
+    static int of(int rate) { return rate; }
+}

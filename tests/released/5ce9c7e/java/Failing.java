@@ -1,0 +1,3 @@
+public class Failing implements siphon.InlinePolicy {
+    public Decision decide(Site site) { throw new IllegalStateException("undecided"); }
+}
