@@ -4,6 +4,9 @@ const port = Number(process.env.SIPHON_TEST_PORT ?? 4173);
 // The site is served under a path, as a course's pages would serve it.
 const baseURL = `http://localhost:${port}/course/siphon/`;
 
+const chromium = (executablePath: string | undefined) =>
+  ({ browserName: "chromium", serviceWorkers: "block", launchOptions: { executablePath } }) as const;
+
 export default defineConfig({
   testDir: "tests/page",
   // Every page that is edited starts a javac of its own, so more at once would only share the cores of a small machine.
@@ -23,13 +26,10 @@ export default defineConfig({
   projects: [
     {
       name: "chromium",
-      testIgnore: "webkit.spec.js",
-      use: {
-        browserName: "chromium",
-        serviceWorkers: "block",
-        launchOptions: { executablePath: process.env.CHROMIUM },
-      },
+      testIgnore: ["webkit.spec.js", "whole-path.spec.js"],
+      use: chromium(process.env.CHROMIUM_SHELL || process.env.CHROMIUM),
     },
+    { name: "whole-chromium", testMatch: "whole-path.spec.js", use: chromium(process.env.CHROMIUM) },
     {
       name: "firefox",
       testMatch: "whole-path.spec.js",

@@ -5,6 +5,8 @@ caller_folder=$PWD
 root=$(cd "$(dirname "$0")" && pwd)
 cd "$root"
 . tools/setup.sh
+. tools/jobs.sh
+. tools/stages.sh
 
 usage() {
     cat <<'END'
@@ -12,6 +14,7 @@ Usage: ./x COMMAND
 
   serve [--port N]   Build, then serve the workbench on localhost
   test [STAGE...]    Run every check, or some of: format lint types native wasm page package
+  test quick         The checks for daily work: format, most of lint and most of native
   build              Build pkg/: the wasm, the class-library packs and the site
   bench [ARGS...]    Run the benchmarks (./x bench --help)
   siphon ARGS...     Build if stale, then run the command line
@@ -99,81 +102,6 @@ siphon() {
     program=$root/$(node -p 'require("./package.json").bin.siphon')
     cd "$caller_folder"
     exec node "$program" "$@"
-}
-
-test_format() { cargo fmt --check; }
-
-test_lint() {
-    cargo clippy --locked --all-targets -- --deny warnings
-    cargo clippy --locked --all-targets --target $wasm_target -- --deny warnings
-    use_node_modules
-    npm run --silent lint
-}
-
-test_types() {
-    wasm
-    use_node_modules
-    npm run --silent check
-}
-
-test_native() {
-    packs
-    cargo test --locked --no-fail-fast
-}
-
-# wasm_tests TARGET VARIABLE=VALUE...
-wasm_tests() {
-    env WASM_BINDGEN_TEST_TIMEOUT=1200 "${@:2}" cargo test --locked --target $wasm_target --profile "$profile" --test "$1"
-}
-
-# Checks that one program runs alike natively and under Node, and leaves the record for tests/browser/determinism.rs.
-compare_hosts() {
-    local record=target/determinism program=tests/programs/runtime/Unrepeatable.java
-    mkdir -p $record
-    cargo run --locked --quiet -- run --trace $record/native.jsonl $program >$record/native.out
-    node pkg/js/bin.js run --trace $record/node.jsonl $program >$record/node.out
-    cmp $record/native.out $record/node.out
-    cmp $record/native.jsonl $record/node.jsonl
-}
-
-test_wasm() {
-    vm
-    compare_hosts
-    use_browsers
-    progress "Under Node"
-    wasm_tests node NODE_ARGS="--import=$root/tests/node/fetch.mjs"
-    if has chromedriver; then
-        progress "In Chromium"
-        wasm_tests browser CHROMEDRIVER="$(command -v chromedriver)"
-    else
-        progress "Skipping Chromium: chromedriver is not on the path"
-    fi
-    progress "In Firefox"
-    wasm_tests browser GECKODRIVER="$(command -v geckodriver)"
-}
-
-test_page() {
-    build
-    use_browsers
-    npm run --silent test:page
-}
-
-test_package() {
-    build
-    use_browsers
-    use_oldest_node
-    npm run --silent test:package
-}
-
-run_tests() {
-    [ $# -gt 0 ] || set -- format lint types native wasm page package
-    for stage; do has "test_$stage" || fail "there is no test stage '$stage'. See ./x help"; done
-    for stage; do
-        local started=$SECONDS
-        progress "Testing: $stage"
-        "test_$stage"
-        progress "Passed: $stage, in $((SECONDS - started)) s"
-    done
 }
 
 command=${1:-help}

@@ -90,10 +90,12 @@ use_oldest_node() {
     export OLDEST_NODE
 }
 
-# Sets CHROMIUM where the system has one. conda-forge has Firefox only.
+# Sets CHROMIUM and CHROMIUM_SHELL where the system has them. conda-forge has Firefox only.
 use_chromium() {
     CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)}
-    export CHROMIUM
+    # The same engine without a browser's windows, each of which takes a second to draw.
+    CHROMIUM_SHELL=${CHROMIUM_SHELL:-$(command -v chromium-headless-shell || true)}
+    export CHROMIUM CHROMIUM_SHELL
 }
 
 use_browsers() {

@@ -3,6 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod backends;
+mod comparison;
 mod course;
 mod determinism;
 mod tiers;

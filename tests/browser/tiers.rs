@@ -1,11 +1,10 @@
 //! Inlining, OSR and deoptimisation, from source, on both conventions.
 
+use crate::comparison::ARCHES;
 use crate::course::{compile, run};
 use siphon::events::{EventBody, InlineEvent};
-use siphon::vm::{Arch, Backend, Settings, Vm};
+use siphon::vm::{Backend, Settings, Vm};
 use wasm_bindgen_test::wasm_bindgen_test;
-
-const ARCHES: [Arch; 2] = [Arch::Ppc64, Arch::Sparc];
 
 fn calls_of<'a>(vm: &'a Vm, callee: &'a str) -> impl Iterator<Item = &'a InlineEvent> {
     vm.events().iter().filter_map(move |event| match &event.body {
@@ -47,7 +46,8 @@ async fn shapes_rises_into_compiled_code_and_falls_back_out() {
 
 #[wasm_bindgen_test]
 async fn the_pragma_holds_under_every_loader() {
-    let program = compile("PragmaAcrossLoaders.java", include_str!("../programs/tiers/PragmaAcrossLoaders.java")).await;
+    let source = include_str!("../programs/tiers/PragmaAcrossLoaders.java");
+    let program = compile("PragmaAcrossLoaders.java", source).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
         assert_eq!(output, include_str!("../programs/tiers/PragmaAcrossLoaders.out"));

@@ -1,8 +1,10 @@
-//! The browser's tests, under Node. `./x test wasm` runs these with `fetch.mjs` loaded.
+//! Siphon as WebAssembly under Node. `./x test wasm` runs these with `globals.mjs` loaded.
 
 #![cfg(target_arch = "wasm32")]
 
-#[path = "../browser/backends.rs"]
 mod backends;
+#[path = "../browser/comparison.rs"]
+mod comparison;
 #[path = "../browser/course.rs"]
 mod course;
+mod host_javac;

@@ -1,0 +1,53 @@
+//! The whole comparison of the two back ends. Each browser repeats a part of it.
+
+#[path = "../suite/generator/programs/mod.rs"]
+mod programs;
+
+use crate::comparison::{ARCHES, EAGER, compare, compare_programs};
+use crate::course::finish;
+use crate::host_javac::compile;
+use siphon::vm::{Backend, Settings};
+use wasm_bindgen_test::wasm_bindgen_test;
+
+compare_programs! { "backends": EveryOperation LeavingAndReturning UnusedResults }
+
+compare_programs! { "compiler":
+    AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt
+    OsrHoldingLock SafeOnlyBelowATest SecondImplementor UnseenLoopExit
+}
+
+compare_programs! { "language":
+    ArrayRules CompactCollections ExceptionFlow GeneratedCode HandleCombinators MemoryAndStack NumericEdges
+    PoolsAndVirtual ReflectAndProxy ShapesAndPatterns StackShapes StreamPipelines TextAndNumbers ThreadBasics
+}
+
+#[wasm_bindgen_test]
+async fn the_step_limit_acts_at_the_same_return() {
+    let source = include_str!("../programs/runtime/WorkOnTheWayBack.java");
+    let program = compile("WorkOnTheWayBack.java", source).await;
+    for (way, arch) in ["return", "throw", "compute"].into_iter().zip(ARCHES.into_iter().cycle()) {
+        let mut settings = Settings { arch, max_steps: Some(20_000_000), ..Settings::default() };
+        for flag in format!("{EAGER} -Xss8m -Dway={way}").split_whitespace() {
+            settings.apply_flag(flag).unwrap();
+        }
+        let (.., stepped) = finish(&program, Settings { backend: Backend::Stepper, ..settings.clone() }).await;
+        let (.., emitted) = finish(&program, settings).await;
+        assert!(emitted.steps_in_wasm() > 0 && (20_000_000..20_140_000).contains(&stepped.cost()), "{way}");
+        assert_eq!(emitted.cost(), stepped.cost(), "{way}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn random_programs() {
+    const BATCH: u64 = 10;
+    const STRESS: [&str; 5] = ["", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=0", "-XX:+ScavengeALot", "-Xmn64k"];
+    let flags = "-XX:CompileThreshold=12 -XX:Tier4BackEdgeThreshold=50 -XX:WasmThreshold=1 \
+        -XX:CompileCommand=compileonly,P*::* -XX:CompileCommand=compileonly,*::invokeExact_MT";
+    let batches = option_env!("SIPHON_BATCHES").map_or(5, |count| count.parse().unwrap());
+    for batch in 0..batches {
+        let seeds = batch * BATCH..(batch + 1) * BATCH;
+        let program = compile("Main.java", &programs::batch(seeds.clone())).await;
+        let stress = STRESS[batch as usize % STRESS.len()];
+        compare(&format!("seeds {seeds:?}"), &program, ARCHES[batch as usize % 2], &format!("{flags} {stress}")).await;
+    }
+}
