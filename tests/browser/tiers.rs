@@ -21,10 +21,10 @@ fn assert_kept_out_by_its_pragma<'a>(sites: impl Iterator<Item = &'a InlineEvent
 
 #[wasm_bindgen_test]
 async fn shapes_rises_into_compiled_code_and_falls_back_out() {
-    let program = compile("Shapes.java", include_str!("../programs/tiers/Shapes.java")).await;
+    let program = compile("Shapes.java", include_str!("../../lessons/01-whole-story/Shapes.java")).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
-        assert_eq!(output, include_str!("../programs/tiers/Shapes.out"));
+        assert_eq!(output, include_str!("../programs/lessons/Shapes.out"));
         assert_eq!(vm.notice(), None, "the compiled code ran as WebAssembly");
 
         assert!(calls_of(&vm, "Shapes::total").any(|site| site.inlined && site.caller == "Shapes::main"));
@@ -46,11 +46,11 @@ async fn shapes_rises_into_compiled_code_and_falls_back_out() {
 
 #[wasm_bindgen_test]
 async fn the_pragma_holds_under_every_loader() {
-    let source = include_str!("../programs/tiers/PragmaAcrossLoaders.java");
+    let source = include_str!("../../lessons/11-bug-pragma-loader/PragmaAcrossLoaders.java");
     let program = compile("PragmaAcrossLoaders.java", source).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
-        assert_eq!(output, include_str!("../programs/tiers/PragmaAcrossLoaders.out"));
+        assert_eq!(output, include_str!("../programs/lessons/PragmaAcrossLoaders.out"));
         for loader in ["app", "sharing", "bundling"] {
             let under_loader = |site: &&InlineEvent| site.callee_loader == loader;
             assert_kept_out_by_its_pragma(calls_of(&vm, "PragmaAcrossLoaders$Worker::kept").filter(under_loader));

@@ -7,7 +7,7 @@ import { bin, checkout, folderWith, installed, oldestNode, read, run, start, suc
 const program = (name) => read(checkout, "tests", "programs", name);
 
 test("Shapes.java compiles and runs, with the same trace on the oldest Node and on either back end", () => {
-  const folder = folderWith({ "Shapes.java": program("tiers/Shapes.java") });
+  const folder = folderWith({ "Shapes.java": read(checkout, "lessons/01-whole-story/Shapes.java") });
   const runs = {
     "a.jsonl": [bin, "run"],
     "b.jsonl": [oldestNode, bin, "run"],
@@ -15,7 +15,7 @@ test("Shapes.java compiles and runs, with the same trace on the oldest Node and 
   };
   for (const [trace, command] of Object.entries(runs)) {
     const ended = run(folder, [...command, "--trace", trace, "Shapes.java"]);
-    assert.deepEqual(ended, { status: 0, stdout: program("tiers/Shapes.out"), stderr: "" });
+    assert.deepEqual(ended, { status: 0, stdout: program("lessons/Shapes.out"), stderr: "" });
     assert.ok(read(folder, trace) === read(folder, "a.jsonl"), `${trace} differs`);
   }
   assert.match(read(folder, "a.jsonl"), /"kind":"deopt"/);

@@ -11,8 +11,7 @@ const pages = ["README.md", ...readdirSync(join(checkout, "docs")).map((name) =>
 for (const page of pages.filter((name) => name.endsWith(".md") && showsCommands(read(checkout, name)))) {
   test(`${page} shows commands that work`, async (t) => {
     const folder = folderWith();
-    for (const name of ["lessons", "tests/programs"])
-      cpSync(join(checkout, name), join(folder, name), { recursive: true });
+    cpSync(join(checkout, "lessons"), join(folder, "lessons"), { recursive: true });
     await follow(t, folder, read(checkout, page));
   });
 }

@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { chromium, firefox } from "@playwright/test";
-import { checkout, folderWith, installed, oldestNode, read, succeed } from "./installed.mjs";
+import { checkout, folderWith, installed, oldestNode, read, succeed, typeCheck } from "./installed.mjs";
 
-const shapes = read(checkout, "tests/programs/tiers/Shapes.java");
+const shapes = read(checkout, "lessons/01-whole-story/Shapes.java");
 
 /** This runs in another process or in a page, so it uses nothing from around it. */
 async function exercise([address, shapes]) {
@@ -33,7 +33,7 @@ async function exercise([address, shapes]) {
 }
 
 const expected = {
-  shapes: [0, read(checkout, "tests/programs/tiers/Shapes.out"), true],
+  shapes: [0, read(checkout, "tests/programs/lessons/Shapes.out"), true],
   stopped: "TimeoutError",
   echo: "234",
   wrong: [1, 1],
@@ -149,5 +149,5 @@ test("the API's types tell one kind of event from another", () => {
       // @ts-expect-error
       await run({ files: {}, settings: { arch: "x86" } });`,
   });
-  succeed(folder, [join(checkout, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.ts"]);
+  typeCheck(folder, "use.ts");
 });

@@ -43,7 +43,8 @@ fn runs_every_opcode() {
     let java = Java::from(program(&listing("EveryOpcode")));
     for arch in ARCHES {
         for flags in ["-Xint", "", "-XX:+DeoptimizeALot -XX:+VerifyStack"] {
-            java.clone().arch(arch).flags(flags).run().matches("bytecode/EveryOpcode");
+            let run = java.clone().arch(arch).flags(flags).run().matches("bytecode/EveryOpcode");
+            assert_eq!(run.has_compiled_its_own(), flags != "-Xint", "with `{flags}`");
         }
     }
 }

@@ -93,7 +93,7 @@ fn a_prompt_is_shown_before_its_answer_is_read() {
 
 #[test]
 fn the_trace_and_the_logs_tell_one_story() {
-    let folder = with_classes(Java::file("tiers/Shapes.java"));
+    let folder = with_classes(Java::file("lessons/Shapes.java"));
     let ended = folder.siphon("run --trace t.jsonl -XX:+PrintInlining -XX:+TraceDeoptimization Shapes.class");
     let trace = String::from_utf8(folder.files()["t.jsonl"].clone()).unwrap();
     let lines: Vec<Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -107,7 +107,7 @@ fn the_trace_and_the_logs_tell_one_story() {
 
     let deopts = lines.iter().filter(|line| line["kind"] == "deopt").count();
     assert_eq!(ended.out.matches("DEOPT UNPACKING").count(), deopts);
-    let result = std::fs::read_to_string(repository("tests/programs/tiers/Shapes.out")).unwrap();
+    let result = std::fs::read_to_string(repository("tests/programs/lessons/Shapes.out")).unwrap();
     let position = |text: &str| ended.out.find(text).unwrap_or_else(|| panic!("no {text:?} in\n{}", ended.out));
     assert!(position("Shapes::cost") < position("DEOPT UNPACKING"));
     assert!(position("DEOPT UNPACKING") < position(result.lines().last().unwrap()));
@@ -115,7 +115,7 @@ fn the_trace_and_the_logs_tell_one_story() {
 
 #[test]
 fn a_trace_that_is_cut_short_says_so() {
-    let folder = with_classes(Java::file("tiers/Shapes.java"));
+    let folder = with_classes(Java::file("lessons/Shapes.java"));
     assert_eq!(folder.siphon("run --trace t.jsonl --max-events 3 Shapes.class").status, 0);
     let trace = String::from_utf8(folder.files()["t.jsonl"].clone()).unwrap();
     assert!(trace.lines().count() == 5 && trace.lines().last().unwrap().contains(r#""kind":"truncated""#), "{trace}");

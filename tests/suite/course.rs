@@ -203,9 +203,9 @@ fn names_and_output_stay_text_in_every_format() {
 
 fn shapes_with_policy(body: &str) -> Run {
     let source = format!("class P implements siphon.InlinePolicy {{ public Decision decide(Site site) {{ {body} }} }}");
-    let (mut vm, host) = Java::file("tiers/Shapes.java").start();
+    let (mut vm, host) = Java::file("lessons/Shapes.java").start();
     vm.set_policy(Java::named("P", &source).program);
-    Run::finish(vm, host).matches("tiers/Shapes.java")
+    Run::finish(vm, host).matches("lessons/Shapes.java")
 }
 
 fn decisions<'a>(run: &'a Run, callee: &str) -> Vec<(bool, &'a str)> {

@@ -37,7 +37,7 @@ fn decisions_in(java: &Java, caller: &str) -> Vec<InlineEvent> {
 
 #[test]
 fn one_class_under_two_loaders_has_two_identities() {
-    let run = Java::file("tiers/PragmaAcrossLoaders.java").run();
+    let run = Java::file("lessons/PragmaAcrossLoaders.java").run();
     let (mut defined, mut called) = (Vec::new(), Vec::new());
     for body in run.events() {
         match body {

@@ -1,6 +1,6 @@
 //! OpenJDK's javac on Siphon makes what it makes on HotSpot.
 
-use crate::support::{Java, jdk, repository};
+use crate::support::{Java, jdk, source_of};
 use siphon::host::MemoryHost;
 use siphon::vm::{Compiled, Files, Javac, JavacStatus, Severity, Source};
 
@@ -19,13 +19,12 @@ fn compile(javac: &mut Javac, name: &str, text: &str, class_path: &Files) -> Com
 fn class_files_are_byte_for_byte_those_of_the_pinned_javac() {
     let mut javac = Javac::new(jdk());
     for path in [
-        "tiers/Shapes.java",
-        "tiers/DeoptUnderHandle.java",
+        "lessons/Shapes.java",
+        "lessons/DeoptUnderHandle.java",
         "language/ShapesAndPatterns.java",
         "language/CompactCollections.java",
     ] {
-        let text = std::fs::read_to_string(repository("tests/programs").join(path)).unwrap();
-        let compiled = compile(&mut javac, path, &text, &Files::new());
+        let compiled = compile(&mut javac, path, &source_of(path), &Files::new());
         assert_eq!(compiled.classes, Java::file(path).program.files, "{path}: {:?}", compiled.diagnostics);
     }
 }

@@ -89,7 +89,7 @@ fn booting_and_the_lessons_need_only_the_boot_pack() {
         scratch.write(&format!("packs/{name}"), std::fs::read(NativeHost::packs_directory().join(name)).unwrap());
     }
     for main in ["Shapes", "DeoptUnderHandle", "PragmaAcrossLoaders"] {
-        for (name, bytes) in Java::file(&format!("tiers/{main}.java")).program.files {
+        for (name, bytes) in Java::file(&format!("lessons/{main}.java")).program.files {
             scratch.write(&format!("{main}/{name}"), bytes);
         }
         let ended = scratch.run(scratch.command(&format!("run --main {main} {main}")).env("SIPHON_PACKS", "packs"));

@@ -46,6 +46,7 @@ fn the_limit_acts_while_a_deep_stack_returns_or_throws() {
             let run = way_back(way).arch(arch).flags(tier).run();
             assert_eq!((run.failure().kind, &*run.out), (FailureKind::Limit, "at the bottom\n"));
             assert!(run.vm.cost() - LIMIT < MOST_OVERRUN, "{way} with {tier} cost {}", run.vm.cost());
+            assert_eq!(run.has_compiled_its_own(), tier != "-Xint", "{way} with {tier}");
         }
     }
 }

@@ -62,7 +62,7 @@ fn waiting_for_a_pack_changes_nothing() {
 fn a_policy_may_wait_for_a_pack_too() {
     let source = "class P implements siphon.InlinePolicy { public Decision decide(Site site) {
         return Decision.inline(java.time.DayOfWeek.of(1) + \" \" + java.util.BitSet.valueOf(new long[1])); } }";
-    check(&Java::file("tiers/Shapes.java"), Some(&Java::named("P", source).program));
+    check(&Java::file("lessons/Shapes.java"), Some(&Java::named("P", source).program));
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn a_look_alike_draws_a_warning_that_names_the_import() {
 
 /// For each decision about `Worker.kept`: its loader, the pragma's loader, and whether it was inlined.
 fn decisions_on_kept(bugs: &[Bug]) -> Vec<(String, String, bool)> {
-    let path = "tiers/PragmaAcrossLoaders.java";
+    let path = "lessons/PragmaAcrossLoaders.java";
     let run = Java::file(path).with(|settings| settings.bugs = bugs.to_vec()).run().matches(path);
     let decisions = run.events().filter_map(|event| match event {
         EventBody::Inline(it) if it.callee.ends_with("::kept") => {

@@ -9,7 +9,8 @@ macro_rules! programs {
         fn $name() {
             let path = concat!($folder, "/", stringify!($name), ".java");
             for arch in ARCHES {
-                Java::file(path).arch(arch).run().matches(path);
+                let run = Java::file(path).arch(arch).run().matches(path);
+                assert!($folder != "compiler" || run.has_compiled_its_own(), "nothing was compiled on {arch}");
             }
         }
     )*};

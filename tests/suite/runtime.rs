@@ -4,11 +4,14 @@ use crate::support::{ARCHES, Java, Run};
 use siphon::events::EventBody;
 use siphon::vm::{Arch, FailureKind};
 
-fn as_on_hotspot(name: &str, flags: &str) {
+fn as_on_hotspot(name: &str, flags: &str) -> [Run; 2] {
     let path = format!("runtime/{name}.java");
-    for arch in ARCHES {
-        Java::file(&path).arch(arch).flags(flags).run().matches(&path);
-    }
+    ARCHES.map(|arch| Java::file(&path).arch(arch).flags(flags).run().matches(&path))
+}
+
+#[track_caller]
+fn compiled_as_on_hotspot(name: &str, flags: &str) {
+    assert!(as_on_hotspot(name, flags).iter().all(Run::has_compiled_its_own));
 }
 
 #[test]
@@ -38,7 +41,7 @@ fn a_full_heap_is_a_catchable_error() {
 
 #[test]
 fn a_full_heap_is_catchable_where_compiled_code_has_left_objects_out() {
-    as_on_hotspot("FullHeapInCompiledCode", "-Xmx16m");
+    compiled_as_on_hotspot("FullHeapInCompiledCode", "-Xmx16m");
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn frames_whose_objects_cannot_be_made_give_up_their_locks_and_throw() {
 
 #[test]
 fn discarded_code_lets_its_constants_die() {
-    as_on_hotspot(
+    compiled_as_on_hotspot(
         "DiscardedCode",
         "-Xmx64m -XX:CompileThreshold=20 -XX:Tier3InvocationThreshold=1 -XX:Tier4BackEdgeThreshold=10",
     );
@@ -80,7 +83,7 @@ fn discarded_code_lets_its_constants_die() {
 
 #[test]
 fn a_nan_has_the_same_bits_by_every_route_and_in_every_tier() {
-    Java::file("runtime/NanBits.java").run().matches("runtime/NanBits.java");
+    assert!(Java::file("runtime/NanBits.java").run().matches("runtime/NanBits.java").has_compiled_its_own());
 }
 
 #[test]

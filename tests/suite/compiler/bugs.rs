@@ -1,7 +1,7 @@
 //! RVM-613 and JDK-7009361: mended by default, and back on a switch. RVM-333 is with the pragmas' tests.
 
 use super::{deopts, entries};
-use crate::support::{Java, Run, assembler, host_with_library_class};
+use crate::support::{Java, Run, assembler, host_with_library_class, source_of};
 use siphon::events::{EventBody, Rule, ValueOrigin, ViolationEvent};
 use siphon::vm::{Arch, Bug, DeoptRule, FailureKind, Jdk, Vm};
 
@@ -14,7 +14,7 @@ fn violation(run: &Run, rule: Rule) -> &ViolationEvent {
     }
 }
 
-const OSR: &str = "tiers/OsrWithoutGc.java";
+const OSR: &str = "lessons/OsrWithoutGc.java";
 
 #[test]
 fn osr_reads_the_save_area_without_loading_or_allocating() {
@@ -72,7 +72,7 @@ fn with_room_in_the_young_generation_the_same_question_is_survived() {
     Java::file(OSR).flags("-Xmn16k").run().matches(OSR);
 }
 
-const HANDLE: &str = "tiers/DeoptUnderHandle.java";
+const HANDLE: &str = "lessons/DeoptUnderHandle.java";
 
 fn with_deopt_bug(java: Java) -> Java {
     java.arch(Arch::Sparc).with(|settings| settings.bugs = vec![Bug::DeoptLocals])
@@ -90,8 +90,8 @@ fn a_rebuilt_local_lands_on_the_callers_operand() {
 
 #[test]
 fn an_overwritten_reference_always_ends_the_run() {
-    let text = std::fs::read_to_string(crate::support::repository("tests/programs").join(HANDLE)).unwrap();
-    let text = text.replace("1000 + (int) sixTimes.invokeExact(x)", "\"text\".indexOf((int) sixTimes.invokeExact(x))");
+    let text = source_of(HANDLE)
+        .replace("1000 + (int) sixTimes.invokeExact(x)", "\"text\".indexOf((int) sixTimes.invokeExact(x))");
     violation(&with_deopt_bug(Java::named("DeoptUnderHandle", &text)).run(), Rule::FrameOverlap);
 }
 

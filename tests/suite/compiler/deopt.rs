@@ -61,7 +61,10 @@ fn a_handler_whose_class_was_never_needed_does_not_trap_for_ever() {
              catch (IllegalStateException e) { return 2; }
          }",
     );
-    assert!(traps(java).len() <= 2);
+    let run = checked(java);
+    let (compiled, traps) = (compilations(&run).len(), deopts(&run).len());
+    // One compilation more than there were traps: the last code lasts until the program ends.
+    assert!(traps <= 2 && compiled == traps + 1, "{compiled} compilations and {traps} traps");
 }
 
 #[test]

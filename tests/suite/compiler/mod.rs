@@ -32,11 +32,15 @@ fn program(members: &str) -> Java {
         .flags("-XX:CompileCommand=compileonly,Main::test")
 }
 
-/// Runs a program on both conventions, where it must print what the interpreter prints.
+/// Runs a program on both conventions, where it must reach the compiler and print what the interpreter prints.
 #[track_caller]
 fn checked(java: Java) -> Run {
     let expected = java.clone().flags("-Xint").run().out;
-    let [run, _] = ARCHES.map(|arch| java.clone().arch(arch).run().prints(&expected));
+    let [run, _] = ARCHES.map(|arch| {
+        let run = java.clone().arch(arch).run().prints(&expected);
+        assert!(!compilations(&run).is_empty() || !refusals(&run).is_empty(), "nothing reached the compiler on {arch}");
+        run
+    });
     run
 }
 

@@ -210,7 +210,8 @@ fn a_store_into_an_array_of_its_declared_class_needs_no_subtype_test() {
 fn nothing_is_hoisted_above_the_test_that_makes_it_safe() {
     let path = "compiler/SafeOnlyBelowATest.java";
     for flags in ["", "-XX:CompileThreshold=400 -XX:-UseOnStackReplacement", "-XX:-UseTypeProfile"] {
-        Java::file(path).flags("-XX:+VerifyGraph -XX:+VerifyAccesses").flags(flags).run().matches(path);
+        let run = Java::file(path).flags("-XX:+VerifyGraph -XX:+VerifyAccesses").flags(flags).run().matches(path);
+        assert!(run.has_compiled_its_own(), "with `{flags}`");
     }
 }
 

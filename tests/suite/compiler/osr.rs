@@ -52,7 +52,7 @@ fn loops_that_javac_never_writes_are_entered_or_refused() {
 #[test]
 fn shapes_rises_into_compiled_code_and_falls_back_out() {
     for arch in ARCHES {
-        let run = Java::file("tiers/Shapes.java").arch(arch).run().matches("tiers/Shapes.java");
+        let run = Java::file("lessons/Shapes.java").arch(arch).run().matches("lessons/Shapes.java");
         assert_eq!(entries(&run).iter().find(|it| !it.jdk).unwrap().method, "Shapes::main");
         let deopt = deopts(&run).into_iter().find(|it| it.explanation.ends_with("Shapes$Strip was loaded.")).unwrap();
         assert!(deopt.frames.iter().map(|frame| &frame.method).eq(["Shapes::main", "Shapes::total"]));

@@ -25,6 +25,19 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The source of a program under `tests/programs`. Its `lessons/` holds only outputs, and the sources are the lessons' own.
+pub fn source_of(path: &str) -> String {
+    let file = match path.strip_prefix("lessons/") {
+        Some(name) => {
+            let lessons = std::fs::read_dir(repository("lessons")).unwrap();
+            let mut places = lessons.map(|lesson| lesson.unwrap().path().join(name));
+            places.find(|file| file.exists()).unwrap_or_else(|| panic!("no lesson has {name}"))
+        }
+        None => repository("tests/programs").join(path),
+    };
+    std::fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+}
+
 /// The class library that all tests share. `./x` makes its packs if they are missing.
 pub fn jdk() -> &'static Jdk {
     static JDK: LazyLock<Jdk> = LazyLock::new(|| {
@@ -45,8 +58,7 @@ pub struct Java {
 impl Java {
     /// A file under `tests/programs`, whose main class has the file's name. `NAME.in` is its input.
     pub fn file(path: &str) -> Java {
-        let path = repository("tests/programs").join(path);
-        let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let (text, path) = (source_of(path), repository("tests/programs").join(path));
         let input = std::fs::read_to_string(path.with_extension("in")).unwrap_or_default();
         Java::named(&path.file_stem().unwrap().to_string_lossy(), &text).input(&input)
     }
@@ -146,6 +158,11 @@ impl Run {
             Status::Halted(failure) => failure,
             status => panic!("the run ended with {status:?}, after printing\n{}{}", self.out, self.err),
         }
+    }
+
+    /// Whether a method of the program was compiled. A test of compiled code proves nothing without that.
+    pub fn has_compiled_its_own(&self) -> bool {
+        self.events().any(|event| matches!(event, EventBody::Compile(it) if !it.jdk))
     }
 
     pub fn events(&self) -> impl Iterator<Item = &EventBody> {
