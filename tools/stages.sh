@@ -45,8 +45,8 @@ lint_all_but_wasm() {
 
 test_lint() {
     lint_all_but_wasm
-    # In the profile of the wasm's own build, whose macros are then compiled only once.
-    cargo clippy --locked --all-targets --target $wasm_target --profile "$profile" -- --deny warnings
+    # In the profile of the wasm's own build, whose macros are then compiled only once. The unit tests are native.
+    cargo clippy --locked --lib --bins --test '*' --target $wasm_target --profile "$profile" -- --deny warnings
 }
 
 test_types() { npm run --silent check; }
@@ -58,11 +58,11 @@ native_tests() {
     rm -rf "$packs" && mkdir -p "$packs"
     ln -s "$SIPHON_PACKS"/*.pack "$packs"
     SIPHON_PACKS=$(cd "$packs" && pwd)
-    # No test here waits on a clock, so these take only the time that other stages leave.
     # The unit tests need the crate compiled once more, and run too briefly to repay optimising it.
-    nice cargo test --locked --no-fail-fast --test '*' -- "$@" || status=1
-    nice cargo test --locked --lib --config profile.test.package.siphon.opt-level=0 || status=1
-    nice cargo test --locked --doc || status=1
+    cargo test --locked --lib --config profile.test.package.siphon.opt-level=0 || status=1
+    cargo test --locked --doc || status=1
+    # No test here waits on a clock, so these take only the time that other stages leave.
+    cargo test --locked --no-fail-fast --test '*' --config 'target."cfg(unix)".runner="nice"' -- "$@" || status=1
     return $status
 }
 

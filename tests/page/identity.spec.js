@@ -154,35 +154,39 @@ test("variables keep their names in compiled code, and a char and a boolean look
   for (const text of ["mark 'q'", "isTall true"]) await bench.sees(text);
 });
 
-test("a local that a rebuild had no value for is dead, and not zero", async ({ bench }) => {
-  await bench.open();
-  await bench.tab("Threads");
-  await expect(bench.frames).toContainText("args (dead)");
-  await expect(bench.frames).not.toContainText("args null");
-});
+test.describe(() => {
+  test.use({ javac: false });
 
-test("every frame in SPARC's ring is in the picture", async ({ bench, page }) => {
-  await bench.open("./?lesson=call-sparc&step=2");
-  const inRing = (await page.locator(".window text").allTextContents()).filter(Boolean).sort();
-  expect(inRing).toEqual(["#1", "#2", "#3", "VM"]);
-  for (const text of ["4 in use: #1 to #3, VM", "VM: its own code", "#3: call from the VM", "#2 Windows.main"])
-    await bench.sees(text);
-});
+  test("a local that a rebuild had no value for is dead, and not zero", async ({ bench }) => {
+    await bench.open();
+    await bench.tab("Threads");
+    await expect(bench.frames).toContainText("args (dead)");
+    await expect(bench.frames).not.toContainText("args null");
+  });
 
-test("a rebuild within a call shows no value for the arguments that were passed", async ({ bench }) => {
-  await bench.open();
-  const operands = bench.frames.locator(".picture").last().locator(".word", { hasText: "#1 stack" });
-  await expect(operands).toHaveText([/stack 01000$/]);
-  await bench.sees("passed arguments");
-});
+  test("every frame in SPARC's ring is in the picture", async ({ bench, page }) => {
+    await bench.open("./?lesson=call-sparc&step=2");
+    const inRing = (await page.locator(".window text").allTextContents()).filter(Boolean).sort();
+    expect(inRing).toEqual(["#1", "#2", "#3", "VM"]);
+    for (const text of ["4 in use: #1 to #3, VM", "VM: its own code", "#3: call from the VM", "#2 Windows.main"])
+      await bench.sees(text);
+  });
 
-test("the spare half of a long is not taken for a local without a value", async ({ bench }) => {
-  await bench.open("./?lesson=call-ppc64");
-  await bench.press("SPARC");
-  await expect(bench.frames.locator(".word", { hasText: "#1 local 1" })).toHaveText([/b 1099511627776$/]);
-});
+  test("a rebuild within a call shows no value for the arguments that were passed", async ({ bench }) => {
+    await bench.open();
+    const operands = bench.frames.locator(".picture").last().locator(".word", { hasText: "#1 stack" });
+    await expect(operands).toHaveText([/stack 01000$/]);
+    await bench.sees("passed arguments");
+  });
 
-test("the fields of a removed object have names", async ({ bench }) => {
-  await bench.open("./?lesson=vanishing");
-  await bench.sees("p.y 450000");
+  test("the spare half of a long is not taken for a local without a value", async ({ bench }) => {
+    await bench.open("./?lesson=call-ppc64");
+    await bench.press("SPARC");
+    await expect(bench.frames.locator(".word", { hasText: "#1 local 1" })).toHaveText([/b 1099511627776$/]);
+  });
+
+  test("the fields of a removed object have names", async ({ bench }) => {
+    await bench.open("./?lesson=vanishing");
+    await bench.sees("p.y 450000");
+  });
 });

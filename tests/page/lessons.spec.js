@@ -61,11 +61,15 @@ test("a step's line follows an edit, and a line that has gone is said to have", 
   await expect(page.getByText("this no longer happens")).toBeVisible();
 });
 
-test("the deoptimisation of lesson 13 is on the timeline, though its code is the JDK's", async ({ bench }) => {
-  await bench.open("./?lesson=bug-deopt-locals");
-  const moment = await bench.headline.textContent();
-  await bench.press("Previous event");
-  await bench.press("Next event");
-  await expect(bench.headline).toHaveText(moment);
-  await expect(bench.timeline.locator(".lane.selected")).toContainText("invokeExact_MT");
+test.describe(() => {
+  test.use({ javac: false });
+
+  test("the deoptimisation of lesson 13 is on the timeline, though its code is the JDK's", async ({ bench }) => {
+    await bench.open("./?lesson=bug-deopt-locals");
+    const moment = await bench.headline.textContent();
+    await bench.press("Previous event");
+    await bench.press("Next event");
+    await expect(bench.headline).toHaveText(moment);
+    await expect(bench.timeline.locator(".lane.selected")).toContainText("invokeExact_MT");
+  });
 });

@@ -26,7 +26,8 @@ async function inWebKit(visit, variables = {}) {
   const server = spawn("xvfb-run", ["-a", "-s", "-screen 0 1366x768x24", "WebKitWebDriver", `--port=${port}`], {
     detached: true,
     stdio: "ignore",
-    env: { ...process.env, ...variables },
+    // A virtual display has no GPU, and emulating one takes longer than all the rest of the test.
+    env: { ...process.env, WEBKIT_DISABLE_COMPOSITING_MODE: "1", ...variables },
   });
   try {
     await waitForServer(`http://127.0.0.1:${port}`, 60_000);
