@@ -24,6 +24,7 @@ run_overlapped() {
     waiting=$planned running= logs=$target_folder/logs
     rm -rf "$logs" && mkdir -p "$logs"
     trap interrupt_jobs EXIT
+    trap 'exit 130' INT
     while [ -n "$waiting$running" ]; do
         still_waiting=
         for job in $waiting; do
@@ -33,7 +34,7 @@ run_overlapped() {
         sleep 0.2
         collect_ended
     done
-    trap - EXIT
+    trap - EXIT INT
     [ -z "$failed" ] || { progress "Did not pass:$failed. The output is above, and in $logs" && exit 1; }
     progress "All passed, in $SECONDS s"
 }
