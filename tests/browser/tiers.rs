@@ -1,11 +1,10 @@
 //! Inlining, OSR and deoptimisation, from source, on both conventions.
 
+use crate::comparison::ARCHES;
 use crate::course::{compile, run};
 use siphon::events::{EventBody, InlineEvent};
-use siphon::vm::{Arch, Backend, Settings, Vm};
+use siphon::vm::{Backend, Settings, Vm};
 use wasm_bindgen_test::wasm_bindgen_test;
-
-const ARCHES: [Arch; 2] = [Arch::Ppc64, Arch::Sparc];
 
 fn calls_of<'a>(vm: &'a Vm, callee: &'a str) -> impl Iterator<Item = &'a InlineEvent> {
     vm.events().iter().filter_map(move |event| match &event.body {
@@ -22,10 +21,10 @@ fn assert_kept_out_by_its_pragma<'a>(sites: impl Iterator<Item = &'a InlineEvent
 
 #[wasm_bindgen_test]
 async fn shapes_rises_into_compiled_code_and_falls_back_out() {
-    let program = compile("Shapes.java", include_str!("../programs/tiers/Shapes.java")).await;
+    let program = compile("Shapes.java", include_str!("../../lessons/01-whole-story/Shapes.java")).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
-        assert_eq!(output, include_str!("../programs/tiers/Shapes.out"));
+        assert_eq!(output, include_str!("../programs/lessons/Shapes.out"));
         assert_eq!(vm.notice(), None, "the compiled code ran as WebAssembly");
 
         assert!(calls_of(&vm, "Shapes::total").any(|site| site.inlined && site.caller == "Shapes::main"));
@@ -47,10 +46,11 @@ async fn shapes_rises_into_compiled_code_and_falls_back_out() {
 
 #[wasm_bindgen_test]
 async fn the_pragma_holds_under_every_loader() {
-    let program = compile("PragmaAcrossLoaders.java", include_str!("../programs/tiers/PragmaAcrossLoaders.java")).await;
+    let source = include_str!("../../lessons/11-bug-pragma-loader/PragmaAcrossLoaders.java");
+    let program = compile("PragmaAcrossLoaders.java", source).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
-        assert_eq!(output, include_str!("../programs/tiers/PragmaAcrossLoaders.out"));
+        assert_eq!(output, include_str!("../programs/lessons/PragmaAcrossLoaders.out"));
         for loader in ["app", "sharing", "bundling"] {
             let under_loader = |site: &&InlineEvent| site.callee_loader == loader;
             assert_kept_out_by_its_pragma(calls_of(&vm, "PragmaAcrossLoaders$Worker::kept").filter(under_loader));
