@@ -1,8 +1,9 @@
 //! Giving each value a register or a spill slot.
 //!
-//! In SSA form a value is defined before all its uses, so one walk through the blocks is enough: at each definition,
-//! take a location that no live value has. A call may overwrite every register, so whatever must outlive one gets a
-//! spill slot. Everything else is in a register, also at guards, for as long as the registers last.
+//! In static single assignment (SSA) form a value is defined once, before all its uses, so one walk through the blocks
+//! is enough: at each definition, take a location that no live value has. A call may overwrite every register, so
+//! whatever must outlive one gets a spill slot. Everything else is in a register, also at guards, for as long as the
+//! registers last.
 
 use super::ir::{BlockId, Graph, Operation, SafepointId, Structure, Terminator, ValueId};
 use crate::frames::{Location, Register, Target};

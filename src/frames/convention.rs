@@ -26,7 +26,8 @@ pub struct CallSite {
     pub first_argument: Addr,
     /// How many slots the site's own descriptor names.
     pub slots: u32,
-    /// Whether one more argument, which the site does not name, lies just below those.
+    /// Whether one more argument, which the site does not name, lies just below those. The class library adds such an
+    /// *appendix* to calls of method handles and to `invokedynamic`.
     pub appendix: bool,
 }
 
@@ -56,7 +57,7 @@ pub struct Rebuild {
     pub caller: Caller,
     pub return_to: Pc,
     /// False if the caller was inlined too, and has just been rebuilt itself.
-    pub oldest: bool,
+    pub outermost: bool,
     /// Whether the caller stands at `invokedynamic` or a signature-polymorphic call.
     pub handle_site: bool,
     pub rule: DeoptRule,
@@ -183,7 +184,7 @@ pub trait Convention: Sync {
     fn receive_result(&self, stack: &Stack, kind: Kind) -> Value;
     /// What an interpreted frame does when a call comes back to it.
     fn resume_interpreted(&self, stack: &mut Stack);
-    /// Writes down what the interpreter knows without looking: where it is, and its first free operand word.
+    /// Stores what the dispatch loop does not keep up to date: the program counter, and the first free operand word.
     fn park(&self, stack: &mut Stack, pc: Pc, first_free: Addr);
 
     fn interpreted_bases(&self, stack: &Stack) -> Bases;

@@ -49,13 +49,13 @@ pub struct MethodShape {
     /// One for each of `max_locals`.
     pub locals: Vec<LocalUse>,
     pub max_stack: u16,
-    /// Whether some call site passes one more argument than it names.
+    /// Whether some call site passes an appendix: one more argument than it names.
     pub passes_appendix: bool,
     /// How many places in the method take a lock.
     pub monitors: u16,
-    /// `@BaselineNoRegisters`.
+    /// Whether the locals must stay in memory, as `@BaselineNoRegisters` asks.
     pub no_registers: bool,
-    /// `@BaselineSaveLSRegisters`.
+    /// Whether to save every register that can hold a local, as `@BaselineSaveLSRegisters` asks.
     pub saves_all_registers: bool,
 }
 

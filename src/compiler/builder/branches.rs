@@ -3,7 +3,7 @@
 use super::frame::Path;
 use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{self, Switch};
-use crate::compiler::ir::{Condition, Resume, Terminator, Trap, ValueId};
+use crate::compiler::ir::{Condition, ResumeMode, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
                     builder.here.frame.pop(1);
                     builder.go_to(next)
                 }
-                None => builder.deoptimize(PRUNED, Resume::Reexecute),
+                None => builder.deoptimize(PRUNED, ResumeMode::Reexecute),
             })?;
         }
         Err(EarlyExit::PathEnds)

@@ -1,12 +1,13 @@
 //! Checks that can fail, calls that can throw, and the search for a handler.
 //!
-//! Exceptions are a speculation like any other. A null check is at first only a guard, and a handler is not compiled at all;
-//! the interpreter does the throwing and the catching. Once that has happened, the next compilation does it itself.
+//! Exceptions are a speculation like any other. A null check is at first only a guard, and a handler is not compiled at
+//! all; the interpreter does the throwing and the catching. Once that has happened, the next compilation does it
+//! itself.
 
 use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::Kind;
 use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Protection, Protections};
-use crate::compiler::ir::{Resume, Terminator, Trap, ValueId};
+use crate::compiler::ir::{ResumeMode, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 
@@ -55,7 +56,7 @@ impl Builder<'_, '_> {
 
     /// Appends a real call.
     pub(super) fn call(&mut self, callee: Callee, arguments: &[ValueId], result: Option<Kind>) -> Parsed<ValueId> {
-        let call = self.stopping(Operation::Call(callee), arguments, result, Resume::InCall);
+        let call = self.stopping(Operation::Call(callee), arguments, result, ResumeMode::InCall);
         if self.is_protected() {
             let (normal, handler) = (self.new_block(), self.new_block());
             self.end(Terminator::Catch { normal, handler });
@@ -76,12 +77,12 @@ impl Builder<'_, '_> {
         let (known, method) = (self.known, self.scope.method);
         let catches = self.scope.block().catches.clone();
         if !catches.is_empty() && !expected && known.profiles.traps_in(method, COLD_HANDLER.reason) == 0 {
-            return self.deoptimize(COLD_HANDLER, Resume::Throwing);
+            return self.deoptimize(COLD_HANDLER, ResumeMode::Throwing);
         }
         for catch in catches {
             let Some(index) = catch.class else { return self.go_to(catch.block) };
             let Some(class) = known.resolved_class(known.classes.method(method).class, index) else {
-                return self.deoptimize(self.unloaded(), Resume::Throwing);
+                return self.deoptimize(self.unloaded(), ResumeMode::Throwing);
             };
             let test = self.instance_test(exception, class, false);
             match self.decide(test) {

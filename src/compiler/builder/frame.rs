@@ -6,7 +6,7 @@ use crate::classfile::{self, Kind};
 use crate::compiler::Refusal;
 use crate::compiler::bodies::Body;
 use crate::compiler::ir::{Assignment, BlockId, Facts, Graph, Operation, Origin, Protection, Protections};
-use crate::compiler::ir::{Resume, Terminator, ValueId};
+use crate::compiler::ir::{ResumeMode, Terminator, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 
 /// Facts about older values than this are forgotten; value numbering catches most of what that loses.
@@ -203,7 +203,7 @@ impl Builder<'_, '_> {
         self.here.block = block;
         self.scope.headers.insert(step, LoopHeader { block, slots, monitors: self.here.frame.monitors.clone() });
         self.scope.before = None;
-        self.stopping(Operation::Poll, &[], None, Resume::Reexecute);
+        self.stopping(Operation::Poll, &[], None, ResumeMode::Reexecute);
     }
 
     /// Joins paths into one, which becomes the present path.

@@ -6,7 +6,7 @@ use super::{Builder, Parsed, Scope};
 use crate::classfile::Kind;
 use crate::compiler::bodies::Body;
 use crate::compiler::inliner::{Argument, Call, Certainty, Situation};
-use crate::compiler::ir::{Callee, Constant, Graph, Operation, Resume, ValueId};
+use crate::compiler::ir::{Callee, Constant, Graph, Operation, ResumeMode, ValueId};
 use crate::events::decision::{Decision, Inlined};
 use crate::runtime::{MethodId, Pragmas};
 use std::rc::Rc;
@@ -79,7 +79,7 @@ impl Builder<'_, '_> {
         let mut frame = self.frame_for(&body, &call.arguments);
         if let Some(object) = self.method_lock(target, &call.arguments) {
             // The callee has no frame yet, so a thread that blocks here stands at the call.
-            self.stopping(Operation::Lock, &[object], None, Resume::Reexecute);
+            self.stopping(Operation::Lock, &[object], None, ResumeMode::Reexecute);
             frame.monitors.push(object);
         }
         let (caller, protected) = (Some(self.state(self.scope.pops)), self.is_protected());

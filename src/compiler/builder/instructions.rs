@@ -3,7 +3,7 @@
 use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{BinOp, FieldType, Instruction, Kind, Op};
 use crate::compiler::Refusal;
-use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, MemoryLocation, Operation, Resume, Terminator};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, Failure, MemoryLocation, Operation, ResumeMode, Terminator};
 use crate::compiler::ir::{Protections, UnaryOp, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
@@ -118,7 +118,7 @@ impl Builder<'_, '_> {
             }
             (Op::MonitorEnter, &[object]) => {
                 self.null_check(object)?;
-                self.stopping(Operation::Lock, &[object], None, Resume::Reexecute);
+                self.stopping(Operation::Lock, &[object], None, ResumeMode::Reexecute);
                 self.here.frame.monitors.push(object);
                 return Ok(None);
             }

@@ -4,7 +4,7 @@ use super::{Builder, Parsed};
 use crate::classfile::{CpIndex, FieldType, Kind};
 use crate::compiler::Assumption;
 use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, MemoryLocation, Operation, Protections};
-use crate::compiler::ir::{Resume, Trap, ValueId};
+use crate::compiler::ir::{ResumeMode, Trap, ValueId};
 use crate::compiler::knowledge::Constancy;
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
@@ -42,7 +42,7 @@ impl Builder<'_, '_> {
         if self.is_initialized(class) {
             return Ok(());
         } else if !self.has_trapped(reason) {
-            return self.deoptimize(Trap { reason, action: TrapAction::Reinterpret }, Resume::Reexecute);
+            return self.deoptimize(Trap { reason, action: TrapAction::Reinterpret }, ResumeMode::Reexecute);
         }
         // The initialiser is slow, or has failed. Ask each time, so that this code is good once it has finished.
         let offset = self.known.classes[class].record.at(class_record::INITIALIZED);
@@ -56,7 +56,7 @@ impl Builder<'_, '_> {
             let test = Test(Condition::NotLt, length, self.graph.int(0));
             self.check(test, TrapReason::RangeCheck, Failure::NegativeArraySize, &[length])?;
         }
-        let object = self.stopping(operation, lengths, Some(Kind::Reference), Resume::Reexecute);
+        let object = self.stopping(operation, lengths, Some(Kind::Reference), ResumeMode::Reexecute);
         self.graph.nodes[object].facts = Facts::exactly(class);
         self.allocated_in.insert(object, self.here.block);
         Ok(object)

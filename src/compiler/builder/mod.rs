@@ -23,7 +23,7 @@ mod unsafe_access;
 
 use super::bodies::Bodies;
 use super::inliner::Inliner;
-use super::ir::{Block, BlockId, Constant, Facts, FrameState, Graph, Operation, Origin, Resume, Safepoint};
+use super::ir::{Block, BlockId, Constant, Facts, FrameState, Graph, Operation, Origin, ResumeMode, Safepoint};
 use super::ir::{Protection, Protections, SafepointId, StateId, Terminator, Trap, ValueId};
 use super::knowledge::Knowledge;
 use super::passes::fold::{self, Test};
@@ -179,10 +179,10 @@ impl Builder<'_, '_> {
         }
         self.here.frame = self.frame_for(&self.scope.plan.body, &arguments);
         if let Some(object) = self.method_lock(method, &arguments) {
-            self.stopping(Operation::Lock, &[object], None, Resume::BeforeLock);
+            self.stopping(Operation::Lock, &[object], None, ResumeMode::BeforeLock);
             self.here.frame.monitors.push(object);
         }
-        self.stopping(Operation::Poll, &[], None, Resume::Reexecute);
+        self.stopping(Operation::Poll, &[], None, ResumeMode::Reexecute);
         let slots = self.here.frame.locals.iter().zip(0..).filter(|(value, _)| value.is_some());
         slots.map(|(_, slot)| EntryValue::Local(slot)).collect()
     }
@@ -298,18 +298,24 @@ impl Builder<'_, '_> {
     }
 
     /// Appends an operation that has a safepoint.
-    fn stopping(&mut self, operation: Operation, inputs: &[ValueId], kind: Option<Kind>, resume: Resume) -> ValueId {
+    fn stopping(
+        &mut self,
+        operation: Operation,
+        inputs: &[ValueId],
+        kind: Option<Kind>,
+        resume: ResumeMode,
+    ) -> ValueId {
         let node = self.append(operation, inputs, kind);
         self.graph.nodes[node].safepoint = Some(self.safepoint(resume));
         node
     }
 
-    fn safepoint(&mut self, resume: Resume) -> SafepointId {
+    fn safepoint(&mut self, resume: ResumeMode) -> SafepointId {
         let state = match (resume, self.scope.before) {
-            (Resume::Reexecute, Some(state)) => state,
-            _ => self.state(if resume == Resume::InCall { self.scope.pops } else { 0 }),
+            (ResumeMode::Reexecute, Some(state)) => state,
+            _ => self.state(if resume == ResumeMode::InCall { self.scope.pops } else { 0 }),
         };
-        if resume == Resume::Reexecute {
+        if resume == ResumeMode::Reexecute {
             self.scope.before = Some(state);
         }
         self.graph.safepoints.push(Safepoint { state, resume, removed: Vec::new(), live: Vec::new() })
@@ -344,14 +350,14 @@ impl Builder<'_, '_> {
         let (test, trap) = (fold::canonical(&self.graph, test), Trap { reason, action });
         let guard = match self.decide(test) {
             Some(true) => return Ok(Protections::default()),
-            Some(false) => return self.deoptimize(trap, Resume::Reexecute),
-            None => self.stopping(Operation::Guard(test.0, trap), &[test.1, test.2], None, Resume::Reexecute),
+            Some(false) => return self.deoptimize(trap, ResumeMode::Reexecute),
+            None => self.stopping(Operation::Guard(test.0, trap), &[test.1, test.2], None, ResumeMode::Reexecute),
         };
         self.learn(test, Protection::Guard(guard));
         Ok(Protection::Guard(guard).into())
     }
 
-    fn deoptimize<T>(&mut self, trap: Trap, resume: Resume) -> Parsed<T> {
+    fn deoptimize<T>(&mut self, trap: Trap, resume: ResumeMode) -> Parsed<T> {
         let safepoint = self.safepoint(resume);
         self.end(Terminator::Deoptimize(trap, safepoint, self.origin()));
         Err(EarlyExit::PathEnds)
@@ -359,7 +365,7 @@ impl Builder<'_, '_> {
 
     /// Leaves the instruction to the interpreter if something that it needs has not been loaded or linked.
     fn require<T>(&mut self, resolved: Option<T>) -> Parsed<T> {
-        resolved.map_or_else(|| self.deoptimize(self.unloaded(), Resume::Reexecute), Ok)
+        resolved.map_or_else(|| self.deoptimize(self.unloaded(), ResumeMode::Reexecute), Ok)
     }
 
     fn unloaded(&self) -> Trap {

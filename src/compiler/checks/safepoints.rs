@@ -9,7 +9,7 @@ use super::ensure;
 use crate::classfile::{Kind, SlotKind};
 use crate::compiler::Compilation;
 use crate::compiler::bodies::Bodies;
-use crate::compiler::ir::{BlockId, FrameState, Graph, Operation, Resume, SafepointId, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, FrameState, Graph, Operation, ResumeMode, SafepointId, Terminator, ValueId};
 use crate::frames::Location;
 use index_vec::{IndexVec, index_vec};
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,7 +42,7 @@ pub fn verify_safepoints(code: &Compilation, bodies: &mut Bodies) -> Result<(), 
     }
     for safepoint in graph.safepoints_in(&structure.order).map(|safepoint| &graph.safepoints[safepoint]) {
         for (depth, frame) in graph.frames(safepoint.state).enumerate() {
-            let resume = if depth == 0 { safepoint.resume } else { Resume::InCall };
+            let resume = if depth == 0 { safepoint.resume } else { ResumeMode::InCall };
             let described = |fault| format!("at bci {} of frame {depth}, {fault}", frame.bci);
             matches_bytecode(graph, frame, resume, bodies).map_err(described)?;
         }
@@ -93,15 +93,15 @@ fn stop(code: &Compilation, contents: &mut Contents, id: SafepointId) -> Result<
     real.try_for_each(|value| find(code, contents, value)).map_err(|fault| format!("in a frame state, {fault}"))
 }
 
-fn matches_bytecode(graph: &Graph, frame: &FrameState, resume: Resume, bodies: &mut Bodies) -> Result<(), String> {
+fn matches_bytecode(graph: &Graph, frame: &FrameState, resume: ResumeMode, bodies: &mut Bodies) -> Result<(), String> {
     let body = bodies.of(frame.method).map_err(|refusal| refusal.to_string())?;
     let block = body.flow.block_at(frame.bci).ok_or("there is no such bytecode")?;
     let instruction = body.flow.instruction_at(frame.bci).ok_or("there is no such bytecode")?;
     let mut expected = body.flow.kinds_before(block, frame.bci);
     match resume {
-        Resume::Reexecute | Resume::BeforeLock => {}
-        Resume::InCall => expected.stack.truncate(expected.stack.len() - usize::from(instruction.pops)),
-        Resume::Throwing => expected.stack = vec![SlotKind::Value(Kind::Reference)],
+        ResumeMode::Reexecute | ResumeMode::BeforeLock => {}
+        ResumeMode::InCall => expected.stack.truncate(expected.stack.len() - usize::from(instruction.pops)),
+        ResumeMode::Throwing => expected.stack = vec![SlotKind::Value(Kind::Reference)],
     }
     let kind = |slot: &Option<ValueId>| slot.map(|value| graph.kind(value));
     let operands_match = frame.operands.iter().map(kind).eq(expected.stack.iter().map(|slot| slot.kind()));

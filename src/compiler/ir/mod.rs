@@ -23,4 +23,4 @@ pub use operation::{
     Access, Area, BinaryOp, Callee, Condition, Constant, Failure, MemoryLocation, Operation, Trap, UnaryOp,
 };
 pub use protection::{Protection, Protections};
-pub use state::{FrameState, RemovedField, RemovedObject, Resume, Safepoint, SafepointId, StateId};
+pub use state::{FrameState, RemovedField, RemovedObject, ResumeMode, Safepoint, SafepointId, StateId};

@@ -42,7 +42,7 @@ impl FrameState {
 
 /// How the interpreter goes on in the innermost frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Resume {
+pub enum ResumeMode {
     /// It executes the bytecode at `bci`, whose operands are all there.
     Reexecute,
     /// The bytecode at `bci` has popped its operands and is under way: a result or an exception will come.
@@ -58,7 +58,7 @@ pub enum Resume {
 pub struct Safepoint {
     /// The innermost frame.
     pub state: StateId,
-    pub resume: Resume,
+    pub resume: ResumeMode,
     /// The objects that the frames refer to but that were never allocated. Their locks were never taken, either.
     pub removed: Vec<RemovedObject>,
     /// Every value that is in its location here and is still needed: by the frames, by later code, or (except at a

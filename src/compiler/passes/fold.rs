@@ -1,7 +1,8 @@
 //! Constant folding and algebra. The graph builder folds each node as it makes it, and value numbering folds again.
 //!
 //! A rule returns a value that exists already, or a constant, or else rewrites the operation and its inputs in place.
-//! It never adds a node to a block. Each is tested by a case in `tests/ir/numbering.ir`.
+//! It never adds a node to a block, and it leaves the nodes that are no longer needed to the pass that removes dead
+//! code.
 
 use crate::classfile::Kind;
 use crate::compiler::ir::{
@@ -165,23 +166,29 @@ fn from_real(value: f64, kind: Kind) -> Constant {
     }
 }
 
+/// The algebra of an operation on one value. `kind` is the result's.
 fn unary(graph: &mut Graph, op: UnaryOp, x: ValueId, kind: Kind) -> Option<ValueId> {
-    let Some(constant) = graph.as_constant(x) else {
-        let (least, most) = range(graph, x);
-        let inner = &graph.nodes[x];
-        return match op {
-            // (byte) x  =>  x, if it fits already
-            UnaryOp::ToByte => (least >= -128 && most <= 127).then_some(x),
-            UnaryOp::ToChar => (least >= 0 && most <= 0xffff).then_some(x),
-            UnaryOp::ToShort => (least >= -0x8000 && most <= 0x7fff).then_some(x),
-            // (int) (long) i  =>  i
-            UnaryOp::Convert if kind == Kind::Int && inner.kind == Some(Kind::Long) => {
-                let widened = inner.operation == Operation::Unary(UnaryOp::Convert);
-                widened.then(|| inner.inputs[0]).filter(|&source| graph.kind(source) == Kind::Int)
-            }
-            _ => None,
-        };
-    };
+    if let Some(constant) = graph.as_constant(x) {
+        return evaluate_unary(op, constant, kind).map(|result| graph.constant(result));
+    }
+    let ((least, most), inner) = (range(graph, x), &graph.nodes[x]);
+    match op {
+        // (byte) x  =>  x, if it fits already
+        UnaryOp::ToByte => (least >= -128 && most <= 127).then_some(x),
+        // (char) x  =>  x, if it fits already
+        UnaryOp::ToChar => (least >= 0 && most <= 0xffff).then_some(x),
+        // (short) x  =>  x, if it fits already
+        UnaryOp::ToShort => (least >= -0x8000 && most <= 0x7fff).then_some(x),
+        // (int) (long) i  =>  i
+        UnaryOp::Convert if kind == Kind::Int && inner.kind == Some(Kind::Long) => {
+            let widened = inner.operation == Operation::Unary(UnaryOp::Convert);
+            widened.then(|| inner.inputs[0]).filter(|&source| graph.kind(source) == Kind::Int)
+        }
+        _ => None,
+    }
+}
+
+fn evaluate_unary(op: UnaryOp, constant: Constant, kind: Kind) -> Option<Constant> {
     let result = match (op, integer(constant), real(constant)) {
         (UnaryOp::Negate, Some(a), _) => from_integer(a.wrapping_neg(), kind),
         (UnaryOp::Convert, Some(a), _) => from_integer(a, kind),
@@ -194,9 +201,10 @@ fn unary(graph: &mut Graph, op: UnaryOp, x: ValueId, kind: Kind) -> Option<Value
         (UnaryOp::Sqrt, _, Some(a)) => from_real(a.sqrt(), kind),
         _ => return None,
     };
-    Some(graph.constant(result))
+    Some(result)
 }
 
+/// The algebra of an operation on two values. It first puts them in a standard form, which spares it many rules.
 fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Kind) -> Option<ValueId> {
     use BinaryOp::*;
     if let (Some(a), Some(b)) = (graph.as_constant(inputs[0]), graph.as_constant(inputs[1])) {

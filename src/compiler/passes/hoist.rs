@@ -1,12 +1,12 @@
 //! Loop-invariant motion: what has the same result on every turn is done once, before the loop.
 //!
-//! A guard moves too. Before the loop it is a *predicate*: a speculation that the loop would have reached it. If a predicate
-//! fails, the interpreter runs the loop from its start, and the next compilation leaves this loop's guards alone.
-//! A load or a division leaves the loop only after the guards that protect it have.
+//! A guard moves too. Before the loop it is a *predicate*: a speculation that the loop would have reached it. If a
+//! predicate fails, the interpreter runs the loop from its start, and the next compilation leaves this loop's guards
+//! alone. A load or a division leaves the loop only after the guards that protect it have.
 
 use super::Optimiser;
 use super::loads::Writes;
-use crate::compiler::ir::{Area, BlockId, Loop, Node, Operation, Protection, Resume, Safepoint, SafepointId};
+use crate::compiler::ir::{Area, BlockId, Loop, Node, Operation, Protection, ResumeMode, Safepoint, SafepointId};
 use crate::compiler::ir::{Structure, Trap, ValueId};
 use crate::events::{TrapAction, TrapReason};
 use rustc_hash::FxHashSet;
@@ -75,7 +75,7 @@ impl Optimiser<'_> {
             }
         }
         let state = graph.states.push(state);
-        graph.safepoints.push(Safepoint { state, resume: Resume::Reexecute, removed, live: Vec::new() })
+        graph.safepoints.push(Safepoint { state, resume: ResumeMode::Reexecute, removed, live: Vec::new() })
     }
 
     fn hoist_from(&mut self, mut entry: Entry) -> bool {

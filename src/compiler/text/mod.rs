@@ -1,13 +1,21 @@
 //! The IR as text, both ways.
 //!
 //! ```text
-//! b1(v4: int):  loop
-//!   v7 = load.int v1.length  needs v3
-//!   v8 = guard v4 <u v7  else range_check at Main::sum@12 [v1 v4 _ | v1 v4]
+//! b0(v0: reference {class=int[] non-null}, v1: int):
+//!   v2 = load.int v0.length
+//!   v3 = guard v1 <u v2  else range_check at Main::f@0 [v0 v1 _ | v1]
+//!   v4 = load.int v0[v1]  needs v3
+//!   v5 = add.int v4, 1
+//!   v6 = convert.long v5
+//!   v7 = mul.long v6, 3L
+//!   return v7
 //! ```
 //!
-//! Two spaces part a line's sections. A frame state lists each frame's locals and then, after a bar, its operands. A
-//! dead slot is `_`.
+//! A block is its name, its parameters and its operations. Arithmetic is spelt as its variant of `UnaryOp` or
+//! `BinaryOp` in lower case (`tobyte`, `ushr`), a dot, and the kind of its result. Constants are written as in Java.
+//!
+//! Two spaces part a line's sections. `needs` lists the tests that make an operation safe (`ir/protection.rs`). A frame
+//! state lists each frame's locals and then, after a bar, its operands. A dead slot is `_`.
 //!
 //! The *complete* form, which is the one that is read back, adds notes in braces for what a reader seldom wants: a
 //! value's facts, a field's class, a trap's action. It leaves out only each node's origin.

@@ -6,7 +6,7 @@ use crate::compiler::ir::{Access, Area, Block, BlockId, Callee, Condition, Const
 use crate::compiler::ir::{
     FrameState, Graph, MemoryLocation, Node, Operation, Origin, Protection, Protections, RemovedField,
 };
-use crate::compiler::ir::{RemovedObject, Resume, Safepoint, SafepointId, Terminator, Trap, ValueId};
+use crate::compiler::ir::{RemovedObject, ResumeMode, Safepoint, SafepointId, Terminator, Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::wasm::abi::LINKERS;
 use crate::heap::Ref;
@@ -375,9 +375,9 @@ impl Parser<'_> {
         }
         let removed = removed.split_terminator('}').map(|it| self.removed(it.trim_start_matches(", ")));
         let removed = removed.collect::<Option<_>>()?;
-        let usual = if is_call { Resume::InCall } else { Resume::Reexecute };
-        let resume =
-            note(line.notes, "resume").map_or(Some(usual), |it| named(&[Resume::BeforeLock, Resume::Throwing], it))?;
+        let usual = if is_call { ResumeMode::InCall } else { ResumeMode::Reexecute };
+        let resume = note(line.notes, "resume")
+            .map_or(Some(usual), |it| named(&[ResumeMode::BeforeLock, ResumeMode::Throwing], it))?;
         Some(self.graph.safepoints.push(Safepoint { state: caller?, resume, removed, live: Vec::new() }))
     }
 

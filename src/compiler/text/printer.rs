@@ -4,7 +4,7 @@ use super::{class_name, expansion, lower_case, relation};
 use crate::classfile::{Kind, descriptor};
 use crate::compiler::ir::{Area, Block, BlockId, Callee, Condition, Constant, Failure, FrameState, Graph, Operation};
 use crate::compiler::ir::{
-    MemoryLocation, Origin, Protections, RemovedObject, Resume, SafepointId, Structure, Terminator,
+    MemoryLocation, Origin, Protections, RemovedObject, ResumeMode, SafepointId, Structure, Terminator,
 };
 use crate::compiler::ir::{Node, Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
@@ -168,7 +168,7 @@ impl<'a> Listing<'a> {
 
     fn resume_note(&self, safepoint: SafepointId) -> Option<String> {
         match self.graph.safepoints[safepoint].resume {
-            Resume::Reexecute | Resume::InCall => None,
+            ResumeMode::Reexecute | ResumeMode::InCall => None,
             unusual => Some(format!("resume={unusual:?}")),
         }
     }

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! 0             the oldest frame has no caller
-//! below 2^27    an instruction of the interpreter, in the heap's fixed area
+//! below 2^27    an instruction of the interpreter, in the heap's fixed area, where nothing moves
 //! 2^28 - 16     an entry frame
 //! from 2^28     a position in compiled code; with bit 31 set, in a frame that is marked for deoptimisation
 //! ```

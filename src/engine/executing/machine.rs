@@ -96,7 +96,7 @@ impl Machine<'_> {
         self.convention().monitors(stack, &self.interpreting().0.layout.prologue).held(stack).collect()
     }
 
-    /// Moves the frame to `pc`, and makes its words tell the whole truth.
+    /// Moves the frame to `pc`, and writes the operands that are deferred there, so that anyone may read its words.
     pub fn park_at(&mut self, pc: Pc) {
         let (convention, decoded, stack) = (self.convention(), self.code.interpreted.at(pc), &mut self.threads.stack);
         let bases = convention.interpreted_bases(stack);
@@ -185,7 +185,7 @@ impl Machine<'_> {
 
     /// Collects all that it can after an allocation has failed. Returns false if it has just done so in vain.
     pub fn make_room(&mut self, next: &mut Next) -> Attempt<bool> {
-        if self.has_just_made_room() {
+        if self.has_collected_for_this() {
             return Ok(false);
         }
         self.collect(Collection::LastResort, next)?;
@@ -193,7 +193,8 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    pub fn has_just_made_room(&self) -> bool {
+    /// Whether all that can be collected has been for this very operation, so that another try would be in vain.
+    pub fn has_collected_for_this(&self) -> bool {
         self.collector.has_failed_at(self.runtime.steps, self.pc())
     }
 

@@ -16,8 +16,9 @@
 //!                                             +---------------------------+
 //! ```
 //!
-//! 1. **Read.** The safepoint has a *frame state* for each method, which says where its locals, operands and locks are
-//!    now. All are read first, since the new frames will overwrite the old one.
+//! 1. **Read.** The safepoint has a *frame state* for each method, which names its locals, operands and locks as values
+//!    of the IR, and `Compilation::source` says where each value is. All are read first, since the new frames will
+//!    overwrite the old one.
 //! 2. **Materialise.** Objects that escape analysis removed are allocated, filled in and locked.
 //! 3. **Rebuild.** The compiled frame is popped, and the interpreted ones are pushed, the outermost first.
 
@@ -27,7 +28,7 @@ use super::materialise;
 use super::observer::{Deoptimization, Observer};
 use super::policy::TierPolicy;
 use crate::classfile::{Kind, Op};
-use crate::compiler::ir::Resume;
+use crate::compiler::ir::ResumeMode;
 use crate::engine::code::interpreted::{Decoded, Instruction};
 use crate::engine::code::{JavaFrame, ProgramPoint};
 use crate::engine::executing::{Machine, calls};
@@ -47,7 +48,7 @@ struct VirtualFrame {
     site: JavaFrame,
     /// The method's plain decoding, which can be entered at any bytecode.
     decoded: Arc<Decoded>,
-    resume: Resume,
+    resume: ResumeMode,
     operands: u16,
     values: Vec<LiveValue>,
 }
@@ -61,7 +62,8 @@ pub fn deoptimize(
     next: &Next,
 ) -> Attempt<Next> {
     let compiled = CompiledFrame::youngest(machine);
-    // Nothing is collected from here on, so the references that are read stay good.
+    // No object moves while this function runs, so the references that it reads stay good. If the heap is full, a `?`
+    // leaves with the frame untouched, and the engine collects and calls it afresh.
     let mut frames = read(machine, policy, &compiled)?;
 
     let Some(objects) = materialise::objects(machine, &compiled)? else { return Ok(abandon(machine, &compiled)) };
@@ -92,10 +94,10 @@ pub fn deoptimize(
     }
     observer.check_frames(machine, frames.len() + 1)?;
     Ok(match innermost.resume {
-        Resume::Reexecute | Resume::BeforeLock => Next::Run,
+        ResumeMode::Reexecute | ResumeMode::BeforeLock => Next::Run,
         // The call's result or exception goes to the new frame instead.
-        Resume::InCall => next.clone(),
-        Resume::Throwing => Next::Throw(take_thrown(machine)),
+        ResumeMode::InCall => next.clone(),
+        ResumeMode::Throwing => Next::Throw(take_thrown(machine)),
     })
 }
 
@@ -108,7 +110,7 @@ fn read(machine: &mut Machine, policy: &TierPolicy, compiled: &CompiledFrame) ->
             site: JavaFrame { method: state.method, bci: state.bci, compiled: false },
             decoded: machine.plain_decoding(state.method)?,
             // Each method but the innermost is in the middle of calling the next.
-            resume: if index + 1 == states.len() { compiled.safepoint().resume } else { Resume::InCall },
+            resume: if index + 1 == states.len() { compiled.safepoint().resume } else { ResumeMode::InCall },
             operands: state.operands.len() as u16,
             values: compiled.live_values(machine, state),
         });
@@ -117,7 +119,7 @@ fn read(machine: &mut Machine, policy: &TierPolicy, compiled: &CompiledFrame) ->
 }
 
 /// Pushes one frame as if the youngest had called it, and fills it in. Returns the address of each of its values.
-fn rebuild(machine: &mut Machine, frame: &VirtualFrame, oldest: bool) -> Vec<Addr> {
+fn rebuild(machine: &mut Machine, frame: &VirtualFrame, outermost: bool) -> Vec<Addr> {
     let VirtualFrame { site, decoded, resume, operands, values } = frame;
     let (convention, layout) = (machine.convention(), &decoded.layout);
     let (caller, return_to) = calls::as_caller(machine, layout.prologue.parameter_slots);
@@ -128,7 +130,7 @@ fn rebuild(machine: &mut Machine, frame: &VirtualFrame, oldest: bool) -> Vec<Add
     convention.enter_rebuilt(
         stack,
         layout,
-        &Rebuild { caller, return_to, oldest, handle_site, rule, trust_parameter_size },
+        &Rebuild { caller, return_to, outermost, handle_site, rule, trust_parameter_size },
     );
 
     // Monitors come first, because making room for one can move the operands.
@@ -138,12 +140,15 @@ fn rebuild(machine: &mut Machine, frame: &VirtualFrame, oldest: bool) -> Vec<Add
         stack.set(at, monitor.value.reference().0.into());
         addresses.push(at);
     }
+    // In a plain decoding each bytecode is a `Mark` and then its work. A frame whose call is under way stands at the
+    // work.
     let pc = match resume {
-        Resume::BeforeLock => decoded.entry(),
-        Resume::Reexecute => decoded.mark_at(site.bci),
-        Resume::InCall | Resume::Throwing => Instruction::after(decoded.mark_at(site.bci)),
+        ResumeMode::BeforeLock => decoded.entry(),
+        ResumeMode::Reexecute => decoded.mark_at(site.bci),
+        ResumeMode::InCall | ResumeMode::Throwing => Instruction::after(decoded.mark_at(site.bci)),
     };
-    // Compiled code keeps no dead values. Their slots become 0, which the collector takes for null.
+    // Compiled code keeps no dead values. Their slots become 0, which the collector takes for null. The
+    // frame state has fewer operands than the bytecode within a call, and may have more when it is throwing.
     let bases = convention.interpreted_bases(stack);
     let locals =
         (0..layout.prologue.locals).flat_map(|index| [Kind::Int, Kind::Float].map(|it| layout.local(index, it)));

@@ -11,12 +11,12 @@ use crate::runtime::{Attempt, Runtime};
 /// By the program's own account it has had them for some time, so a full heap is no reason to fail here. They may
 /// overdraw it, and the next `new` throws. Returns `None` if even the overdraft is spent, after a collection.
 pub(super) fn objects(machine: &mut Machine, compiled: &CompiledFrame) -> Attempt<Option<Vec<Ref>>> {
-    let (removed, is_last_try) = (&compiled.safepoint().removed, machine.has_just_made_room());
+    let (removed, is_last_try) = (&compiled.safepoint().removed, machine.has_collected_for_this());
     // All are allocated before any is filled, so that they may refer to each other.
     let objects = match allocate(machine.runtime, removed) {
         Ok(objects) => objects,
         Err(HeapFull) if is_last_try => return Ok(None),
-        // The engine collects, and the deoptimisation starts again.
+        // This leaves `deoptimize`, which starts again once the engine has collected.
         Err(full) => return Err(full.into()),
     };
     for (description, object) in removed.iter().zip(&objects) {

@@ -136,7 +136,7 @@ fn rebuild(machine: &mut Machine, code: CodeId, values: &[LiveValue]) {
     machine.pop_frame();
     let caller = machine.pc();
     let return_to = if is_interpreted(caller) && caller != Pc::NONE { Instruction::after(caller) } else { caller };
-    // The values are handed over off the stack, like HotSpot's OSR buffer, so no adapter stretches the caller.
+    // The values are handed over off the stack, like HotSpot's OSR buffer, so this is a call with no arguments.
     let call = Call { caller: Caller::Compiled, return_to, kinds: &[], values: &[] };
     machine.convention().enter_compiled(&mut machine.threads.stack, &machine.code.compiled[code].layout, &call);
     stepper::place_parameters(machine, code, values.iter().map(|live| live.value).collect());

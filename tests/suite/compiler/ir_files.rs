@@ -15,8 +15,13 @@ fn with_fresh_result(vm: &Vm, passes: &[&str], case: &str) -> String {
         (_, Ok(after)) => after,
         (_, Err(fault)) => format!("refused: {fault}\n"),
     };
-    assert_eq!(title.starts_with("Must not"), result == "unchanged\n", "{title}:\n{result}");
-    assert_eq!(title.starts_with("Refuses"), result.starts_with("refused"), "{title}:\n{result}");
+    for (start, outcome) in [("Must not", "unchanged"), ("Refuses", "refused")] {
+        let rule = format!("a graph has to be {outcome} exactly if its title starts with \"{start}\"");
+        assert!(
+            title.starts_with(start) == result.starts_with(outcome),
+            "{rule}, but \"{title}\" came out as:\n{result}"
+        );
+    }
     format!("## {given}=>\n{result}")
 }
 
