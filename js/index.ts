@@ -8,9 +8,12 @@ export type { Diagnostic, Event, RunResult, Settings } from "../wasm/siphon.js";
 /** The events of one kind, as in `EventOf<"deopt">`. */
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
 
-export interface RunOptions {
+type FileContents = string | ArrayBufferView | ArrayBuffer;
+
+/** `run` takes files of any of the types above. The default is narrower, for programs that read their options back. */
+export interface RunOptions<Contents extends FileContents = string | Uint8Array> {
   /** `.java`, `.class`, `.jar` and `.zip` files by name. Any other file is put in the program's working directory. */
-  files: Record<string, string | ArrayBufferView | ArrayBuffer>;
+  files: Record<string, Contents>;
   /** The class to start, where several have a `main` method. */
   main?: string;
   arguments?: string[];
@@ -39,7 +42,7 @@ let lastRun: Promise<unknown> = Promise.resolve();
  * Compiles and runs a program, with its files and streams in memory. Whatever the program does, the result says how it
  * ended. Runs take turns on one javac, which stays warm, so the second is much quicker than the first.
  */
-export async function run({ files, signal, assets, ...request }: RunOptions): Promise<RunResult> {
+export async function run({ files, signal, assets, ...request }: RunOptions<FileContents>): Promise<RunResult> {
   // The options are copied now, since the caller may change them before this run has its turn.
   const [names, bytes] = [Object.keys(files), Object.entries(files).map((file) => bytesOf(file).slice())];
   const job = { request: JSON.stringify(request, wellFormed), names, bytes };
@@ -58,7 +61,7 @@ function unlessAborted<T>(result: Promise<T>, signal: AbortSignal): Promise<T> {
   });
 }
 
-function bytesOf([name, file]: [string, RunOptions["files"][string]]): Uint8Array {
+function bytesOf([name, file]: [string, FileContents]): Uint8Array {
   if (typeof file === "string") return new TextEncoder().encode(file);
   if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
   // `instanceof` would miss a buffer from another frame.
