@@ -107,7 +107,7 @@ impl<'c> ProgramPoint<'c> {
 
 impl Code {
     /// The point that `pc` stands for; or, if it is the return address of a call, the point of that call.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, pc: Pc, is_return_address: bool) -> Option<ProgramPoint<'_>> {
         Some(match pc {
             Pc::NONE => return None,

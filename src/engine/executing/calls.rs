@@ -66,7 +66,7 @@ pub fn from_compiled_code(runtime: &mut Runtime, callee: Callee, mut arguments: 
         }
         Callee::Raise(failure) => return Err(exception_for(runtime, failure, first, last)),
     };
-    Ok(Next::Call(method, arguments))
+    Ok(Next::Call(method, arguments.into_boxed_slice()))
 }
 
 /// A `linkTo...` linker finds its target in its last argument, which the target is not given.

@@ -69,7 +69,7 @@ impl Machine<'_> {
 
 /// The same frame, when it is known to be interpreted.
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn interpreting(&self) -> (&Arc<Decoded>, BytecodePoint) {
         let decoded = self.code.interpreted.at(self.pc());
         (decoded, decoded.point(self.pc()))

@@ -3,7 +3,6 @@
 use crate::classfile::Kind;
 use crate::compiler::ir::Trap;
 use crate::engine::code::compiled::CodeId;
-use crate::frames::Arguments;
 use crate::heap::{Ref, Value};
 use crate::runtime::{Halt, MethodId, NativeState, NewException, Upcall};
 use serde::{Deserialize, Serialize};
@@ -39,8 +38,9 @@ pub enum Next {
     Return(Option<Kind>, Value),
     Throw(Ref),
     /// Call this method. Nothing is collected before its frame is pushed, so the arguments need not be roots.
+    /// They are boxed because every turn of the engine's loop copies a `Next`, and few turns are calls.
     #[serde(skip)]
-    Call(MethodId, Arguments),
+    Call(MethodId, Box<[Value]>),
     /// The frame is interpreted, and its loop has reached a yieldpoint.
     #[serde(skip)]
     BackEdge,

@@ -103,6 +103,7 @@ impl Decoded {
     }
 
     /// Writes the operands that the instructions before `pc` have left out.
+    #[inline]
     pub fn write_deferred(&self, stack: &mut Stack, bases: Bases, pc: Pc) {
         let index = self.index(pc);
         let end = self.points.get(index + 1).map_or(self.deferred.len(), |next| next.deferred as usize);
