@@ -59,9 +59,10 @@ impl Slice<'_> {
                 Some(call) => Ok(Next::Upcall(Box::new(call))),
                 None => Err(Interrupt::halt(Halt::Broken("a thread was run that has nothing to do".into()))),
             },
-            Next::Run | Next::AfterPoll => self.continue_frame(next),
-            Next::Return(..) | Next::Throw(_) => {
-                machine.call_came_back()?;
+            Next::Run | Next::AfterPoll | Next::Return(..) | Next::Throw(_) => {
+                if matches!(next, Next::Return(..) | Next::Throw(_)) {
+                    machine.call_came_back()?;
+                }
                 self.continue_frame(next)
             }
             Next::Poll => self.poll(Next::Run),
@@ -96,6 +97,7 @@ impl Slice<'_> {
     }
 
     /// Gives the youngest frame its turn, or the result or exception of its call, according to its tier.
+    #[inline(always)]
     fn continue_frame(&mut self, next: &mut Next) -> Attempt<Next> {
         match self.machine.here() {
             Some(ProgramPoint::Interpreted { .. }) => match *next {
@@ -123,6 +125,7 @@ impl Slice<'_> {
         }
     }
 
+    #[inline(always)]
     fn interpret(&mut self) -> Attempt<Next> {
         self.machine.collect_if_due(&mut Next::Run)?;
         if self.pace == Pace::SingleStep

@@ -28,6 +28,7 @@ pub(super) fn decode(
     let layout = convention.layout(&shape(runtime, method, flow));
     let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
     let locks = runtime.classes.method(method).flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0);
+    let has_handlers = runtime.classes.code(method).is_some_and(|code| !code.handlers.is_empty());
     let mut translator = Translator::new(runtime, convention, method, &layout, locks);
     match flow {
         Some(flow) => translator.bytecode(flow, plain, fused),
@@ -58,8 +59,18 @@ pub(super) fn decode(
     // A call pays at the method's first instruction, which may be a lock that comes before the first block.
     runtime.heap.set(pc(0).0 + COST_OFFSET, costs[0]);
 
-    let decoded =
-        Decoded { method, layout, plain, locks, start, points, deferred, blocks: labels, flow: OnceLock::new() };
+    let decoded = Decoded {
+        method,
+        layout,
+        plain,
+        locks,
+        has_handlers,
+        start,
+        points,
+        deferred,
+        blocks: labels,
+        flow: OnceLock::new(),
+    };
     if runtime.profiles.is_profiled(method) {
         decoded.attach_profile(runtime);
     }

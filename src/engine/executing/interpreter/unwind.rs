@@ -14,8 +14,9 @@ use crate::runtime::{Attempt, MethodId};
 pub fn unwind(machine: &mut Machine, exception: Ref) -> Attempt<Next> {
     let (decoded, point) = machine.interpreting();
     let decoded = decoded.clone();
-    let has_handlers = machine.runtime.classes.code(decoded.method).is_some_and(|code| !code.handlers.is_empty());
-    if has_handlers && let Some(flow) = decoded.flow(machine.runtime) {
+    if decoded.has_handlers
+        && let Some(flow) = decoded.flow(machine.runtime)
+    {
         for catch in &flow.blocks[decoded.block(point)].catches {
             if catch.class.map_or(Ok(true), |caught| catches(machine, decoded.method, caught, exception))? {
                 let first_operand = machine.address_of(decoded.layout.operand_word(0));
