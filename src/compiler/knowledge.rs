@@ -53,7 +53,7 @@ impl Knowledge<'_> {
     }
 
     pub fn has_handlers(self, method: MethodId) -> bool {
-        self.classes.code(method).is_some_and(|code| !code.handlers.is_empty())
+        self.classes.has_handlers(method)
     }
 
     pub fn source_file(self, method: MethodId) -> Option<String> {

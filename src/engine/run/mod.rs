@@ -59,10 +59,9 @@ impl Slice<'_> {
                 Some(call) => Ok(Next::Upcall(Box::new(call))),
                 None => Err(Interrupt::halt(Halt::Broken("a thread was run that has nothing to do".into()))),
             },
-            Next::Run | Next::AfterPoll | Next::Return(..) | Next::Throw(_) => {
-                if matches!(next, Next::Return(..) | Next::Throw(_)) {
-                    machine.call_came_back()?;
-                }
+            Next::Run | Next::AfterPoll => self.continue_frame(next),
+            Next::Return(..) | Next::Throw(_) => {
+                machine.call_came_back()?;
                 self.continue_frame(next)
             }
             Next::Poll => self.poll(Next::Run),
@@ -97,6 +96,7 @@ impl Slice<'_> {
     }
 
     /// Gives the youngest frame its turn, or the result or exception of its call, according to its tier.
+    /// An exception comes through here for each frame that it unwinds, so this and `interpret` are inlined.
     #[inline(always)]
     fn continue_frame(&mut self, next: &mut Next) -> Attempt<Next> {
         match self.machine.here() {

@@ -99,6 +99,10 @@ impl Classes {
         self.method_info(method).code.as_ref().filter(|_| !self.method(method).flags.is_abstract())
     }
 
+    pub fn has_handlers(&self, method: MethodId) -> bool {
+        self.code(method).is_some_and(|code| !code.handlers.is_empty())
+    }
+
     /// The class that declares a method.
     #[inline]
     pub fn holder(&self, method: MethodId) -> &Class {

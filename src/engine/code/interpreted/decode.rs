@@ -28,7 +28,7 @@ pub(super) fn decode(
     let layout = convention.layout(&shape(runtime, method, flow));
     let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
     let locks = runtime.classes.method(method).flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0);
-    let has_handlers = runtime.classes.code(method).is_some_and(|code| !code.handlers.is_empty());
+    let has_handlers = runtime.classes.has_handlers(method);
     let mut translator = Translator::new(runtime, convention, method, &layout, locks);
     match flow {
         Some(flow) => translator.bytecode(flow, plain, fused),

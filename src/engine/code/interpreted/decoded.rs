@@ -47,6 +47,7 @@ pub struct Decoded {
     pub plain: bool,
     /// Whether the method ever takes a lock.
     pub locks: bool,
+    /// Kept here because unwinding asks it of every frame.
     pub has_handlers: bool,
     /// The address of the method's prologue, which the instructions follow.
     pub(super) start: u32,
