@@ -1,7 +1,7 @@
 //! What the compiler may believe: the runtime, read only, and the conclusions that are safe to draw from it.
 
 use super::Options;
-use super::ir::Facts;
+use super::ir::{Access, Area, Facts, MemoryLocation};
 use crate::classfile::{Bci, FieldType, descriptor};
 use crate::events::TrapReason;
 use crate::heap::{Cell, Ref};
@@ -134,6 +134,12 @@ impl Knowledge<'_> {
             self.classes.method(method).class,
             descriptor::result(&self.classes.method_info(method).descriptor),
         )
+    }
+
+    pub fn place_of(self, id: FieldId) -> MemoryLocation {
+        let field = self.classes.field(id);
+        let area = if field.flags.is_static() { Area::Static } else { Area::Field };
+        MemoryLocation { area, access: Access::of(field.field_type), offset: field.offset, field: Some(id) }
     }
 
     pub fn field_facts(self, id: FieldId) -> Facts {

@@ -6,6 +6,7 @@ use super::passes::Removals;
 use super::{Assumption, Compilation};
 use crate::events::{CompileEvent, PlantedTrap, RemovedAllocation};
 use crate::runtime::Runtime;
+use rustc_hash::FxHashSet;
 
 impl Assumption {
     /// As a sentence.
@@ -38,7 +39,7 @@ pub fn numbers(known: Knowledge, code: &Compilation, inlined_bytes: u32) -> Comp
 /// The whole event.
 pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &Removals) -> CompileEvent {
     let (method, holder) = (code.method, known.classes.holder(code.method));
-    let removed = |&(class, Origin { method, bci, .. }): &_| RemovedAllocation {
+    let removed = |(class, Origin { method, bci, .. })| RemovedAllocation {
         class: known.classes.class_name(class),
         class_loader_id: known.classes[class].loader.raw(),
         method: known.classes.method_name(method),
@@ -60,8 +61,8 @@ pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &R
         policy: policy.into(),
         assumptions: code.assumptions.iter().map(|assumption| assumption.describe(&known)).collect(),
         traps: traps(known, code),
-        removed_objects: removals.objects.iter().map(removed).collect(),
-        removed_locks: removals.locks,
+        removed_objects: removals.objects(&code.graph, &code.structure).map(removed).collect(),
+        removed_locks: removals.locks(),
         ..code.event.clone()
     }
 }
@@ -77,7 +78,10 @@ fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -
             _ => None,
         })
     });
+    // A pass that copies code makes no new speculation.
+    let mut seen = FxHashSet::default();
     speculations
+        .filter(|&speculation| seen.insert(speculation))
         .map(|(trap, Origin { method, bci, site })| PlantedTrap {
             site,
             bci,

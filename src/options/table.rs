@@ -178,10 +178,26 @@ flags! {
         "UseBimorphicInlining", use_bimorphic_inlining: Switch = true;
         /// Moving checks out of loops.
         "UseLoopPredicate", use_loop_predicate: Switch = true;
+        /// Peeling: copying a loop's first turn before it.
+        "PartialPeelLoop", peel_loops: Switch = true;
+        /// Unswitching: making a loop for each way of a test that is the same on every turn.
+        "LoopUnswitching", unswitch_loops: Switch = true;
+        /// The most operations in an unrolled loop. 0 turns unrolling off.
+        "LoopUnrollLimit", loop_unroll_limit: Limit = 60;
+        /// The most turns that an unrolled loop does between two tests.
+        "LoopMaxUnroll", loop_max_unroll: Limit = 16;
+        /// Removing counted loops that have no effect. HotSpot has no flag for this.
+        "RemoveEmptyLoops", remove_empty_loops: Switch = true;
+        /// Replacing multiplications and divisions by cheaper operations. HotSpot has no flag for this.
+        "ReduceStrength", reduce_strength: Switch = true;
         /// Removing allocations that do not escape (scalar replacement).
         "DoEscapeAnalysis", do_escape_analysis: Switch = true;
-        /// Removing the locks of objects that do not escape.
+        /// Scalar replacement of objects that are chosen at a merge, or carried round a loop.
+        "ReduceAllocationMerges", reduce_allocation_merges: Switch = true;
+        /// Removing the locks of objects that do not escape, and joining locks that follow each other (coarsening).
         "EliminateLocks", eliminate_locks: Switch = true;
+        /// Removing locks that the thread holds already.
+        "EliminateNestedLocks", eliminate_nested_locks: Switch = true;
     }
 
     Advanced "The heap" {

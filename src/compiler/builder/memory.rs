@@ -3,20 +3,20 @@
 use super::{Builder, Parsed};
 use crate::classfile::{CpIndex, FieldType, Kind};
 use crate::compiler::Assumption;
-use crate::compiler::ir::{Access, Area, Condition, Constant, Facts, Failure, MemoryLocation, Operation, Protections};
+use crate::compiler::ir::{Access, Condition, Constant, Facts, Failure, MemoryLocation, Operation, Protections};
 use crate::compiler::ir::{ResumeMode, Trap, ValueId};
 use crate::compiler::knowledge::Constancy;
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 use crate::heap::Value;
-use crate::heap::layout::{ELEMENTS_OFFSET, class_record};
+use crate::heap::layout::class_record;
 use crate::runtime::{ClassId, FieldId};
 
 /// A program that is always retargeting call sites would otherwise throw their callers away again and again.
 const MOST_RETARGETINGS: u32 = 100;
 
 pub(super) fn element_place(element: FieldType) -> MemoryLocation {
-    MemoryLocation { area: Area::Element, access: Access::of(element), offset: ELEMENTS_OFFSET, field: None }
+    MemoryLocation::element(Access::of(element))
 }
 
 impl Builder<'_, '_> {
@@ -83,11 +83,7 @@ impl Builder<'_, '_> {
     }
 
     fn address(&mut self, id: FieldId, object: Option<ValueId>) -> (MemoryLocation, ValueId) {
-        let field = *self.known.classes.field(id);
-        let area = if object.is_some() { Area::Field } else { Area::Static };
-        let place =
-            MemoryLocation { area, access: Access::of(field.field_type), offset: field.offset, field: Some(id) };
-        (place, object.unwrap_or_else(|| self.graph.int(0)))
+        (self.known.place_of(id), object.unwrap_or_else(|| self.graph.int(0)))
     }
 
     pub(super) fn load_field(&mut self, field: FieldId, object: Option<ValueId>, volatile: bool) -> ValueId {

@@ -318,7 +318,7 @@ impl Builder<'_, '_> {
         if resume == ResumeMode::Reexecute {
             self.scope.before = Some(state);
         }
-        self.graph.safepoints.push(Safepoint { state, resume, removed: Vec::new(), live: Vec::new() })
+        self.graph.safepoints.push(Safepoint::new(state, resume))
     }
 
     /// The frame as it is now, less its dead locals and its top `popped` operands.

@@ -9,7 +9,8 @@ use super::ensure;
 use crate::classfile::{Kind, SlotKind};
 use crate::compiler::Compilation;
 use crate::compiler::bodies::Bodies;
-use crate::compiler::ir::{BlockId, FrameState, Graph, Operation, ResumeMode, SafepointId, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, FrameState, Graph, Operation, ResumeMode, SafepointId, Terminator, Trap, ValueId};
+use crate::events::TrapReason;
 use crate::frames::Location;
 use index_vec::{IndexVec, index_vec};
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,11 +41,15 @@ pub fn verify_safepoints(code: &Compilation, bodies: &mut Bodies) -> Result<(), 
             }
         }
     }
-    for safepoint in graph.safepoints_in(&structure.order).map(|safepoint| &graph.safepoints[safepoint]) {
-        for (depth, frame) in graph.frames(safepoint.state).enumerate() {
-            let resume = if depth == 0 { safepoint.resume } else { ResumeMode::InCall };
-            let described = |fault| format!("at bci {} of frame {depth}, {fault}", frame.bci);
-            matches_bytecode(graph, frame, resume, bodies).map_err(described)?;
+    for block in &structure.order {
+        for id in graph.safepoints_in(std::slice::from_ref(block)) {
+            let (safepoint, end) = (&graph.safepoints[id], &graph.blocks[*block].terminator);
+            for (depth, frame) in graph.frames(safepoint.state).enumerate() {
+                let resume = if depth == 0 { safepoint.resume } else { ResumeMode::InCall };
+                let is_decided = depth == 0 && is_pruned_way(end) && end.safepoint() == Some(id);
+                let described = |fault| format!("at bci {} of frame {depth}, {fault}", frame.bci);
+                matches_bytecode(graph, frame, resume, is_decided, bodies).map_err(described)?;
+            }
         }
     }
     Ok(())
@@ -93,7 +98,18 @@ fn stop(code: &Compilation, contents: &mut Contents, id: SafepointId) -> Result<
     real.try_for_each(|value| find(code, contents, value)).map_err(|fault| format!("in a frame state, {fault}"))
 }
 
-fn matches_bytecode(graph: &Graph, frame: &FrameState, resume: ResumeMode, bodies: &mut Bodies) -> Result<(), String> {
+fn is_pruned_way(end: &Terminator) -> bool {
+    matches!(end, Terminator::Deoptimize(Trap { reason: TrapReason::UnstableIf, .. }, ..))
+}
+
+/// At a branch whose way `is_decided`, the frame needs only the locals of one way. This cannot tell which.
+fn matches_bytecode(
+    graph: &Graph,
+    frame: &FrameState,
+    resume: ResumeMode,
+    is_decided: bool,
+    bodies: &mut Bodies,
+) -> Result<(), String> {
     let body = bodies.of(frame.method).map_err(|refusal| refusal.to_string())?;
     let block = body.flow.block_at(frame.bci).ok_or("there is no such bytecode")?;
     let instruction = body.flow.instruction_at(frame.bci).ok_or("there is no such bytecode")?;
@@ -106,9 +122,13 @@ fn matches_bytecode(graph: &Graph, frame: &FrameState, resume: ResumeMode, bodie
     let kind = |slot: &Option<ValueId>| slot.map(|value| graph.kind(value));
     let operands_match = frame.operands.iter().map(kind).eq(expected.stack.iter().map(|slot| slot.kind()));
     ensure!(operands_match, "the operands should be {:?}", expected.stack);
-    let live = body.liveness.before(&body.flow, frame.bci);
-    for (slot, wanted) in expected.locals.iter().enumerate().filter(|&(slot, _)| live.contains(slot)) {
-        ensure!(kind(&frame.locals[slot]) == wanted.kind(), "local {slot} should be {wanted:?}");
-    }
-    Ok(())
+    let has_locals_for = |bci| {
+        let live = body.liveness.before(&body.flow, bci);
+        for (slot, wanted) in expected.locals.iter().enumerate().filter(|&(slot, _)| live.contains(slot)) {
+            ensure!(kind(&frame.locals[slot]) == wanted.kind(), "local {slot} should be {wanted:?}");
+        }
+        Ok(())
+    };
+    let mut ways = body.flow.blocks[block].successors.iter().map(|&way| body.flow.blocks[way].start);
+    if is_decided && ways.any(|way| has_locals_for(way).is_ok()) { Ok(()) } else { has_locals_for(frame.bci) }
 }

@@ -39,8 +39,18 @@ pub struct Node {
     pub facts: Facts,
 }
 
+impl Node {
+    /// Whether it has to run even if nothing uses its result.
+    pub fn has_effect(&self) -> bool {
+        match self.operation {
+            Operation::Load(_) => self.facts.volatile,
+            operation => !operation.is_pure(),
+        }
+    }
+}
+
 /// The bytecode that a node came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     pub method: MethodId,
     pub bci: u32,
@@ -99,6 +109,18 @@ pub struct Block {
     pub cost: u32,
 }
 
+impl Block {
+    /// A block that only jumps.
+    pub fn jumping(to: BlockId, arguments: Vec<ValueId>) -> Self {
+        Self { terminator: Terminator::Jump(to, arguments), ..Self::default() }
+    }
+
+    /// Ends the block in a way that needs no protections.
+    pub fn end_with(&mut self, terminator: Terminator) {
+        (self.terminator, self.exit_protections) = (terminator, Protections::default());
+    }
+}
+
 /// How a block ends. Only `Jump` leads to a block that has parameters or several predecessors.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Terminator {
@@ -139,6 +161,17 @@ impl Terminator {
             Self::Branch { then, otherwise, .. } => smallvec![*then, *otherwise],
             Self::Switch { targets, .. } => SmallVec::from_slice(targets),
             Self::Catch { normal, handler } => smallvec![*normal, *handler],
+            Self::Return(_) | Self::Throw(_) | Self::Deoptimize(..) | Self::Unreachable => smallvec![],
+        }
+    }
+
+    /// The blocks that can come next, to be replaced.
+    pub fn successors_mut(&mut self) -> SmallVec<[&mut BlockId; 2]> {
+        match self {
+            Self::Jump(target, _) => smallvec![target],
+            Self::Branch { then, otherwise, .. } => smallvec![then, otherwise],
+            Self::Switch { targets, .. } => targets.iter_mut().collect(),
+            Self::Catch { normal, handler } => smallvec![normal, handler],
             Self::Return(_) | Self::Throw(_) | Self::Deoptimize(..) | Self::Unreachable => smallvec![],
         }
     }
@@ -214,6 +247,19 @@ impl Graph {
         self.constant(Constant::Int(value))
     }
 
+    /// The one node for this int or long.
+    pub fn integer(&mut self, value: i64, kind: Kind) -> ValueId {
+        self.constant(if kind == Kind::Int { Constant::Int(value as i32) } else { Constant::Long(value) })
+    }
+
+    /// Makes a parameter that is in no block yet, to stand for a value where paths meet.
+    pub fn parameter_like(&mut self, value: ValueId) -> ValueId {
+        let Node { kind, origin, facts, .. } = self.nodes[value];
+        let parameter = self.add(Operation::Parameter, &[], kind, origin);
+        self.nodes[parameter].facts = Facts { volatile: false, ..facts };
+        parameter
+    }
+
     /// The constant that a value is, if it is one.
     pub fn as_constant(&self, value: ValueId) -> Option<Constant> {
         match self.nodes[value].operation {
@@ -228,6 +274,11 @@ impl Graph {
             Operation::Constant(Constant::Int(int)) => Some(int),
             _ => None,
         }
+    }
+
+    /// The number that a value is, if it is a constant int or long.
+    pub fn as_integer(&self, value: ValueId) -> Option<i64> {
+        self.as_constant(value)?.integer()
     }
 
     /// The object that a value is, if it is a constant one. Only during the compilation.
@@ -248,9 +299,50 @@ impl Graph {
         self.nodes[value].kind.expect("only nodes with a result are used as values")
     }
 
+    /// The arguments of the jump that ends a block.
+    pub fn arguments_mut(&mut self, from: BlockId) -> &mut Vec<ValueId> {
+        match &mut self.blocks[from].terminator {
+            Terminator::Jump(_, arguments) => arguments,
+            _ => unreachable!("only jumps lead to a merge"),
+        }
+    }
+
+    /// Sends the jump that ends a block elsewhere, with the same arguments.
+    pub fn redirect(&mut self, from: BlockId, to: BlockId) {
+        let arguments = std::mem::take(self.arguments_mut(from));
+        self.blocks[from].terminator = Terminator::Jump(to, arguments);
+    }
+
     /// A frame and its callers, innermost first.
     pub fn frames(&self, innermost: StateId) -> impl Iterator<Item = &FrameState> {
         std::iter::successors(Some(&self.states[innermost]), |state| state.caller.map(|caller| &self.states[caller]))
+    }
+
+    /// The operations of these blocks, in order.
+    pub fn nodes_in(&self, blocks: &[BlockId]) -> impl Iterator<Item = ValueId> {
+        blocks.iter().flat_map(|&block| &self.blocks[block].nodes).copied()
+    }
+
+    /// The values that these blocks define: their parameters and their operations.
+    pub fn defined_in(&self, blocks: &[BlockId]) -> impl Iterator<Item = ValueId> {
+        blocks.iter().flat_map(|&block| &self.blocks[block].parameters).copied().chain(self.nodes_in(blocks))
+    }
+
+    /// Every value that a node reads, its frame states included.
+    pub fn read_by(&self, node: ValueId) -> impl Iterator<Item = ValueId> {
+        let node = &self.nodes[node];
+        node.inputs.iter().copied().chain(node.safepoint.into_iter().flat_map(|it| self.mentioned(it)))
+    }
+
+    /// Every value that a block's terminator reads, its frame states included.
+    pub fn read_at_end(&self, block: BlockId) -> impl Iterator<Item = ValueId> {
+        let end = &self.blocks[block].terminator;
+        end.inputs().iter().copied().chain(end.safepoint().into_iter().flat_map(|it| self.mentioned(it)))
+    }
+
+    /// Every value that a block reads.
+    pub fn read_in(&self, block: BlockId) -> impl Iterator<Item = ValueId> {
+        self.blocks[block].nodes.iter().flat_map(|&node| self.read_by(node)).chain(self.read_at_end(block))
     }
 
     /// Every protection that these blocks name, with repeats.
@@ -269,6 +361,15 @@ impl Graph {
         blocks.iter().map(|&block| &self.blocks[block]).flat_map(|block| {
             block.nodes.iter().filter_map(|&node| self.nodes[node].safepoint).chain(block.terminator.safepoint())
         })
+    }
+
+    /// Drops the removed objects of a safepoint that its frames can no longer reach.
+    pub fn forget_unreachable_objects(&mut self, safepoint: SafepointId) {
+        let mut others = std::mem::take(&mut self.safepoints[safepoint].removed);
+        while let Some(index) = others.iter().position(|object| self.mentioned(safepoint).any(|it| it == object.value))
+        {
+            self.safepoints[safepoint].removed.push(others.remove(index));
+        }
     }
 
     /// Every value that a safepoint mentions, with repeats, and with the names of its removed objects.

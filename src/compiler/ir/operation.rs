@@ -2,7 +2,7 @@
 
 use crate::classfile::{FieldType, Kind};
 use crate::events::{TrapAction, TrapReason};
-use crate::heap::layout::{CLASS_OFFSET, HEADER_SIZE, LENGTH_OFFSET};
+use crate::heap::layout::{CLASS_OFFSET, ELEMENTS_OFFSET, HEADER_SIZE, LENGTH_OFFSET};
 use crate::runtime::{ClassId, FieldId, Linkage, MethodId};
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +92,15 @@ impl Constant {
             Self::Float(_) => Kind::Float,
             Self::Double(_) => Kind::Double,
             Self::Null | Self::Object(_) => Kind::Reference,
+        }
+    }
+
+    /// Its value, if it is an int or a long.
+    pub fn integer(self) -> Option<i64> {
+        match self {
+            Self::Int(int) => Some(int.into()),
+            Self::Long(long) => Some(long),
+            _ => None,
         }
     }
 
@@ -199,6 +208,11 @@ impl MemoryLocation {
     /// A word of an object's header or of a class record.
     pub const fn immutable(offset: u32) -> Self {
         Self { area: Area::Immutable, access: Access::Int, offset, field: None }
+    }
+
+    /// Any element of any array whose elements are accessed so.
+    pub const fn element(access: Access) -> Self {
+        Self { area: Area::Element, access, offset: ELEMENTS_OFFSET, field: None }
     }
 
     /// Whether a reference that is the base must not be null. Null has a header of its own, which reads as zeros.

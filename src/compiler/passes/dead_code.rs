@@ -65,7 +65,7 @@ impl Optimiser<'_> {
             for (index, &parameter) in block.parameters.iter().enumerate() {
                 parameter_of[parameter] = Some((id, index));
             }
-            for &node in block.nodes.iter().filter(|&&node| has_effect(graph, node)) {
+            for &node in block.nodes.iter().filter(|&&node| graph.nodes[node].has_effect()) {
                 marker.mark([node]);
                 marker.mark_safepoint(graph, graph.nodes[node].safepoint);
             }
@@ -82,12 +82,5 @@ impl Optimiser<'_> {
             }
         }
         marker.needed
-    }
-}
-
-fn has_effect(graph: &Graph, node: ValueId) -> bool {
-    match graph.nodes[node].operation {
-        Operation::Load(_) => graph.nodes[node].facts.volatile,
-        operation => !operation.is_pure(),
     }
 }

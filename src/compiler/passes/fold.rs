@@ -102,10 +102,10 @@ fn same_object(graph: &Graph, x: ValueId, y: ValueId) -> Option<bool> {
 pub fn range(graph: &Graph, value: ValueId) -> (i64, i64) {
     const INT: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
     let node = &graph.nodes[value];
-    let right = node.inputs.get(1).and_then(|&input| integer(graph.as_constant(input)?));
+    let right = node.inputs.get(1).and_then(|&input| graph.as_integer(input));
     let int = node.kind == Some(Kind::Int);
     match (node.operation, right) {
-        (Operation::Constant(constant), _) => integer(constant).map_or(INT, |only| (only, only)),
+        (Operation::Constant(constant), _) => constant.integer().map_or(INT, |only| (only, only)),
         (Operation::Compare(_) | Operation::IsSubtype, _) => (0, 1),
         _ if node.facts.boolean => (0, 1),
         (Operation::Load(MemoryLocation::LENGTH), _) => (0, INT.1),
@@ -131,15 +131,7 @@ pub fn is_boolean(graph: &Graph, value: ValueId) -> bool {
     matches!(range(graph, value), (0.., ..=1))
 }
 
-fn integer(constant: Constant) -> Option<i64> {
-    match constant {
-        Constant::Int(int) => Some(int.into()),
-        Constant::Long(long) => Some(long),
-        _ => None,
-    }
-}
-
-fn real(constant: Constant) -> Option<f64> {
+pub fn real(constant: Constant) -> Option<f64> {
     match constant {
         Constant::Float(bits) => Some(f32::from_bits(bits).into()),
         Constant::Double(bits) => Some(f64::from_bits(bits)),
@@ -157,7 +149,7 @@ fn from_integer(value: i64, kind: Kind) -> Constant {
 }
 
 // A NaN's bits depend on the host, and a compilation must not.
-fn from_real(value: f64, kind: Kind) -> Constant {
+pub fn from_real(value: f64, kind: Kind) -> Constant {
     match kind {
         Kind::Int => Constant::Int(value as i32),
         Kind::Long => Constant::Long(value as i64),
@@ -189,7 +181,7 @@ fn unary(graph: &mut Graph, op: UnaryOp, x: ValueId, kind: Kind) -> Option<Value
 }
 
 fn evaluate_unary(op: UnaryOp, constant: Constant, kind: Kind) -> Option<Constant> {
-    let result = match (op, integer(constant), real(constant)) {
+    let result = match (op, constant.integer(), real(constant)) {
         (UnaryOp::Negate, Some(a), _) => from_integer(a.wrapping_neg(), kind),
         (UnaryOp::Convert, Some(a), _) => from_integer(a, kind),
         (UnaryOp::ToByte, Some(a), _) => Constant::Int((a as i8).into()),
@@ -219,7 +211,7 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
         inputs.swap(0, 1);
     }
     let (x, y) = (inputs[0], inputs[1]);
-    let Some(mut right) = graph.as_constant(y).and_then(integer) else {
+    let Some(mut right) = graph.as_integer(y) else {
         return match op {
             // x - x  =>  0
             Sub | Xor if x == y => Some(graph.constant(Constant::zero(kind))),
@@ -236,7 +228,7 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
     // (x + 1) + 2  =>  x + 3
     if *op == Add
         && graph.nodes[x].operation == Operation::Binary(Add)
-        && let Some(inner) = graph.as_constant(graph.nodes[x].inputs[1]).and_then(integer)
+        && let Some(inner) = graph.as_integer(graph.nodes[x].inputs[1])
     {
         right = right.wrapping_add(inner);
         (inputs[0], inputs[1]) = (graph.nodes[x].inputs[0], graph.constant(from_integer(right, kind)));
@@ -272,7 +264,7 @@ fn evaluate(op: BinaryOp, a: Constant, b: Constant, kind: Kind) -> Option<Consta
         };
         return Some(from_real(result, kind));
     }
-    let (a, b) = (integer(a)?, integer(b)?);
+    let (a, b) = (a.integer()?, b.integer()?);
     let (count, unsigned) = if kind == Kind::Int { (b & 31, u64::from(a as u32)) } else { (b & 63, a as u64) };
     let result = match op {
         Add => a.wrapping_add(b),

@@ -20,18 +20,17 @@ impl Optimiser<'_> {
         renamed || joined
     }
 
-    /// The arguments of the jump that ends a block.
-    pub(super) fn arguments_mut(&mut self, from: BlockId) -> &mut Vec<ValueId> {
-        match &mut self.graph.blocks[from].terminator {
-            Terminator::Jump(_, arguments) => arguments,
-            _ => unreachable!("only jumps lead to a merge"),
-        }
+    /// What each way into a merge brings, if the value is one of its parameters.
+    pub(super) fn sources(&self, merge: BlockId, parameter: ValueId) -> Option<Vec<ValueId>> {
+        let index = self.graph.blocks[merge].parameters.iter().position(|&it| it == parameter)?;
+        let brought = |&from: &BlockId| self.graph.blocks[from].terminator.inputs()[index];
+        Some(self.structure.predecessors[merge].iter().map(brought).collect())
     }
 
     pub(super) fn remove_parameter(&mut self, block: BlockId, index: usize) {
         self.graph.blocks[block].parameters.remove(index);
         for from in self.structure.predecessors[block].clone() {
-            self.arguments_mut(from).remove(index);
+            self.graph.arguments_mut(from).remove(index);
         }
     }
 
@@ -46,7 +45,7 @@ impl Optimiser<'_> {
                     .map(|&from| renames.get(self.graph.blocks[from].terminator.inputs()[index]))
                     .filter(|&source| source != parameter);
                 let Some(only) = sources.next() else { continue };
-                if sources.all(|source| source == only) {
+                if sources.all(|source| source == only) || self.stays_constant(block, parameter, only, renames) {
                     renames.replace(&self.graph, parameter, only, &self.way_into(block).into());
                     self.remove_parameter(block, index);
                     dropped = true;
@@ -54,6 +53,22 @@ impl Optimiser<'_> {
             }
         }
         dropped
+    }
+
+    /// Whether a loop's parameter starts as a constant, and merges inside the loop only choose between the two.
+    fn stays_constant(&self, header: BlockId, parameter: ValueId, first: ValueId, renames: &Renames) -> bool {
+        let Some(body) = self.graph.as_constant(first).and(self.structure.loop_at(header)) else { return false };
+        let (mut seen, mut pending) = (vec![first], vec![parameter]);
+        while let Some(value) = pending.pop().map(|value| renames.get(value)) {
+            if !seen.contains(&value) {
+                let mut merges =
+                    body.blocks.iter().filter(|_| self.graph.nodes[value].operation == Operation::Parameter);
+                let Some(sources) = merges.find_map(|&it| self.sources(it, value)) else { return false };
+                seen.push(value);
+                pending.extend(sources);
+            }
+        }
+        true
     }
 
     /// What has been tested by the time that a block is first entered. For a loop that is before it, not in it.

@@ -366,7 +366,10 @@ impl Parser<'_> {
     }
 
     fn safepoint(&mut self, line: &Line, is_call: bool) -> Option<SafepointId> {
-        let (frames, removed) = line.state?.split_once("], ").unwrap_or((line.state?.trim_end_matches(']'), ""));
+        let mut parts = line.state?.split(", lock ");
+        let state = parts.next()?;
+        let nested_locks = parts.map(|it| it.strip_suffix(" is nested")?.parse().ok()).collect::<Option<_>>()?;
+        let (frames, removed) = state.split_once("], ").unwrap_or((state.trim_end_matches(']'), ""));
         let mut caller = None;
         for frame in frames.rsplit("] in ") {
             let frame = FrameState { caller, ..self.frame(frame)? };
@@ -378,7 +381,7 @@ impl Parser<'_> {
         let usual = if is_call { ResumeMode::InCall } else { ResumeMode::Reexecute };
         let resume = note(line.notes, "resume")
             .map_or(Some(usual), |it| named(&[ResumeMode::BeforeLock, ResumeMode::Throwing], it))?;
-        Some(self.graph.safepoints.push(Safepoint { state: caller?, resume, removed, live: Vec::new() }))
+        Some(self.graph.safepoints.push(Safepoint { removed, nested_locks, ..Safepoint::new(caller?, resume) }))
     }
 
     fn frame(&mut self, text: &str) -> Option<FrameState> {

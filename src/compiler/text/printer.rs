@@ -326,7 +326,8 @@ impl<'a> Listing<'a> {
         let safepoint = &self.graph.safepoints[id];
         let frames = joined(self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
         let removed = safepoint.removed.iter().map(|object| format!(", {}", self.removed(object)));
-        format!(" at {frames}{}", removed.collect::<String>())
+        let nested = safepoint.nested_locks.iter().map(|index| format!(", lock {index} is nested"));
+        format!(" at {frames}{}", removed.chain(nested).collect::<String>())
     }
 
     fn removed(&self, object: &RemovedObject) -> String {

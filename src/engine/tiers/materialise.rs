@@ -1,4 +1,4 @@
-//! Materialisation: making the objects, and taking the locks, that escape analysis removed from compiled code.
+//! Materialisation: making the objects, and taking the locks, that the optimiser removed from compiled code.
 
 use super::live_values::{CompiledFrame, Found};
 use crate::compiler::ir::{Access, RemovedObject, ValueId};
@@ -49,30 +49,31 @@ fn store(heap: &mut Heap, at: u32, access: Access, value: Value) {
     }
 }
 
-/// The objects that the frame's methods have locked, in the order in which they did.
-fn monitors(compiled: &CompiledFrame) -> Vec<ValueId> {
-    let states = compiled.states().into_iter();
-    states.flat_map(|state| state.monitors.iter().copied()).collect()
+/// The objects that the frame's methods have locked, in the order in which they did. With each goes whether compiled
+/// code only pretended to, since it held that lock already.
+fn monitors(compiled: &CompiledFrame) -> Vec<(ValueId, bool)> {
+    let all = compiled.states().into_iter().flat_map(|state| state.monitors.iter().copied());
+    all.enumerate().map(|(index, object)| (object, compiled.safepoint().nested_locks.contains(&index))).collect()
 }
 
-/// Really takes the locks that were left out because no other thread could see their objects. Returns how many.
+/// Really takes the locks that were left out: nested ones, and those of removed objects. Returns how many.
 pub(super) fn locks(machine: &mut Machine, compiled: &CompiledFrame, objects: &[Ref]) -> u32 {
     let mut relocked = 0;
-    for monitor in monitors(compiled) {
-        if let (_, Found::Removed(index)) = compiled.read(machine, monitor) {
-            relocked += u32::from(machine.runtime.monitors.try_enter(
-                &mut machine.runtime.heap,
-                machine.threads.running(),
-                objects[index],
-            ));
-        }
+    for (monitor, is_nested) in monitors(compiled) {
+        let object = match compiled.read(machine, monitor) {
+            (_, Found::Removed(index)) => objects[index],
+            (object, _) if is_nested => object.reference(),
+            _ => continue,
+        };
+        let Runtime { monitors, heap, .. } = machine.runtime;
+        relocked += u32::from(monitors.try_enter(heap, machine.threads.running(), object));
     }
     relocked
 }
 
 /// Gives up the locks that the frame really holds, when its objects could not be made.
 pub(super) fn release_locks(machine: &mut Machine, compiled: &CompiledFrame) {
-    for monitor in monitors(compiled).into_iter().rev() {
+    for (monitor, _) in monitors(compiled).into_iter().rev().filter(|&(_, is_nested)| !is_nested) {
         if let (object, Found::At(_) | Found::Constant) = compiled.read(machine, monitor) {
             unlock(machine.runtime, machine.threads.running(), object.reference());
         }

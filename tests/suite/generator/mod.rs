@@ -119,7 +119,9 @@ fn shrink(text: &str, fails: impl Fn(&str) -> bool) -> String {
         let inside = |line: &&&str| indent(line) > indent(first) || indent(line) == indent(first) && goes_on(line);
         let rest = [&lines[..at], &lines[at + 1 + lines[at + 1..].iter().take_while(inside).count()..]].concat();
         let is_declaration =
-            ["public ", "return ", "(int x, Base next)", "Field; "].iter().any(|it| first.contains(it));
+            ["public ", "return ", "(int x, Base next)", "Field; ", "Pair p = ", "mix(seen); ", "Object lock"]
+                .iter()
+                .any(|it| first.contains(it));
         let is_statement = indent(first) >= 8 && !goes_on(first) && (!is_declaration || first.contains("if ("));
         if is_statement && !first.contains(") { Base self") && fails(&rest.join("\n")) {
             lines = rest;

@@ -7,6 +7,7 @@
 //! Each statement starts a line, and no statement needs another before it, so a program can be shrunk as plain text.
 
 mod expressions;
+mod idioms;
 mod memory;
 mod statements;
 
@@ -83,6 +84,8 @@ impl Writer {
         for _ in 0..writer.rng.u32(1..4) {
             writer.static_method(5);
         }
+        let idioms = writer.idioms();
+        writer.methods.extend(idioms);
         writer.driver(seed);
         writer.text + "}\n"
     }

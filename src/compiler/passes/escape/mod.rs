@@ -1,0 +1,83 @@
+//! Escape analysis, scalar replacement and lock elision.
+//!
+//! An object that no other code can reach need not exist: its fields become plain values, and since no other thread
+//! can lock it, its locks go too. Frame states may still mention it, so each safepoint gets the recipe from which
+//! deoptimisation can make it. Where such objects meet at a merge, or go round a loop, their fields do so instead:
+//!
+//! ```text
+//!   Point p = c ? new Point(1, 2) : new Point(3, 4);   =>   x = c ? 1 : 3;  y = c ? 2 : 4;
+//! ```
+//!
+//! The analysis is optimistic. It interprets the whole method abstractly, as if every candidate were removed, which
+//! also settles objects that refer to each other. Any that turn out to escape are struck off, and it tries again. The
+//! graph changes only after an iteration in which nothing escaped.
+
+mod candidates;
+mod iteration;
+
+pub(super) use candidates::Shape;
+
+use super::Optimiser;
+use crate::classfile::Kind;
+use crate::compiler::ir::{Terminator, ValueId};
+use candidates::Candidates;
+use iteration::{Changes, Iteration};
+
+/// How many objects deep the analysis follows one that is chosen at a merge.
+const MOST_ROUNDS: usize = 3;
+
+impl Optimiser<'_> {
+    pub(super) fn remove_allocations(&mut self) -> bool {
+        !self.remove_objects().is_empty()
+    }
+
+    /// Returns the allocations and parameters that are gone.
+    pub(super) fn remove_objects(&mut self) -> Vec<ValueId> {
+        let mut removed = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            let Some((candidates, changes)) = self.find_removable() else { break };
+            // A field that has become a parameter may hold objects that can now be removed in their turn.
+            let may_go_on = changes.parameters.iter().any(|&(_, it)| self.graph.kind(it) == Kind::Reference);
+            self.replace_by_fields(&candidates, changes);
+            removed.extend(candidates.iter());
+            if !may_go_on {
+                break;
+            }
+        }
+        removed
+    }
+
+    fn find_removable(&mut self) -> Option<(Candidates, Changes)> {
+        let mut candidates = Candidates::of(&self.graph, &self.structure, self.known);
+        while !candidates.is_empty() {
+            match Iteration::run(&mut self.graph, self.known, &self.structure, &candidates) {
+                Ok(changes) => return Some((candidates, changes)),
+                Err(escaped) => candidates.strike_off(escaped),
+            }
+        }
+        None
+    }
+
+    fn replace_by_fields(&mut self, removed: &Candidates, changes: Changes) {
+        for block in self.structure.order.clone() {
+            while let Some(index) = self.graph.blocks[block].parameters.iter().position(|&it| removed.contains(it)) {
+                self.remove_parameter(block, index);
+            }
+        }
+        for (block, value) in changes.parameters {
+            self.graph.blocks[block].parameters.push(value);
+        }
+        for (from, value) in changes.arguments {
+            self.graph.arguments_mut(from).push(value);
+        }
+        for (safepoint, recipes) in changes.recipes {
+            self.graph.safepoints[safepoint].removed.extend(recipes);
+        }
+        for (block, way) in changes.settled {
+            self.graph.blocks[block].end_with(Terminator::Jump(way, Vec::new()));
+        }
+        self.drop_nodes(&changes.dropped);
+        changes.renames.apply(&mut self.graph, &self.structure);
+        self.tidy();
+    }
+}

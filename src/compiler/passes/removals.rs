@@ -1,0 +1,44 @@
+//! The allocations and locks that the passes have taken out, for the compilation's event.
+
+use super::Optimiser;
+use crate::compiler::ir::{Graph, Operation, Origin, Structure, ValueId};
+use crate::runtime::ClassId;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// Each is listed once, however many copies of it were made.
+#[derive(Clone, Default)]
+pub struct Removals {
+    objects: IndexSet<(ClassId, Origin), FxBuildHasher>,
+    locks: FxHashSet<Origin>,
+}
+
+impl Removals {
+    /// The allocations of which the finished code has no copy left.
+    pub fn objects(&self, graph: &Graph, structure: &Structure) -> impl Iterator<Item = (ClassId, Origin)> {
+        let left: FxHashSet<_> = graph.nodes_in(&structure.order).filter_map(|node| allocation(graph, node)).collect();
+        self.objects.iter().copied().filter(move |object| !left.contains(object))
+    }
+
+    pub fn locks(&self) -> u32 {
+        self.locks.len() as u32
+    }
+}
+
+fn allocation(graph: &Graph, node: ValueId) -> Option<(ClassId, Origin)> {
+    let (Operation::New(class) | Operation::NewArray(class)) = graph.nodes[node].operation else { return None };
+    Some((class, graph.nodes[node].origin))
+}
+
+impl Optimiser<'_> {
+    pub(super) fn drop_nodes(&mut self, dropped: &FxHashSet<ValueId>) {
+        for &block in self.structure.order.iter().filter(|_| !dropped.is_empty()) {
+            let gone: Vec<_> = self.graph.blocks[block].nodes.extract_if(.., |node| dropped.contains(node)).collect();
+            for node in gone {
+                self.removals.objects.extend(allocation(&self.graph, node));
+                let node = &self.graph.nodes[node];
+                self.removals.locks.extend((node.operation == Operation::Lock).then_some(node.origin));
+            }
+        }
+    }
+}
