@@ -19,7 +19,8 @@ export function hotSpot(flags: Command, main: string, ...args: string[]): Comman
 }
 
 export function siphon(arch: Arch, ...args: string[]): Command {
-  return [process.execPath, join(root, bin), "run", "--arch", arch, "--clock", "real", ...args];
+  const clock = args.includes("--clock") ? [] : ["--clock", "real"];
+  return [process.execPath, join(root, bin), "run", "--arch", arch, ...clock, ...args];
 }
 
 export function siphonOnClasses(arch: Arch, flags: Command, main: string, ...args: string[]): Command {
@@ -63,13 +64,8 @@ export function prepare(): void {
   rmSync(join(folder, "classes"), { recursive: true, force: true });
   mkdirSync(join(folder, "out"), { recursive: true });
   for (const name of files("inputs")) copyFileSync(join(import.meta.dirname, "inputs", name), join(folder, name));
-  run([
-    "javac",
-    "-g",
-    "-d",
-    "classes",
-    ...files("workloads").map((name) => join(import.meta.dirname, "workloads", name)),
-  ]);
+  const sources = (part: string) => files(part).map((name) => join(import.meta.dirname, part, name));
+  run(["javac", "-g", "-d", "classes", ...sources("workloads"), ...sources("prices")]);
   if (!existsSync(join(folder, "platform"))) {
     const image = join(process.env.JAVA_HOME ?? "", "lib", "modules");
     run(["jimage", "extract", "--dir", ".", "--include", "regex:/java.base/java/.*", image]);

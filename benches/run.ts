@@ -3,12 +3,14 @@
 import { cpus } from "node:os";
 import { measureGrading } from "./grading.ts";
 import { compareLatency, compareRecording, measureMemory } from "./latency.ts";
+import { comparePrices } from "./prices.ts";
 import { prepare } from "./processes.ts";
 import { measureWorkbench } from "./workbench.ts";
 import { compareWorkloads, workloads } from "./workloads.ts";
 
 const parts: Record<string, () => void | Promise<void>> = {
   workloads: () => compareWorkloads(workloads),
+  prices: comparePrices,
   latency: compareLatency,
   events: compareRecording,
   memory: measureMemory,

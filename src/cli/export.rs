@@ -1,21 +1,22 @@
 //! The commands that write something to hand on: a handout, Gradescope's autograder, the static site, and snapshots.
 
 use super::arguments::Export;
+use super::grade::read_assignment;
 use super::{unwritable, usage};
-use crate::course::{self, Assignment};
+use crate::course;
 use crate::host::{FileSystem, Host, path};
 use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
 use crate::vm::{Failure, Jdk};
 
-pub fn handout(options: Export, files: &mut dyn FileSystem) -> Result<(), Failure> {
-    let zip = Assignment::read(files, &options.assignment)?.handout();
+pub fn handout(options: Export, host: &mut dyn Host) -> Result<(), Failure> {
+    let zip = read_assignment(&options.assignment, host)?.handout();
     let out = options.out.as_deref().unwrap_or("handout.zip");
-    files.write(out, &zip).map_err(unwritable(out))
+    host.files().write(out, &zip).map_err(unwritable(out))
 }
 
-pub fn gradescope(options: Export, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
-    let assignment = Assignment::read(files, &options.assignment)?;
+pub fn gradescope(options: Export, host: &mut dyn Host, package: &str) -> Result<(), Failure> {
+    let (assignment, files) = (read_assignment(&options.assignment, host)?, host.files());
     let mut siphon = Entries::new();
     for name in ["package.json", "LICENSE-APACHE", "LICENSE-MIT"] {
         siphon.insert(name.into(), read_file(files, &path::join(package, name), &mut Allowance::default())?);

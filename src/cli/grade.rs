@@ -7,6 +7,15 @@ use crate::host::{FileSystem, Host, Stream, path};
 use crate::vm::project::archive::Entries;
 use crate::vm::{Failure, FailureKind, Project, ProjectError, Source};
 
+/// Reads an assignment for its author, who is shown any warnings about it.
+pub fn read_assignment(name: &str, host: &mut dyn Host) -> Result<Assignment, ProjectError> {
+    let assignment = Assignment::read(host.files(), name)?;
+    for warning in assignment.warnings() {
+        host.write(Stream::Err, format!("siphon: warning: {name}: {warning}\n").as_bytes());
+    }
+    Ok(assignment)
+}
+
 /// One run of the command.
 pub struct Batch {
     pub options: Grade,
@@ -16,8 +25,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(options: Grade, files: &mut dyn FileSystem) -> Result<Self, Failure> {
-        let assignment = Assignment::read(files, &options.assignment)?;
+    pub fn new(options: Grade, host: &mut dyn Host) -> Result<Self, Failure> {
+        let (assignment, files) = (read_assignment(&options.assignment, host)?, host.files());
         Project::new(options.encoding.as_deref())?;
         if options.format == Format::Gradescope && options.submissions.len() > 1 && options.out.is_none() {
             return Err(usage("Gradescope's results hold one submission; for several, name a folder with --out"));

@@ -31,9 +31,9 @@ fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
     let done = |()| Action::Exit(0);
     let action = match arguments::parse(arguments) {
         Ok(Command::Run(options)) => run::start(options, host),
-        Ok(Command::Grade(options)) => Batch::new(options, host.files()).map(|batch| Action::Grade(batch.into())),
-        Ok(Command::Handout(options)) => export::handout(options, host.files()).map(done),
-        Ok(Command::Gradescope(options)) => export::gradescope(options, host.files(), package).map(done),
+        Ok(Command::Grade(options)) => Batch::new(options, host).map(|batch| Action::Grade(batch.into())),
+        Ok(Command::Handout(options)) => export::handout(options, host).map(done),
+        Ok(Command::Gradescope(options)) => export::gradescope(options, host, package).map(done),
         Ok(Command::Site { folder }) => export::site(&folder, host.files(), package).map(done),
         Ok(Command::Snapshots { folder }) => export::snapshots(&folder, host).map(done),
         Ok(Command::Serve { port }) => Ok(Action::Serve { port }),

@@ -140,9 +140,9 @@ impl Assignment {
         let error = |span: Range<usize>, cause: String| toml_error(name, &text, Some(span), &cause);
         // The version is looked at first: a later format may have keys that this one would call misspelt.
         if let Some(version) = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer())
-            && version != i64::from(VERSION)
+            && !(1..=i64::from(VERSION)).contains(&version)
         {
-            let cause = format!("this assignment has version {version}, and this Siphon reads version {VERSION}");
+            let cause = format!("this assignment has version {version}, and this Siphon reads 1 to {VERSION}");
             return Err(ProjectError(format!("{name}: {cause}")));
         }
         let definition: Definition =
@@ -177,6 +177,22 @@ impl Assignment {
     /// What the checks are called, hidden ones included.
     pub fn check_names(&self) -> Vec<String> {
         self.checks().map(|check| check.name.clone()).collect()
+    }
+
+    /// A warning for the author, if the check's budget may no longer mean what it did.
+    pub(super) fn stale_budget(&self, check: &Check) -> Option<String> {
+        (*self.definition.version.get_ref() == 1 && check.has_absolute_budget()).then(|| {
+            format!(
+                "the check {:?} has an absolute cost or code size, which a version 1 assignment set under the old prices \
+                 and optimiser. Measure it again and write version = {VERSION}, or use percent_of_baseline.",
+                check.name
+            )
+        })
+    }
+
+    /// What its author should know before anyone is graded by it.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.checks().filter_map(|check| self.stale_budget(check))
     }
 
     /// Whether students work only on a policy or on answers.

@@ -6,8 +6,8 @@ use toml::Spanned;
 use crate::events::TrapReason;
 use crate::vm::{Arch, Bug, DeoptRule, Policy};
 
-/// The `version` of the files that this build reads.
-pub const VERSION: u32 = 1;
+/// The latest `version` of the files. Version 1 has the same keys, but its numbers of steps were set under other prices.
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -156,6 +156,10 @@ impl Check {
 
     pub fn needs_baseline(&self) -> bool {
         [self.cost, self.code_size].iter().any(|budget| matches!(budget, Some(Budget::PercentOfBaseline(_))))
+    }
+
+    pub fn has_absolute_budget(&self) -> bool {
+        [self.cost, self.code_size].iter().any(|budget| matches!(budget, Some(Budget::AtMost(_))))
     }
 
     /// What is wrong with it, given the checks before it.

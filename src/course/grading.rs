@@ -11,7 +11,7 @@ use crate::vm::project::archive::Entries;
 use crate::vm::{Build, BuildError, Failure, Javac, Jdk, Launch, Pause, Project, SLICE, Sandboxed};
 
 /// The steps that javac may spend on one submission. A few lines of nested generics can keep it busy for ever.
-const JAVAC_STEPS: u64 = 4_000_000_000;
+const JAVAC_STEPS: u64 = 6_000_000_000;
 const MAX_NOTES: usize = 8;
 
 /// Why grading has not reached its end.
@@ -150,7 +150,9 @@ impl Grading {
                 let (verdict, finding) = judge(&check, &run, baseline, &self.subject()?.1);
                 let hint =
                     check.hint.iter().filter(|_| verdict == Verdict::Wrong).map(|hint| format!("\nHint: {hint}"));
-                let message = finding.message + &hint.collect::<String>();
+                let stale = self.assignment.stale_budget(&check).filter(|_| verdict == Verdict::Wrong);
+                let warning = stale.map(|warning| format!("\nFor the lecturer: {warning}"));
+                let message = finding.message + &hint.chain(warning).collect::<String>();
                 let moment = Moment { scenario: scenario.clone(), event: finding.event };
                 self.results[index] = Some(CheckResult::new(&check, verdict, message.trim().into(), Some(moment)));
             }

@@ -14,9 +14,9 @@ use crate::host::{Host, MemoryHost, Sandbox, Stream};
 use crate::runtime::{Attempt, Interrupt};
 
 /// The steps that one decision may take. The first also pays for the policy's start.
-const DECISION_STEPS: u64 = 20_000_000;
+const DECISION_STEPS: u64 = 40_000_000;
 /// The steps that all of a run's decisions may take.
-const RUN_STEPS: u64 = 500_000_000;
+const RUN_STEPS: u64 = 1_000_000_000;
 const HEAP: u64 = 16 << 20;
 const MAX_REASON: usize = 500;
 const FAILED: Decision = Decision::Keep(NotInlined::PolicyFailed);

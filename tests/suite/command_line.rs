@@ -120,3 +120,17 @@ fn a_trace_that_is_cut_short_says_so() {
     let trace = String::from_utf8(folder.files()["t.jsonl"].clone()).unwrap();
     assert!(trace.lines().count() == 5 && trace.lines().last().unwrap().contains(r#""kind":"truncated""#), "{trace}");
 }
+
+#[test]
+fn a_version_1_assignment_with_an_absolute_cost_draws_a_warning() {
+    let folder = Scratch::new();
+    for (version, budget, warns) in [(1, "at_most", true), (2, "at_most", false), (1, "percent_of_baseline", false)] {
+        let check = format!("[[check]]\nname = 'quick'\ncost = {{ {budget} = 90 }}");
+        folder.write("a.toml", format!("version = {version}\ntitle = 'A'\n{check}"));
+        folder.write("work/notes.txt", "");
+        for command in ["handout a.toml", "grade a.toml work"] {
+            let ended = folder.siphon(command);
+            assert_eq!((ended.status, ended.err.contains("\"quick\" has an absolute cost")), (0, warns), "{ended:?}");
+        }
+    }
+}

@@ -83,7 +83,7 @@ fn a_mistake_in_an_assignment_is_reported_with_its_line() {
         ("output = \"hello, Ada\"", "", "a.toml:6: the check \"greets\": it has no condition"),
         ("arguments = [\"Grace\"]", "flags = [\"-Xitn\"]", "a.toml:10: the check \"secret\": there is no flag -Xitn"),
         ("Name.java", "Nmae.java", "a.toml:3: there is no file starter/Nmae.java"),
-        ("version = 1", "version = 2", "a.toml: this assignment has version 2"),
+        ("version = 1", "version = 3", "a.toml: this assignment has version 3"),
     ] {
         let error =
             Assignment::new("a.toml", GREETING.replace(right, wrong).as_bytes(), greeting().starter).unwrap_err();

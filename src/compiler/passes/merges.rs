@@ -191,7 +191,7 @@ impl Optimiser<'_> {
         {
             return None;
         }
-        let (origin, poll) = (header.exit_origin?, self.graph.safepoints[self.poll_of(entry)].clone());
+        let (origin, poll) = (entry.origin, self.graph.safepoints[self.poll_of(entry)].clone());
         let (graph, mut nodes) = (&mut self.graph, Vec::new());
         let lengths = graph.nodes[model].inputs.clone();
         let object = graph.add(graph.nodes[model].operation, &lengths, Some(Kind::Reference), origin);

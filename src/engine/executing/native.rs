@@ -9,6 +9,7 @@
 
 use crate::engine::code::{Code, JavaFrame};
 use crate::engine::threads::Threads;
+use crate::engine::threads::meter::BYTES_PER_STEP;
 use crate::heap::{Ref, Value};
 use crate::host::Host;
 use crate::runtime::{Attempt, Interrupt, MethodId, NativeState, Runtime, ThreadId};
@@ -182,6 +183,12 @@ impl NativeCall<'_> {
     #[inline]
     pub fn charge(&self, bytes: usize) {
         self.charge_each(bytes, 1);
+    }
+
+    /// Adds a price from the price list.
+    #[inline]
+    pub fn charge_steps(&self, steps: u32) {
+        self.charge_each(steps as usize, BYTES_PER_STEP as usize);
     }
 
     /// Adds the cost of so many items, each of which is as much work as copying `bytes`.

@@ -5,7 +5,8 @@
 //! safepoints, a variable is the live value that was assigned to it last.
 
 use crate::classfile::{Bci, Kind};
-use crate::compiler::ir::{Assignment, Node, Operation, RemovedObject, ValueId};
+use crate::compiler::Compilation;
+use crate::compiler::ir::{Assignment, Block, BlockId, Graph, Node, Operation, RemovedObject, ValueId};
 use crate::engine::code::compiled::{Installed, Position};
 use crate::frames::Variable;
 use crate::heap::{Ref, Value};
@@ -27,6 +28,7 @@ pub(super) fn of_compiled(
     live: &[ValueId],
 ) -> FxHashMap<ValueId, Variable> {
     let graph = &installed.compilation.graph;
+    let assignments = current_assignments(installed, at);
     let mut names = FxHashMap::default();
     let mut name = |value, variable: Option<Variable>| {
         if let Some(variable) = variable {
@@ -42,7 +44,7 @@ pub(super) fn of_compiled(
         // A variable that has been read for the last time is in no frame state, though its value may be an operand
         // still.
         for here in installed.chain_at(at) {
-            let earlier = graph.assignments.iter().filter(|it| it.from.site == here.site && it.from.bci <= here.bci);
+            let earlier = assignments.iter().filter(|it| it.from.site == here.site && it.from.bci <= here.bci);
             for last in earlier.clone().filter(|it| live.contains(&it.value)) {
                 let then = variable(runtime, here.method, last.local, last.from.bci);
                 let is_replaced = earlier.clone().any(|it| it.local == last.local && it.from.bci > last.from.bci);
@@ -65,7 +67,7 @@ pub(super) fn of_compiled(
             let is_computed = operation != Operation::Parameter && made.site == here.site && made.bci <= here.bci;
             it.from.bci <= here.bci || is_computed && line(made.bci) == line(it.from.bci - 1)
         };
-        let mut done: Vec<_> = graph.assignments.iter().filter(|it| it.from.site == here.site).collect();
+        let mut done: Vec<_> = assignments.iter().filter(|it| it.from.site == here.site).collect();
         done.retain(|it| live.contains(&it.value) && has_happened(it));
         done.sort_by_key(|it| it.from.bci);
         let mut named_locals = Vec::new();
@@ -80,6 +82,26 @@ pub(super) fn of_compiled(
         }
     }
     names
+}
+
+/// Where a pass has copied code, one assignment has a value in each copy. Only that which was made last on the way here
+/// is the variable: in the third turn of an unrolled loop, the first turn's counter may still be live.
+fn current_assignments(installed: &Installed, at: Position) -> Vec<Assignment> {
+    let (Compilation { graph, structure, .. }, (block, done)) = (&*installed.compilation, installed.program.place(at));
+    let above = |&block: &BlockId| (block != Graph::ENTRY).then(|| structure.dominator[block]);
+    let mut latest_first = Vec::new();
+    for earlier in std::iter::successors(Some(block), above) {
+        let Block { parameters, nodes, .. } = &graph.blocks[earlier];
+        latest_first.extend(parameters.iter().chain(if earlier == block { &nodes[..done] } else { nodes }).rev());
+    }
+    let age: FxHashMap<ValueId, usize> = latest_first.into_iter().zip(0..).collect();
+    let mut youngest = FxHashMap::default();
+    for Assignment { value, local, from } in &graph.assignments {
+        let least = youngest.entry((local, from)).or_insert(usize::MAX);
+        *least = age.get(value).map_or(*least, |&age| age.min(*least));
+    }
+    let is_current = |it: &&Assignment| age.get(&it.value).is_none_or(|&age| age == youngest[&(&it.local, &it.from)]);
+    graph.assignments.iter().filter(is_current).copied().collect()
 }
 
 /// A removed object is only the values of its fields, which are named as the source would reach them: `p.x`.

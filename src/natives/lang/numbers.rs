@@ -2,6 +2,7 @@
 //!
 //! Hosts differ in the bits of the NaN that an operation yields, so a program is only ever shown Java's own.
 
+use crate::classfile::price;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
@@ -30,14 +31,14 @@ pub(super) fn register(table: &mut NativeTable) {
     table.add(
         "java/lang/Math",
         [
-            ("sin", Native::intrinsic(|call| Ok(pxfm::f_sin(call.double(0)).into()))),
-            ("cos", Native::intrinsic(|call| Ok(pxfm::f_cos(call.double(0)).into()))),
-            ("tan", Native::intrinsic(|call| Ok(pxfm::f_tan(call.double(0)).into()))),
-            ("tanh", Native::intrinsic(|call| Ok(pxfm::f_tanh(call.double(0)).into()))),
-            ("cbrt", Native::intrinsic(|call| Ok(pxfm::f_cbrt(call.double(0)).into()))),
-            ("exp", Native::intrinsic(|call| Ok(pxfm::f_exp(call.double(0)).into()))),
-            ("log", Native::intrinsic(|call| Ok(pxfm::f_log(call.double(0)).into()))),
-            ("log10", Native::intrinsic(|call| Ok(pxfm::f_log10(call.double(0)).into()))),
+            ("sin", Native::intrinsic(|call| transcendental(call, pxfm::f_sin))),
+            ("cos", Native::intrinsic(|call| transcendental(call, pxfm::f_cos))),
+            ("tan", Native::intrinsic(|call| transcendental(call, pxfm::f_tan))),
+            ("tanh", Native::intrinsic(|call| transcendental(call, pxfm::f_tanh))),
+            ("cbrt", Native::intrinsic(|call| transcendental(call, pxfm::f_cbrt))),
+            ("exp", Native::intrinsic(|call| transcendental(call, pxfm::f_exp))),
+            ("log", Native::intrinsic(|call| transcendental(call, pxfm::f_log))),
+            ("log10", Native::intrinsic(|call| transcendental(call, pxfm::f_log10))),
             ("pow", Native::intrinsic(power)),
         ],
     );
@@ -59,6 +60,11 @@ pub(super) fn register(table: &mut NativeTable) {
     );
 }
 
+fn transcendental(call: &NativeCall, function: impl Fn(f64) -> f64) -> Attempt<Value> {
+    call.charge_steps(price::TRANSCENDENTAL);
+    Ok(function(call.double(0)).into())
+}
+
 fn power(call: &mut NativeCall) -> Attempt<Value> {
     let (base, exponent) = (call.double(0), call.double(1));
     if exponent == 2.0 {
@@ -68,7 +74,7 @@ fn power(call: &mut NativeCall) -> Attempt<Value> {
     if !base.is_finite() || !exponent.is_finite() || base == 0.0 {
         return call.decline();
     }
-    Ok(pxfm::f_pow(base, exponent).into())
+    transcendental(call, |base| pxfm::f_pow(base, exponent))
 }
 
 fn count(bits: u32) -> Value {

@@ -9,7 +9,7 @@ use serde::Serialize;
 /// Each visit is a stop at a breakpoint, so only so many are counted, and only for so many steps. From the last one
 /// that is, the landmark goes by steps alone.
 const MOST_VISITS: usize = 20_000;
-const MOST_STEPS: u64 = 20_000_000;
+const MOST_STEPS: u64 = 30_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -2,12 +2,15 @@
 
 mod bugs;
 mod deopt;
+mod finished_ir;
 mod inlining;
 mod ir_files;
 mod logs;
 mod lowering;
 mod optimiser;
 mod osr;
+mod prices;
+mod textbook;
 mod tiers;
 
 use crate::support::{ARCHES, Java, Run};

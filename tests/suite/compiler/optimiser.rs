@@ -1,39 +1,7 @@
 //! Each pass, on a method that it should change and on one that it must not.
 
-use super::{checked, compilations, program};
+use super::finished_ir::{Ir, ROLLED};
 use crate::support::Java;
-
-/// The finished IR of `test`, without its frame states.
-struct Ir(Vec<String>);
-
-impl Ir {
-    #[track_caller]
-    fn of(members: &str) -> Ir {
-        Ir::with("", members)
-    }
-
-    #[track_caller]
-    fn with(flags: &str, members: &str) -> Ir {
-        let run = checked(program(members).flags(flags));
-        let code = compilations(&run).into_iter().find(|it| it.osr_bci.is_none()).expect("test is compiled");
-        Ir(code.ir.iter().map(|line| line.split(" at ").next().unwrap().trim().to_owned()).collect())
-    }
-
-    /// From the header of the innermost loop to its last back edge.
-    #[track_caller]
-    fn in_loop(&self) -> Ir {
-        let start = self.0.iter().rposition(|line| line.ends_with(" loop")).expect("there is a loop");
-        let jump = format!("jump {}", self.0[start].split(['(', ':']).next().unwrap());
-        Ir(self.0[start..=self.0.iter().rposition(|line| line.split('(').next() == Some(&jump)).unwrap()].to_vec())
-    }
-
-    #[track_caller]
-    fn has(&self, count: usize, text: &str) -> &Ir {
-        let found = self.0.iter().filter(|line| line.contains(text)).count();
-        assert_eq!(found, count, "`{text}` in\n{}", self.0.join("\n"));
-        self
-    }
-}
 
 #[test]
 fn constants_fold_through_calls_and_final_statics() {
@@ -95,7 +63,7 @@ fn a_reference_is_checked_for_null_once() {
 fn a_counted_loop_has_no_range_checks() {
     let of = |flags, body: &str| {
         Ir::with(
-            flags,
+            &format!("{ROLLED} -XX:-PartialPeelLoop {flags}"),
             &format!(
                 "static int[] t = new int[40]; static int test(int i) {{ int[] a = t; int s = 0, n = i & 7; {body} return s; }}"
             ),
@@ -111,9 +79,12 @@ fn a_counted_loop_has_no_range_checks() {
 #[test]
 fn what_a_loop_does_not_change_is_done_before_it() {
     let of = |body: &str| {
-        Ir::of(&format!(
-            "{CELL} static int test(int i) {{ int s = 0; for (int k = 0; k < 4; k++) {{ {body} }} return s; }}"
-        ))
+        Ir::with(
+            &format!("{ROLLED} -XX:-LoopUnswitching -XX:-RemoveEmptyLoops"),
+            &format!(
+                "{CELL} static int test(int i) {{ int s = 0; for (int k = 0; k < 4; k++) {{ {body} }} return s; }}"
+            ),
+        )
         .in_loop()
     };
     of("s += a.x * i + k; b.y = s;").has(0, "load").has(0, "mul").has(0, "guard");
@@ -130,7 +101,7 @@ fn a_loop_sees_a_weak_reference_cleared() {
         for (int k = 0; k < 2 | weak.get() != null; k++) last = new int[1000];
         return i;
     } static int[] last;";
-    Ir::of(text).in_loop().has(1, ".referent");
+    Ir::with(ROLLED, text).in_loop().has(1, ".referent");
 }
 
 #[test]
@@ -175,7 +146,10 @@ fn an_identity_hash_is_the_same_from_the_header_and_under_a_lock() {
 #[test]
 fn an_object_that_does_not_escape_is_never_made_or_locked() {
     let of = |flags, body: &str| {
-        Ir::with(flags, &format!("{CELL} static int test(int i) {{ Cell p = new Cell(); {body} return p.x; }}"))
+        Ir::with(
+            &format!("{ROLLED} {flags}"),
+            &format!("{CELL} static int test(int i) {{ Cell p = new Cell(); {body} return p.x; }}"),
+        )
     };
     let counting = "for (int k = 0; k < 3; k++) synchronized (p) { p.x += i; }";
     of("", counting).has(0, "new").has(0, "lock").has(0, "store");

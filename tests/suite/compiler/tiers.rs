@@ -31,7 +31,7 @@ fn in_both_conventions(folder: &str, flags: &str) {
 #[test]
 fn each_mode_runs_a_program_in_its_own_way() {
     let java = Java::source(
-        "static int next(int i) { return i + 1; } void main() { for (int i = 0; i < 99_000; ) i = next(i); }",
+        "static int last; static int next(int i) { return last = i + 1; } void main() { for (int i = 0; i < 99_000; ) i = next(i); }",
     );
     let compiles_and_traps = |flags| {
         let run = java.clone().flags(flags).run().prints("");

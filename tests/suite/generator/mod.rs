@@ -198,6 +198,18 @@ fn the_programs_reach_what_they_are_meant_to_test() {
 }
 
 #[test]
+fn the_programs_give_work_to_each_pass_that_can_be_turned_off() {
+    let java = Java::source(&programs::batch(0..4)).flags(EARLY).flags("-XX:-VerifyStack");
+    let usual = java.run();
+    let switches = "PartialPeelLoop LoopUnswitching RemoveEmptyLoops ReduceStrength ReduceAllocationMerges \
+        EliminateNestedLocks";
+    let others = ["-XX:LoopUnrollLimit=0".into(), "-XX:-EliminateLocks".into()];
+    for flag in switches.split_whitespace().map(|name| format!("-XX:-{name}")).chain(others) {
+        assert_ne!(java.clone().flags(&flag).run().prints(&usual.out).vm.cost(), usual.vm.cost(), "{flag}");
+    }
+}
+
+#[test]
 fn shrinking_keeps_only_what_the_failure_needs() {
     let text = "class P {\n    int m() {\n        if (a) {\n            x();\n        } else {\n            y();\n        }\n        \
                 for (;;) {\n            z();\n        }\n    return 1; }\n}";

@@ -149,6 +149,9 @@ impl Writer {
     fn locks(&mut self) {
         self.line("Object lock = odd ? LOCK : old;");
         self.critical_sections(3);
+        if self.rng.bool() {
+            self.line("synchronized (lock) { x ^= guarded; } synchronized (lock) { guarded -= x; }");
+        }
         self.line("mix(guarded); mix(Thread.holdsLock(LOCK) || Thread.holdsLock(lock));");
     }
 
