@@ -77,6 +77,8 @@ pub struct Facts {
     pub exact: bool,
     /// The int is 0 or 1.
     pub boolean: bool,
+    /// The int or long, which is a loop's counter, is at least this.
+    pub least: Option<i32>,
     /// The load or store is volatile: no other may be moved across it.
     pub volatile: bool,
     /// For a constant array from a `@Stable` field: how many dimensions deep its elements are stable too.

@@ -61,9 +61,9 @@ pub struct Safepoint {
     pub resume: ResumeMode,
     /// The objects that the frames refer to but that were never allocated. Their locks were never taken, either.
     pub removed: Vec<RemovedObject>,
-    /// The locks that were not taken because the frames held them already. Each is an index into the monitors of all
-    /// the frames, the oldest first.
-    pub nested_locks: Vec<usize>,
+    /// The locks of real objects that were not taken, as when the frames held them already. Each is an index into the
+    /// monitors of all the frames, the oldest first.
+    pub elided_locks: Vec<usize>,
     /// Every value that is in its location here and is still needed: by the frames, by later code, or (except at a
     /// call) by the operation itself. Those of kind `Reference` are the collector's roots.
     pub live: Vec<ValueId>,
@@ -72,7 +72,7 @@ pub struct Safepoint {
 impl Safepoint {
     /// One at which nothing has been left out yet.
     pub fn new(state: StateId, resume: ResumeMode) -> Self {
-        Self { state, resume, removed: Vec::new(), nested_locks: Vec::new(), live: Vec::new() }
+        Self { state, resume, removed: Vec::new(), elided_locks: Vec::new(), live: Vec::new() }
     }
 }
 

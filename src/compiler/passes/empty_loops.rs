@@ -11,7 +11,6 @@
 
 use super::Optimiser;
 use super::emitter::Emitter;
-use super::fold;
 use super::loops::{Counter, Entry, LoopTest};
 use crate::classfile::{self, Kind};
 use crate::compiler::bodies::Bodies;
@@ -36,8 +35,7 @@ impl Optimiser<'_> {
     fn skip_loop(&mut self, entry: &Entry) -> Option<()> {
         let header = entry.body.header;
         let counter = entry.counter(&self.graph, &self.structure).filter(|it| it.test.block() == header)?;
-        let (never_wraps, is_int) = (counter.never_wraps(&mut self.graph), self.graph.kind(counter.value) == Kind::Int);
-        let surely_ends = fold::decide(&self.graph, never_wraps);
+        let (surely_ends, is_int) = (counter.surely_ends(&mut self.graph), self.graph.kind(counter.value) == Kind::Int);
         let can_count = surely_ends.unwrap_or(entry.may_predicate) && (is_int || counter.step.abs() == 1);
         if !can_count || !self.only_takes_time(entry, counter.test) {
             return None;
@@ -50,6 +48,7 @@ impl Optimiser<'_> {
         let results: Vec<_> = results.collect::<Option<_>>()?;
 
         if surely_ends.is_none() {
+            let never_wraps = counter.never_wraps(&mut self.graph);
             self.predicate(entry, never_wraps, entry.origin);
         }
         let mut code = Emitter::at_end(self, entry.before, entry.origin);
@@ -83,8 +82,7 @@ impl Optimiser<'_> {
 
     fn is_sure_to_end(&mut self, header: BlockId) -> bool {
         let counter = self.loop_entry(header).and_then(|entry| entry.counter(&self.graph, &self.structure));
-        let never_wraps = counter.map(|counter| counter.never_wraps(&mut self.graph));
-        never_wraps.is_some_and(|test| fold::decide(&self.graph, test) == Some(true))
+        counter.and_then(|counter| counter.surely_ends(&mut self.graph)) == Some(true)
     }
 
     /// How many of the header's operations come before the test, and what happens when it fails.

@@ -108,6 +108,7 @@ pub fn range(graph: &Graph, value: ValueId) -> (i64, i64) {
         (Operation::Constant(constant), _) => constant.integer().map_or(INT, |only| (only, only)),
         (Operation::Compare(_) | Operation::IsSubtype, _) => (0, 1),
         _ if node.facts.boolean => (0, 1),
+        _ if let Some(least) = node.facts.least => (least.into(), if int { INT.1 } else { i64::MAX }),
         (Operation::Load(MemoryLocation::LENGTH), _) => (0, INT.1),
         (Operation::Load(MemoryLocation { access: Access::Byte, .. }) | Operation::Unary(UnaryOp::ToByte), _) => {
             (-128, 127)

@@ -7,7 +7,6 @@
 //! Every index is then a constant, so this comes before escape analysis, which can take such an array apart.
 
 use super::Optimiser;
-use super::fold;
 use super::loops::{Counter, Entry};
 use crate::compiler::ir::{Block, Graph};
 
@@ -41,8 +40,7 @@ impl Optimiser<'_> {
 
 fn constant_turns(graph: &mut Graph, counter: Counter) -> Option<usize> {
     let (start, limit) = (graph.as_integer(counter.start)?, graph.as_integer(counter.limit)?);
-    let never_wraps = counter.never_wraps(graph);
-    fold::decide(graph, never_wraps).filter(|&holds| holds)?;
+    counter.surely_ends(graph).filter(|&holds| holds)?;
     let span = limit.checked_sub(start)?.checked_mul(counter.step.signum())?.checked_sub(counter.gap)?;
     usize::try_from(span.div_euclid(counter.step.abs()).checked_add(1)?.max(0)).ok()
 }

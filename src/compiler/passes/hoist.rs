@@ -26,7 +26,7 @@ impl Optimiser<'_> {
                 let moves = entry.has_all(&node.inputs, &node.protections, &self.structure)
                     && match node.operation {
                         Operation::Guard(_, trap) => entry.may_predicate && (every_turn || seldom_fails(trap)),
-                        Operation::Load(place) => place.area == Area::Immutable || !writes.include(place),
+                        Operation::Load(place) => place.area == Area::Immutable || !writes.include(place, self.known),
                         operation => operation.is_pure(),
                     };
                 if moves {

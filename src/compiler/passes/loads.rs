@@ -6,6 +6,7 @@ use super::Optimiser;
 use super::renames::Renames;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Area, BlockId, Callee, Graph, Loop, MemoryLocation, Node, Operation, Protections, ValueId};
+use crate::compiler::knowledge::Knowledge;
 use index_vec::{IndexVec, index_vec};
 
 /// Enough for any loop body that matters, and it keeps the pass linear.
@@ -48,19 +49,49 @@ pub(super) fn stored_protections(graph: &Graph, store: &Node) -> Protections {
     }
 }
 
+/// How much of what is known about memory a node makes stale. Other threads run at polls too, but Java's memory model
+/// does not oblige a thread to notice.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Barrier {
+    #[default]
+    None,
+    /// Other threads' writes must be seen after it. The memory model excepts final fields.
+    Synchronisation,
+    /// Other code has run, which may be a constructor.
+    Call,
+}
+
+impl Barrier {
+    fn of(node: &Node) -> Self {
+        match node.operation {
+            Operation::Call(Callee::Raise(_)) => Self::None,
+            Operation::Call(_) => Self::Call,
+            operation if operation == Operation::Lock || node.facts.volatile => Self::Synchronisation,
+            _ => Self::None,
+        }
+    }
+
+    fn may_change(self, place: MemoryLocation, known: Knowledge) -> bool {
+        let is_final = |field| place.area == Area::Field && known.classes.field(field).flags.is_final();
+        self == Self::Call || self == Self::Synchronisation && !place.field.is_some_and(is_final)
+    }
+}
+
 /// What a loop may write.
 #[derive(Default)]
 pub(super) struct Writes {
-    anything: bool,
+    barrier: Barrier,
     places: Vec<MemoryLocation>,
 }
 
 impl Writes {
     pub(super) fn of(graph: &Graph, of: &Loop) -> Self {
         let mut writes = Self::default();
-        for &node in of.blocks.iter().flat_map(|&block| &graph.blocks[block].nodes) {
-            writes.anything |= is_barrier(graph, node);
-            match graph.nodes[node].operation {
+        for node in graph.nodes_in(&of.blocks).map(|node| &graph.nodes[node]) {
+            writes.barrier = writes.barrier.max(Barrier::of(node));
+            // A volatile access counts as a write of its own place, so that it is never moved or left out.
+            match node.operation {
+                Operation::Load(place) if node.facts.volatile => writes.places.push(place),
                 Operation::Store(place) if !writes.places.contains(&place) => writes.places.push(place),
                 _ => {}
             }
@@ -68,18 +99,8 @@ impl Writes {
         writes
     }
 
-    pub(super) fn include(&self, place: MemoryLocation) -> bool {
-        self.anything || self.places.contains(&place)
-    }
-}
-
-/// Whether other code's writes must be seen after this node. Other threads run at polls too, but Java's memory
-/// model does not oblige a thread to notice.
-fn is_barrier(graph: &Graph, node: ValueId) -> bool {
-    match graph.nodes[node].operation {
-        Operation::Call(callee) => !matches!(callee, Callee::Raise(_)),
-        Operation::Lock => true,
-        _ => graph.nodes[node].facts.volatile,
+    pub(super) fn include(&self, place: MemoryLocation, known: Knowledge) -> bool {
+        self.barrier.may_change(place, known) || self.places.contains(&place)
     }
 }
 
@@ -96,12 +117,12 @@ impl Optimiser<'_> {
             }
             if let Some(headed) = self.structure.loop_at(block).filter(|_| !memory.is_empty()) {
                 let writes = Writes::of(&self.graph, headed);
-                memory.retain(|content| !writes.include(content.address.place));
+                memory.retain(|content| !writes.include(content.address.place, self.known));
             }
             for index in 0..self.graph.blocks[block].nodes.len() {
                 let id = self.graph.blocks[block].nodes[index];
                 renames.update_node(&mut self.graph.nodes[id]);
-                follow(&self.graph, id, &mut memory, &mut renames);
+                follow(&self.graph, self.known, id, &mut memory, &mut renames);
             }
             at_end[block] = memory;
         }
@@ -109,14 +130,17 @@ impl Optimiser<'_> {
     }
 }
 
-fn follow(graph: &Graph, id: ValueId, memory: &mut Vec<Content>, renames: &mut Renames) {
-    let node = &graph.nodes[id];
+fn follow(graph: &Graph, known: Knowledge, id: ValueId, memory: &mut Vec<Content>, renames: &mut Renames) {
+    let (node, barrier) = (&graph.nodes[id], Barrier::of(&graph.nodes[id]));
+    memory.retain(|content| !barrier.may_change(content.address.place, known));
     match node.operation {
-        _ if is_barrier(graph, id) => memory.clear(),
+        Operation::Load(place) | Operation::Store(place) if node.facts.volatile => {
+            memory.retain(|content| content.address.place != place)
+        }
         Operation::Load(place) => {
             let address = Address::new(place, &node.inputs);
             match memory.iter().find(|content| content.address == address) {
-                Some(known) => renames.replace(graph, id, known.value, &known.protections),
+                Some(content) => renames.replace(graph, id, content.value, &content.protections),
                 None if place.area == Area::Immutable => {}
                 None => memory.push(Content { address, value: id, protections: Protections::default() }),
             }

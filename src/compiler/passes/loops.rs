@@ -1,7 +1,7 @@
 //! What the passes on loops need to know: the way into a loop, what varies in it, and the counter that ends it.
 
 use super::Optimiser;
-use super::fold::Test;
+use super::fold::{self, Test};
 use super::substitution::Substitution;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BinaryOp, BlockId, Condition, Graph, Loop, Operation, Origin, Protection, Protections};
@@ -171,6 +171,12 @@ impl Counter {
         let last_limit = self.extremes(graph).1 - (self.step - self.gap * self.step.signum());
         self.precedes(self.limit, graph.integer(last_limit, graph.kind(self.value)), 0)
     }
+
+    /// The result of that test, if it is known already.
+    pub fn surely_ends(self, graph: &mut Graph) -> Option<bool> {
+        let never_wraps = self.never_wraps(graph);
+        fold::decide(graph, never_wraps)
+    }
 }
 
 impl LoopTest {
@@ -217,6 +223,17 @@ impl Optimiser<'_> {
             changed |= self.loop_entry(header).is_some_and(|entry| change(self, entry));
         }
         changed
+    }
+
+    /// Notes that a counter which rises, and never wraps around, is never less than at its start.
+    pub(super) fn bound_counter(&mut self, entry: &Entry) {
+        if let Some(counter) = entry.counter(&self.graph, &self.structure)
+            && counter.step > 0
+            && counter.surely_ends(&mut self.graph) == Some(true)
+        {
+            let least = fold::range(&self.graph, counter.start).0;
+            self.graph.nodes[counter.value].facts.least = i32::try_from(least).ok().filter(|&least| least >= 0);
+        }
     }
 
     /// The safepoint of the poll with which each turn starts.

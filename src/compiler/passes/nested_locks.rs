@@ -25,7 +25,7 @@ impl Optimiser<'_> {
         let nesting = (self.known.options.eliminate_nested_locks && has_two).then(|| self.find_nesting()).flatten();
         let Nesting { operations, safepoints } = nesting.unwrap_or_default();
         for (safepoint, nested) in safepoints {
-            self.graph.safepoints[safepoint].nested_locks = nested;
+            self.graph.safepoints[safepoint].elided_locks = nested;
         }
         self.drop_nodes(&operations.iter().copied().collect());
         !operations.is_empty()

@@ -14,7 +14,7 @@
 
 use super::Optimiser;
 use super::loops::Entry;
-use crate::compiler::ir::{Operation, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, Condition, Operation, Terminator, ValueId};
 
 /// The most operations that are copied. C2 has the same limit, in its own nodes.
 pub(super) const LARGEST_PEELED: usize = 255;
@@ -25,7 +25,9 @@ impl Optimiser<'_> {
             && self.change_loops(|this, entry| {
                 let is_worth_it = entry.is_tight(&this.graph)
                     && entry.size(&this.graph) <= LARGEST_PEELED
-                    && (this.repeats_a_check(&entry) || this.asks_if_turn_is_first(&entry))
+                    && (this.repeats_a_check(&entry)
+                        || this.tests_first_turn_flag(&entry)
+                        || this.tests_for_start(&entry))
                     && this.has_room_for_copies();
                 is_worth_it.then(|| this.peel(&entry)).is_some()
             })
@@ -36,6 +38,11 @@ impl Optimiser<'_> {
         let turns = region.copy_turns(&mut self.graph, 1, &entry.latches, entry.body.header);
         self.graph.redirect(entry.before, turns[0].first);
         self.tidy();
+        // The counter now starts one step on, which settles a test such as `i == 0`.
+        self.number_values();
+        if let Some(rest) = self.loop_entry(entry.body.header) {
+            self.bound_counter(&rest);
+        }
     }
 
     /// Whether every turn passes a guard, or a way out of the loop, whose inputs do not vary.
@@ -49,13 +56,25 @@ impl Optimiser<'_> {
     }
 
     /// Whether a branch is on a variable that has one value on all turns but the first.
-    fn asks_if_turn_is_first(&self, entry: &Entry) -> bool {
+    fn tests_first_turn_flag(&self, entry: &Entry) -> bool {
         let is_fixed = |value: ValueId| !entry.varying.contains(&value);
         let settles = |value| is_fixed(value) || self.is_fixed_after_first_turn(entry, value);
         entry.body.blocks.iter().any(|&block| match self.graph.blocks[block].terminator {
             Terminator::Branch { inputs, .. } => inputs.into_iter().all(settles) && !inputs.into_iter().all(is_fixed),
             _ => false,
         })
+    }
+
+    /// Whether a branch compares the counter with the constant at which it starts, as `i == 0` and `i > 0` do.
+    fn tests_for_start(&self, entry: &Entry) -> bool {
+        let Some(counter) = entry.counter(&self.graph, &self.structure) else { return false };
+        let tests_it = |&block: &BlockId| match self.graph.blocks[block].terminator {
+            Terminator::Branch { condition: Condition::Lt | Condition::NotLt, .. } => false,
+            Terminator::Branch { inputs, .. } => inputs == [counter.value, counter.start],
+            _ => false,
+        };
+        let rises_from_constant = counter.step == 1 && self.graph.as_integer(counter.start) >= Some(0);
+        rises_from_constant && entry.body.blocks.iter().filter(|&&block| block != counter.test.block()).any(tests_it)
     }
 
     /// In `if (first) first = false;` the next turn's value comes from a merge: of the constant, and of `first` itself.

@@ -20,6 +20,8 @@ impl Optimiser<'_> {
     }
 
     fn reduce_products_in(&mut self, entry: &Entry) -> bool {
+        // Dividing a counter takes fewer operations if it cannot be negative.
+        self.bound_counter(entry);
         let mut renames = Renames::default();
         let blocks = entry.body.blocks.iter().filter(|&&block| entry.always_runs(block, &self.structure));
         let nodes: Vec<_> = blocks.flat_map(|&block| &self.graph.blocks[block].nodes).copied().collect();

@@ -143,7 +143,8 @@ impl Parser<'_> {
             None => None,
         };
         let [exact, non_null, boolean] = ["exact", "non-null", "boolean"].map(|flag| note(notes, flag).is_some());
-        Some(Facts { class, exact, non_null, boolean, ..Facts::default() })
+        let least = note(notes, "least").and_then(|least| least.parse().ok());
+        Some(Facts { class, exact, non_null, boolean, least, ..Facts::default() })
     }
 
     fn value(&mut self, text: &str) -> Option<ValueId> {
@@ -368,7 +369,7 @@ impl Parser<'_> {
     fn safepoint(&mut self, line: &Line, is_call: bool) -> Option<SafepointId> {
         let mut parts = line.state?.split(", lock ");
         let state = parts.next()?;
-        let nested_locks = parts.map(|it| it.strip_suffix(" is nested")?.parse().ok()).collect::<Option<_>>()?;
+        let elided_locks = parts.map(|it| it.strip_suffix(" is elided")?.parse().ok()).collect::<Option<_>>()?;
         let (frames, removed) = state.split_once("], ").unwrap_or((state.trim_end_matches(']'), ""));
         let mut caller = None;
         for frame in frames.rsplit("] in ") {
@@ -381,7 +382,7 @@ impl Parser<'_> {
         let usual = if is_call { ResumeMode::InCall } else { ResumeMode::Reexecute };
         let resume = note(line.notes, "resume")
             .map_or(Some(usual), |it| named(&[ResumeMode::BeforeLock, ResumeMode::Throwing], it))?;
-        Some(self.graph.safepoints.push(Safepoint { removed, nested_locks, ..Safepoint::new(caller?, resume) }))
+        Some(self.graph.safepoints.push(Safepoint { removed, elided_locks, ..Safepoint::new(caller?, resume) }))
     }
 
     fn frame(&mut self, text: &str) -> Option<FrameState> {

@@ -129,7 +129,12 @@ impl<'a> Listing<'a> {
         }
         let flags = [("exact", node.facts.exact), ("non-null", node.facts.non_null), ("boolean", node.facts.boolean)];
         let class = node.facts.class.map(|class| format!("class={}", class_name(self.known, class)));
-        class.into_iter().chain(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into())).collect()
+        let least = node.facts.least.map(|least| format!("least={least}"));
+        class
+            .into_iter()
+            .chain(least)
+            .chain(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()))
+            .collect()
     }
 
     fn node_notes(&self, id: ValueId) -> String {
@@ -326,8 +331,8 @@ impl<'a> Listing<'a> {
         let safepoint = &self.graph.safepoints[id];
         let frames = joined(self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
         let removed = safepoint.removed.iter().map(|object| format!(", {}", self.removed(object)));
-        let nested = safepoint.nested_locks.iter().map(|index| format!(", lock {index} is nested"));
-        format!(" at {frames}{}", removed.chain(nested).collect::<String>())
+        let elided = safepoint.elided_locks.iter().map(|index| format!(", lock {index} is elided"));
+        format!(" at {frames}{}", removed.chain(elided).collect::<String>())
     }
 
     fn removed(&self, object: &RemovedObject) -> String {

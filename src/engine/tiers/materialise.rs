@@ -50,19 +50,19 @@ fn store(heap: &mut Heap, at: u32, access: Access, value: Value) {
 }
 
 /// The objects that the frame's methods have locked, in the order in which they did. With each goes whether compiled
-/// code only pretended to, since it held that lock already.
+/// code only pretended to.
 fn monitors(compiled: &CompiledFrame) -> Vec<(ValueId, bool)> {
     let all = compiled.states().into_iter().flat_map(|state| state.monitors.iter().copied());
-    all.enumerate().map(|(index, object)| (object, compiled.safepoint().nested_locks.contains(&index))).collect()
+    all.enumerate().map(|(index, object)| (object, compiled.safepoint().elided_locks.contains(&index))).collect()
 }
 
-/// Really takes the locks that were left out: nested ones, and those of removed objects. Returns how many.
+/// Really takes the locks that were left out: elided ones, and those of removed objects. Returns how many.
 pub(super) fn locks(machine: &mut Machine, compiled: &CompiledFrame, objects: &[Ref]) -> u32 {
     let mut relocked = 0;
-    for (monitor, is_nested) in monitors(compiled) {
+    for (monitor, is_elided) in monitors(compiled) {
         let object = match compiled.read(machine, monitor) {
             (_, Found::Removed(index)) => objects[index],
-            (object, _) if is_nested => object.reference(),
+            (object, _) if is_elided => object.reference(),
             _ => continue,
         };
         let Runtime { monitors, heap, .. } = machine.runtime;
@@ -73,7 +73,7 @@ pub(super) fn locks(machine: &mut Machine, compiled: &CompiledFrame, objects: &[
 
 /// Gives up the locks that the frame really holds, when its objects could not be made.
 pub(super) fn release_locks(machine: &mut Machine, compiled: &CompiledFrame) {
-    for (monitor, _) in monitors(compiled).into_iter().rev().filter(|&(_, is_nested)| !is_nested) {
+    for (monitor, _) in monitors(compiled).into_iter().rev().filter(|&(_, is_elided)| !is_elided) {
         if let (object, Found::At(_) | Found::Constant) = compiled.read(machine, monitor) {
             unlock(machine.runtime, machine.threads.running(), object.reference());
         }

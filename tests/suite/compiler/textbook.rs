@@ -31,6 +31,8 @@ fn peeling_and_unswitching_leave_a_loop_only_its_own_test() {
     let first = "boolean first = true; for (int each : a) { if (first) first = false; else a[0] = s; s += each; }";
     with_array(ROLLED, first).in_loop().has(1, "if ");
     with_array(&format!("{ROLLED} -XX:-PartialPeelLoop"), first).in_loop().has(2, "if ");
+    let from_zero = "for (int k = 0; k < a.length; k++) { if (k > 0) s -= a[k - 1]; s += a[k]; }";
+    with_array(ROLLED, from_zero).in_loop().has(1, "if ").has(0, "guard");
     let either = "for (int each : a) { if (n > 3) s += each; else s ^= each; }";
     with_array(ROLLED, either).has(2, " loop").in_loop().has(1, "if ");
     with_array(&format!("{ROLLED} -XX:-LoopUnswitching"), either).has(1, " loop").in_loop().has(2, "if ");
@@ -84,6 +86,10 @@ fn locks_in_a_row_and_in_an_unrolled_loop_are_coarsened() {
     let in_a_row = format!("{COUNTER} static int test(int i) {{ C.add(i); C.add(1); C.add(2); return C.n; }}");
     Ir::of(&in_a_row).has(1, "unlock");
     Ir::with("-XX:-EliminateLocks", &in_a_row).has(3, "unlock");
+    let on_a_field = "final Object lock = new Object(); int n; static Main it = new Main();
+        static int test(int i) { Main m = it; synchronized (m.lock) { m.n++; } synchronized (m.lock) { m.n++; } return i; }";
+    Ir::of(on_a_field).has(1, "unlock");
+    Ir::of(&on_a_field.replace("final ", "")).has(2, "unlock");
     let in_a_loop =
         format!("{COUNTER} static int test(int i) {{ for (int k = 0; k < 99; k++) C.add(1); return C.n; }}");
     Ir::with("-XX:LoopMaxUnroll=4", &in_a_loop).has(1 + 1, "unlock").has(4 + 1, "store");
@@ -100,14 +106,28 @@ fn objects_vanish_through_merges_and_round_loops() {
         ("Point p = i % 2 == 0 ? new Point(i, 1) : new Point(2, i); return p.x * p.y;".into(), 0),
         ("Point p = i % 2 == 0 ? new Point(i, 1) : old; return p.x * p.y;".into(), 0),
         ("Point p = i % 2 == 0 ? new Point(i, 1) : null; return p == null ? 0 : p.x;".into(), 0),
+        ("Point p = i % 3 == 0 ? old : i % 2 == 0 ? new Point(i, 1) : null; return (p == null ? old : p).x;".into(), 0),
+        (
+            "return Optional.ofNullable(i % 2 == 0 ? old : null).map(p -> i % 3 == 0 ? null : p).orElse(old).x;".into(),
+            0,
+        ),
+        (
+            format!(
+                "Point p = new Point(i, 1); {turns} {{ if (p.x % 5 == 0) break; p = p.plus(k); }} old = p; return i;"
+            ),
+            2,
+        ),
         ("Integer boxed = i * 3; return boxed;".into(), 0),
         (format!("Point p = new Point(i, 1); {turns} if (k % 3 > 0) p = p.plus(k); return p.y;"), 0),
         (format!("Point p = old; {turns} p = p.plus(k); return p.y;"), 0),
         (format!("Point p = new Point(i, 1); {turns} p = p.plus(k); old = p; return p.y;"), 1),
     ] {
         of("", &body).has(left, "= new");
-        let unreduced = of("-XX:-ReduceAllocationMerges", &body);
-        assert!(unreduced.0.iter().filter(|line| line.contains("= new")).count() > left, "{body}");
+        let removed = |flags| {
+            let members = format!("{POINT} static int test(int i) {{ {body} }}");
+            compilations(&program(&members).flags(flags).run())[0].removed_objects.len()
+        };
+        assert!(removed("-XX:-ReduceAllocationMerges") < removed(""), "{body}");
     }
 }
 

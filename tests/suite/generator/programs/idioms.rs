@@ -89,6 +89,7 @@ impl Writer {
             8 => format!("row[(int) {i} & 31] = x;"),
             9 => format!("if (odd) x += (int) {i}; else guarded ^= x;"),
             10 => format!("if (a > {}) guarded += x;", self.rng.u32(..23)),
+            11 if self.rng.bool() => format!("if ({i} {} 0) x += (int) ({i} % 4); else y++;", self.pick(&["==", ">"])),
             11 => format!("if (first{i}) first{i} = false; else guarded += 2;"),
             12 => format!("if (a == {}) break;", self.rng.u32(..23)),
             13 => format!("if (x % 11 == 3) {};", self.pick(&["break", "continue", "return y"])),
@@ -140,6 +141,7 @@ impl Writer {
             }
             17 => format!("synchronized (p) {{ if ({}) mix(Thread.holdsLock(q)); p.v++; }}", self.rare()),
             18 if depth == 2 && i == "i" => return self.counted_loop("j", 1, Self::object_statement),
+            19 if self.rng.bool() => format!("x += ({condition} ? (odd ? new Pair(x, 1) : old) : q).u;"),
             18 if i != "a" => format!("if (p.u % 13 == 5) {};", self.pick(&["break", "continue"])),
             _ => format!("x += Integer.valueOf((int) {i} * 40).intValue();"),
         };
