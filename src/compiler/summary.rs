@@ -81,8 +81,8 @@ fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -
     // A pass that copies code makes no new speculation.
     let mut seen = FxHashSet::default();
     speculations
-        .filter(|&speculation| seen.insert(speculation))
-        .map(|(trap, Origin { method, bci, site })| PlantedTrap {
+        .filter(|&(trap, origin)| seen.insert((trap, origin.original())))
+        .map(|(trap, Origin { method, bci, site, .. })| PlantedTrap {
             site,
             bci,
             line: known.classes.line_at(method, bci),

@@ -26,7 +26,7 @@ mod run;
 
 pub use code::JavaFrame;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
-pub use observing::lines::{OwnLine, source_path};
+pub use observing::lines::{LoopTurn, OwnLine, source_path};
 pub use observing::{RunPosition, Turn};
 pub use threads::Pause;
 pub use tiers::Adviser;
@@ -170,7 +170,7 @@ impl Engine {
         observing::position(runtime, &self.code, &self.threads)
     }
 
-    pub fn own_line(&mut self, runtime: &Runtime) -> Option<(OwnLine, bool)> {
+    pub fn own_line(&mut self, runtime: &Runtime) -> Option<(OwnLine, LoopTurn)> {
         self.observers.debugger.own_line(runtime, &self.code, &self.threads)
     }
 

@@ -77,7 +77,7 @@ impl Vm {
     }
 
     /// See [`engine::Engine::own_line`]. This is much quicker than [`Vm::position`].
-    pub(super) fn own_line(&mut self) -> Option<(engine::OwnLine, bool)> {
+    pub(super) fn own_line(&mut self) -> Option<(engine::OwnLine, engine::LoopTurn)> {
         let Core { runtime, engine } = self.core.as_deref_mut()?;
         engine.own_line(runtime)
     }

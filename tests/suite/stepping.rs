@@ -119,19 +119,56 @@ fn a_step_by_line_and_back_returns_to_an_osr() {
 
 #[test]
 fn compiled_code_names_its_variables_between_safepoints() {
-    let mut replay = finished(&Java::source(LOOPS));
+    assert_eq!(operations_with_names("-XX:LoopUnrollLimit=0"), 80);
+    // In an unrolled turn `i` is in no register once it has been used, since the next comes from the first turn's.
+    assert!(operations_with_names("") > 40);
+}
+
+/// Steps through 80 operations of the second loop. Wherever `sum` and `i` both have a place, they must be right.
+fn operations_with_names(flags: &str) -> usize {
+    let mut replay = finished(&Java::source(LOOPS).flags(flags));
     let index = *own_osrs(&replay).last().unwrap();
     go(&mut replay, Goal::Event { index });
     let mut lines = Vec::new();
-    for _ in 0..40 {
+    for _ in 0..80 {
         let stop = go(&mut replay, Goal::Next { by: Stride::Bytecode });
-        let (sum, i) = (variable(&stop, "sum").unwrap(), variable(&stop, "i").unwrap());
+        let (Some(sum), Some(i)) = (variable(&stop, "sum"), variable(&stop, "i")) else { continue };
         // What the second loop has added after so many turns. Its `if` may be half done, or done and `i` not yet raised.
         let after = |turns: i64| 3 * 199_999 * 100_000 + turns * (turns - 1) - (turns + 2) / 3;
         assert!([after(i), after(i) + 2 * i, after(i + 1)].contains(&sum), "sum {sum} with i {i}");
         lines.push(line(&stop));
     }
     assert!([5, 6, 7, 8].iter().all(|line| lines.contains(line)), "{lines:?}");
+    lines.len()
+}
+
+#[test]
+fn a_breakpoint_stops_once_for_each_turn_that_was_copied() {
+    let text = "public class Main {
+        static int total;
+        static void add(int x) { total += x; }
+        static void turns(int n) {
+            for (int i = 0; i < n; i++) total ^= i;
+            for (int i = 0; i < n; i++) {
+                add(1);
+            }
+            for (int i = 0; i < 3; i++) {
+                total *= 3;
+            }
+        }
+        public static void main(String[] args) {
+            for (int i = 0; i < 700; i++) turns(99);
+            turns(37);
+        }
+    }";
+    let mut replay = finished(&Java::source(text));
+    // As in the interpreter, the first loop's line is also visited before the loop, and for the test that ends it.
+    for (line, visits) in [(5, 37 + 2), (3, 37), (7, 37), (10, 3)] {
+        first_visit(&mut replay, "Main.java", 15);
+        let stops = stops_from_here(&mut replay, line);
+        assert!(stops.iter().all(|stop| stop.position.as_ref().unwrap().compile.is_some()), "line {line}");
+        assert_eq!(stops.len(), visits, "line {line}");
+    }
 }
 
 #[test]

@@ -236,7 +236,7 @@ impl Builder<'_, '_> {
     }
 
     fn origin(&self) -> Origin {
-        Origin { method: self.scope.method, bci: self.scope.bci, site: self.scope.site }
+        Origin::new(self.scope.method, self.scope.bci, self.scope.site)
     }
 
     fn new_block(&mut self) -> BlockId {

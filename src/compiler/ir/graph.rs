@@ -56,6 +56,19 @@ pub struct Origin {
     pub bci: u32,
     /// The inlining decision that brought the method in, if it is not the compiled one.
     pub site: Option<u32>,
+    /// Which of the graph's `turns` it is in, if peeling or unrolling has copied it.
+    pub turn: Option<u16>,
+}
+
+impl Origin {
+    pub fn new(method: MethodId, bci: u32, site: Option<u32>) -> Self {
+        Self { method, bci, site, turn: None }
+    }
+
+    /// What all the copies of a node have in common.
+    pub fn original(self) -> Self {
+        Self { turn: None, ..self }
+    }
 }
 
 /// A local variable was given a value. SSA has no variables, so this is kept only to put names to values.
@@ -217,6 +230,8 @@ pub struct Graph {
     pub states: IndexVec<StateId, FrameState>,
     pub safepoints: IndexVec<SafepointId, Safepoint>,
     pub assignments: Vec<Assignment>,
+    /// The loop of each turn that has been copied. Such a turn has no poll, so a debugger needs this to see it start.
+    pub turns: Vec<Origin>,
     /// The objects that `Constant::Object` numbers, at their addresses during the compilation.
     pub objects: Vec<Ref>,
     #[serde(skip)]
@@ -238,7 +253,7 @@ impl Graph {
         if let Some(&known) = self.constants.get(&constant) {
             return known;
         }
-        let nowhere = Origin { method: MethodId::from_raw(0), bci: 0, site: None };
+        let nowhere = Origin::new(MethodId::from_raw(0), 0, None);
         let value = self.add(Operation::Constant(constant), &[], Some(constant.kind()), nowhere);
         self.constants.insert(constant, value);
         value

@@ -40,6 +40,16 @@ impl Copy {
     pub fn value(&self, original: ValueId) -> ValueId {
         self.values.value(original)
     }
+
+    fn mark_as_turn(&self, graph: &mut Graph) {
+        let turn = u16::try_from(graph.turns.len()).ok();
+        graph.turns.push(graph.nodes[graph.blocks[self.first].nodes[0]].origin.original());
+        for &block in self.blocks.values() {
+            let Block { nodes, exit_origin, .. } = &mut graph.blocks[block];
+            nodes.iter().for_each(|&node| graph.nodes[node].origin.turn = turn);
+            exit_origin.iter_mut().for_each(|origin| origin.turn = turn);
+        }
+    }
 }
 
 impl Optimiser<'_> {
@@ -157,6 +167,7 @@ impl Region {
             for &latch in latches {
                 graph.redirect(turn.block(latch), turns.get(index + 1).map_or(end, |later| later.first));
             }
+            turn.mark_as_turn(graph);
             if index > 0 {
                 graph.blocks[turn.first].nodes.remove(0);
             }

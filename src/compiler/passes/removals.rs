@@ -27,7 +27,7 @@ impl Removals {
 
 fn allocation(graph: &Graph, node: ValueId) -> Option<(ClassId, Origin)> {
     let (Operation::New(class) | Operation::NewArray(class)) = graph.nodes[node].operation else { return None };
-    Some((class, graph.nodes[node].origin))
+    Some((class, graph.nodes[node].origin.original()))
 }
 
 impl Optimiser<'_> {
@@ -37,7 +37,7 @@ impl Optimiser<'_> {
             for node in gone {
                 self.removals.objects.extend(allocation(&self.graph, node));
                 let node = &self.graph.nodes[node];
-                self.removals.locks.extend((node.operation == Operation::Lock).then_some(node.origin));
+                self.removals.locks.extend((node.operation == Operation::Lock).then_some(node.origin.original()));
             }
         }
     }

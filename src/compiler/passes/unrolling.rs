@@ -66,7 +66,7 @@ impl Optimiser<'_> {
             parameters,
             nodes: vec![poll],
             terminator: Terminator::Branch { condition, inputs: [x, y], then: turns[0].first, otherwise: to_post_loop },
-            exit_origin: Some(entry.origin),
+            exit_origin: Some(graph.nodes[poll].origin),
             ..Block::default()
         };
         graph.redirect(entry.before, header);

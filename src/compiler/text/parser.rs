@@ -40,7 +40,7 @@ struct Parser<'a> {
 
 pub fn parse(known: Knowledge, text: &str) -> Result<Graph, String> {
     let classes = known.classes.ids().map(|class| (class_name(known, class), class)).collect();
-    let origin = Origin { method: MethodId::from_raw(0), bci: 0, site: None };
+    let origin = Origin::new(MethodId::from_raw(0), 0, None);
     let mut parser = Parser { known, classes, graph: Graph::default(), block: Graph::ENTRY, origin };
     let words = || text.split(|c: char| !c.is_alphanumeric());
     let count = |letter| words().filter_map(|word| number(letter, word)).max().map_or(0, |greatest| greatest + 1);
@@ -374,7 +374,7 @@ impl Parser<'_> {
         let mut caller = None;
         for frame in frames.rsplit("] in ") {
             let frame = FrameState { caller, ..self.frame(frame)? };
-            self.origin = Origin { method: frame.method, bci: frame.bci, site: None };
+            self.origin = Origin::new(frame.method, frame.bci, None);
             caller = Some(self.graph.states.push(frame));
         }
         let removed = removed.split_terminator('}').map(|it| self.removed(it.trim_start_matches(", ")));

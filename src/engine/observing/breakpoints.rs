@@ -1,6 +1,6 @@
 //! Where in the bytecode, and where in compiled code, the lines with breakpoints are.
 
-use super::lines;
+use super::lines::{self, LoopTurn};
 use crate::classfile::Bci;
 use crate::compiler::ir::Origin;
 use crate::engine::code::compiled::{CodeCache, Installed, Position};
@@ -62,13 +62,16 @@ impl Breakpoints {
     /// Whether compiled code that goes `from` one operation `to` another starts a visit to a line with a breakpoint.
     pub fn arrives(&mut self, runtime: &Runtime, code: &Installed, from: Option<Position>, to: Position) -> bool {
         let visit = |origin: Origin| (origin.site, runtime.classes.line_at(origin.method, origin.bci));
-        let is_under_way = |origin| from.is_some_and(|from| code.chain_at(from).any(|it| visit(it) == visit(origin)));
-        !code.is_join(to)
-            && code.chain_at(to).any(|origin| {
-                self.is_on_breakpoint(runtime, origin)
-                    && (!is_under_way(origin)
-                        || code.is_poll(to) && self.one_line_loops(runtime, origin.method).contains(&origin.bci))
-            })
+        let starts_visit = |origin: Origin| {
+            let under_way = from.filter(|&from| code.chain_at(from).any(|it| visit(it) == visit(origin)));
+            self.is_on_breakpoint(runtime, origin)
+                && under_way.is_none_or(|from| {
+                    let loops = self.one_line_loops(runtime, origin.method);
+                    let [last, now] = [from, to].map(|at| LoopTurn::compiled(runtime, (code, at), origin, loops));
+                    now.is_new_after(last)
+                })
+        };
+        !code.is_join(to) && code.chain_at(to).any(starts_visit)
     }
 
     pub fn are_in_compiled_code(&mut self, runtime: &Runtime, cache: &CodeCache) -> bool {

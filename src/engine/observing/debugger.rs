@@ -5,7 +5,7 @@
 //! never changes it.
 
 use super::breakpoints::Breakpoints;
-use super::lines::OwnLine;
+use super::lines::{LoopTurn, OwnLine};
 use crate::engine::code::compiled::{CodeId, Installed, Position};
 use crate::engine::code::interpreted::Instruction;
 use crate::engine::code::{Code, JavaFrame, ProgramPoint};
@@ -82,19 +82,24 @@ impl Debugger {
         if is_on { Pace::SingleStep } else { Pace::Free }
     }
 
-    /// The line that is running, if it is the program's, and whether a loop on that one line is starting a turn.
-    pub fn own_line(&mut self, runtime: &Runtime, code: &Code, threads: &Threads) -> Option<(OwnLine, bool)> {
+    /// The line that is running, if it is the program's, and where it stands among the turns of a loop.
+    pub fn own_line(&mut self, runtime: &Runtime, code: &Code, threads: &Threads) -> Option<(OwnLine, LoopTurn)> {
         let frame = innermost(code, threads).filter(|frame| !runtime.classes.holder(frame.method).is_jdk())?;
-        let (compilation, may_be_header) = match threads.here(code)? {
+        let loops = self.breakpoints.one_line_loops(runtime, frame.method);
+        let (compilation, turn) = match threads.here(code)? {
             ProgramPoint::Compiled { installed, at, .. } if installed.is_join(at) => return None,
             ProgramPoint::Compiled { installed, at, .. } => {
-                (Some((installed.compilation.id, installed.chain_at(at).next()?.site)), installed.is_poll(at))
+                let place = installed.chain_at(at).next()?;
+                (
+                    Some((installed.compilation.id, place.site)),
+                    LoopTurn::compiled(runtime, (installed, at), place, loops),
+                )
             }
-            _ => (None, true),
+            _ => (None, LoopTurn::interpreted(loops.contains(&frame.bci))),
         };
         let (line, depth) = (runtime.classes.line_at(frame.method, frame.bci)?, threads.walk_running(code).count());
         let own = OwnLine { thread: threads.running(), depth, code: compilation, line };
-        Some((own, may_be_header && self.breakpoints.one_line_loops(runtime, frame.method).contains(&frame.bci)))
+        Some((own, turn))
     }
 
     /// The youngest frame is interpreted, and about to go on. Either it stops here, or it is taken past its mark.

@@ -44,6 +44,50 @@ pub struct OwnLine {
     pub(super) line: u32,
 }
 
+/// Where an operation stands among the turns of a loop, as far as visits to one line go.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LoopTurn {
+    /// Whether the start of a turn here starts a new visit to the line.
+    restarts_line: bool,
+    /// For a turn that peeling or unrolling has copied, which one. Any other starts only at its loop's header.
+    copy: Option<u16>,
+    /// Whether this is an unrolled loop's own test, after which the same turn may start over in the post loop.
+    is_main_test: bool,
+}
+
+impl LoopTurn {
+    pub(super) fn interpreted(is_header_of_one_line_loop: bool) -> Self {
+        Self { restarts_line: is_header_of_one_line_loop, ..Self::default() }
+    }
+
+    /// `place` is the operation's own bytecode, or a call by which that was inlined.
+    pub(super) fn compiled(
+        runtime: &Runtime,
+        (code, at): (&Installed, Position),
+        place: Origin,
+        one_line_loops: &[Bci],
+    ) -> Self {
+        let own = code.program.origin(&code.compilation, at);
+        let header = own.turn.map(|turn| code.compilation.graph.turns[usize::from(turn)]);
+        let is_main_test = header == Some(own.original());
+        let Some(header) = header.filter(|_| is_main_test || !code.is_poll(at)) else {
+            return Self::interpreted(code.is_poll(at) && one_line_loops.contains(&place.bci));
+        };
+        let line = |origin: Origin| runtime.classes.line_at(origin.method, origin.bci);
+        // The visit to a longer loop's first line began before the turn did, with the counter's step.
+        let restarts_line = match place.site == header.site {
+            true => one_line_loops.contains(&header.bci) || line(place) != line(header),
+            false => code.compilation.chain(place).any(|caller| caller.site == header.site),
+        };
+        Self { restarts_line, copy: own.turn, is_main_test }
+    }
+
+    /// Whether coming here from the same line starts a new visit.
+    pub fn is_new_after(self, last: LoopTurn) -> bool {
+        self.restarts_line && if self.copy.is_some() { self.copy != last.copy } else { !last.is_main_test }
+    }
+}
+
 /// The latest compilation that has this line's method in it but no operation from the line: the line only copies a
 /// value, say, or was never reached. A breakpoint there cannot stop that code.
 pub fn compilation_without(cache: &CodeCache, runtime: &Runtime, path: &str, line: u32) -> Option<u32> {

@@ -1,7 +1,7 @@
 //! Steps by bytecode and by line, forwards and backwards.
 
 use super::{Journey, MARGIN, Replay, RunMoment, Stride};
-use crate::engine::OwnLine;
+use crate::engine::{LoopTurn, OwnLine};
 use crate::vm::Position;
 
 /// How far a step by line looks for the program's own code.
@@ -22,7 +22,7 @@ struct Search {
 
 impl Replay {
     pub(super) fn next(&mut self, by: Stride) -> Journey {
-        let (mut last, limit) = (self.vm.own_line().map(|(line, _)| line), self.vm.cost() + LONGEST_STRIDE);
+        let (mut last, limit) = (self.vm.own_line(), self.vm.cost() + LONGEST_STRIDE);
         for _ in 0..MOST_OPERATIONS {
             self.move_on(by, limit)?;
             if self.ended || self.is_stop(by, &mut last) || self.vm.cost() >= limit {
@@ -89,12 +89,12 @@ impl Replay {
     }
 
     /// Whether a stride ends here. `last` follows the line that the program's own code was last on.
-    fn is_stop(&mut self, by: Stride, last: &mut Option<OwnLine>) -> bool {
+    fn is_stop(&mut self, by: Stride, last: &mut Option<(OwnLine, LoopTurn)>) -> bool {
         match by {
             Stride::Bytecode => self.vm.position().is_some(),
-            Stride::Line => {
-                self.vm.own_line().is_some_and(|(line, new_turn)| last.replace(line) != Some(line) || new_turn)
-            }
+            Stride::Line => self.vm.own_line().is_some_and(|(line, turn)| {
+                last.replace((line, turn)).is_none_or(|last| last.0 != line || turn.is_new_after(last.1))
+            }),
         }
     }
 }

@@ -187,7 +187,7 @@ impl Program {
             }
             let above = compilation.structure.dominator[block];
             if std::mem::replace(&mut block, above) == above {
-                return Origin { method: compilation.method, bci: compilation.osr_bci.unwrap_or(0), site: None };
+                return Origin::new(compilation.method, compilation.osr_bci.unwrap_or(0), None);
             }
         }
     }
