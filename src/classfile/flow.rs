@@ -38,8 +38,6 @@ pub struct Block {
     pub successors: SmallVec<[BlockId; 2]>,
     /// The handlers that cover the block (all of it or none), in the order in which they are tried.
     pub catches: Vec<Catch>,
-    /// The price of interpreting the whole block.
-    pub cost: u32,
     span: usize,
 }
 
@@ -168,7 +166,6 @@ impl Analysis<'_> {
                     entry: SlotKinds { locals: locals.into_owned(), stack: stack.to_vec() },
                     successors: SmallVec::new(),
                     catches: Vec::new(),
-                    cost: self.spans.instructions(span).iter().map(|each| each.op.cost()).sum(),
                     span,
                 });
                 true

@@ -35,7 +35,7 @@ pub use blob::Blob;
 pub use bytes::Bytes;
 pub use class::{ClassFile, FieldInfo, MethodInfo, Version};
 pub use code::{Code, Handler, LocalVariable};
-pub use cost::price;
+pub use cost::{PriceList, Prices};
 pub use decode::{decode, decode_at};
 pub use descriptor::Signature;
 pub use error::{CodeError, ParseError};

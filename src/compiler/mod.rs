@@ -64,7 +64,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
         })?;
 
     structure.gather_loops();
-    graph.set_prices(&structure);
+    graph.set_prices(&structure, runtime.prices.compiled());
     let locations = locations::assign(&mut graph, &structure, target);
     let expansions = lowering::lower(runtime, &graph, &structure);
     let finished = || Listing::new(known, &graph, &structure).with_locations(&locations.of, target);

@@ -31,6 +31,7 @@ pub use observing::{RunPosition, Turn};
 pub use threads::Pause;
 pub use tiers::Adviser;
 
+use crate::classfile::PriceList;
 use crate::events::StackPicture;
 use crate::frames::Arch;
 use crate::host::Host;
@@ -94,6 +95,10 @@ impl Runner<'_> {
     pub fn configure(&mut self, options: Options) -> Attempt<()> {
         // Loading its class in the middle of an OSR would allocate.
         tiers::osr::yieldpoint_method(self.runtime)?;
+        if options.version_1_prices {
+            self.runtime.prices = PriceList::Version1;
+            self.engine.code.interpreted.reprice(self.runtime)?;
+        }
         (self.engine.meter, self.engine.options) = (Meter::starting(&options), options);
         let (mut machine, policy, _) = self.engine.lend(self.runtime, self.host, self.natives);
         policy.arm_all(&mut machine);

@@ -200,6 +200,11 @@ flags! {
         "EliminateNestedLocks", eliminate_nested_locks: Switch = true;
     }
 
+    Advanced "Stored work" {
+        /// Counts steps by the prices of version 1 links and assignments.
+        "UseVersion1Prices", version_1_prices: Switch = false;
+    }
+
     Advanced "The heap" {
         /// The same as -Xmn.
         "NewSize", young_size: Size = None;

@@ -45,6 +45,7 @@ pub use namespaces::{Audience, Loaders, Module, Modules};
 pub use objects::widen;
 pub use threads::{Clock, Lock, Monitors, ThreadState, Threads};
 
+use crate::classfile::PriceList;
 use crate::events::{EventBody, EventLog};
 use crate::heap::{Heap, Ref, Value};
 use crate::host::Io;
@@ -81,6 +82,7 @@ pub struct Runtime {
     pub events: EventLog,
     /// The cost of the run so far, which the engine brings up to date before it calls the runtime.
     pub steps: u64,
+    pub prices: PriceList,
     pub known: Known,
     pub classes: Classes,
     pub loaders: Loaders,

@@ -4,6 +4,7 @@ import { batch } from "@preact/signals";
 import { find, type Selection } from "../run/bookmark.ts";
 import type { Run } from "../run/run.ts";
 import { checksum } from "../store/checksum.ts";
+import { asInFirstRelease } from "../store/first-release.ts";
 import type { Shared } from "../store/link.ts";
 import { type Program, same } from "../store/program.ts";
 import { load, newId } from "../store/saved.ts";
@@ -67,7 +68,9 @@ export async function openLink(wait: Wait, shared: Shared, place?: string): Prom
 
 function runToMoment(shared: Shared): void {
   void wish(async (during) => {
-    const started = await startRun(during, { typed: shared.typed, until: shared.cost });
+    const isCounted = shared.stop !== undefined || shared.event !== undefined;
+    const toRun = isCounted ? asInFirstRelease(program.value) : program.value;
+    const started = await startRun(during, { program: toRun, typed: shared.typed, until: shared.cost });
     if (started.phase.value === "failed") return;
     const moment = await momentIn(during, started, shared);
     const where = PANES.find((name) => name === shared.pane && (name !== "checks" || shared.assignment));

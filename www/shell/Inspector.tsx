@@ -59,9 +59,12 @@ function Provenance({ current }: { current: Run }) {
   if (!isStale.value) return null;
   const check = checkedRun.value?.run === current ? checkedRun.value.name : undefined;
   const which = check ? `the run that the check "${check}" made` : "the run from before the latest changes";
+  const provenance = same(current.program, asInFirstRelease(program.value))
+    ? "This link is from Siphon's first release, so this run has that release's prices and passes."
+    : `This is ${which} (${summarise(current.program)}).`;
   return (
     <p class="strip stale">
-      <span>{`This is ${which} (${summarise(current.program)}).`}</span>
+      <span>{provenance}</span>
       <button type="button" class="link" onClick={runProgram}>
         Run again
       </button>

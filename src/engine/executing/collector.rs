@@ -1,6 +1,5 @@
 //! The engine's side of a collection: when one is due, which code it frees, and what it costs.
 
-use crate::classfile::price;
 use crate::engine::code::{Code, ProgramPoint};
 use crate::engine::threads::meter::BYTES_PER_STEP;
 use crate::engine::threads::{Next, ReferenceMaps, Threads};
@@ -72,7 +71,9 @@ impl Collector {
         let copied = if major && !runtime.heap.is_stressed() { collected.used_after } else { 0 };
         let walked = if runtime.heap.is_stressed() { 0 } else { stacks.frames.saturating_sub(ORDINARY_FRAMES) };
         threads.note_collection(stacks);
-        collected.allocated / price::ALLOCATED_BYTES_PER_STEP + copied / (BYTES_PER_STEP / 8) + 8 * walked
+        collected.allocated / runtime.prices.interpreted().allocated_bytes_per_step
+            + copied / (BYTES_PER_STEP / 8)
+            + 8 * walked
     }
 }
 

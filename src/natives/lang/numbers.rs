@@ -2,7 +2,6 @@
 //!
 //! Hosts differ in the bits of the NaN that an operation yields, so a program is only ever shown Java's own.
 
-use crate::classfile::price;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
@@ -61,7 +60,7 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn transcendental(call: &NativeCall, function: impl Fn(f64) -> f64) -> Attempt<Value> {
-    call.charge_steps(price::TRANSCENDENTAL);
+    call.charge_steps(call.runtime.prices.interpreted().transcendental);
     Ok(function(call.double(0)).into())
 }
 

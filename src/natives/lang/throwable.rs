@@ -3,7 +3,7 @@
 //! A throwable keeps its trace as a `long[]` of methods and bytecode indices. Names and lines are looked up only if
 //! the program asks, which for most exceptions it never does.
 
-use crate::classfile::{Bci, null_pointer_message, price};
+use crate::classfile::{Bci, null_pointer_message};
 use crate::engine::{JavaFrame, Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
 use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
@@ -82,7 +82,7 @@ fn fill_in(call: &mut NativeCall) -> Attempt<Value> {
     // The frame that threw comes once more at the end, hidden or not, for `explain_null`.
     entries.extend(thrower);
     let backtrace = new_entry_array(call.runtime, &entries)?;
-    call.charge_steps(price::STACK_TRACE);
+    call.charge_steps(call.runtime.prices.interpreted().stack_trace);
     let Runtime { heap, known, .. } = call.runtime;
     heap.set_field_ref(throwable, known.throwable_backtrace, backtrace);
     heap.set_field(throwable, known.throwable_depth, depth);

@@ -24,3 +24,17 @@ fn each_rewrite_gains_in_steps() {
         assert!(steps[0] / steps[1] > if MODEST.contains(name) { 1.0 } else { 2.0 }, "{line} in\n{out}");
     }
 }
+
+#[test]
+fn the_prices_of_version_1_count_what_that_release_counted() {
+    let java = Java::source(
+        "static int total; static synchronized void add(int x) { total += x * x / 3; }
+         void main() {
+             long start = System.nanoTime();
+             for (int i = 0; i < 100; i++) { add(Integer.valueOf(i * 9).hashCode()); new Exception(); }
+             IO.println(System.nanoTime() - start);
+         }",
+    );
+    // On the virtual clock a nanosecond is a step. The number is what a build from before the repricing prints.
+    java.flags("-XX:+UseVersion1Prices").run().prints("41727\n");
+}

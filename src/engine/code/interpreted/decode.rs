@@ -8,7 +8,7 @@ use super::decoded::Decoded;
 use super::instruction::{BackEdge, Branch, BranchOnConstant, COST_OFFSET, Instruction, Jump, MethodExit};
 use super::instruction::{Monitor, Operands, Return};
 use super::translate::Translator;
-use crate::classfile::{BlockId, Flow, InvokeKind, Kind, Op};
+use crate::classfile::{BlockId, Flow, InvokeKind, Kind, Op, Prices};
 use crate::engine::code::record;
 use crate::frames::{Convention, LocalUse, MethodShape, Pc};
 use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
@@ -52,12 +52,6 @@ pub(super) fn decode(
         runtime.heap.set(row + 4, address_of(label).0);
     }
     labels.truncate(flow.map_or(0, |flow| flow.blocks.len()));
-    let costs = flow.map_or_else(|| vec![NATIVE_COST], block_costs);
-    for (&first, &cost) in labels.iter().zip(&costs).rev() {
-        runtime.heap.set(pc(first).0 + COST_OFFSET, cost);
-    }
-    // A call pays at the method's first instruction, which may be a lock that comes before the first block.
-    runtime.heap.set(pc(0).0 + COST_OFFSET, costs[0]);
 
     let decoded = Decoded {
         method,
@@ -71,6 +65,7 @@ pub(super) fn decode(
         blocks: labels,
         flow: OnceLock::new(),
     };
+    write_costs(runtime, &decoded, flow);
     if runtime.profiles.is_profiled(method) {
         decoded.attach_profile(runtime);
     }
@@ -92,11 +87,21 @@ fn relocate(instruction: &mut Instruction, address_of: impl Fn(Pc) -> Pc, start:
     }
 }
 
+pub(super) fn write_costs(runtime: &mut Runtime, decoded: &Decoded, flow: Option<&Flow>) {
+    let costs = flow.map_or_else(|| vec![NATIVE_COST], |flow| block_costs(flow, runtime.prices.interpreted()));
+    for (&first, &cost) in decoded.blocks.iter().zip(&costs).rev() {
+        runtime.heap.set(decoded.pc(first).0 + COST_OFFSET, cost);
+    }
+    // A call pays at the method's first instruction, which may be a lock that comes before the first block.
+    runtime.heap.set(decoded.entry().0 + COST_OFFSET, costs[0]);
+}
+
 /// What a jump to each block is charged. No instruction pays for falling into the next, so the jump pays for that too.
-fn block_costs(flow: &Flow) -> Vec<u16> {
+fn block_costs(flow: &Flow, prices: &Prices) -> Vec<u16> {
     let (mut costs, mut cost) = (vec![0; flow.blocks.len()], 0u32);
-    for (id, block) in flow.blocks.iter_enumerated().rev() {
-        cost = block.cost.saturating_add(if falls_into_next(flow, id) { cost } else { 0 });
+    for id in flow.blocks.indices().rev() {
+        let own: u32 = flow.instructions(id).iter().map(|each| each.op.cost(prices)).sum();
+        cost = own.saturating_add(if falls_into_next(flow, id) { cost } else { 0 });
         costs[id.index()] = cost.try_into().unwrap_or(u16::MAX);
     }
     costs

@@ -109,6 +109,15 @@ impl Decodings {
         Ok(self.all[index as usize].clone())
     }
 
+    /// Brings what the boot has decoded into line with the runtime's price list.
+    pub fn reprice(&self, runtime: &mut Runtime) -> Attempt<()> {
+        for decoded in &self.all {
+            let flow = analyse(runtime, decoded.method)?;
+            super::decode::write_costs(runtime, decoded, flow.as_ref());
+        }
+        Ok(())
+    }
+
     /// Starts to profile a method that has been running without.
     pub fn start_profile(&self, runtime: &mut Runtime, method: MethodId) -> Attempt<()> {
         let Some(flow) = analyse(runtime, method)? else { return Ok(()) };
