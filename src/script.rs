@@ -7,7 +7,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use crate::events::Event;
-use crate::host::{MemoryHost, Output, Stream};
+use crate::host::{FileSystem, MemoryFiles, MemoryHost, Output, Stream};
 use crate::vm::{
     Build, BuildError, Diagnostic, Failure, Files, Javac, Jdk, Pause, Project, Sandboxed, Settings, Source,
 };
@@ -40,6 +40,9 @@ struct RunResult {
     events: Vec<Event>,
     /// The steps that the program took, which are the same on every machine.
     cost: u64,
+    /// A line for each flag that Siphon could not obey. It is absent if there is none.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    notices: Vec<String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -134,6 +137,7 @@ impl Script {
             Stage::Building { build, request, data } => {
                 let built = build.run(&mut self.javac, &mut self.host, BUDGET)?;
                 self.result.diagnostics = built.diagnostics;
+                self.result.notices = request.settings.notices();
                 match built.outcome {
                     Ok(mut launch) => {
                         launch.program.arguments = std::mem::take(&mut request.arguments);
@@ -168,15 +172,18 @@ impl Script {
 }
 
 fn prepare(mut request: Request, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Stage, Failure> {
-    for flag in &request.flags {
-        request.settings.apply_flag(flag)?;
-    }
-    request.settings.check()?;
     let project = Project::from_files(files, None)?;
+    let mut data = MemoryFiles::default();
+    for (name, bytes) in &project.data {
+        // A file that cannot be written is reported when the run starts.
+        let _ = data.write(name, bytes);
+    }
+    request.settings.apply_flags(&request.flags, &mut data)?;
+    request.settings.check()?;
     let policy = request.policy.take().map(|text| Source { name: "Policy.java".into(), text });
     Ok(Stage::Building {
         data: project.data.clone(),
-        build: Build::new(project, request.main.take(), policy).into(),
+        build: Build::new(project, request.main.take(), policy).for_settings(&request.settings).into(),
         request: request.into(),
     })
 }

@@ -2,14 +2,16 @@
 
 use std::sync::LazyLock;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 
 use crate::choice::Choice;
 use crate::course::Format;
-use crate::options::{long_help, short_help};
+use crate::host::FileSystem;
+use crate::options::{long_help, short_help, takes_a_value};
 use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Policy, Project, Settings};
 
-const EXIT_STATUS: &str = "\
+pub const EXIT_STATUS: &str = "\
 Exit status: the program's own, or 1 compile error or uncaught exception, 2 wrong usage or unusable input,
 69 outside the subset, 70 a VM rule was broken or Siphon failed, 124 a limit was reached.";
 
@@ -31,6 +33,12 @@ pub enum Command {
     #[command(after_help = short_help() + "--help also lists the flags that stress and tune the VM.\n\n" + EXIT_STATUS)]
     #[command(after_long_help = long_help() + EXIT_STATUS)]
     Run(Run),
+    /// Run a program, given the command line of java
+    #[command(override_help = super::java::USAGE)]
+    Java {
+        #[arg(skip)]
+        words: Vec<String>,
+    },
     /// Grade submissions to an assignment
     Grade(Grade),
     /// Make the students' copy of an assignment: a zip without hidden checks or solution
@@ -64,7 +72,7 @@ pub struct Run {
     /// The class to start, where several have a main method
     #[arg(long, value_name = "CLASS")]
     pub main: Option<String>,
-    /// Libraries: jars and folders, with `:` between them. Also -cp, as in java
+    /// Libraries: jars and folders, with `:` between them, or `;` on Windows. Also -cp, as in java
     #[arg(long, aliases = ["cp", "classpath"], value_name = "PATH")]
     pub class_path: Option<String>,
     /// The encoding of sources, if it is not UTF-8
@@ -96,6 +104,32 @@ pub struct Run {
     pub policy: String,
     #[arg(skip)]
     pub java_flags: Vec<String>,
+    /// The `siphon java` command that has the same words.
+    #[arg(skip)]
+    pub as_java: String,
+}
+
+impl Command {
+    /// Turns the paths that the user typed into those that the rest of Siphon works with.
+    pub fn respell_paths(&mut self, files: &dyn FileSystem) {
+        let paths: Vec<&mut String> = match self {
+            Self::Run(run) => return run.respell_paths(files),
+            Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
+            Self::Handout(it) | Self::Gradescope(it) => it.out.iter_mut().chain([&mut it.assignment]).collect(),
+            Self::Site { folder } | Self::Snapshots { folder } => vec![folder],
+            Self::Java { .. } | Self::Serve { .. } => Vec::new(),
+        };
+        paths.into_iter().for_each(|path| *path = files.typed_path(path));
+    }
+}
+
+impl Run {
+    pub fn respell_paths(&mut self, files: &dyn FileSystem) {
+        for path in self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace) {
+            *path = files.typed_path(path);
+        }
+        self.class_path = self.class_path.as_deref().map(|paths| files.typed_path_list(paths));
+    }
 }
 
 #[derive(Args, Clone)]
@@ -132,23 +166,74 @@ pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
     let (options, program_arguments) = arguments.split_at(arguments.iter().take_while(|it| *it != "--").count());
     if let Some(file) = options.first().filter(|first| Project::is_input_name(first)) {
         let message = format!("'{file}' is not a command; did you mean 'siphon run {file}'?\n");
-        return Err(clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message));
+        return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
     }
     let is_run = options.first().is_some_and(|command| command == "run");
+    // `-XX:+PrintFlagsFinal -version` is how one asks a JVM for its flags.
+    let asks_for_flags =
+        is_run && options.iter().any(|it| it.starts_with("-X")) && options.last().is_some_and(|it| it == "-version");
+    if asks_for_flags || options.first().is_some_and(|command| command == "java") {
+        return Ok(Command::Java { words: arguments[1..].to_vec() });
+    }
     let (mut own, mut java_flags) = (vec!["siphon".to_owned()], Vec::new());
-    for argument in options {
+    let mut rest = options.iter();
+    while let Some(argument) = rest.next() {
+        let name = argument.trim_start_matches('-').split('=').next().unwrap_or_default();
+        let may_be_flag = is_run && is_own_option(name).is_none() && name != "version";
         match argument.strip_prefix('-') {
-            _ if is_run && Settings::is_flag(argument) => java_flags.push(argument.clone()),
             // A jar is known by its name.
             Some("jar") if is_run => {}
+            _ if may_be_flag && takes_a_value(argument) => {
+                java_flags.extend([argument].into_iter().chain(rest.next()).cloned())
+            }
+            _ if may_be_flag && Settings::is_flag(argument) => java_flags.push(argument.clone()),
             // `java` spells long options with one dash: -cp, -version.
             Some(name) if name.len() > 1 && name.starts_with(char::is_alphabetic) => own.push(format!("--{name}")),
             _ => own.push(argument.clone()),
         }
     }
-    let mut command = Arguments::try_parse_from(own.iter().chain(program_arguments))?.command;
+    let as_java = arguments.iter().skip(1).fold("siphon java".to_owned(), |line, word| line + " " + &quoted(word));
+    let is_javas =
+        is_run && options.iter().any(|it| matches!(it.as_str(), "-cp" | "-classpath" | "--class-path" | "-jar"));
+    let mut command = match Arguments::try_parse_from(own.iter().chain(program_arguments)) {
+        Err(error) if is_javas && error.kind() == ErrorKind::UnknownArgument => {
+            let said = error.to_string();
+            let message = format!("{}\n{}\n", said.trim_start_matches("error: "), pointer_to(&as_java));
+            return Err(clap::Error::raw(error.kind(), message));
+        }
+        parsed => parsed?.command,
+    };
     if let Command::Run(run) = &mut command {
-        run.java_flags = java_flags;
+        (run.java_flags, run.as_java) = (java_flags, as_java);
     }
     Ok(command)
+}
+
+/// What is said to someone who seems to have given `siphon run` the command line of `java`.
+pub fn pointer_to(as_java: &str) -> String {
+    format!("`siphon run` takes a program's arguments after --. For java's own command line, use: {as_java}")
+}
+
+/// A word as a shell would have to be given it.
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-+=:,./@_".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+fn grammar_of_run() -> clap::Command {
+    Run::augment_args(clap::Command::new("siphon java").no_binary_name(true).args_override_self(true))
+}
+
+/// If `siphon run` has a long option of this name, whether it takes a value.
+pub fn is_own_option(name: &str) -> Option<bool> {
+    static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(grammar_of_run);
+    let is_named =
+        |it: &&clap::Arg| it.get_long() == Some(name) || it.get_all_aliases().is_some_and(|all| all.contains(&name));
+    GRAMMAR.get_arguments().find(is_named).map(|option| option.get_action().takes_values())
+}
+
+/// Parses the long options of `siphon run` alone. They are followed by a stand-in for the inputs.
+pub fn own_options(words: &[String]) -> Result<Run, clap::Error> {
+    let matches = grammar_of_run().try_get_matches_from(words.iter().map(String::as_str).chain(["."]))?;
+    Ok(Run { inputs: Vec::new(), ..Run::from_arg_matches(&matches)? })
 }

@@ -11,7 +11,7 @@ use crate::vm::{Failure, FailureKind, Project, ProjectError, Source};
 pub fn read_assignment(name: &str, host: &mut dyn Host) -> Result<Assignment, ProjectError> {
     let assignment = Assignment::read(host.files(), name)?;
     for warning in assignment.warnings() {
-        host.write(Stream::Err, format!("siphon: warning: {name}: {warning}\n").as_bytes());
+        super::warn(host, &format!("{name}: {warning}"));
     }
     Ok(assignment)
 }

@@ -3,9 +3,11 @@
 use std::io::{BufWriter, Write};
 use std::time::Duration;
 
-use super::unwritable;
+use super::log_text::{Lines, LogText};
+use super::{unwritable, warn};
 use crate::events::{self, Event, EventBody, EventLog, Rule};
 use crate::host::{FileHandle, FileSystem, Host, Input, OpenOptions, Pack, Stream, path};
+use crate::options::{LogOutput, Options};
 use crate::vm::{Failure, Logs, Settings, Vm};
 
 /// A host that sets each log line where it belongs in the program's output.
@@ -18,9 +20,9 @@ pub struct Interleaved<'a> {
 }
 
 /// What an [`Interleaved`] keeps from one slice of a run to the next.
-#[derive(Default)]
 pub struct Printer {
-    logs: Logs,
+    text: LogText,
+    has_opened: bool,
     seen: usize,
     recorded: usize,
     /// Output, each piece with the number of events that came before it.
@@ -29,11 +31,16 @@ pub struct Printer {
 }
 
 impl Printer {
-    pub fn new(logs: Logs) -> Self {
-        Self { logs, ..Self::default() }
+    pub fn new(vm: &Vm) -> Self {
+        let text = LogText::new(vm);
+        Self { text, has_opened: false, seen: 0, recorded: 0, waiting: Vec::new(), has_asked_for_input: false }
     }
 
-    pub fn flush(&mut self, host: &mut dyn Host, events: &EventLog) {
+    pub fn flush(&mut self, host: &mut dyn Host, vm: &Vm) {
+        if !std::mem::replace(&mut self.has_opened, true) {
+            print(host, self.text.opening(vm));
+        }
+        let events = vm.events();
         for (recorded, stream, bytes) in std::mem::take(&mut self.waiting) {
             self.print_until(host, events, recorded);
             host.write(stream, &bytes);
@@ -44,11 +51,9 @@ impl Printer {
     fn print_until(&mut self, host: &mut dyn Host, events: &EventLog, end: usize) {
         for event in events.since(self.seen).take(end.saturating_sub(self.seen)) {
             if let Some(text) = self.warning(event) {
-                host.write(Stream::Err, format!("siphon: warning: {text}\n").as_bytes());
+                warn(host, &text);
             }
-            for line in log_lines(&self.logs, event) {
-                host.write(Stream::Out, (line + "\n").as_bytes());
-            }
+            print(host, self.text.of(event));
         }
         self.seen = self.seen.max(end);
     }
@@ -60,7 +65,7 @@ impl Printer {
             EventBody::Violation(violation) if violation.rule == Rule::Uninterruptible => {
                 Some(violation.message.clone())
             }
-            EventBody::Truncated { limit } if self.logs != Logs::default() => {
+            EventBody::Truncated { limit } if self.text.is_wanted() => {
                 Some(format!("the logs stop here, at {limit} events; --max-events raises the limit"))
             }
             _ => None,
@@ -68,7 +73,18 @@ impl Printer {
     }
 }
 
-fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
+/// Those for files are left to [`Records`].
+fn print(host: &mut dyn Host, lines: Lines) {
+    for (output, line) in lines {
+        match output {
+            LogOutput::Out => host.write(Stream::Out, (line + "\n").as_bytes()),
+            LogOutput::Err => host.write(Stream::Err, (line + "\n").as_bytes()),
+            LogOutput::File(_) => {}
+        }
+    }
+}
+
+pub(super) fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
     let stamped = |text: &dyn std::fmt::Display| format!("{:>7} {text}", event.step / 1_000_000);
     let layouts = |stages: &[events::FrameStage]| -> Vec<String> {
         let shown = stages.iter().filter(|_| logs.print_frame_layout);
@@ -96,8 +112,8 @@ impl Host for Interleaved<'_> {
     }
 
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        let Printer { logs, seen, recorded, waiting, .. } = self.printer;
-        if recorded > seen && *logs != Logs::default() {
+        let Printer { text, seen, recorded, waiting, .. } = self.printer;
+        if recorded > seen && text.is_wanted() {
             waiting.push((*recorded, stream, bytes.to_vec()));
         } else {
             self.host.write(stream, bytes);
@@ -136,6 +152,8 @@ impl Host for Interleaved<'_> {
 pub struct Records {
     trace: Option<String>,
     compilation_log: Option<String>,
+    /// The files of `-Xlog`.
+    unified: Vec<String>,
 }
 
 impl Records {
@@ -143,7 +161,10 @@ impl Records {
     pub fn new(trace: Option<String>, settings: &Settings, files: &mut dyn FileSystem) -> Result<Self, Failure> {
         let logs = &settings.logs;
         let compilation_log = logs.log_compilation.then(|| logs.log_file.clone().unwrap_or("hotspot.log".into()));
-        for name in trace.iter().chain(&compilation_log) {
+        let outputs = Options::of(settings)?.unified_logs.into_iter().map(|log| log.output);
+        let unified: Vec<_> =
+            outputs.filter_map(|it| if let LogOutput::File(name) = it { Some(name) } else { None }).collect();
+        for name in trace.iter().chain(&compilation_log).chain(&unified) {
             // `--trace Main.java Helper.java`, with the trace's name forgotten, must not cost anyone their source.
             if crate::vm::Project::is_input_name(name) {
                 let file = path::file_name(name);
@@ -151,9 +172,9 @@ impl Records {
                     "{file} would be overwritten by a log; name a file such as run.jsonl"
                 )));
             }
-            files.write(name, &[]).map_err(unwritable(name))?;
+            files.write(&files.typed_path(name), &[]).map_err(unwritable(name))?;
         }
-        Ok(Self { trace, compilation_log })
+        Ok(Self { trace, compilation_log, unified })
     }
 
     pub fn write(&self, vm: &Vm, files: &mut dyn FileSystem) -> Result<(), Failure> {
@@ -165,6 +186,12 @@ impl Records {
         }
         if let Some(name) = &self.compilation_log {
             let log = events::log_compilation(vm.events().iter(), vm.settings().arch);
+            files.write(name, log.as_bytes()).map_err(unwritable(name))?;
+        }
+        for name in &self.unified {
+            let (mut text, file) = (LogText::new(vm), LogOutput::File(name.clone()));
+            let lines = text.opening(vm).into_iter().chain(vm.events().iter().flat_map(|event| text.of(event)));
+            let log: String = lines.filter(|(output, _)| *output == file).map(|(_, line)| line + "\n").collect();
             files.write(name, log.as_bytes()).map_err(unwritable(name))?;
         }
         Ok(())

@@ -6,6 +6,8 @@
 mod arguments;
 mod export;
 mod grade;
+mod java;
+pub(crate) mod log_text;
 mod logs;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
@@ -14,7 +16,7 @@ mod node;
 mod run;
 
 use crate::host::{FileError, Host, Stream};
-use crate::vm::{Failure, FailureKind};
+use crate::vm::{Failure, FailureKind, Jdk};
 use arguments::Command;
 use grade::Batch;
 
@@ -27,10 +29,15 @@ enum Action {
 }
 
 /// Runs a command. `package` is the folder that holds `package.json` and `pkg/`.
-fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
+fn main(arguments: &[String], host: &mut dyn Host, jdk: &Jdk, package: &str) -> Action {
     let done = |()| Action::Exit(0);
-    let action = match arguments::parse(arguments) {
-        Ok(Command::Run(options)) => run::start(options, host),
+    let mut command = arguments::parse(arguments);
+    if let Ok(command) = &mut command {
+        command.respell_paths(host.files());
+    }
+    let action = match command {
+        Ok(Command::Run(options)) => run::start(options, host, jdk),
+        Ok(Command::Java { words }) => java::start(words, host, jdk),
         Ok(Command::Grade(options)) => Batch::new(options, host).map(|batch| Action::Grade(batch.into())),
         Ok(Command::Handout(options)) => export::handout(options, host).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host, package).map(done),
@@ -43,6 +50,23 @@ fn main(arguments: &[String], host: &mut dyn Host, package: &str) -> Action {
         }
     };
     action.unwrap_or_else(|failure| Action::Exit(complain(host, &failure)))
+}
+
+/// For tests: runs `siphon run` or `siphon java` to its end on any host, and returns its exit status.
+pub fn run_on(host: &mut dyn Host, jdk: &Jdk, arguments: &[String]) -> i32 {
+    match main(arguments, host, jdk, "") {
+        Action::Exit(status) => status,
+        Action::Run(mut running) => loop {
+            if let run::Progress::Exit(status) = running.advance(host) {
+                break status;
+            }
+        },
+        Action::Serve { .. } | Action::Grade(_) => complain(host, &usage("this command needs a process of its own")),
+    }
+}
+
+fn warn(host: &mut dyn Host, text: &str) {
+    host.write(Stream::Err, format!("siphon: warning: {text}\n").as_bytes());
 }
 
 /// Prints a failure, and returns its exit status.

@@ -13,6 +13,7 @@ use super::grade::{Batch, Worker};
 use super::run::{Progress, Running};
 use super::{Action, complain, internal_error, usage};
 use crate::host::NativeHost;
+use crate::vm::Jdk;
 
 thread_local! {
     /// What this thread's last panic said, and where.
@@ -33,7 +34,7 @@ pub fn main(arguments: &[String]) -> i32 {
         }
     }));
     let host = &mut NativeHost::new();
-    match catch_panic(|| super::main(arguments, host, env!("CARGO_MANIFEST_DIR"))) {
+    match catch_panic(|| super::main(arguments, host, &Jdk::new(), env!("CARGO_MANIFEST_DIR"))) {
         Ok(Action::Exit(status)) => status,
         Ok(Action::Run(running)) => {
             catch_panic(|| run(*running, host)).unwrap_or_else(|cause| complain(host, &internal_error(cause)))

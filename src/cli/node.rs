@@ -5,7 +5,8 @@ use wasm_bindgen::prelude::*;
 use super::grade::{Batch, Worker};
 use super::run::Progress;
 use super::{Action, arguments, internal_error};
-use crate::host::{NodeFs, NodeHost, path};
+use crate::host::{Host, NodeFs, NodeHost, path};
+use crate::vm::Jdk;
 
 #[wasm_bindgen]
 extern "C" {
@@ -52,7 +53,7 @@ impl Command {
     #[wasm_bindgen(constructor)]
     pub fn new(words: Vec<String>, fs: NodeFs, folder: &str) -> Self {
         let mut host = host(fs, folder);
-        Self { action: super::main(&words, &mut host, folder), host }
+        Self { action: super::main(&words, &mut host, &Jdk::new(), folder), host }
     }
 
     #[wasm_bindgen(getter)]
@@ -146,11 +147,12 @@ impl GradingWorker {
     /// Takes the words of the command that made the batch.
     #[wasm_bindgen(constructor)]
     pub fn new(words: Vec<String>, fs: NodeFs, folder: &str) -> Result<Self, JsError> {
-        let arguments::Command::Grade(options) = arguments::parse(&words)? else {
+        let (mut host, mut command) = (host(fs, folder), arguments::parse(&words)?);
+        command.respell_paths(host.files());
+        let arguments::Command::Grade(options) = command else {
             return Err(JsError::new("a grading worker needs the words of `siphon grade`"));
         };
-        let mut host = host(fs, folder);
-        Ok(Self { worker: Worker::new(options, &mut host)?, host })
+        Ok(Self { worker: Worker::new(options, host.files())?, host })
     }
 
     /// The report, as JSON.

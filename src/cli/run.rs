@@ -2,11 +2,12 @@
 
 use clap::ValueEnum;
 
-use super::arguments::Run;
+use super::arguments::{Run, pointer_to};
 use super::logs::{Interleaved, Printer, Records};
-use super::{Action, complain, usage};
+use super::{Action, complain, usage, warn};
 use crate::choice::Choice;
-use crate::host::{FileSystem, Host, Stream};
+use crate::host::{FileKind, FileSystem, Host, Stream};
+use crate::options::Options;
 use crate::vm::project::{archive::Allowance, gather::read_file};
 use crate::vm::{
     Build, BuildError, DeoptRule, Failure, Javac, Jdk, Policy, Project, SLICE, Settings, Source, Status, Vm,
@@ -27,14 +28,34 @@ pub enum Progress {
     Exit(i32),
 }
 
-pub(super) fn start(mut options: Run, host: &mut dyn Host) -> Result<Action, Failure> {
-    let settings = settings(&options)?;
+pub(super) fn start(mut options: Run, host: &mut dyn Host, jdk: &Jdk) -> Result<Action, Failure> {
+    let settings = settings(&options, host)?;
     let policy = policy_source(&options, host.files())?;
-    let project = project(&mut options, host.files())?;
-    let records = Records::new(options.trace, &settings, host.files())?;
+    let project = project(&mut options, host.files()).map_err(|failure| {
+        let is_javas = is_javas_command_line(&options.inputs, host.files());
+        if is_javas { usage(format!("{failure}\n{}", pointer_to(&options.as_java))) } else { failure }
+    })?;
+    launch(Build::new(project, options.main.take(), policy), options, settings, host, jdk)
+}
 
-    let jdk = Jdk::new();
-    let built = Build::new(project, options.main, policy).finish(&mut Javac::new(&jdk), host);
+/// Whether the inputs seem to be an argument file, or a program and then its arguments.
+fn is_javas_command_line(inputs: &[String], files: &mut dyn FileSystem) -> bool {
+    let mut is_input = |name: &String| {
+        Project::is_input_name(name) || files.metadata(name, true).is_ok_and(|it| it.kind == FileKind::Directory)
+    };
+    inputs.iter().any(|name| name.starts_with('@')) || (inputs.len() > 1 && !inputs.iter().all(&mut is_input))
+}
+
+/// Compiles what there is to compile, and gets the program ready to run.
+pub(super) fn launch(
+    build: Build,
+    options: Run,
+    settings: Settings,
+    host: &mut dyn Host,
+    jdk: &Jdk,
+) -> Result<Action, Failure> {
+    let records = Records::new(options.trace, &settings, host.files())?;
+    let built = build.for_settings(&settings).finish(&mut Javac::new(jdk), host);
     host.write(Stream::Err, built.javac_text().as_bytes());
     let mut launch = match built.outcome {
         Ok(launch) => launch,
@@ -43,14 +64,14 @@ pub(super) fn start(mut options: Run, host: &mut dyn Host) -> Result<Action, Fai
     };
     launch.program.arguments = options.arguments;
 
-    let printer = Printer::new(settings.logs.clone());
-    Ok(Action::Run(Running { vm: launch.vm(&jdk, settings)?, printer, records, policy: options.policy }.into()))
+    let vm = launch.vm(jdk, settings)?;
+    Ok(Action::Run(Running { printer: Printer::new(&vm), vm, records, policy: options.policy }.into()))
 }
 
 impl Running {
     pub fn advance(&mut self, host: &mut dyn Host) -> Progress {
         let status = self.vm.run(&mut Interleaved { host, printer: &mut self.printer }, SLICE);
-        self.printer.flush(host, self.vm.events());
+        self.printer.flush(host, &self.vm);
         let outcome = match status {
             Status::OutOfBudget => return Progress::Busy,
             Status::NeedInput => return Progress::Waiting,
@@ -64,7 +85,7 @@ impl Running {
     fn finish(&self, host: &mut dyn Host, outcome: Result<i32, Failure>) -> Result<i32, Failure> {
         self.records.write(&self.vm, host.files())?;
         if let Some(notice) = self.vm.notice() {
-            host.write(Stream::Err, format!("siphon: warning: {notice}\n").as_bytes());
+            warn(host, &notice);
         }
         let Some(error) = self.vm.policy_error() else { return outcome };
         host.write(Stream::Err, format!("siphon: {}: {error}\n", self.policy).as_bytes());
@@ -72,7 +93,8 @@ impl Running {
     }
 }
 
-fn settings(options: &Run) -> Result<Settings, Failure> {
+/// Also prints what there is to say about the flags.
+pub(super) fn settings(options: &Run, host: &mut dyn Host) -> Result<Settings, Failure> {
     let defaults = Settings::default();
     let mut settings = Settings {
         arch: options.arch,
@@ -89,14 +111,14 @@ fn settings(options: &Run) -> Result<Settings, Failure> {
     if options.deopt_rule.is_some() {
         settings.require_arch(DeoptRule::ARCH, "--deopt-rule")?;
     }
-    for flag in &options.java_flags {
-        settings.apply_flag(flag)?;
-    }
-    settings.check()?;
+    settings.apply_flags(&options.java_flags, host.files())?;
+    let checked = Options::of(&settings)?;
+    checked.notices.iter().for_each(|notice| warn(host, notice));
+    checked.final_flags(&settings).into_iter().for_each(|line| host.write(Stream::Out, (line + "\n").as_bytes()));
     Ok(settings)
 }
 
-fn policy_source(options: &Run, files: &mut dyn FileSystem) -> Result<Option<Source>, Failure> {
+pub(super) fn policy_source(options: &Run, files: &mut dyn FileSystem) -> Result<Option<Source>, Failure> {
     let name = &options.policy;
     if Policy::from_str(name, true).is_ok() {
         return Ok(None);

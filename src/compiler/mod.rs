@@ -25,7 +25,7 @@ pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Re
 pub use text::{rewrite_ir, write_ir};
 
 use crate::events::{CompileEvent, PassListing};
-use crate::options::{Options, Policy};
+use crate::options::{CommandAction, Options, Policy};
 use crate::runtime::{MethodId, Pragmas, Runtime};
 use bodies::Bodies;
 use inliner::{HotSpot, Inliner, Jikes};
@@ -68,7 +68,9 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     let locations = locations::assign(&mut graph, &structure, target);
     let expansions = lowering::lower(runtime, &graph, &structure);
     let finished = || Listing::new(known, &graph, &structure).with_locations(&locations.of, target);
-    let printed = if request.events && options.print_ideal { finished().lines() } else { Vec::new() };
+    let (class, info) = (&known.classes.holder(method).name, known.classes.method_info(method));
+    let prints = options.print_ideal || options.commands(CommandAction::Print, class, &info.name, &info.descriptor);
+    let printed = if request.events && prints { finished().lines() } else { Vec::new() };
     if request.listings {
         listings.push(PassListing { pass: "locations".into(), lines: finished().lines() });
         listings.push(PassListing { pass: "lowering".into(), lines: finished().with_expansions(&expansions).lines() });

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::Scenario;
 use super::check::{Check, Definition, RunSettings, VERSION};
-use crate::host::{FileKind, FileSystem, path};
+use crate::host::{FileKind, FileSystem, MemoryFiles, path};
 use crate::vm::project::archive::{self, Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
 use crate::vm::{Project, ProjectError, Settings, SettingsError, Source};
@@ -240,13 +240,15 @@ fn scenario(definition: &Definition, own: &RunSettings) -> Result<Scenario, Sett
         settings.policy = layer.policy.unwrap_or(settings.policy);
         settings.deopt_rule = layer.deopt_rule.unwrap_or(settings.deopt_rule);
         settings.bugs = layer.bugs.unwrap_or(std::mem::take(&mut settings.bugs));
-        for flag in &layer.flags {
-            settings.apply_flag(flag)?;
-        }
+        settings.apply_flags(&layer.flags, &mut MemoryFiles::default())?;
         scenario.main = layer.main.or(scenario.main);
         scenario.input = layer.input.unwrap_or(scenario.input);
         scenario.arguments = layer.arguments.unwrap_or(scenario.arguments);
     }
     scenario.settings.check()?;
+    // Nobody watches a graded run, so a flag that would not do what its author meant is refused.
+    if let Some(notice) = scenario.settings.notices().pop() {
+        return Err(SettingsError(format!("{notice}. Leave it out of an assignment")));
+    }
     Ok(scenario)
 }

@@ -51,8 +51,9 @@ struct Subject {
 }
 
 impl Subject {
-    fn new(work: Work, main: Option<String>) -> Self {
-        let build = Build::new(work.project.clone(), main, work.policy);
+    fn new(work: Work, scenario: &Scenario) -> Self {
+        let build =
+            Build::new(work.project.clone(), scenario.main.clone(), work.policy).for_settings(&scenario.settings);
         Self { project: work.project, build, javac_steps: 0, launch: None, running: None }
     }
 
@@ -119,7 +120,7 @@ impl Grading {
             work.iter().flat_map(|work| &work.notes).take(MAX_NOTES).map(|it| excerpt(it, 300) + "\n").collect();
         let submission = work.map(|work| {
             let answers = answers::parse(work.answers.as_deref());
-            (Subject::new(work, assignment.scenario.main.clone()), answers)
+            (Subject::new(work, &assignment.scenario), answers)
         });
         let results = assignment.checks().map(|_| None).collect();
         Self { assignment: assignment.clone(), submission, notes, starter: None, baselines: Vec::new(), results }
@@ -179,7 +180,7 @@ impl Grading {
             Some(starter) => starter,
             none => {
                 let work = Work::new(&self.assignment, Entries::new()).map_err(|error| broken(&error.0))?;
-                none.insert(Subject::new(Work { policy: None, ..work }, self.assignment.scenario.main.clone()))
+                none.insert(Subject::new(Work { policy: None, ..work }, &self.assignment.scenario))
             }
         };
         let run = match starter.run(scenario, tools) {

@@ -32,6 +32,8 @@ pub struct ClassLoadEvent {
     pub supertypes: Vec<String>,
     /// For a class of the program, the descriptors of each name that several of its methods share.
     pub overloads: BTreeMap<String, Vec<String>>,
+    /// Where its bytes came from, as `-verbose:class` says it: a URL, or a word for bytes that were made at run time.
+    pub source: String,
 }
 
 /// The collector has run.
@@ -42,6 +44,8 @@ pub struct CollectionEvent {
     pub major: bool,
     pub bytes_before: u64,
     pub bytes_after: u64,
+    /// Whether `System.gc()` asked for it.
+    pub requested: bool,
 }
 
 /// A rule that the VM relies on.

@@ -125,6 +125,18 @@ pub trait FileSystem {
         Err(FileError::Unsupported)
     }
 
+    /// A path as a user of this system types it, in the form that the other methods take.
+    #[doc(hidden)]
+    fn typed_path(&self, typed: &str) -> String {
+        typed.into()
+    }
+
+    /// The same for a list such as a class path. The result has `:` between its paths.
+    #[doc(hidden)]
+    fn typed_path_list(&self, typed: &str) -> String {
+        typed.into()
+    }
+
     /// All of a file.
     fn read(&mut self, path: &str) -> FileResult<Vec<u8>> {
         let file = self.open(path, OpenOptions::READ)?;

@@ -23,7 +23,9 @@ pub struct MemoryHost {
     input: Vec<Vec<u8>>,
     input_is_closed: bool,
     pieces_read: usize,
-    output: Vec<Output>,
+    /// Each piece with the number of events that came before it.
+    output: Vec<(usize, Output)>,
+    events: usize,
     /// How many bytes the run has written at its present moment, and at the furthest that it has ever been.
     written: u64,
     recorded: u64,
@@ -59,12 +61,24 @@ impl MemoryHost {
 
     /// Hands over the output recorded since the last call, in order.
     pub fn take_output(&mut self) -> Vec<Output> {
+        let mut joined: Vec<Output> = Vec::new();
+        for (_, piece) in self.take_output_among_events() {
+            match joined.last_mut() {
+                Some(last) if last.stream == piece.stream => last.bytes.extend(piece.bytes),
+                _ => joined.push(piece),
+            }
+        }
+        joined
+    }
+
+    /// The same, cut wherever an event happened. Each piece has the number of events that came before it.
+    pub(crate) fn take_output_among_events(&mut self) -> Vec<(usize, Output)> {
         std::mem::take(&mut self.output)
     }
 
     /// The text of one stream that has not been taken.
     pub fn text(&self, stream: Stream) -> String {
-        let pieces = self.output.iter().filter(|piece| piece.stream == stream);
+        let pieces = self.output.iter().map(|(_, piece)| piece).filter(|piece| piece.stream == stream);
         let bytes: Vec<u8> = pieces.flat_map(|piece| &piece.bytes).copied().collect();
         String::from_utf8_lossy(&bytes).into_owned()
     }
@@ -94,9 +108,15 @@ impl Host for MemoryHost {
         self.recorded = self.recorded.max(self.written);
         match (&bytes[repeated as usize..], self.output.last_mut()) {
             ([], _) => {}
-            (new, Some(last)) if last.stream == stream => last.bytes.extend_from_slice(new),
-            (new, _) => self.output.push(Output { stream, bytes: new.to_vec() }),
+            (new, Some((events, last))) if (*events, last.stream) == (self.events, stream) => {
+                last.bytes.extend_from_slice(new);
+            }
+            (new, _) => self.output.push((self.events, Output { stream, bytes: new.to_vec() })),
         }
+    }
+
+    fn mark_events(&mut self, recorded: usize) {
+        self.events = recorded;
     }
 
     fn read_input(&mut self) -> Input {

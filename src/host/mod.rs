@@ -16,6 +16,7 @@ mod node;
 #[doc(hidden)]
 pub mod path;
 mod sandbox;
+mod windows;
 #[doc(hidden)]
 pub mod zlib;
 
@@ -33,6 +34,8 @@ pub use native::NativeHost;
 #[doc(hidden)]
 pub use node::{NodeFs, NodeHost};
 pub(crate) use sandbox::Sandbox;
+#[doc(hidden)]
+pub use windows::WindowsFiles;
 
 /// One of a program's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -82,6 +85,12 @@ pub trait Host {
     /// Whether standard input is a terminal, where there may be nothing to read for a long time.
     fn input_is_typed(&mut self) -> bool {
         false
+    }
+
+    /// An environment variable, for `siphon java`. A program sees none.
+    #[doc(hidden)]
+    fn variable(&self, _name: &str) -> Option<String> {
+        None
     }
 
     /// The files that the program sees.

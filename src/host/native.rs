@@ -96,6 +96,10 @@ impl Host for NativeHost {
         io::IsTerminal::is_terminal(&io::stdin())
     }
 
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var_os(name).map(text)
+    }
+
     fn files(&mut self) -> &mut dyn FileSystem {
         self
     }

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{
     FileError, FileHandle, FileKind, FileResult, FileSystem, Host, Input, Metadata, OpenOptions, Pack, Stream,
+    WindowsFiles,
 };
 
 #[wasm_bindgen]
@@ -48,11 +49,11 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = ftruncateSync)]
     fn truncate(this: &NodeFs, fd: u32, size: f64) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = fstatSync)]
-    fn fstat(this: &NodeFs, fd: u32) -> Result<JsValue, JsValue>;
+    fn fstat(this: &NodeFs, fd: u32, options: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = statSync)]
-    fn stat(this: &NodeFs, path: &str) -> Result<JsValue, JsValue>;
+    fn stat(this: &NodeFs, path: &str, options: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = lstatSync)]
-    fn lstat(this: &NodeFs, path: &str) -> Result<JsValue, JsValue>;
+    fn lstat(this: &NodeFs, path: &str, options: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readdirSync)]
     fn readdir(this: &NodeFs, path: &str) -> Result<Array, JsValue>;
     #[wasm_bindgen(method, catch, js_name = mkdirSync)]
@@ -80,14 +81,29 @@ extern "C" {
 /// The streams and files of a Node process.
 pub struct NodeHost {
     fs: NodeFs,
+    files: Box<dyn FileSystem>,
     packs_directory: String,
 }
 
 impl NodeHost {
     pub fn new(fs: NodeFs, packs_directory: String) -> Self {
-        Self { fs, packs_directory }
+        let native = NodeFiles { fs: fs.clone() };
+        let files: Box<dyn FileSystem> = if property(&process(), "platform") == "win32" {
+            let temporary = variable("TEMP").or_else(|| variable("TMP")).unwrap_or(r"C:\Windows\Temp".into());
+            Box::new(WindowsFiles { native, temporary })
+        } else {
+            Box::new(native)
+        };
+        Self { fs, files, packs_directory }
     }
+}
 
+/// The files as the operating system spells their paths.
+struct NodeFiles {
+    fs: NodeFs,
+}
+
+impl NodeFs {
     /// Node makes the standard streams non-blocking once anything has touched them, so "try again" must be obeyed.
     fn patiently<T>(mut attempt: impl FnMut() -> Result<T, JsValue>) -> Result<T, JsValue> {
         loop {
@@ -100,7 +116,7 @@ impl NodeHost {
 
     fn write_all(&self, fd: u32, mut bytes: &[u8], mut position: Option<f64>) -> Result<(), JsValue> {
         while !bytes.is_empty() {
-            let count = Self::patiently(|| self.fs.write(fd, bytes, 0, bytes.len(), position))?;
+            let count = Self::patiently(|| self.write(fd, bytes, 0, bytes.len(), position))?;
             bytes = &bytes[count..];
             position = position.map(|position| position + count as f64);
         }
@@ -117,8 +133,24 @@ fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
-fn number(object: &JsValue, name: &str) -> f64 {
-    property(object, name).as_f64().unwrap_or_default()
+fn process() -> JsValue {
+    property(&js_sys::global(), "process")
+}
+
+fn variable(name: &str) -> Option<String> {
+    property(&property(&process(), "env"), name).as_string()
+}
+
+/// Asks for a file's numbers as `bigint`s. Rounded to a double, the identities of two files on NTFS can be equal.
+fn exactly() -> JsValue {
+    let options = js_sys::Object::new();
+    let _ = Reflect::set(&options, &"bigint".into(), &true.into());
+    options.into()
+}
+
+fn number(object: &JsValue, name: &str) -> i128 {
+    let value = property(object, name);
+    value.as_f64().map_or_else(|| value.try_into().unwrap_or_default(), |number| number as i128)
 }
 
 fn code(error: &JsValue) -> String {
@@ -158,7 +190,7 @@ fn describe(stats: JsValue) -> Metadata {
         kind,
         size: number(&stats, "size") as u64,
         // Rounded, because a time that was set in whole milliseconds comes back a hair short.
-        modified: number(&stats, "mtimeMs").round() as i64,
+        modified: (number(&stats, "mtimeNs") + 500_000).div_euclid(1_000_000) as i64,
         mode: mode & 0o777,
         identity: number(&stats, "ino") as u64,
     }
@@ -167,7 +199,7 @@ fn describe(stats: JsValue) -> Metadata {
 impl Host for NodeHost {
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
         // A closed pipe is no error: `System.out` swallows it too.
-        let _ = self.write_all(if stream == Stream::Out { 1 } else { 2 }, bytes, None);
+        let _ = self.fs.write_all(if stream == Stream::Out { 1 } else { 2 }, bytes, None);
     }
 
     fn read_input(&mut self) -> Input {
@@ -181,11 +213,15 @@ impl Host for NodeHost {
 
     fn input_is_typed(&mut self) -> bool {
         const CHARACTER_DEVICE: u32 = 0o020_000;
-        self.fs.fstat(0).is_ok_and(|stats| number(&stats, "mode") as u32 & 0o170_000 == CHARACTER_DEVICE)
+        self.fs.fstat(0, &exactly()).is_ok_and(|stats| number(&stats, "mode") as u32 & 0o170_000 == CHARACTER_DEVICE)
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        variable(name)
     }
 
     fn files(&mut self) -> &mut dyn FileSystem {
-        self
+        &mut *self.files
     }
 
     fn pack(&mut self, name: &str) -> Pack {
@@ -201,7 +237,7 @@ impl Host for NodeHost {
     }
 }
 
-impl FileSystem for NodeHost {
+impl FileSystem for NodeFiles {
     fn working_directory(&self) -> String {
         self.fs.realpath(".").unwrap_or("/".into())
     }
@@ -232,8 +268,8 @@ impl FileSystem for NodeHost {
     }
 
     fn write_at(&mut self, file: FileHandle, position: u64, bytes: &[u8]) -> FileResult<()> {
-        Ok(match self.write_all(file.0, bytes, Some(position as f64)) {
-            Err(error) if code(&error) == "ESPIPE" => self.write_all(file.0, bytes, None),
+        Ok(match self.fs.write_all(file.0, bytes, Some(position as f64)) {
+            Err(error) if code(&error) == "ESPIPE" => self.fs.write_all(file.0, bytes, None),
             result => result,
         }?)
     }
@@ -243,11 +279,11 @@ impl FileSystem for NodeHost {
     }
 
     fn file_metadata(&mut self, file: FileHandle) -> FileResult<Metadata> {
-        Ok(describe(self.fs.fstat(file.0)?))
+        Ok(describe(self.fs.fstat(file.0, &exactly())?))
     }
 
     fn metadata(&mut self, path: &str, follow_links: bool) -> FileResult<Metadata> {
-        Ok(describe(if follow_links { self.fs.stat(path) } else { self.fs.lstat(path) }?))
+        Ok(describe(if follow_links { self.fs.stat(path, &exactly()) } else { self.fs.lstat(path, &exactly()) }?))
     }
 
     fn list(&mut self, path: &str) -> FileResult<Vec<String>> {

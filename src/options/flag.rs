@@ -1,5 +1,6 @@
 //! What a row of the table of flags holds, and how a row is spelt.
 
+use super::sizes::Area;
 use super::{Options, Settings, SettingsError};
 
 /// Declares [`Options`] and the flags together, so that a tuning flag and its field are one row.
@@ -71,11 +72,15 @@ pub enum Effect {
     /// It is written `-XX:+Name` or `-XX:-Name`.
     Toggles(fn(&mut Settings, bool)),
     /// It takes a number of bytes, such as `64m`.
-    Sizes(&'static str, fn(&mut Settings) -> &mut u64),
+    Sizes(&'static Area),
     /// The function is given the whole flag, for its messages, and then the value.
     Parses(&'static str, fn(&mut Settings, &str, &str) -> Result<(), SettingsError>),
     /// Its value is kept in [`Settings::tuning`], and ends in this field.
     Tunes(Field),
+    /// No setting can hold it, so it is kept as it was written, and applied to the options. The function is as above.
+    Kept(&'static str, fn(&mut Options, &str, &str) -> Result<(), SettingsError>),
+    /// Siphon always behaves as HotSpot does with this value, so there is nothing to do. Another value is not this row.
+    Holds(&'static str),
 }
 
 pub type Switch = bool;
@@ -113,8 +118,8 @@ pub enum Syntax {
 impl Flag {
     pub fn syntax(&self) -> Syntax {
         match self.effect {
-            Effect::Sets(_) => Syntax::Bare,
-            Effect::Toggles(_) | Effect::Tunes(Field::Switch(_)) => Syntax::Signed,
+            Effect::Sets(_) | Effect::Kept("", _) | Effect::Holds("") => Syntax::Bare,
+            Effect::Toggles(_) | Effect::Tunes(Field::Switch(_)) | Effect::Holds("+" | "-") => Syntax::Signed,
             _ if self.name.starts_with('-') => Syntax::Joined,
             _ => Syntax::Assigned,
         }
@@ -122,14 +127,15 @@ impl Flag {
 
     /// The value that an argument gives this flag, or `None` if it is another flag. A switch's value is its sign.
     pub fn value_in<'a>(&self, argument: &'a str) -> Option<&'a str> {
-        match self.syntax() {
+        let value = match self.syntax() {
             Syntax::Bare => (argument == self.name).then_some(""),
             Syntax::Joined => argument.strip_prefix(self.name),
             Syntax::Signed => {
                 argument.strip_prefix("-XX:")?.strip_suffix(self.name).filter(|&sign| matches!(sign, "+" | "-"))
             }
             Syntax::Assigned => argument.strip_prefix("-XX:")?.strip_prefix(self.name)?.strip_prefix('='),
-        }
+        };
+        value.filter(|&value| !matches!(self.effect, Effect::Holds(held) if held != value))
     }
 
     /// The argument that gives this flag the value: the inverse of [`Self::value_in`].
@@ -147,7 +153,8 @@ impl Flag {
     pub fn example(&self) -> String {
         self.spelt_with(match self.effect {
             Effect::Sets(_) => "",
-            Effect::Sizes(example, _) | Effect::Parses(example, _) => example,
+            Effect::Sizes(area) => area.example,
+            Effect::Parses(example, _) | Effect::Kept(example, _) | Effect::Holds(example) => example,
             Effect::Tunes(Field::Switch(field)) if *field(&mut Options::default()) => "-",
             Effect::Toggles(_) | Effect::Tunes(Field::Switch(_)) => "+",
             Effect::Tunes(Field::Count(_) | Field::Limit(_)) => "N",

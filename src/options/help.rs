@@ -1,6 +1,7 @@
 //! The table of flags as `siphon run --help` and the manual list it.
 
 use super::flag::{Effect, Field, Flag, Group, Prominence};
+use super::sizes::spell_size;
 use super::table::GROUPS;
 use super::{Options, Settings};
 
@@ -30,16 +31,13 @@ fn help<'a>(groups: impl Iterator<Item = &'a Group>) -> String {
 /// A switch has none to show, because its example has the sign that is not the default.
 fn default_value(flag: &Flag) -> Option<String> {
     match flag.effect {
-        Effect::Sizes(_, field) => Some(spell_size(*field(&mut Settings::default()))),
+        Effect::Sizes(area) => (area.get)(&Settings::default()).map(spell_size),
         Effect::Tunes(Field::Count(field) | Field::Limit(field)) => Some(field(&mut Options::default()).to_string()),
         Effect::Tunes(Field::Ratio(field)) => Some(field(&mut Options::default()).to_string()),
         Effect::Tunes(Field::Size(field)) => field(&mut Options::default()).map(|bytes| spell_size(bytes.into())),
         Effect::Tunes(Field::Switch(_)) | Effect::Sets(_) | Effect::Toggles(_) | Effect::Parses(..) => None,
+        Effect::Kept(..) | Effect::Holds(_) => None,
     }
-}
-
-fn spell_size(bytes: u64) -> String {
-    if bytes.is_multiple_of(1 << 20) { format!("{}m", bytes >> 20) } else { bytes.to_string() }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -1,8 +1,11 @@
 //! Reading `java`'s flags into settings.
 
 use super::flag::{Effect, Field, Flag, Prominence, Syntax};
-use super::table::{GROUPS, NEW_SIZE, all_flags};
-use super::{Settings, SettingsError};
+use super::sizes::{self, YOUNG, parse_size, parse_whole};
+use super::table::{GROUPS, all_flags};
+use super::{Options, Settings, SettingsError, hotspot_flags};
+
+pub(super) const IGNORE_UNKNOWN: &str = "IgnoreUnrecognizedVMOptions";
 
 /// How alike two names must be, from 0 to 1, for one to be suggested in place of the other.
 const LEAST_SIMILARITY: f64 = 0.8;
@@ -11,29 +14,69 @@ impl Settings {
     /// Whether an argument is spelt as one of `java`'s own flags, which [`Settings::apply_flag`] takes.
     pub fn is_flag(argument: &str) -> bool {
         // A misspelt -X flag counts too, so that it gets a suggestion.
-        argument.starts_with("-X") || all_flags().any(|flag| flag.value_in(argument).is_some())
+        argument.starts_with("-X") || row_of(argument).is_some() || hotspot_flags::instead_of(argument).is_some()
     }
 
     /// Applies one of `java`'s own flags: `-ea`, `-Dname=value`, `-Xint`, `-Xmx64m`, `-XX:+PrintInlining` and so on.
+    /// It refuses only what HotSpot would. [`Settings::notices`] says which flags Siphon cannot obey.
     pub fn apply_flag(&mut self, flag: &str) -> Result<(), SettingsError> {
-        let found = all_flags().find_map(|known| Some((known, known.value_in(flag)?)));
-        let (known, value) = found.ok_or_else(|| unknown(flag))?;
+        let Some((known, value)) = row_of(flag) else {
+            let is_tolerant = self.tuning.get(IGNORE_UNKNOWN).is_some_and(|&on| on != 0.0);
+            return notice_of_other(flag, is_tolerant).map(|_| self.keep(flag));
+        };
         match known.effect {
+            Effect::Holds(_) => {}
             Effect::Sets(set) => set(self),
             Effect::Toggles(toggle) => toggle(self, value == "+"),
-            Effect::Sizes(_, field) => *field(self) = parse_size(flag, value)?,
+            Effect::Sizes(area) => area.resize(self, parse_size(flag, value)?),
             Effect::Parses(_, parse) => parse(self, flag, value)?,
-            Effect::Tunes(field) => {
-                let number = match field {
-                    Field::Switch(_) => u8::from(value == "+").into(),
-                    Field::Size(_) => parse_size(flag, value)? as f64,
-                    Field::Count(_) | Field::Limit(_) | Field::Ratio(_) => parse_number(known.name, value)?,
-                };
-                self.tuning.insert(known.name.into(), number);
-            }
+            Effect::Kept(_, apply) => apply(&mut Options::default(), flag, value).map(|()| self.keep(flag))?,
+            Effect::Tunes(Field::Size(_)) => YOUNG.resize(self, parse_size(flag, value)?),
+            Effect::Tunes(Field::Switch(_)) => _ = self.tuning.insert(known.name.into(), u8::from(value == "+").into()),
+            Effect::Tunes(_) => _ = self.tuning.insert(known.name.into(), parse_number(known.name, value)?),
         }
         Ok(())
     }
+
+    /// One line for each flag that Siphon cannot obey, which says what it does instead.
+    pub fn notices(&self) -> Vec<String> {
+        Options::of(self).map(|options| options.notices).unwrap_or_default()
+    }
+
+    /// Keeps a flag as it was written, after all that have been kept so far.
+    pub(super) fn keep(&mut self, flag: &str) {
+        let last = self.kept().map(|(_, place)| place).fold(0.0, f64::max);
+        self.tuning.insert(flag.into(), last + 1.0);
+    }
+
+    /// The flags that have been kept, each with its place in their order.
+    pub(super) fn kept(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.tuning.iter().filter(|(name, _)| name.starts_with('-')).map(|(flag, &place)| (flag.as_str(), place))
+    }
+}
+
+impl Options {
+    pub(super) fn apply_kept(&mut self, flag: &str) -> Result<(), SettingsError> {
+        let notice = match row_of(flag) {
+            Some((Flag { effect: Effect::Kept(_, apply), .. }, value)) => return apply(self, flag, value),
+            Some(_) => sizes::notice(flag).ok_or_else(|| SettingsError(format!("{flag} is not a tuning flag")))?,
+            None => notice_of_other(flag, self.ignore_unknown_flags)?,
+        };
+        self.notices.push(notice);
+        Ok(())
+    }
+}
+
+/// The row of the table that an argument is, and the value that it gives.
+fn row_of(argument: &str) -> Option<(&'static Flag, &str)> {
+    all_flags().find_map(|flag| Some((flag, flag.value_in(argument)?)))
+}
+
+/// What is said of a flag that has no row.
+fn notice_of_other(flag: &str, is_tolerant: bool) -> Result<String, SettingsError> {
+    let tolerated = (is_tolerant && flag.starts_with('-')).then_some("there is no such flag");
+    let instead = hotspot_flags::instead_of(flag).or(tolerated).ok_or_else(|| unknown(flag))?;
+    Ok(format!("{flag} is ignored: {instead}"))
 }
 
 pub(super) fn set_property(settings: &mut Settings, flag: &str, property: &str) -> Result<(), SettingsError> {
@@ -45,28 +88,27 @@ pub(super) fn set_property(settings: &mut Settings, flag: &str, property: &str) 
     Ok(())
 }
 
-pub(super) fn set_young_size(settings: &mut Settings, flag: &str, size: &str) -> Result<(), SettingsError> {
-    settings.tuning.insert(NEW_SIZE.into(), parse_size(flag, size)? as f64);
-    Ok(())
-}
-
 fn parse_number(name: &str, value: &str) -> Result<f64, SettingsError> {
-    let number = value.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    // To HotSpot this means no limit.
+    if (name, value) == ("PerMethodRecompilationCutoff", "-1") {
+        return Ok(u32::MAX.into());
+    }
+    let number = value.parse().ok().or(parse_whole(value).map(|whole| whole as f64));
+    let number = number.filter(|number| number.is_finite() && *number >= 0.0);
     number.ok_or_else(|| SettingsError(format!("-XX:{name} takes a number that is not negative, not `{value}`")))
-}
-
-pub(super) fn parse_size(flag: &str, size: &str) -> Result<u64, SettingsError> {
-    let digits = size.trim_end_matches(char::is_alphabetic);
-    let unit = ["", "k", "m", "g"].iter().position(|unit| unit.eq_ignore_ascii_case(&size[digits.len()..]));
-    let bytes = unit.and_then(|unit| digits.parse::<u64>().ok()?.checked_mul(1 << (10 * unit)));
-    bytes.ok_or_else(|| SettingsError(format!("{flag} is not a size: write a number and k, m or g, as in -Xmx64m")))
 }
 
 /// The error for a flag that does not exist, which suggests the one that is most like it.
 fn unknown(argument: &str) -> SettingsError {
     let groups = GROUPS.iter().filter(|group| group.prominence != Prominence::Tolerated);
     let candidates = groups.flat_map(|group| group.flags).filter_map(|flag| suggestion(flag, argument));
-    match candidates.filter(|(score, _)| *score > LEAST_SIMILARITY).max_by(|a, b| a.0.total_cmp(&b.0)) {
+    // A flag that Siphon would ignore is suggested only where its name is right, or all but right.
+    let name = name_in(argument).unwrap_or_default();
+    let others = hotspot_flags::names().filter(|(other, _)| strsim::damerau_levenshtein(name, other) <= 1);
+    let others = others.map(|(other, is_switch)| {
+        (strsim::jaro(name, other), if is_switch { format!("-XX:+{other}") } else { format!("-XX:{other}=...") })
+    });
+    match others.chain(candidates).filter(|(score, _)| *score > LEAST_SIMILARITY).max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, spelling)) => SettingsError(format!("there is no flag {argument}; did you mean {spelling}?")),
         None => SettingsError(format!("there is no flag {argument}")),
     }
@@ -75,16 +117,18 @@ fn unknown(argument: &str) -> SettingsError {
 /// How like a flag the argument is, and the spelling to suggest. A `-XX` flag is compared only with its own kind, and
 /// only by name, so that the right name with the wrong syntax is a perfect match.
 fn suggestion(flag: &Flag, argument: &str) -> Option<(f64, String)> {
-    let name = argument.strip_prefix("-XX:").map(|option| {
-        let name = option.split_once('=').map_or(option, |(name, _)| name);
-        name.strip_prefix(['+', '-']).unwrap_or(name)
-    });
-    match (flag.syntax(), name) {
+    match (flag.syntax(), name_in(argument)) {
         (Syntax::Bare | Syntax::Joined, None) => Some((strsim::jaro(argument, &flag.example()), flag.example())),
         (Syntax::Signed, Some(name)) => Some((strsim::jaro(name, flag.name), flag.spelt_with("+"))),
         (Syntax::Assigned, Some(name)) => Some((strsim::jaro(name, flag.name), flag.spelt_with("..."))),
         _ => None,
     }
+}
+
+/// The bare name of a `-XX` flag.
+fn name_in(argument: &str) -> Option<&str> {
+    let name = argument.strip_prefix("-XX:")?.split('=').next()?;
+    Some(name.strip_prefix(['+', '-']).unwrap_or(name))
 }
 
 #[cfg(test)]
@@ -120,6 +164,7 @@ mod tests {
         assert!(error("-XX:+PrintInlinig").ends_with("did you mean -XX:+PrintInlining?"));
         assert!(error("-XX:PrintInlining").ends_with("did you mean -XX:+PrintInlining?"));
         assert!(error("-XX:+MaxInlineSize").ends_with("did you mean -XX:MaxInlineSize=...?"));
+        assert!(error("-XX:UseG1GC=true").ends_with("did you mean -XX:+UseG1GC?"));
         assert!(error("-Xitn").ends_with("did you mean -Xint?"));
         assert_eq!(error("-XX:+NoSuchFlag"), "there is no flag -XX:+NoSuchFlag");
         assert!(error("-Xmx64mb").contains("not a size"));

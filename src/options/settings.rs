@@ -106,6 +106,7 @@ pub struct Settings {
     /// The values of `-XX:CompileCommand`, such as `dontinline,Shapes::area`.
     pub compile_commands: Vec<String>,
     /// The `-XX` flags that tune the tiers and the compiler, by name, such as `MaxInlineSize`. A switch is 1 or 0.
+    /// A flag that no field can hold, such as `-ea:pkg...`, is here whole, with its place among those as its value.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub tuning: BTreeMap<String, f64>,
     pub deoptimize_a_lot: bool,

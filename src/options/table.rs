@@ -2,18 +2,32 @@
 //!
 //! To add one, add a row, and let `UPDATE_EXPECT=1 cargo test --lib manual` list it in `docs/command-line.md`.
 
-use super::compile_command::CompileCommand;
-use super::flag::Effect::{self, Parses, Sets, Sizes, Toggles, Tunes};
+use super::compile_command::{CompileCommand, compile_only};
+use super::flag::Effect::{self, Holds, Kept, Parses, Sets, Sizes, Toggles, Tunes};
 use super::flag::{Field, Flag, Group, Prominence, flags};
-use super::parsing::{parse_size, set_property, set_young_size};
-use super::{Backend, Bug, Mode, Policy, Settings};
+use super::module_grants::{ModuleGrant, grant};
+use super::parsing::set_property;
+use super::sizes::{HEAP, STACK, YOUNG, parse_size};
+use super::{Assertions, Backend, Bug, Mode, Policy, Settings, SettingsError, UnifiedLog};
 use crate::frames::DeoptRule;
-
-/// The key of the young generation's size in [`Settings::tuning`].
-pub(super) const NEW_SIZE: &str = "NewSize";
 
 pub(super) fn all_flags() -> impl Iterator<Item = &'static Flag> {
     GROUPS.iter().flat_map(|group| group.flags)
+}
+
+fn check_assertions<const ON: bool>(options: &mut Options, _: &str, subject: &str) -> Result<(), SettingsError> {
+    options.assertions.add(subject, ON);
+    Ok(())
+}
+
+fn check_library_assertions<const ON: bool>(options: &mut Options, _: &str, _: &str) -> Result<(), SettingsError> {
+    options.assertions.in_library = ON;
+    Ok(())
+}
+
+fn log(options: &mut Options, flag: &str, what: &str) -> Result<(), SettingsError> {
+    options.configure_log(flag, what);
+    Ok(())
 }
 
 flags! {
@@ -44,8 +58,14 @@ flags! {
         trace_handles: bool = settings.logs.trace_method_handles;
         /// Whether each compilation's event has its finished IR.
         print_ideal: bool = settings.logs.print_ideal;
-        /// `-ea`, which is also a condition of `@Inline`.
-        assertions: bool = settings.assertions;
+        /// `-ea` and its kin. Its default is also a condition of `@Inline`.
+        assertions: Assertions = Assertions { by_default: settings.assertions, ..Assertions::default() };
+        /// `--add-opens` and its kin.
+        module_grants: Vec<ModuleGrant> = Vec::new();
+        /// `-Xlog` and `-verbose`.
+        unified_logs: Vec<UnifiedLog> = Vec::new();
+        /// What Siphon does in place of each flag that it cannot obey.
+        notices: Vec<String> = Vec::new();
         /// The cost at which the run is stopped.
         max_steps: Option<u64> = settings.max_steps;
         /// `-Xss`, in bytes.
@@ -62,13 +82,21 @@ flags! {
         /// Interprets, and compiles what is hot. This is the default.
         "-Xmixed" => Sets(|it| it.mode = Mode::Mixed);
         /// The size of the heap.
-        "-Xmx" => Sizes("64m", |it| &mut it.max_heap);
+        "-Xmx" => Sizes(&HEAP);
         /// A fixed size for the young generation.
-        "-Xmn" => Parses("16m", set_young_size);
+        "-Xmn" => Sizes(&YOUNG);
         /// The size of each thread's stack.
-        "-Xss" => Sizes("1m", |it| &mut it.max_stack);
+        "-Xss" => Sizes(&STACK);
         /// Checks the program's assertions.
         "-ea" => Sets(|it| it.assertions = true);
+        /// Checks those of a package and all inside it, or without the dots those of a class.
+        "-ea:" => Kept("pkg...", check_assertions::<true>);
+        /// Does not check those.
+        "-da:" => Kept("pkg...", check_assertions::<false>);
+        /// Opens a package of the JDK to reflection.
+        "--add-opens=" => Kept("MODULE/PKG=ALL-UNNAMED", grant);
+        /// Exports a package of the JDK, to the program and to javac.
+        "--add-exports=" => Kept("MODULE/PKG=ALL-UNNAMED", grant);
     }
 
     Common "Logs, in HotSpot's formats" {
@@ -91,14 +119,30 @@ flags! {
             it.logs.log_file = Some(path.into());
             Ok(())
         });
+        /// Prints each class as it is loaded.
+        "-verbose:class" => Kept("", |it, flag, _| log(it, flag, "class+load"));
+        /// Prints each collection.
+        "-verbose:gc" => Kept("", |it, flag, _| log(it, flag, "gc"));
+        /// The same two logs, as gc and class+load, with an output and decorators if wanted.
+        "-Xlog:" => Kept("gc", log);
+        /// Prints the value of each -XX flag before the run.
+        "PrintFlagsFinal", print_flags: Switch = false;
     }
 
     Common "One method" {
-        /// For example inline,Class::method; also dontinline, exclude and compileonly.
+        /// For example inline,Class::method; also dontinline, exclude, compileonly and print.
         "CompileCommand" => Parses("COMMAND", |it, _, command| {
             it.compile_commands.push(command.into());
             Ok(())
         });
+        /// A file with one such command to a line.
+        "CompileCommandFile" => Kept("PATH", |it, flag, _| {
+            // `Settings::apply_flags` has read the file, if there is one.
+            it.notices.push(format!("{flag} is ignored: there is no such file here"));
+            Ok(())
+        });
+        /// Compiles only these methods, with commas between them.
+        "CompileOnly" => Parses("PATTERNS", compile_only);
     }
 
     Advanced "Stress and checks" {
@@ -129,6 +173,8 @@ flags! {
         "Tier4CompileThreshold", mixed_threshold: Count = 15_000;
         /// Back edges after which a running loop is compiled and entered.
         "Tier4BackEdgeThreshold", osr_threshold: Count = 40_000;
+        /// Multiplies the thresholds above. With 0, nothing is compiled.
+        "CompileThresholdScaling", threshold_scaling: Ratio = 1.0;
         /// Moving a running loop into compiled code.
         "UseOnStackReplacement", use_osr: Switch = true;
         /// Entries in the stepper after which code is emitted as WebAssembly.
@@ -192,6 +238,8 @@ flags! {
         "ReduceStrength", reduce_strength: Switch = true;
         /// Removing allocations that do not escape (scalar replacement).
         "DoEscapeAnalysis", do_escape_analysis: Switch = true;
+        /// Scalar replacement alone.
+        "EliminateAllocations", eliminate_allocations: Switch = true;
         /// Scalar replacement of objects that are chosen at a merge, or carried round a loop.
         "ReduceAllocationMerges", reduce_allocation_merges: Switch = true;
         /// Removing the locks of objects that do not escape, and joining locks that follow each other (coarsening).
@@ -200,12 +248,19 @@ flags! {
         "EliminateNestedLocks", eliminate_nested_locks: Switch = true;
     }
 
+    Advanced "Optimisations to turn on" {
+        /// Compiled code throws one shared exception, with no message or stack trace, where a check keeps failing.
+        "OmitStackTraceInFastThrow", fast_throw: Switch = false;
+    }
+
     Advanced "Stored work" {
         /// Counts steps by the prices of version 1 links and assignments.
         "UseVersion1Prices", version_1_prices: Switch = false;
     }
 
     Advanced "The heap" {
+        /// The same as -Xmx.
+        "MaxHeapSize" => Sizes(&HEAP);
         /// The same as -Xmn.
         "NewSize", young_size: Size = None;
     }
@@ -217,8 +272,71 @@ flags! {
         "-da" => Sets(|it| it.assertions = false);
         /// The same as -da.
         "-disableassertions" => Sets(|it| it.assertions = false);
+        /// The same as -ea with a package or a class.
+        "-enableassertions:" => Kept("pkg...", check_assertions::<true>);
+        /// The same as -da with a package or a class.
+        "-disableassertions:" => Kept("pkg...", check_assertions::<false>);
+        /// Checks the assertions of the class library, in the classes that booting has not used.
+        "-esa" => Kept("", check_library_assertions::<true>);
+        /// The same as -esa.
+        "-enablesystemassertions" => Kept("", check_library_assertions::<true>);
+        /// Does not check those. This is the default.
+        "-dsa" => Kept("", check_library_assertions::<false>);
+        /// The same as -dsa.
+        "-disablesystemassertions" => Kept("", check_library_assertions::<false>);
+        /// Lets one module read another.
+        "--add-reads=" => Kept("MODULE=ALL-UNNAMED", grant);
+        /// Allows the restricted methods of foreign memory without a warning.
+        "--enable-native-access=" => Kept("ALL-UNNAMED", grant);
+        /// The same as -verbose:class.
+        "-verbose" => Kept("", |it, flag, _| log(it, flag, "class+load"));
+        /// Both of the logs that -Xlog has.
+        "-Xlog" => Kept("", log);
+        /// Writes each collection to a file.
+        "-Xloggc:" => Kept("PATH", |it, flag, path| log(it, flag, &format!("gc:file=\"{path}\"")));
+        /// The same as -verbose:gc.
+        "PrintGC", print_gc: Switch = false;
+        /// The same again.
+        "PrintGCDetails" => Tunes(Field::Switch(|options| &mut options.print_gc));
+        /// The same as -Xss, in kilobytes.
+        "ThreadStackSize" => Parses("N", |it, flag, size| {
+            parse_size(flag, size).map(|kilobytes| STACK.resize(it, kilobytes.saturating_mul(1 << 10)))
+        });
+        /// The same as -Xint.
+        "UseCompiler", use_compiler: Switch = true;
+        /// 0 only interprets. Siphon's one compiler is level 4.
+        "TieredStopAtLevel", last_tier: Limit = 4;
+        /// Turns the error for a flag that does not exist into a warning.
+        "IgnoreUnrecognizedVMOptions", ignore_unknown_flags: Switch = false;
+        /// Does nothing, since there is one compiler.
+        "TieredCompilation" => Holds("-");
+        /// Does nothing, since that compiler is modelled on the server VM's.
+        "-server" => Holds("");
         /// Does nothing, since compilation is always synchronous.
-        "-Xbatch" => Sets(|_| {});
+        "-Xbatch" => Holds("");
+        /// The same as -Xbatch.
+        "BackgroundCompilation" => Holds("-");
+        /// Does nothing, since one method is compiled at a time.
+        "CICompilerCount" => Holds("1");
+        /// Does nothing, since nothing is vectorised.
+        "UseSuperWord" => Holds("-");
+        /// Does nothing, since the one collector is serial.
+        "UseSerialGC" => Holds("+");
+        /// Does nothing, since references always have 32 bits.
+        "UseCompressedOops" => Holds("+");
+        /// Does nothing, since a NullPointerException always says what was null.
+        "ShowCodeDetailsInExceptionMessages" => Holds("+");
+        /// Does nothing, since there are no counters for other processes to read.
+        "UsePerfData" => Holds("-");
+        /// Does nothing, since no class is ever unloaded.
+        "-Xnoclassgc" => Holds("");
+        /// Does nothing, since every class but the JDK's is verified.
+        "-Xverify:remote" => Holds("");
+        /// Does nothing, since a run is the same whether or not its boot was saved.
+        "-Xshare:" => Parses("off", |_, flag, mode| match mode {
+            "off" | "on" | "auto" | "dump" => Ok(()),
+            _ => Err(SettingsError(format!("{flag}: write -Xshare:off, -Xshare:on or -Xshare:auto"))),
+        });
         /// Does nothing, since the whole heap is reserved at the start.
         "-Xms" => Parses("64m", |_, flag, size| parse_size(flag, size).map(drop));
         /// Does nothing, since no flag is locked.

@@ -1,15 +1,10 @@
 //! From settings to options, and the settings that cannot be run.
 
 use super::flag::{Effect, Field};
-use super::table::{NEW_SIZE, all_flags};
-use super::{Backend, Mode, Options, Settings, SettingsError};
+use super::table::all_flags;
+use super::{Backend, Mode, Options, Settings, SettingsError, sizes};
 use crate::frames::{Arch, DeoptRule};
 use std::fmt::Display;
-use std::ops::RangeInclusive;
-
-const HEAP_SIZES: RangeInclusive<u64> = 4 << 20..=1 << 30;
-const STACK_SIZES: RangeInclusive<u64> = 64 << 10..=64 << 20;
-const YOUNG_SIZES: RangeInclusive<u64> = 16 << 10..=64 << 20;
 
 impl Settings {
     /// Refuses settings that cannot be run. [`crate::vm::Vm::new`] does this too.
@@ -36,19 +31,6 @@ impl Settings {
         }
         Ok(())
     }
-
-    fn check_sizes(&self) -> Result<(), SettingsError> {
-        if !HEAP_SIZES.contains(&self.max_heap) {
-            return Err(SettingsError("the heap (-Xmx) must be between 4m and 1g".into()));
-        }
-        if !STACK_SIZES.contains(&self.max_stack) {
-            return Err(SettingsError("the stack (-Xss) must be between 64k and 64m".into()));
-        }
-        if self.tuning.get(NEW_SIZE).is_some_and(|&size| !YOUNG_SIZES.contains(&(size as u64))) {
-            return Err(SettingsError("the young generation (-Xmn) must be between 16k and 64m".into()));
-        }
-        Ok(())
-    }
 }
 
 impl Default for Options {
@@ -61,15 +43,40 @@ impl Default for Options {
 impl Options {
     pub fn of(settings: &Settings) -> Result<Self, SettingsError> {
         settings.check_convention()?;
-        settings.check_sizes()?;
+        sizes::check(settings)?;
         let mut options = Self::untuned(settings);
         for command in &settings.compile_commands {
-            options.commands.push(command.parse().map_err(SettingsError)?);
+            options.add_commands(command)?;
         }
-        for (name, &value) in &settings.tuning {
+        for (name, &value) in settings.tuning.iter().filter(|(name, _)| !name.starts_with('-')) {
             options.tune(name, value)?;
         }
+        if options.print_gc {
+            options.configure_log("-XX:+PrintGC", "gc");
+        }
+        let mut kept: Vec<_> = settings.kept().collect();
+        kept.sort_by(|a, b| a.1.total_cmp(&b.1));
+        for (flag, _) in kept {
+            options.apply_kept(flag)?;
+        }
+        options.settle_tiers();
         Ok(options)
+    }
+
+    /// Applies the flags that act on the thresholds as a whole.
+    fn settle_tiers(&mut self) {
+        let Self { compile_threshold, profile_threshold, least_calls, mixed_threshold, osr_threshold, .. } = self;
+        if self.threshold_scaling != 1.0 {
+            for threshold in [compile_threshold, profile_threshold, least_calls, mixed_threshold, osr_threshold] {
+                *threshold = (f64::from(*threshold) * self.threshold_scaling) as u32;
+            }
+        }
+        if self.threshold_scaling == 0.0 || self.last_tier == 0 || !self.use_compiler {
+            (self.profile, self.compile, self.eager) = (false, false, false);
+        } else if self.last_tier < 4 {
+            let instead = "Siphon has no C1, so hot code goes to its optimising compiler; -Xint only interprets";
+            self.notices.push(format!("-XX:TieredStopAtLevel={} is ignored: {instead}", self.last_tier));
+        }
     }
 
     /// A link or a script fills in [`Settings::tuning`] without any flag, so neither name nor value can be trusted.
@@ -136,9 +143,14 @@ pub(super) mod tests {
 
     #[test]
     fn tuning_that_no_flag_could_have_set_is_refused() {
-        for (name, value) in
-            [("NoSuchFlag", 1.0), ("VerifyStack", 1.0), ("MaxInlineSize", -1.0), ("InlineFrequencyRatio", f64::NAN)]
-        {
+        for (name, value) in [
+            ("NoSuchFlag", 1.0),
+            ("VerifyStack", 1.0),
+            ("MaxInlineSize", -1.0),
+            ("-Xint", 1.0),
+            ("-Xnone", 1.0),
+            ("InlineFrequencyRatio", f64::NAN),
+        ] {
             let settings = Settings { tuning: [(name.into(), value)].into(), ..Settings::default() };
             assert!(settings.check().is_err_and(|error| error.0.contains(name)), "{name}");
         }
@@ -151,11 +163,11 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn a_size_is_refused_just_past_its_limit() {
-        for (last, past) in
-            [("-Xss64m", "-Xss65m"), ("-Xmn64m", "-Xmn65m"), ("-Xmn16k", "-Xmn15k"), ("-Xmx1g", "-Xmx1025m")]
-        {
-            assert!(options_of(&[last]).is_ok() && options_of(&[past]).is_err(), "{last} and {past}");
+    fn scaling_reaches_every_threshold_and_zero_only_interprets() {
+        let scaled = options_of(&["-XX:CompileThresholdScaling=0.1", "-XX:Tier4InvocationThreshold=100"]).unwrap();
+        assert_eq!((scaled.compile_threshold, scaled.least_calls, scaled.osr_threshold), (10, 60, 4000));
+        for flag in ["-XX:CompileThresholdScaling=0", "-XX:TieredStopAtLevel=0", "-XX:-UseCompiler"] {
+            assert!(!options_of(&[flag]).unwrap().compile, "{flag}");
         }
     }
 

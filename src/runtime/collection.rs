@@ -46,8 +46,9 @@ impl Runtime {
         // Under stress there is a collection for each allocation, and their events would bury all others.
         if !self.heap.is_stressed() {
             let (bytes_before, bytes_after) = (collected.used_before.into(), collected.used_after.into());
+            let requested = matches!(why, Collection::Full);
             self.record(|_| {
-                EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after })
+                EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after, requested })
             });
         }
         if self.heap.has_pending_references() {

@@ -6,6 +6,15 @@ use crate::runtime::{Attempt, Halt, Interrupt, NewException, Resume, Runtime, Th
 const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
 const HEAP_SPACE: &str = "Java heap space";
 
+/// What compiled code may throw without constructing it.
+pub const SHARED_EXCEPTIONS: [&str; 5] = [
+    "java/lang/NullPointerException",
+    "java/lang/ArithmeticException",
+    "java/lang/ArrayIndexOutOfBoundsException",
+    "java/lang/ClassCastException",
+    "java/lang/ArrayStoreException",
+];
+
 impl Runtime {
     /// Starts to construct an exception. Returns the call of its constructor, at whose end it is thrown.
     pub fn raise(&mut self, thread: ThreadId, exception: NewException) -> Interrupt {
@@ -55,6 +64,22 @@ impl Runtime {
         } else {
             Interrupt::Throw(self.heap.root(self.known.spare_error))
         }
+    }
+
+    /// No constructor runs, so each has no message, and `Throwable` takes its null stack trace for one that cannot be set.
+    pub fn make_shared_exceptions(&mut self) -> Attempt<()> {
+        for class in &SHARED_EXCEPTIONS[self.known.shared_exceptions.len()..] {
+            let class = self.boot_class(class)?;
+            let exception = self.new_object(class)?;
+            self.known.shared_exceptions.push(self.heap.allocate_root(exception)?);
+        }
+        Ok(())
+    }
+
+    /// The one object that stands for every exception of this class, if this run has such objects.
+    pub fn shared_exception(&self, class: &str) -> Option<Ref> {
+        let index = SHARED_EXCEPTIONS.iter().position(|&shared| shared == class)?;
+        Some(self.heap.root(*self.known.shared_exceptions.get(index)?))
     }
 
     pub(super) fn make_spare_error(&mut self) -> Attempt<()> {

@@ -37,6 +37,8 @@ pub struct Known {
     pub(super) load_class: MethodId,
     /// The root cell of an `OutOfMemoryError` for when there is no room to make one.
     pub spare_error: Cell,
+    /// Under `-XX:+OmitStackTraceInFastThrow`, the root cell of one object of each of [`super::SHARED_EXCEPTIONS`].
+    pub(super) shared_exceptions: Vec<Cell>,
     /// Where, outside the heap, the library counts threads.
     pub next_thread_id: u64,
 }

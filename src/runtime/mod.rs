@@ -39,6 +39,7 @@ mod lifecycle;
 mod bootstrap;
 
 pub use classes::*;
+pub use exceptions::SHARED_EXCEPTIONS;
 pub use interrupt::*;
 pub use known::Known;
 pub use namespaces::{Audience, Loaders, Module, Modules};
@@ -50,6 +51,7 @@ use crate::events::{EventBody, EventLog};
 use crate::heap::{Heap, Ref, Value};
 use crate::host::Io;
 use crate::library::Library;
+use crate::options::Assertions;
 use namespaces::{Barrier, Constraints};
 use serde::{Deserialize, Serialize};
 use threads::ThreadFields;
@@ -89,6 +91,7 @@ pub struct Runtime {
     pub modules: Modules,
     pub profiles: profile::Profiles,
     pub clock: Clock,
+    pub assertions: Assertions,
     pub threads: Threads,
     pub monitors: Monitors,
     pub handles: linking::Handles,

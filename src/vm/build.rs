@@ -7,6 +7,7 @@ use super::{
     Settings, SettingsError, Source, Vm,
 };
 use crate::host::Host;
+use crate::options::Options;
 
 /// A budget for those who only loop until the end: long enough that returning costs nothing.
 pub(crate) const SLICE: u64 = 20_000_000;
@@ -91,6 +92,9 @@ pub struct Build {
     project: Project,
     main: Option<String>,
     policy: Option<Source>,
+    javac_options: Vec<String>,
+    /// Whether the main class is found by the rules of `java`, which guesses nothing.
+    is_as_java: bool,
     /// What javac has made so far: of the project's sources, then of the policy.
     compiled: Vec<Compiled>,
     /// Of the project's sources.
@@ -101,7 +105,25 @@ pub struct Build {
 impl Build {
     pub fn new(mut project: Project, main: Option<String>, policy: Option<Source>) -> Self {
         project.leave_out_tests_that_lack_junit();
-        Self { project, main, policy, compiled: Vec::new(), origins: Origins::default(), is_compiling: false }
+        let (javac_options, compiled, origins) = Default::default();
+        Self { project, main, policy, javac_options, is_as_java: false, compiled, origins, is_compiling: false }
+    }
+
+    /// Lets the sources use the packages that the settings export, as `java Main.java` does.
+    pub(crate) fn for_settings(self, settings: &Settings) -> Self {
+        let grants = Options::of(settings).map(|options| options.module_grants).unwrap_or_default();
+        let exports = grants.iter().filter(|it| it.option == "--add-exports" && it.target == "ALL-UNNAMED");
+        // Javac would refuse some names that the run only warns about.
+        let is_name = |name: &str| {
+            name.split('.').all(|part| part.starts_with(char::is_alphabetic) && part.chars().all(char::is_alphanumeric))
+        };
+        let exports = exports.filter(|it| is_name(&it.module) && is_name(&it.package));
+        let options = exports.map(|it| format!("--add-exports={}/{}=ALL-UNNAMED", it.module, it.package));
+        Self { javac_options: options.collect(), ..self }
+    }
+
+    pub(crate) fn by_javas_rules(self) -> Self {
+        Self { is_as_java: true, ..self }
     }
 
     /// Works for at most about `budget` steps.
@@ -116,6 +138,7 @@ impl Build {
             }
             if !std::mem::replace(&mut self.is_compiling, true) {
                 javac.start(sources, class_path);
+                javac.options = self.javac_options.clone();
             }
             match javac.run(host, budget) {
                 JavacStatus::OutOfBudget => return Err(Pause::OutOfBudget),
@@ -154,6 +177,16 @@ impl Build {
         }
     }
 
+    /// The first class of the first source, unless only the class that is named after the file has a `main` method.
+    fn main_of_source(&self) -> Option<String> {
+        let source = self.project.sources.first()?;
+        let (declared, with_main) = (source.classes(), classes::with_main(self.compiled[0].classes.values()));
+        let stem = crate::host::path::file_name(&source.name).trim_end_matches(".java");
+        let named = declared.iter().find(|class| class.rsplit('.').next() == Some(stem));
+        let mut starts = declared.first().into_iter().chain(named);
+        starts.find(|&class| with_main.iter().any(|it| it.name == *class)).or(declared.first()).cloned()
+    }
+
     fn launch(&self) -> Result<Launch, BuildError> {
         let mut diagnostics = self.compiled.iter().flat_map(|it| &it.diagnostics);
         if let Some(missing) = diagnostics.find(|it| it.code == super::javac::MISSING_MODULE) {
@@ -163,7 +196,15 @@ impl Build {
         if !self.compiled.iter().all(Compiled::succeeded) {
             return Err(BuildError::Compile);
         }
-        let program = self.project.program(self.compiled[0].classes.clone(), self.main.as_deref())?;
+        let compiled = self.compiled[0].classes.clone();
+        let program = match self.is_as_java.then(|| self.main.clone().or_else(|| self.main_of_source())).flatten() {
+            // If the class is not there, the VM's launcher says so in the words of `java`.
+            Some(name) => {
+                let found = self.project.program(compiled, Some(&name)).unwrap_or_default();
+                Program { main_class: name, ..found }
+            }
+            None => self.project.program(compiled, self.main.as_deref())?,
+        };
         let Some(source) = &self.policy else { return Ok(Launch { program, policy: None }) };
         let files = self.compiled[1].classes.clone();
         let main_class = classes::policy(&files, &source.name, source.file_name().trim_end_matches(".java"))?;

@@ -90,6 +90,8 @@ pub struct Javac {
     core: Option<Box<Core>>,
     /// Sources and their class path, which javac has yet to be given.
     waiting: Option<(Vec<Source>, Files)>,
+    /// What it is to be given besides `-g`.
+    pub(super) options: Vec<String>,
     /// The cost at which the compilation that is under way began.
     started_at: Option<u64>,
     compilations: u64,
@@ -100,7 +102,7 @@ pub struct Javac {
 impl Javac {
     pub fn new(jdk: &Jdk) -> Self {
         let (jdk, origins) = (jdk.clone(), Origins::default());
-        Self { jdk, core: None, waiting: None, started_at: None, compilations: 0, origins }
+        Self { jdk, core: None, waiting: None, options: Vec::new(), started_at: None, compilations: 0, origins }
     }
 
     /// Asks for what `javac -g` makes of `sources`, in place of any compilation that is under way.
@@ -108,6 +110,7 @@ impl Javac {
         if self.started_at.take().is_some() {
             self.core = None;
         }
+        self.options.clear();
         self.waiting = Some((sources.to_vec(), class_path.clone()));
     }
 
@@ -133,7 +136,7 @@ impl Javac {
             for (path, bytes) in class_path {
                 core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
             }
-            core.start(host, |runtime| call_driver(runtime, sources))?;
+            core.start(host, |runtime| call_driver(runtime, sources, &self.options))?;
             (self.waiting, self.started_at) = (None, Some(core.runtime.steps));
         }
         let Some(started_at) = self.started_at else { return Ok(None) };
@@ -182,15 +185,15 @@ pub(super) fn warm_up(core: &mut Core, outer: &mut dyn Host) -> Result<(), Statu
     let host = &mut Sandbox { memory: &mut MemoryHost::new(), outer };
     for text in [include_str!("../../java/tools/training/Everyday.java"), "void main() { int i = \"\".size(); }"] {
         let sources = [Source { name: "Everyday.java".into(), text: text.into() }];
-        core.call(host, |runtime| call_driver(runtime, &sources))?;
+        core.call(host, |runtime| call_driver(runtime, &sources, &[]))?;
     }
     core.tidy(host)
 }
 
-fn call_driver(runtime: &mut Runtime, sources: &[Source]) -> Attempt<Upcall> {
+fn call_driver(runtime: &mut Runtime, sources: &[Source], options: &[String]) -> Attempt<Upcall> {
     let texts: Vec<_> = sources.iter().flat_map(|source| [&source.name, &source.text]).collect();
-    let texts = runtime.new_string_array(&texts)?;
-    call(runtime, [DRIVER, "compile", "([Ljava/lang/String;)[Ljava/lang/Object;"], &[texts.into()])
+    let arguments = [runtime.new_string_array(&texts)?.into(), runtime.new_string_array(options)?.into()];
+    call(runtime, [DRIVER, "compile", "([Ljava/lang/String;[Ljava/lang/String;)[Ljava/lang/Object;"], &arguments)
 }
 
 /// Reads the five arrays that `Driver.compile` returns.

@@ -1,6 +1,6 @@
 //! One run of a program: from a copy of the booted VM, through the launcher, to the end of `main`'s threads.
 
-use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call};
+use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, initialize};
 use super::policy::JavaPolicy;
 use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
 use crate::engine::{self, Adviser, Runner};
@@ -8,11 +8,14 @@ use crate::events::{EventBody, EventLog, WarningEvent};
 use crate::host::Host;
 use crate::library::APP_FOLDER;
 use crate::options::Options;
-use crate::runtime::{Attempt, Halt, Interrupt, PragmaMatching, Resume, Runtime, ThreadStep, Upcall};
+use crate::runtime::{
+    Attempt, ClassKind, Halt, Interrupt, PragmaMatching, Resume, Runtime, SHARED_EXCEPTIONS, ThreadStep, Upcall,
+};
 use std::sync::{Arc, LazyLock};
 
 /// What the name of the working directory takes of the heap, whatever its length.
 const DIRECTORY_BYTES: u32 = 4096;
+const MODULE_GRANTS: &str = "sun/launcher/ModuleGrants";
 
 /// One run of a program. A clone is a checkpoint.
 #[derive(Clone)]
@@ -24,6 +27,8 @@ pub struct Vm {
     /// `None` until the VM has booted.
     pub(super) core: Option<Box<Core>>,
     pub(super) policy: Option<Box<JavaPolicy>>,
+    /// How many classes had been loaded when the program took its first step.
+    first_class: usize,
     end: Option<Status>,
 }
 
@@ -37,6 +42,7 @@ impl Vm {
             program: program.into(),
             core: None,
             policy: None,
+            first_class: 0,
             end: None,
         })
     }
@@ -49,6 +55,18 @@ impl Vm {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The names of the classes that were there before the program's first step, and so have no event.
+    pub(crate) fn classes_of_the_boot(&self) -> Vec<String> {
+        let Some(classes) = self.core.as_ref().map(|core| &core.runtime.classes) else { return Vec::new() };
+        let from_files =
+            classes.ids().take(self.first_class).filter(|&id| matches!(classes[id].kind, ClassKind::Instance));
+        from_files.map(|id| classes.class_name(id)).collect()
     }
 
     pub fn events(&self) -> &EventLog {
@@ -84,7 +102,7 @@ impl Vm {
     pub(crate) fn prepare(&mut self, host: &mut dyn Host) -> Option<Status> {
         if self.core.is_none() && self.end.is_none() {
             match self.launch(host) {
-                Ok(core) => self.core = Some(core.into()),
+                Ok(core) => (self.first_class, self.core) = (core.runtime.classes.len(), Some(core.into())),
                 Err(status) => return Some(self.note(status)),
             }
         }
@@ -127,6 +145,7 @@ impl Vm {
         }
         let directory = host.files().working_directory();
         core.call(host, |runtime| call_configure(runtime, settings, &directory))?;
+        core.prepare_for(host, &self.options)?;
 
         core.configure(host, &self.options)?;
         let runtime = &mut core.runtime;
@@ -147,6 +166,27 @@ impl Vm {
 }
 
 impl Core {
+    /// Does in the class library what the options need done before the run, where it costs nothing.
+    fn prepare_for(&mut self, host: &mut dyn Host, options: &Options) -> Result<(), Status> {
+        if options.fast_throw {
+            for class in SHARED_EXCEPTIONS {
+                self.call(host, |runtime| initialize(runtime, class))?;
+            }
+            self.with_packs(host, |core, _| core.runtime.make_shared_exceptions())?;
+        }
+        if !options.module_grants.is_empty() {
+            let grants = options.module_grants.iter().flat_map(|it| [&it.option, &it.module, &it.package, &it.target]);
+            let grants: Vec<_> = grants.collect();
+            self.call(host, |runtime| initialize(runtime, MODULE_GRANTS))?;
+            self.call(host, |runtime| {
+                let grants = runtime.new_string_array(&grants)?;
+                call(runtime, [MODULE_GRANTS, "apply", "([Ljava/lang/String;)V"], &[grants.into()])
+            })?;
+        }
+        self.runtime.assertions = options.assertions.clone();
+        Ok(())
+    }
+
     /// Gives the engine and the compiler their options, and starts counting steps from zero.
     pub(super) fn configure(&mut self, host: &mut dyn Host, options: &Options) -> Result<(), Status> {
         self.runtime.restart_steps();
@@ -182,7 +222,7 @@ fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -
         properties.extend([runtime.new_string(name)?, runtime.new_string(value)?]);
     }
     let properties = runtime.new_ref_array(runtime.known.string, &properties)?;
-    call(runtime, [LAUNCHER, "configure", "([Ljava/lang/String;Z)V"], &[properties.into(), settings.assertions.into()])
+    call(runtime, [LAUNCHER, "configure", "([Ljava/lang/String;)V"], &[properties.into()])
 }
 
 /// The call of `main`, given what `Launcher.findMain` returned. If that threw, it is as if `main` had.

@@ -2,7 +2,11 @@
 
 use super::{BUDGET, Workbench, json, not_started, work};
 use crate::course::{Assignment, Scenario};
-use crate::vm::{Build, BuildError, Built, Contents, Diagnostic, Editable, Files, Project, Source, SourceMap};
+use crate::host::MemoryFiles;
+use crate::options::words;
+use crate::vm::{
+    Build, BuildError, Built, Contents, Diagnostic, Editable, Files, Project, Settings, Source, SourceMap,
+};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -122,11 +126,15 @@ impl Workbench {
         main: Option<String>,
         policy_name: Option<String>,
         policy: Option<String>,
+        flags: Option<String>,
     ) -> Result<(), JsError> {
         let project = Project::from_tree(std::mem::take(&mut self.staged))?;
         let data = project.data.clone();
         let policy = policy_name.zip(policy).map(|(name, text)| Source { name, text });
-        self.build = Some((Build::new(project, main, policy), data));
+        // What is wrong with the flags is said when the run starts.
+        let mut settings = Settings::default();
+        let _ = settings.apply_flags(&words::in_field(&flags.unwrap_or_default()), &mut MemoryFiles::default());
+        self.build = Some((Build::new(project, main, policy).for_settings(&settings), data));
         Ok(())
     }
 

@@ -2,8 +2,10 @@
 
 use super::files::{CLASS_PATH, DATA, POLICY};
 use super::{BUDGET, Workbench, json, not_started, work};
+use crate::cli::log_text::{Lines, LogText};
 use crate::events::{Event, EventBody};
 use crate::host::{FileSystem, Stream};
+use crate::options::words;
 use crate::vm::{Breakpoints, Files, Goal, Launch, Pause, Program, Replay, Settings, Status, Turn};
 use encoding_rs::{Decoder, UTF_8};
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,8 @@ use wasm_bindgen::prelude::*;
 struct RunRequest {
     #[tsify(type = "Partial<Settings>")]
     settings: Settings,
-    flags: Vec<String>,
+    /// As they were typed.
+    flags: String,
     main_class: String,
     policy_class: Option<String>,
     arguments: Vec<String>,
@@ -22,8 +25,9 @@ struct RunRequest {
 
 #[derive(Serialize, Tsify)]
 struct OutputText {
-    #[tsify(type = r#""out" | "err" | "in""#)]
-    stream: Stream,
+    /// `log` is what the VM prints because of a flag.
+    #[tsify(type = r#""out" | "err" | "in" | "log""#)]
+    stream: &'static str,
     text: String,
 }
 
@@ -50,6 +54,37 @@ pub(super) struct Running {
     turns_sent: usize,
     /// One for each stream, since a slice can end in the middle of a character.
     decoders: [Decoder; 2],
+    logs: LogText,
+    /// What there is to say about the flags, until the VM has booted and it has been sent.
+    preamble: Option<Vec<String>>,
+}
+
+impl Running {
+    /// The output since the page last asked, with the lines of the logs where they belong in it.
+    fn take_output(&mut self) -> Vec<OutputText> {
+        let Self { replay, logs, decoders, .. } = self;
+        let logged = |line: String| OutputText { stream: "log", text: line + "\n" };
+        // The page has no files to write to, so it shows every log.
+        let all = |lines: Lines| lines.into_iter().map(move |(_, line)| logged(line));
+        let mut output = Vec::new();
+        if let Some(preamble) = self.preamble.take_if(|_| replay.head().cost() > 0) {
+            output.extend(preamble.into_iter().map(logged).chain(all(logs.opening(replay.head()))));
+        }
+        let (pieces, mut seen) = (replay.host.take_output_among_events(), self.events_sent);
+        let mut log_until = |end: usize, output: &mut Vec<OutputText>| {
+            let events = replay.events().get(seen..end).filter(|_| logs.is_wanted()).unwrap_or_default();
+            output.extend(events.iter().flat_map(|event| all(logs.of(event))));
+            seen = seen.max(end);
+        };
+        for (events_before, piece) in pieces {
+            log_until(events_before.min(replay.events().len()), &mut output);
+            let mut text = String::with_capacity(3 * piece.bytes.len() + 16);
+            let _ = decoders[piece.stream as usize].decode_to_string(&piece.bytes, &mut text, false);
+            output.push(OutputText { stream: if piece.stream == Stream::Out { "out" } else { "err" }, text });
+        }
+        log_until(replay.events().len(), &mut output);
+        output
+    }
 }
 
 /// Pictures are most of a trace's bulk, and the page asks for them one event at a time.
@@ -78,9 +113,6 @@ impl Workbench {
         let unreadable = |error| JsError::new(&format!("The settings cannot be used: {error}"));
         let RunRequest { mut settings, flags, main_class, policy_class, arguments } =
             serde_json::from_str(request).map_err(unreadable)?;
-        for flag in &flags {
-            settings.apply_flag(flag)?;
-        }
         // Going back in time needs a run that can be repeated.
         settings.clock = crate::vm::Clock::Virtual;
 
@@ -98,8 +130,13 @@ impl Workbench {
         for (name, bytes) in under(DATA) {
             host.files.write(&name, &bytes).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
         }
+        settings.apply_flags(&words::in_field(&flags), &mut host.files)?;
+        let vm = launch.vm(&self.jdk, settings)?;
+        let notices = vm.options().notices.iter().map(|notice| format!("Warning: {notice}"));
         self.running = Some(Running {
-            replay: Replay::new(launch.vm(&self.jdk, settings)?, host),
+            logs: LogText::new(&vm),
+            preamble: Some(notices.chain(vm.options().final_flags(vm.settings())).collect()),
+            replay: Replay::new(vm, host),
             status: Status::OutOfBudget,
             breakpoints: Breakpoints::new(),
             events_sent: 0,
@@ -122,13 +159,8 @@ impl Workbench {
 
     /// Returns a `Progress`.
     pub fn progress(&mut self) -> Result<String, JsError> {
-        let Running { replay, status, events_sent, turns_sent, decoders, .. } = self.running()?;
-        let output = replay.host.take_output().into_iter().map(|piece| {
-            let mut text = String::with_capacity(3 * piece.bytes.len() + 16);
-            let _ = decoders[piece.stream as usize].decode_to_string(&piece.bytes, &mut text, false);
-            OutputText { stream: piece.stream, text }
-        });
-        let output = output.collect();
+        let output = self.running()?.take_output();
+        let Running { replay, status, events_sent, turns_sent, .. } = self.running()?;
         let sent = std::mem::replace(events_sent, replay.events().len());
         let events = replay.events()[sent..].iter().map(without_pictures).collect();
         let turns = replay.turns()[std::mem::replace(turns_sent, replay.turns().len())..].to_vec();

@@ -27,6 +27,19 @@ test("a program has the real file system", () => {
   assert.equal(succeed(folder, [bin, "run", "FileRules.java"]), program("files/FileRules.out"));
 });
 
+test("`siphon java` starts a source file at its first class, with options from a variable and a file", () => {
+  const main = (name, body) => `class ${name} { public static void main(String[] words) { ${body} } }\n`;
+  const second = main("A", 'IO.println(words[0] + System.getProperty("k")); System.exit(7);');
+  const folder = folderWith({
+    "Two.java": main("Z", "IO.println(jdk.internal.misc.VM.isBooted()); A.main(words);") + second,
+    options: "--add-exports java.base/jdk.internal.misc=ALL-UNNAMED",
+    script: `#!/usr/bin/java --source 25\n${second}`,
+  });
+  const ended = run(folder, ["env", "JAVA_TOOL_OPTIONS=-Dk=v", bin, "java", "@options", "Two.java", "-a"]);
+  assert.deepEqual(ended, { status: 7, stdout: "true\n-av\n", stderr: "Picked up JAVA_TOOL_OPTIONS: -Dk=v\n" });
+  assert.equal(run(folder, [bin, "java", "--source 25", "script", "b"]).stdout, "bnull\n");
+});
+
 test("a prompt is shown before its answer is read", async (t) => {
   const source = 'void main() { IO.println("hello, " + IO.readln("name?\\n")); System.exit(3); }';
   const { stdin, line, exit } = start(t, folderWith({ "Ask.java": source }), "run", "Ask.java");

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, main, test } from "./workbench.js";
+import { expect, main, test, zip } from "./workbench.js";
 
 test.use({ javac: true });
 
@@ -92,4 +92,20 @@ test("a warning is written out, and leads to its moment", async ({ bench }) => {
   await bench.start(["Main.java", main("f();", "@interface NoInline {} @NoInline static void f() {}")]);
   await bench.output.getByRole("button", { name: /^Warning: .*NoInline/ }).click();
   await expect(bench.headline).toContainText("Warning");
+});
+
+test("HotSpot's flags are obeyed or explained, and their logs are among the output", async ({ bench, page }) => {
+  const body = 'System.out.println("before"); System.gc(); System.out.println("after " + f());';
+  await bench.start([
+    "project.zip",
+    zip({ "Main.java": main(body, "static int f() { return 6; }"), "commands.txt": "compileonly Main::f" }),
+  ]);
+  await bench.press("Settings");
+  const flags = `-server -XX:+UseG1GC '-Xlog:gc*' -Xcomp -XX:CompileCommandFile=commands.txt -XX:+PrintFlagsFinal`;
+  await page.getByLabel("More flags").fill(`${flags} -XX:CompileCommand="print *::*"`);
+  await bench.press("Apply and run");
+  await expect(bench.output).toHaveText(
+    /^Warning: -XX:\+UseG1GC is ignored.*MaxInlineSize.*before.*Pause Full \(System.gc\(\)\).*Main::f.*return.*after 6/s,
+  );
+  await expect(bench.output).not.toContainText("Main::main");
 });

@@ -26,7 +26,7 @@ export async function finish<T>(slice: () => Promise<T | undefined>): Promise<T>
   }
 }
 
-export async function build({ files, policy, mainClass }: Program): Promise<Compiled> {
+export async function build({ files, policy, mainClass, flags }: Program): Promise<Compiled> {
   const [main, used] = [mainClass?.trim() || undefined, policy?.used ? policy : undefined];
   const lesson = site.lessons.find((each) => same(each.files, files));
   if (lesson && !main && !used) {
@@ -34,12 +34,14 @@ export async function build({ files, policy, mainClass }: Program): Promise<Comp
     return { classes: named(classes), sources, main_class, diagnostics: [], error: null, policy_class: null };
   }
 
-  const inputs = [files, main, used];
+  // No other flag matters to javac, and a change of flags should not have to wait for it.
+  const exports = flags?.includes("--add-exports") ? flags : undefined;
+  const inputs = [files, main, used, exports];
   const known = recent.find((each) => same(each.inputs, inputs));
   if (known) return known.built;
 
   const call = javac.lease();
-  await call((api) => api.startBuild(named(files), main, used));
+  await call((api) => api.startBuild(named(files), main, used, exports));
   const built = { ...(await finish(() => call((api) => api.build()))), classes: await call((api) => api.built()) };
   recent = [...recent, { inputs, built }].slice(-RECENT_BUILDS);
   return built;

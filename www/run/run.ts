@@ -92,7 +92,7 @@ export class Run {
       await this.call((api) =>
         api.start(classes, {
           settings: { max_events: EVENTS_KEPT, ...settings },
-          flags: flags?.split(/\s+/).filter(Boolean) ?? [],
+          flags: flags ?? "",
           main_class,
           policy_class,
           arguments: this.program.arguments ?? [],

@@ -31,7 +31,7 @@ export function extended(before: Transcript, pieces: OutputText[]): Transcript {
     if (last?.stream === stream) last.text = part + last.text;
     else if (part) newest.push({ stream, text: part });
   }
-  const added = pieces.map(({ stream, text }) => (stream === "in" ? "" : text)).join("");
+  const added = pieces.map(({ stream, text }) => (stream === "out" || stream === "err" ? text : "")).join("");
   const start = before.start + added.slice(0, MOST_COMPARED - before.start.length);
   return { newest: newest.reverse(), dropped, start, printed: before.printed + added.length };
 }

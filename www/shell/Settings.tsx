@@ -38,6 +38,7 @@ function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
 }
 
 function spellTuning([name, value]: [string, number]): string {
+  if (name.startsWith("-")) return name;
   const megabytes = value / 2 ** 20;
   return name === "NewSize" && Number.isInteger(megabytes) ? `-Xmn${megabytes}m` : `${name}=${value}`;
 }

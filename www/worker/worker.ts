@@ -87,9 +87,9 @@ const api = {
     return bench.may_hold_assignment();
   },
 
-  startBuild(files: NamedBytes[], mainClass?: string, policy?: { name: string; text: string }): void {
+  startBuild(files: NamedBytes[], mainClass?: string, policy?: { name: string; text: string }, flags?: string): void {
     stage(files);
-    bench.start_build(mainClass, policy?.name, policy?.text);
+    bench.start_build(mainClass, policy?.name, policy?.text, flags);
   },
   build: () => slice<BuildResult>(() => bench.build()),
   built: outgoing,

@@ -13,6 +13,19 @@ use crate::events::{TrapAction, TrapReason};
 
 const COLD_HANDLER: Trap = Trap { reason: TrapReason::Unreached, action: TrapAction::Reinterpret };
 
+/// Under `-XX:+OmitStackTraceInFastThrow`, a failure throws an object of this class that was made beforehand. With a
+/// handler in the same compilation, the throw is then only a jump.
+fn shared_class(failure: Failure) -> Option<&'static str> {
+    Some(match failure {
+        Failure::NullPointer => "java/lang/NullPointerException",
+        Failure::DivisionByZero => "java/lang/ArithmeticException",
+        Failure::IndexOutOfBounds => "java/lang/ArrayIndexOutOfBoundsException",
+        Failure::ClassCast(_) => "java/lang/ClassCastException",
+        Failure::ArrayStore => "java/lang/ArrayStoreException",
+        Failure::NegativeArraySize => return None,
+    })
+}
+
 impl Builder<'_, '_> {
     pub(super) fn null_check(&mut self, object: ValueId) -> Parsed {
         let test = Test(Condition::Ne, object, self.null());
@@ -41,7 +54,14 @@ impl Builder<'_, '_> {
     }
 
     fn raise<T>(&mut self, failure: Failure, details: &[ValueId]) -> Parsed<T> {
-        self.call(Callee::Raise(failure), details, None).and(Err(EarlyExit::PathEnds))
+        let thrown = match shared_class(failure).and_then(|class| self.known.runtime.shared_exception(class)) {
+            Some(shared) => {
+                let exception = self.object(shared);
+                self.throw(exception, true)
+            }
+            None => self.call(Callee::Raise(failure), details, None).map(drop),
+        };
+        thrown.and(Err(EarlyExit::PathEnds))
     }
 
     /// The branch with which the present block has just begun.

@@ -83,7 +83,7 @@ impl Inliner<'_> {
             InlineCondition::ArgumentsAreConstant(positions) => {
                 positions.iter().all(|&position| arguments.get(position as usize).is_some_and(|it| it.is_constant()))
             }
-            InlineCondition::AssertionsDisabled => !self.known.options.assertions,
+            InlineCondition::AssertionsDisabled => !self.known.options.assertions.by_default,
         }
     }
 }

@@ -79,12 +79,6 @@ fn primitive_class(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn desired_assertion_status(call: &mut NativeCall) -> Attempt<Value> {
-    let is_jdk = call.runtime.classes[call.runtime.class_of_mirror(call.object(0)?)].is_jdk();
-    Ok((!is_jdk && assertions_are_on(call)?).into())
-}
-
-/// Whether `-ea` was given.
-pub(super) fn assertions_are_on(call: &mut NativeCall) -> Attempt<bool> {
-    let launcher = call.runtime.boot_class("sun/launcher/Launcher")?;
-    Ok(call.runtime.get_static(launcher, "assertions").boolean())
+    let class = &call.runtime.classes[call.runtime.class_of_mirror(call.object(0)?)];
+    Ok(call.runtime.assertions.are_checked_in(&class.name, class.is_jdk()).into())
 }

@@ -1,8 +1,10 @@
 //! `ClassLoader`: defining classes, and finding those that are defined.
 
 use crate::classfile::Blob;
+use crate::classfile::FieldType;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::{Ref, Value};
+use crate::options::Assertions;
 use crate::runtime::{Attempt, ClassId, Definition, Hidden, Interrupt, LoaderId, Resume};
 
 /// Bits of `defineClass0`'s flags.
@@ -140,13 +142,23 @@ fn find_loaded_class(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn retrieve_directives(call: &mut NativeCall) -> Attempt<Value> {
-    let enabled = super::class::assertions_are_on(call)?;
     let runtime = &mut *call.runtime;
     let class = runtime.boot_class("java/lang/AssertionStatusDirectives")?;
     runtime.initialize(call.thread, class)?;
-    let (directives, none) = (runtime.new_object(class)?, runtime.new_string_array(&[""; 0])?);
-    runtime.set_named(directives, "classes", none);
-    runtime.set_named(directives, "packages", none);
-    runtime.set_named(directives, "deflt", enabled);
+    let (directives, Assertions { classes, packages, by_default, .. }) =
+        (runtime.new_object(class)?, runtime.assertions.clone());
+    for (rules, names_field, values_field) in
+        [(classes, "classes", "classEnabled"), (packages, "packages", "packageEnabled")]
+    {
+        let names: Vec<_> = rules.iter().map(|(name, _)| name.replace('/', ".")).collect();
+        let names = runtime.new_string_array(&names)?;
+        let values = runtime.new_array(runtime.classes.primitive_array(FieldType::Boolean), rules.len() as i32)?;
+        for (index, &(_, on)) in (0..).zip(&rules) {
+            runtime.heap.set_element(values, index, u8::from(on));
+        }
+        runtime.set_named(directives, names_field, names);
+        runtime.set_named(directives, values_field, values);
+    }
+    runtime.set_named(directives, "deflt", by_default);
     Ok(directives.into())
 }

@@ -88,7 +88,7 @@ impl Runtime {
                 self.set_named(self.mirror(id), field, object);
             }
         }
-        self.record(|runtime| EventBody::ClassLoad(runtime.load_event(id)));
+        self.record(|runtime| EventBody::ClassLoad(runtime.load_event(id, definition.protection_domain)));
         self.warn_of_false_pragmas(id);
         Ok(id)
     }
@@ -123,7 +123,7 @@ impl Runtime {
         }
     }
 
-    fn load_event(&self, id: ClassId) -> ClassLoadEvent {
+    fn load_event(&self, id: ClassId, protection_domain: Ref) -> ClassLoadEvent {
         let class = &self.classes[id];
         ClassLoadEvent {
             class: self.classes.class_name(id),
@@ -133,6 +133,20 @@ impl Runtime {
             source_file: self.classes.file(id).source_file().map(str::to_owned),
             supertypes: class.supertypes().map(|it| self.classes.class_name(it)).collect(),
             overloads: self.classes.overloads(id),
+            source: self.source_of(id, protection_domain),
+        }
+    }
+
+    /// Where a class came from, in HotSpot's words.
+    fn source_of(&self, id: ClassId, protection_domain: Ref) -> String {
+        let class = &self.classes[id];
+        let code_source = protection_domain.non_null().and_then(|domain| self.named_ref(domain, "codesource"));
+        let location = code_source.and_then(|source| self.named_ref(source, "locationNoFragString"));
+        match (location, &self.modules[class.module].name) {
+            _ if class.hidden => "__JVM_LookupDefineClass__".into(),
+            (Some(location), _) => self.string(location).replacen("file:///", "file:/", 1),
+            (None, module) if class.loader == LoaderId::BOOT => format!("jrt:/{}", module.as_deref().unwrap_or("")),
+            (None, _) => "__JVM_DefineClass__".into(),
         }
     }
 

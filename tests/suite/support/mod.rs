@@ -1,13 +1,15 @@
 //! Compiles a test's Java with the pinned JDK, and runs it on Siphon.
 
 pub mod assembler;
+mod console;
 mod host_javac;
 mod library_class;
 mod scratch;
 
+pub use console::Console;
 pub use host_javac::OnDisk;
 pub use library_class::host_with_library_class;
-pub use scratch::{Scratch, jdk_tool};
+pub use scratch::{Ended, Scratch, jdk_tool};
 
 use siphon::events::EventBody;
 use siphon::host::{MemoryHost, NativeHost, Stream};

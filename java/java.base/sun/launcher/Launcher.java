@@ -20,9 +20,6 @@ import jdk.internal.vm.annotation.Hidden;
 final class Launcher {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-    /** Whether {@code -ea} was given. The VM reads it. */
-    private static boolean assertions;
-
     private Launcher() {}
 
     /** Verifies a class, and those above it. */
@@ -53,8 +50,7 @@ final class Launcher {
     }
 
     /** Applies a run's settings. {@code properties} holds names and values in turn. */
-    static void configure(String[] properties, boolean enableAssertions) throws ReflectiveOperationException {
-        assertions = enableAssertions;
+    static void configure(String[] properties) throws ReflectiveOperationException {
         for (int i = 0; i < properties.length; i += 2) {
             System.setProperty(properties[i], properties[i + 1]);
             setCachedProperty(properties[i], properties[i + 1]);

@@ -14,10 +14,9 @@ import javax.tools.Diagnostic;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaFileObject;
 
-/** Runs {@code javac -g} on sources in memory. The VM calls {@link #compile(String[])} and reads its result. */
+/** Runs {@code javac -g} on sources in memory. The VM calls {@link #compile(String[], String[])} and reads its result. */
 public final class Driver implements DiagnosticListener<JavaFileObject> {
-    private static final List<String> OPTIONS = List.of("-g", "-proc:none");
-
+    private final List<String> options = new ArrayList<>(List.of("-g", "-proc:none"));
     private final Context context = new Context();
     private final List<String> diagnostics = new ArrayList<>();
     private final CallRecorder.Calls calls = new CallRecorder.Calls(context);
@@ -34,8 +33,8 @@ public final class Driver implements DiagnosticListener<JavaFileObject> {
         public native String[] list(String module, String folder, boolean deep);
     }
 
-    static Object[] compile(String[] sources) {
-        return compile(sources, new VmClasses());
+    static Object[] compile(String[] sources, String[] options) {
+        return compile(sources, new VmClasses(), options);
     }
 
     /**
@@ -43,12 +42,13 @@ public final class Driver implements DiagnosticListener<JavaFileObject> {
      * files, their contents, for each diagnostic the ten strings that {@link #report} lists, the source of each class,
      * and the calls as {@link CallRecorder} lists them.
      */
-    public static Object[] compile(String[] sources, MemoryFileManager.Classes classes) {
+    public static Object[] compile(String[] sources, MemoryFileManager.Classes classes, String... options) {
         List<SourceFile> files = new ArrayList<>();
         for (int i = 0; i < sources.length; i += 2) {
             files.add(new SourceFile(sources[i], sources[i + 1]));
         }
         Driver driver = new Driver();
+        driver.options.addAll(List.of(options));
         MemoryFileManager manager = new MemoryFileManager(classes);
         Map<String, byte[]> output = driver.run(files, manager);
         List<String> origins = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class Driver implements DiagnosticListener<JavaFileObject> {
     private Map<String, byte[]> run(List<SourceFile> files, MemoryFileManager manager) {
         StringWriter chatter = new StringWriter();
         JavacTaskImpl task = (JavacTaskImpl)
-                JavacTool.create().getTask(new PrintWriter(chatter), manager, this, OPTIONS, null, files, context);
+                JavacTool.create().getTask(new PrintWriter(chatter), manager, this, options, null, files, context);
         try {
             for (CompilationUnitTree unit : task.parse()) {
                 ((SourceFile) unit.getSourceFile()).nameAfterPublicClass(unit);
