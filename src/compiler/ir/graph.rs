@@ -380,6 +380,12 @@ impl Graph {
         })
     }
 
+    /// The objects that the frames at a safepoint have locked, in the order in which they did.
+    pub fn monitors(&self, safepoint: SafepointId) -> Vec<ValueId> {
+        let frames: Vec<_> = self.frames(self.safepoints[safepoint].state).collect();
+        frames.into_iter().rev().flat_map(|frame| &frame.monitors).copied().collect()
+    }
+
     /// Drops the removed objects of a safepoint that its frames can no longer reach.
     pub fn forget_unreachable_objects(&mut self, safepoint: SafepointId) {
         let mut others = std::mem::take(&mut self.safepoints[safepoint].removed);

@@ -70,8 +70,7 @@ impl Nesting {
     fn describe(&mut self, graph: &Graph, safepoint: Option<SafepointId>, held: &[ValueId]) -> Option<()> {
         let nested = (0..held.len()).filter(|&index| is_nested(held, index));
         if let Some(safepoint) = safepoint.filter(|_| nested.clone().next().is_some()) {
-            let monitors: usize = graph.frames(graph.safepoints[safepoint].state).map(|it| it.monitors.len()).sum();
-            let taken_by_interpreter = monitors.checked_sub(held.len())?;
+            let taken_by_interpreter = graph.monitors(safepoint).len().checked_sub(held.len())?;
             self.safepoints.push((safepoint, nested.map(|index| taken_by_interpreter + index).collect()));
         }
         Some(())

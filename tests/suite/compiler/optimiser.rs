@@ -157,6 +157,8 @@ fn an_object_that_does_not_escape_is_never_made_or_locked() {
     of("", "Cell q = new Cell(); p.next = q; q.next = p; q.next.next.next.x = i;").has(0, "new");
     of("", "if (i % 2 == 0) a = p; p.x = i;").has(1, "new");
     of("-XX:-DoEscapeAnalysis", counting).has(1, "new");
+    let trapping = "synchronized (p) { if (i == 900 && Thread.holdsLock(p)) p.x++; }";
+    of("-XX:-EliminateAllocations", trapping).has(1, "new").has(0, "lock");
     of("-XX:-EliminateLocks", counting).has(1, "unlock");
 }
 

@@ -27,7 +27,7 @@ const STRESS: [&str; 7] = [
     "-Xcomp -XX:+VerifyAccesses",
     "-XX:+DeoptimizeALot",
     "-XX:MaxInlineSize=300 -XX:+VerifyAccesses",
-    "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph",
+    "-XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph -XX:-EliminateAllocations",
     "-XX:+ScavengeALot",
     "-Xint",
 ];

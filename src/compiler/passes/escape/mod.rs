@@ -19,7 +19,7 @@ pub(super) use candidates::Shape;
 
 use super::Optimiser;
 use crate::classfile::Kind;
-use crate::compiler::ir::{Terminator, ValueId};
+use crate::compiler::ir::{Operation, Terminator, ValueId};
 use candidates::Candidates;
 use iteration::{Changes, Iteration};
 
@@ -28,7 +28,25 @@ const MOST_ROUNDS: usize = 3;
 
 impl Optimiser<'_> {
     pub(super) fn remove_allocations(&mut self) -> bool {
-        !self.remove_objects().is_empty()
+        if self.known.options.eliminate_allocations {
+            !self.remove_objects().is_empty()
+        } else {
+            self.remove_only_locks()
+        }
+    }
+
+    /// The objects stay, so deoptimisation has to be told which of their locks to take.
+    fn remove_only_locks(&mut self) -> bool {
+        let Some((unshared, Changes { renames, mut dropped, .. })) = self.find_removable() else { return false };
+        dropped.retain(|&node| matches!(self.graph.nodes[node].operation, Operation::Lock | Operation::Unlock));
+        self.drop_nodes(&dropped);
+        for id in Vec::from_iter(self.graph.safepoints_in(&self.structure.order)) {
+            let (monitors, safepoint) = (self.graph.monitors(id), &self.graph.safepoints[id]);
+            let is_elided =
+                |&at: &usize| safepoint.elided_locks.contains(&at) || unshared.contains(renames.get(monitors[at]));
+            self.graph.safepoints[id].elided_locks = (0..monitors.len()).filter(is_elided).collect();
+        }
+        !dropped.is_empty()
     }
 
     /// Returns the allocations and parameters that are gone.

@@ -56,7 +56,8 @@ impl Optimiser<'_> {
     }
 
     fn promising_meeting(&self, tried: &[ValueId]) -> Option<Meeting> {
-        let blocks = self.structure.order[1..].iter().filter(|_| self.known.options.reduce_allocation_merges);
+        let is_wanted = self.known.options.reduce_allocation_merges && self.known.options.eliminate_allocations;
+        let blocks = self.structure.order[1..].iter().filter(|_| is_wanted);
         let all = blocks.flat_map(|&block| {
             self.graph.blocks[block].parameters.iter().map(move |&parameter| Meeting { block, parameter })
         });
