@@ -14,9 +14,10 @@
 use super::ensure;
 use crate::classfile::Kind;
 use crate::compiler::ir::{
-    Area, BinaryOp, BlockId, Constant, Graph, Node, Operation, Protection, Protections, SafepointId, Structure,
-    Terminator, ValueId,
+    Area, BinaryOp, BlockId, Graph, Node, Operation, Protection, Protections, SafepointId, Structure, Terminator,
+    ValueId,
 };
+use crate::compiler::passes::fold;
 use index_vec::{IndexVec, index_vec};
 
 /// A block, and how many of its nodes have run.
@@ -115,8 +116,9 @@ impl Verifier<'_> {
     fn is_plainly_safe(&self, node: &Node) -> bool {
         let input = |index: usize| &self.graph.nodes[node.inputs[index]];
         match (node.operation, node.kind) {
-            (Operation::Binary(BinaryOp::Div | BinaryOp::Rem), Some(kind @ (Kind::Int | Kind::Long))) => {
-                self.graph.as_constant(node.inputs[1]).is_some_and(|divisor| divisor != Constant::zero(kind))
+            (Operation::Binary(BinaryOp::Div | BinaryOp::Rem), Some(Kind::Int | Kind::Long)) => {
+                let (least, greatest) = fold::range(self.graph, node.inputs[1]);
+                least > 0 || greatest < 0
             }
             (Operation::Load(place) | Operation::Store(place), _) if input(0).kind == Some(Kind::Reference) => {
                 !place.needs_object() || input(0).facts.non_null
