@@ -22,7 +22,7 @@ const asked = process.argv.slice(2);
 if (asked.some((name) => !Object.hasOwn(parts, name) && !workloads.includes(name))) {
   console.error(`Usage: ./x bench [NAME...]
 
-With no name, runs everything, which takes about six minutes.
+With no name, runs everything, which takes about seven minutes.
 Parts:     ${Object.keys(parts).join(" ")}
 Workloads: ${workloads.join(" ")}`);
   process.exit(asked.includes("--help") ? 0 : 2);
