@@ -1,8 +1,8 @@
 import java.util.stream.IntStream;
 
 /**
- * Two ways to get one result: {@code Pair WARM_UP_CALLS SAMPLES CALLS NAME...} prints the best time of a call of each, in
- * nanoseconds. On Siphon's virtual clock a nanosecond is a step. No VM may inline a method whose name starts with
+ * Two ways to get one result: {@code Pair WARM_UP_CALLS SAMPLES CALLS NAME...} prints the best time of a call of each,
+ * in nanoseconds. On Siphon's virtual clock a nanosecond is a step. No VM may inline a method whose name starts with
  * {@code opaque}.
  */
 public abstract class Pair {

@@ -1,11 +1,11 @@
 //! The price list, in steps, and what it makes of each bytecode.
 //!
-//! Prices are fixed, so that a run costs the same on every host. A step is one simple operation of compiled code, such as
-//! an addition or a load. The other [`Prices`] are what operations take in C2's code, by that measure;
+//! Prices are fixed, so that a run costs the same on every host. A step is one simple operation of compiled code, such
+//! as an addition or a load. The other [`Prices`] are what operations take in C2's code, by that measure;
 //! `./x bench prices` measures them again.
 //!
-//! An interpreted bytecode does the same work, and also pays for being fetched and dispatched. That part is a model. It is
-//! what a student sees the optimiser buy.
+//! An interpreted bytecode does the same work, and also pays for being fetched and dispatched. That part is a model. It
+//! is what a student sees the optimiser buy.
 
 use super::{BinOp, FieldType, InvokeKind, Kind, Op};
 use serde::{Deserialize, Serialize};

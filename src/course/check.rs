@@ -6,7 +6,8 @@ use toml::Spanned;
 use crate::events::TrapReason;
 use crate::vm::{Arch, Bug, DeoptRule, Policy};
 
-/// The latest `version` of the files. Version 1 has the same keys, but its numbers of steps were set under other prices.
+/// The latest `version` of the files. Version 1 has the same keys, but its numbers of steps were set under other
+/// prices.
 pub const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

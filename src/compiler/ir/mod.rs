@@ -11,6 +11,7 @@
 //! a test names that test as one of its [`Protections`].
 
 mod analysis;
+mod block;
 mod cost;
 mod graph;
 mod operation;
@@ -18,7 +19,8 @@ mod protection;
 mod state;
 
 pub use analysis::{Loop, Structure};
-pub use graph::{Assignment, Block, BlockId, Facts, Graph, Node, Origin, Terminator, ValueId};
+pub use block::{Block, Terminator};
+pub use graph::{Assignment, BlockId, Facts, Graph, Node, Origin, ValueId};
 pub use operation::{
     Access, Area, BinaryOp, Callee, Condition, Constant, Failure, MemoryLocation, Operation, Trap, UnaryOp,
 };

@@ -1,7 +1,7 @@
 //! Taking out branches that only make a value, or only test a value that another branch has just made.
 //!
-//! Bytecode has no instruction that turns a comparison into a boolean, so `return a < b` is a branch. Once the method is
-//! inlined into `if (less(a, b))`, a second branch tests what the first one made, and one of them is enough.
+//! Bytecode has no instruction that turns a comparison into a boolean, so `return a < b` is a branch. Once the method
+//! is inlined into `if (less(a, b))`, a second branch tests what the first one made, and one of them is enough.
 
 use super::Optimiser;
 use super::fold::{self, Test};

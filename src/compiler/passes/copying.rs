@@ -1,8 +1,9 @@
 //! Copying part of the graph, as peeling, unrolling and unswitching do.
 //!
 //! In SSA form each value has one definition. Once a loop has a copy, the code after it may get its `sum` from either,
-//! and needs a parameter (a phi) to choose. It is easiest to add those first. A region is *closed* when the code outside
-//! gets all its values through parameters; LLVM calls this loop-closed SSA. Each copy then simply brings its own.
+//! and needs a parameter (a phi) to choose. It is easiest to add those first. A region is *closed* when the code
+//! outside gets all its values through parameters; LLVM calls this loop-closed SSA. Each copy then simply brings its
+//! own.
 //!
 //! ```text
 //!   b1(v1):                        b1(v1):                    b1(v1):              b5(v8):

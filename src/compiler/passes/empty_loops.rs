@@ -1,7 +1,7 @@
 //! Removing loops that have no effect.
 //!
-//! A counted loop that stores nothing and calls nothing only takes time. If the code after it reads its counter, or another
-//! variable that moves by a fixed step, that is worked out from the number of turns:
+//! A counted loop that stores nothing and calls nothing only takes time. If the code after it reads its counter, or
+//! another variable that moves by a fixed step, that is worked out from the number of turns:
 //!
 //! ```text
 //!   for (i = 0; i < n; i++) x += 3;   =>   x += 3 * (0 < n ? n : 0);

@@ -26,7 +26,8 @@ impl Optimiser<'_> {
         (turns <= options.loop_max_unroll as usize && turns.max(1) * size <= room).then_some(turns)
     }
 
-    /// The last copy is of the turn whose test fails. Value numbering folds each test, and so drops the rest of that one.
+    /// The last copy is of the turn whose test fails. Value numbering folds each test, and so drops the rest of that
+    /// one.
     fn replace_by_copies(&mut self, entry: &Entry, turns: usize) {
         let region = self.close(&entry.body.blocks);
         let header = self.graph.blocks[entry.body.header].parameters.clone();

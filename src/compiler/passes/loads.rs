@@ -1,6 +1,7 @@
 //! Load elimination: a load is dropped if the place was read or written before, and nothing since can have changed it.
 //!
-//! Java's types do the alias analysis. Two accesses can touch the same memory only if they have the same [`MemoryLocation`].
+//! Java's types do the alias analysis. Two accesses can touch the same memory only if they have the same
+//! [`MemoryLocation`].
 
 use super::Optimiser;
 use super::renames::Renames;

@@ -8,9 +8,9 @@
 //!   }
 //! ```
 //!
-//! The copy itself gains nothing. Value numbering does, afterwards: a test that has the same result on every turn has now
-//! been made before the loop, and a variable that differs only on the first turn no longer varies. Unlike a predicate,
-//! this speculates on nothing.
+//! The copy itself gains nothing. Value numbering does, afterwards: a test that has the same result on every turn has
+//! now been made before the loop, and a variable that differs only on the first turn no longer varies. Unlike a
+//! predicate, this speculates on nothing.
 
 use super::Optimiser;
 use super::loops::Entry;

@@ -87,7 +87,8 @@ impl Optimiser<'_> {
         let (Counter { start, limit, step, gap, .. }, zero) = (counter, self.graph.int(0));
         let (least, greatest) =
             if step > 0 { (Bound(start, 0), Bound(limit, -gap)) } else { (Bound(limit, gap), Bound(start, 0)) };
-        // Each says that first <= second, once any distance is added or taken away. The last is that no step wraps around.
+        // Each says that first <= second, once any distance is added or taken away. The last is that no step wraps
+        // around.
         let mut needed = vec![
             (Bound(zero, 0), Bound(least.0, least.1 + offset), distance.map(|by| (BinaryOp::Sub, by))),
             (Bound(greatest.0, greatest.1 + offset), Bound(length, -1), distance.map(|by| (BinaryOp::Add, by))),

@@ -1,8 +1,8 @@
 //! Strength reduction: a dear operation gives way to cheaper ones with the same result.
 //!
-//! In a loop, `i * width` becomes a variable of its own, to which each turn adds `width`. Elsewhere, a multiplication by a
-//! constant becomes shifts, and a division by a constant becomes shifts or a multiplication. This comes late, since the
-//! other passes understand `x % 10` better than what it turns into.
+//! In a loop, `i * width` becomes a variable of its own, to which each turn adds `width`. Elsewhere, a multiplication
+//! by a constant becomes shifts, and a division by a constant becomes shifts or a multiplication. This comes late,
+//! since the other passes understand `x % 10` better than what it turns into.
 
 use super::Optimiser;
 use super::emitter::Emitter;

@@ -1,4 +1,5 @@
-//! One iteration of escape analysis: an abstract interpretation of the whole method, as if every candidate were removed.
+//! One iteration of escape analysis: an abstract interpretation of the whole method, as if every candidate were
+//! removed.
 //!
 //! A candidate that is passed to a block's parameter *moves* there: its fields become the parameter's, and it no longer
 //! exists under its old name. If it is used by that name afterwards, it has two names, and escapes.
