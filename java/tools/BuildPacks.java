@@ -2,6 +2,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReference;
 import java.net.URI;
@@ -11,12 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
@@ -34,9 +38,17 @@ import java.util.zip.GZIPOutputStream;
  * result.
  */
 public class BuildPacks {
-    /** The library, the data of its locales and charsets, and what javac needs. */
+    /** The library, the data of its locales and charsets, what javac needs, and what common libraries do. */
     static final List<String> MODULES = List.of(
-            "java.base", "jdk.charsets", "jdk.localedata", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+            "java.base", "jdk.charsets", "jdk.localedata", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs",
+            "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
+    /** These have one pack each, named after the module, but for the large parts that few programs use. */
+    static final Set<String> PACKED_WHOLE =
+            Set.of("java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
+    static final Map<String, Pattern> LARGE_PARTS = Map.of(
+            "java.xml.transform", Pattern.compile("com/sun/(java_cup|org/apache/(bcel|xalan|xpath|xml/internal/dtm))/.*"),
+            "java.xml.catalog", Pattern.compile("jdk/xml/internal/jdkcatalog/.*/.*"),
+            "java.management.jmx", Pattern.compile("(com/sun/jmx/remote|javax/management/(modelmbean|monitor|relation|remote|timer))/.*"));
     /** The data of a language other than the root's. */
     static final Pattern LOCALE_DATA = Pattern.compile("sun/(?:text|util)/resources/(?:cldr/)?ext/[^_]*_([a-z]+).*");
     /** The JDK's classes that ours replace, together with their nested classes, and those that only they used. */
@@ -54,6 +66,8 @@ public class BuildPacks {
     static final Pattern NOT_FOR_BOOT = Pattern.compile("(sun/nio/(fs|ch)|java/nio/(file|channels))/(?!Path\\.|Watchable).*");
     /** The VM raises these at any moment, and should not have to wait for a pack to do so. */
     static final Pattern RAISED = Pattern.compile("java/(lang|io|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class");
+    /** The file of a class that is neither anonymous nor local. */
+    static final Pattern NAMED_CLASS = Pattern.compile("\\w+(\\$\\p{Alpha}\\w*)*\\.class");
     /** The files of the JDK's home that the library reads, and the pack of each. */
     static final Map<String, String> DATA_FILES = Map.of(
             "lib/tzdb.dat", "tzdb",
@@ -61,9 +75,12 @@ public class BuildPacks {
             "conf/security/policy/unlimited/default_local.policy", "java.security",
             "conf/security/policy/unlimited/default_US_export.policy", "java.security",
             "conf/net.properties", "java.net",
+            "conf/logging.properties", "java.logging",
+            "conf/jaxp.properties", "java.xml",
             "release", "boot");
     /** How a JDK's {@code release} file names the one system whose constants Siphon's natives have. */
     static final List<String> SYSTEM = List.of("OS_NAME=\"Linux\"", "OS_ARCH=\"x86_64\"");
+    static final String DESCRIPTORS = "/siphon/jdk/lib/descriptors";
     static final Path SOURCES = Path.of("java");
 
     record Resource(String module, byte[] bytes) {}
@@ -94,6 +111,7 @@ public class BuildPacks {
             BuildPacks build = new BuildPacks(Path.of(args[0]), scratch);
             build.addJdk();
             build.addOurClasses();
+            build.patchJdk();
             build.train();
             build.write(Files.createDirectories(Path.of(args[1])));
         } finally {
@@ -111,12 +129,32 @@ public class BuildPacks {
                     add(module, path, Files.readAllBytes(file));
                 }
             }
-            placed.put(key(module, "module-info.class"), "boot");
+            placed.put(key(module, "module-info.class"), "everyday");
         }
+        ModuleFinder finder = ModuleFinder.of(modules);
+        String descriptors = MODULES.stream().map(it -> describe(finder.find(it).orElseThrow().descriptor())).collect(Collectors.joining());
+        add("", DESCRIPTORS, descriptors.getBytes(StandardCharsets.UTF_8));
+        placed.put(DESCRIPTORS, "boot");
         for (var file : DATA_FILES.entrySet()) {
             add("", "/siphon/jdk/" + file.getKey(), Files.readAllBytes(home.resolve(file.getKey())));
             placed.put("/siphon/jdk/" + file.getKey(), file.getValue());
         }
+    }
+
+    /** The lines that {@code jdk.internal.module.Descriptors} reads. They are sorted, so that every build has the same. */
+    static String describe(ModuleDescriptor module) {
+        SortedSet<String> lines = new TreeSet<>();
+        module.requires().forEach(it -> lines.add(line("requires " + it.name(), new TreeSet<>(it.modifiers()))));
+        module.exports().forEach(it -> lines.add(line("exports " + it.source(), new TreeSet<>(it.targets()))));
+        module.opens().forEach(it -> lines.add(line("opens " + it.source(), new TreeSet<>(it.targets()))));
+        module.provides().forEach(it -> lines.add(line("provides " + it.service(), it.providers())));
+        lines.add(line("uses", new TreeSet<>(module.uses())));
+        lines.add(line("packages", new TreeSet<>(module.packages())));
+        return String.join("", lines) + line("module", List.of(module.name(), module.rawVersion().orElseThrow(), module.hashCode()));
+    }
+
+    static String line(String start, Collection<?> words) {
+        return words.stream().map(word -> " " + word).collect(Collectors.joining("", start, "\n"));
     }
 
     void add(String module, String path, byte[] bytes) {
@@ -135,7 +173,15 @@ public class BuildPacks {
             Path classes = javac(module, inline, "--patch-module", module + "=" + SOURCES.resolve(module));
             addFolder(module, classes, module.equals("java.base") ? "boot" : "compiler");
         }
+        String management = "java.management";
+        addFolder(management, javac(management, inline, "--patch-module", management + "=" + SOURCES.resolve(management)), management);
         addFolder("", javac("api"), "boot");
+    }
+
+    void patchJdk() {
+        new Patches(name -> resources.get(name + ".class").bytes())
+                .all()
+                .forEach((name, bytes) -> resources.compute(name + ".class", (_, old) -> new Resource(old.module(), bytes)));
     }
 
     void addFolder(String module, Path folder, String pack) throws IOException {
@@ -201,6 +247,11 @@ public class BuildPacks {
         if (placed.containsKey(path)) {
             return placed.get(path);
         }
+        String module = resources.get(path).module();
+        if (PACKED_WHOLE.contains(module)) {
+            var parts = LARGE_PARTS.entrySet().stream().filter(part -> part.getValue().matcher(path).matches());
+            return parts.map(Map.Entry::getKey).findAny().orElse(module);
+        }
         // Any source may need any part of the compiler proper, and a fetch in mid-compilation would be felt.
         if (path.matches("com/sun/tools/javac/(code|comp|jvm|parser|tree|util)/.*")) {
             return "compiler";
@@ -220,30 +271,40 @@ public class BuildPacks {
             identity.update((path + packOf(path)).getBytes(StandardCharsets.UTF_8));
             identity.update(resource.bytes());
         });
-        String header = "siphon-pack 1 %08x\n".formatted(identity.getValue());
+        String header = "siphon-pack 2 %08x\n".formatted(identity.getValue());
 
-        Map<String, ByteArrayOutputStream> packs = new TreeMap<>();
-        SortedMap<String, String> index = packagesOutsideTheSubset();
+        Map<String, Pack> packs = new TreeMap<>();
+        Pack index = new Pack(packagesOutsideTheSubset(), new ByteArrayOutputStream());
         resources.forEach((path, resource) -> {
             String name = packOf(path);
-            ByteArrayOutputStream pack = packs.computeIfAbsent(name, _ -> startPack(header));
-            byte[] bytes = resource.bytes();
-            index.put(path, String.join("\t", resource.module(), name, "" + pack.size(), "" + bytes.length));
-            pack.writeBytes(bytes);
+            Pack pack = packs.computeIfAbsent(name, _ -> new Pack(new TreeMap<>(), new ByteArrayOutputStream()));
+            index.table().put(path, resource.module() + "\t" + name);
+            pack.add(path, resource.bytes());
         });
-        ByteArrayOutputStream lines = startPack(header);
-        index.forEach((path, place) -> lines.writeBytes((path + "\t" + place + "\n").getBytes(StandardCharsets.UTF_8)));
+
+        packs.put("signatures", signaturesOutsideTheSubset(packagesOutsideTheSubset()));
 
         copyLicences(out.resolve("legal"));
-        packs.entrySet().parallelStream().forEach(pack -> writePack(out, pack.getKey(), pack.getValue()));
+        packs.entrySet().parallelStream().forEach(pack -> writePack(out, pack.getKey(), pack.getValue().bytes(header)));
         // Last, so that an index is there only when all that it names is.
-        writePack(out, "index", lines);
+        writePack(out, "index", index.bytes(header));
     }
 
-    static ByteArrayOutputStream startPack(String header) {
-        ByteArrayOutputStream pack = new ByteArrayOutputStream();
-        pack.writeBytes(header.getBytes(StandardCharsets.UTF_8));
-        return pack;
+    /** The table has the rest of each path's line. */
+    record Pack(SortedMap<String, String> table, ByteArrayOutputStream files) {
+        void add(String path, byte[] bytes) {
+            table.put(path, files.size() + "\t" + bytes.length);
+            files.writeBytes(bytes);
+        }
+
+        ByteArrayOutputStream bytes(String header) {
+            StringBuilder text = new StringBuilder(header);
+            table.forEach((path, rest) -> text.append(path).append('\t').append(rest).append('\n'));
+            ByteArrayOutputStream pack = new ByteArrayOutputStream();
+            pack.writeBytes(text.append('\n').toString().getBytes(StandardCharsets.UTF_8));
+            pack.writeBytes(files.toByteArray());
+            return pack;
+        }
     }
 
     SortedMap<String, String> packagesOutsideTheSubset() {
@@ -253,10 +314,25 @@ public class BuildPacks {
             if (!MODULES.contains(name)) {
                 module.descriptor().exports().stream()
                         .filter(export -> !export.isQualified())
-                        .forEach(export -> lines.put(export.source().replace('.', '/') + "/", name + "\t\t0\t0"));
+                        .forEach(export -> lines.put(export.source().replace('.', '/') + "/", name + "\t"));
             }
         }
         return lines;
+    }
+
+    /** What javac needs for a source that probes for another module. No VM can load these: the index leaves them out. */
+    Pack signaturesOutsideTheSubset(SortedMap<String, String> packages) throws IOException {
+        Pack pack = new Pack(new TreeMap<>(), new ByteArrayOutputStream());
+        for (var exported : packages.entrySet()) {
+            Path folder = modules.resolve(exported.getValue().strip()).resolve(exported.getKey());
+            for (Path file : filesIn(folder)) {
+                String name = folder.relativize(file).toString();
+                if (NAMED_CLASS.matcher(name).matches()) {
+                    pack.add(exported.getKey() + name, Signatures.of(Files.readAllBytes(file)));
+                }
+            }
+        }
+        return pack;
     }
 
     /** Writes a pack as it is, for hosts that read a disk, and compressed, for those that download. */

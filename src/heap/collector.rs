@@ -52,9 +52,15 @@ impl Heap {
         let (used_before, major) = (self.used(), self.next_is_major(why));
         let allocated = used_before - self.books.survived;
         self.books.collections += 1;
+        self.books.statistics.generation(!major).collections += 1;
+        for (young, used) in [true, false].map(|young| (young, self.used_in(young))) {
+            let generation = self.books.statistics.generation(young);
+            generation.peak = generation.peak.max(used);
+        }
         self.find_new_finalizable_objects();
         if major {
             self.collect_all(roots, weak, why == Collection::LastResort);
+            self.books.statistics.survived = self.old_used();
         } else {
             self.collect_nursery(roots, weak);
         }

@@ -15,6 +15,7 @@ mod image;
 pub mod layout;
 mod memory;
 mod objects;
+mod statistics;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -23,6 +24,7 @@ pub use arena::Arena;
 pub use collector::{Collected, Collection};
 pub use fast_paths::FastPaths;
 pub use memory::{Scalar, keep_slack};
+pub use statistics::{Generation, Statistics};
 pub use value::{Cell, Ref, Value};
 
 use finalization::Finalization;
@@ -80,6 +82,7 @@ struct Books {
     overdraft: u32,
     stress: bool,
     collections: u64,
+    statistics: Statistics,
     referent_offset: u32,
     discovered_offset: u32,
 }
@@ -108,6 +111,7 @@ impl Heap {
             overdraft: 0,
             stress: false,
             collections: 0,
+            statistics: Statistics::default(),
             referent_offset: 0,
             discovered_offset: 0,
         };
@@ -304,6 +308,20 @@ impl Heap {
     /// Bytes taken by objects, dead or alive.
     pub fn used(&self) -> u32 {
         self.old_used() + (self.get::<u32>(NURSERY_TOP.0) - NURSERY_START)
+    }
+
+    /// The part of that which is in the nursery, or else in old space.
+    pub fn used_in(&self, young: bool) -> u32 {
+        if young { self.used() - self.old_used() } else { self.old_used() }
+    }
+
+    /// Bytes of the fixed area that records take, and how many they may.
+    pub fn fixed_usage(&self) -> (u32, u32) {
+        (self.books.records_top - RECORDS_START, FIXED_END - RECORDS_START)
+    }
+
+    pub fn statistics(&mut self) -> &mut Statistics {
+        &mut self.books.statistics
     }
 
     /// Whether an object could start at this address.

@@ -1,14 +1,16 @@
-//! The index pack, which says where every file of the class library is.
+//! The table with which every pack starts.
 //!
-//! It is text, sorted by path, so that it can be searched as it stands. Each line has five fields, separated by tabs:
-//! path, module, pack, offset and length. A package that lies outside the subset has a line too, such as
-//! `java/sql/`, with its module and no pack.
+//! It is text, sorted by path, so that it can be searched as it stands. Each line has three fields, separated by tabs,
+//! and an empty line ends it. In the index pack they are a file's path, its module and its pack. In any other they are
+//! the path, and the file's offset and length in what follows the table. The numbers compress badly, and so are kept
+//! out of the index, which every visitor downloads.
+//!
+//! A package that lies outside the subset has a line in the index too, such as `java/awt/`, with its module and no pack.
 
 use crate::classfile::Blob;
-use std::ops::Range;
 
-pub struct Index {
-    text: Blob,
+pub struct Table {
+    pub pack: Blob,
     /// Where each line starts, and then where the last one ends.
     starts: Vec<u32>,
 }
@@ -20,37 +22,53 @@ pub struct Entry<'a> {
     pub module: &'a str,
     /// Empty for a package outside the subset.
     pub pack: &'a str,
-    pub range: Range<usize>,
 }
 
-impl Index {
+impl Table {
     /// Reads a pack whose first line, the header, has been checked.
-    pub fn new(text: Blob) -> Self {
-        let starts = memchr::memchr_iter(b'\n', &text).map(|end| end as u32 + 1).collect();
-        Self { text, starts }
+    pub fn new(pack: Blob) -> Self {
+        let mut starts = Vec::new();
+        for end in memchr::memchr_iter(b'\n', &pack) {
+            if starts.last() == Some(&(end as u32)) {
+                break;
+            }
+            starts.push(end as u32 + 1);
+        }
+        Self { pack, starts }
     }
 
-    pub fn get(&self, path: &str) -> Option<Entry<'_>> {
-        self.entry(self.first_from(path)).filter(|entry| entry.path == path)
+    /// What the index says of a path.
+    pub fn entry(&self, path: &str) -> Option<Entry<'_>> {
+        self.under(path).next().filter(|entry| entry.path == path)
     }
 
-    /// The entries whose paths start with `prefix`, in order.
-    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = Entry<'a>> {
-        (self.first_from(prefix)..).map_while(move |line| self.entry(line).filter(|it| it.path.starts_with(prefix)))
+    /// The entries of the index whose paths start with `prefix`, in order.
+    pub fn under(&self, prefix: &str) -> impl Iterator<Item = Entry<'_>> {
+        self.lines_under(prefix).map(|[path, module, pack]| Entry { path, module, pack })
     }
 
-    /// The first line whose path is not below `path`. A tab sorts before any character of a path, so comparing the
-    /// start of a line is comparing its path.
-    fn first_from(&self, path: &str) -> usize {
+    /// The contents of one of this pack's files.
+    pub fn file(&self, path: &str) -> Option<Blob> {
+        let [_, offset, length] = self.lines_under(path).next().filter(|fields| fields[0] == path)?;
+        let start = (*self.starts.last()? as usize + 1).checked_add(offset.parse().ok()?)?;
+        self.pack.slice(start..start.checked_add(length.parse().ok()?)?)
+    }
+
+    /// All of this pack's files.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Blob)> {
+        self.lines_under("").filter_map(|[path, ..]| Some((path, self.file(path)?)))
+    }
+
+    /// A tab sorts before any character of a path, so comparing the start of a line is comparing its path.
+    fn lines_under(&self, prefix: &str) -> impl Iterator<Item = [&str; 3]> {
         let lines = &self.starts[..self.starts.len().saturating_sub(1)];
-        lines.partition_point(|&start| &self.text[start as usize..] < path.as_bytes())
+        let first = lines.partition_point(|&start| &self.pack[start as usize..] < prefix.as_bytes());
+        (first..).map_while(move |line| self.fields(line).filter(|[path, ..]| path.starts_with(prefix)))
     }
 
-    fn entry(&self, line: usize) -> Option<Entry<'_>> {
-        let bytes = &self.text[*self.starts.get(line)? as usize..*self.starts.get(line + 1)? as usize - 1];
+    fn fields(&self, line: usize) -> Option<[&str; 3]> {
+        let bytes = &self.pack[*self.starts.get(line)? as usize..*self.starts.get(line + 1)? as usize - 1];
         let mut fields = str::from_utf8(bytes).ok()?.split('\t');
-        let (path, module, pack) = (fields.next()?, fields.next()?, fields.next()?);
-        let offset: usize = fields.next()?.parse().ok()?;
-        Some(Entry { path, module, pack, range: offset..offset.checked_add(fields.next()?.parse().ok()?)? })
+        Some([fields.next()?, fields.next()?, fields.next()?])
     }
 }

@@ -41,6 +41,8 @@ const FEATURES: &[(&str, &[&str])] = &[
             "jdk/internal/platform/",
             "jdk/internal/vm/VMSupport",
             "jdk/internal/vm/ThreadSnapshot",
+            // Only `jdk.management` and HotSpot's own tools lead to the natives here that have no body.
+            "sun/management/",
         ],
     ),
 ];
@@ -63,7 +65,7 @@ mod tests {
     use crate::host::{Host, MemoryHost, Pack};
     use crate::library::{INDEX_PACK, Library, NeedPack};
 
-    /// Every class of `java.base`.
+    /// Every class of the modules that have natives.
     fn classes() -> Vec<ClassFile> {
         crate::host::NativeHost::make_missing_packs();
         let mut library = Library::default();
@@ -72,7 +74,8 @@ mod tests {
             other => panic!("{other:?}"),
         };
         fetch(&library, INDEX_PACK);
-        let paths = library.resources("java.base", "").filter(|path| path.ends_with(".class") && !path.contains('-'));
+        let paths = ["java.base", "java.management"].into_iter().flat_map(|module| library.resources(module, ""));
+        let paths = paths.filter(|path| path.ends_with(".class") && !path.contains('-'));
         let paths: Vec<_> = paths.map(str::to_owned).collect();
         let mut read = |path| {
             library.resource(path).unwrap_or_else(|NeedPack(name)| {
@@ -85,7 +88,7 @@ mod tests {
     }
 
     #[test]
-    fn every_native_of_java_base_is_implemented_or_belongs_to_a_named_feature() {
+    fn every_native_of_the_library_is_implemented_or_belongs_to_a_named_feature() {
         let (mut natives, mut unexplained) = (0, Vec::new());
         for class in classes() {
             for method in class.methods.iter().filter(|method| method.flags.is_native()) {

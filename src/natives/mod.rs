@@ -9,6 +9,7 @@ mod internal;
 mod invoke;
 mod io;
 mod lang;
+mod management;
 mod missing;
 mod reflect;
 mod siphon;
@@ -27,6 +28,7 @@ pub fn table() -> &'static NativeTable {
         invoke::register(&mut table);
         io::register(&mut table);
         lang::register(&mut table);
+        management::register(&mut table);
         reflect::register(&mut table);
         siphon::register(&mut table);
         table

@@ -2,7 +2,7 @@
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
-use crate::library::APP_FOLDER;
+use crate::library::{APP_FOLDER, JAVA_HOME};
 use crate::runtime::{Attempt, Interrupt, Resume};
 
 pub(super) fn register(table: &mut NativeTable) {
@@ -16,6 +16,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("link", Native::ordinary(link)),
             ("initialize", Native::ordinary(initialize)),
             ("construct", Native::ordinary(construct)),
+            ("stopIfModuleIsMissing", Native::ordinary(stop_if_module_is_missing)),
         ],
     );
     table.add(
@@ -24,6 +25,7 @@ pub(super) fn register(table: &mut NativeTable) {
             ("read", Native::leaf(|call| read(call, 0))),
             ("list", Native::leaf(|call| list(call, 0))),
             ("contains", Native::leaf(contains)),
+            ("descriptors", Native::leaf(descriptors)),
         ],
     );
     table.add(
@@ -62,6 +64,10 @@ fn construct(call: &mut NativeCall) -> Attempt<Value> {
     Err(Interrupt::call(constructor, vec![object.into()], vec![object], Resume::Native))
 }
 
+fn stop_if_module_is_missing(call: &mut NativeCall) -> Attempt<Value> {
+    call.runtime.missing_module_behind(call.object(0)?).map_or(Ok(Value::VOID), |halt| Err(Interrupt::halt(halt)))
+}
+
 /// The module and the path that start at argument `first`. The module with the empty name is the class path, and
 /// Siphon's own classes, which belong to no module and which every program may import.
 fn module_and_path(call: &NativeCall, first: usize) -> Attempt<(String, String)> {
@@ -71,6 +77,16 @@ fn module_and_path(call: &NativeCall, first: usize) -> Attempt<(String, String)>
         path => path,
     };
     Ok((module, path))
+}
+
+fn descriptors(call: &mut NativeCall) -> Attempt<Value> {
+    let runtime = &mut *call.runtime;
+    let file = runtime.library.file(&format!("{JAVA_HOME}/lib/descriptors"))?;
+    let text = String::from_utf8_lossy(file.as_deref().unwrap_or_default());
+    let lines = text.lines().map(|line| runtime.new_string_array(&Vec::from_iter(line.split(' '))));
+    let lines = lines.collect::<Attempt<Vec<_>>>()?;
+    let words = runtime.array_of(runtime.known.string)?;
+    Ok(runtime.new_ref_array(words, &lines)?.into())
 }
 
 fn contains(call: &mut NativeCall) -> Attempt<Value> {

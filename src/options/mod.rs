@@ -20,6 +20,7 @@ mod module_grants;
 mod parsing;
 mod settings;
 mod sizes;
+mod spelling;
 mod table;
 mod unified_log;
 mod validation;

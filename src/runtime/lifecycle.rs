@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Ending {
     main_failed: bool,
+    /// A thread that has failed for want of a module, and how the run ends once its handler has reported that.
+    lacks_module: Option<(ThreadId, Halt)>,
     shutting_down: bool,
     /// The exit status for the signal that the process has had,
     signal_status: Option<i32>,
@@ -19,7 +21,9 @@ impl Runtime {
     /// `Thread.start0`.
     pub fn start_thread(&mut self, object: Ref) -> Attempt<ThreadId> {
         let run = self.classes.select(&self.heap, self.heap.class_of(object), self.known.thread_run);
-        self.threads.start(&mut self.heap, object, run)
+        let thread = self.threads.start(&mut self.heap, object, run)?;
+        self.usage.note_start(thread, self.is_virtual_thread(object));
+        Ok(thread)
     }
 
     pub(super) fn thread_step_ended(
@@ -33,6 +37,9 @@ impl Runtime {
         match (step, exception) {
             (ThreadStep::Main | ThreadStep::Run, Some(exception)) => {
                 self.ending.main_failed |= step == ThreadStep::Main;
+                if self.ending.lacks_module.is_none() {
+                    self.ending.lacks_module = self.missing_module_behind(exception).map(|halt| (thread, halt));
+                }
                 next(self.known.thread_uncaught, vec![object.into(), exception.into()], ThreadStep::UncaughtHandler)
             }
             (ThreadStep::UncaughtHandler, Some(exception)) => {
@@ -41,6 +48,9 @@ impl Runtime {
                 next(report, vec![exception.into()], ThreadStep::HandlerFailure)
             }
             (ThreadStep::Main | ThreadStep::Run | ThreadStep::UncaughtHandler | ThreadStep::HandlerFailure, _) => {
+                if let Some((_, halt)) = self.ending.lacks_module.take_if(|(failed, _)| *failed == thread) {
+                    return Err(Interrupt::halt(halt));
+                }
                 self.threads.note_return(thread);
                 next(self.known.thread_exit, vec![object.into()], ThreadStep::Exit)
             }
@@ -50,10 +60,14 @@ impl Runtime {
                     self.ending.shutting_down = true;
                     return next(self.known.shutdown, Vec::new(), ThreadStep::Shutdown);
                 }
+                self.usage.note_end(thread);
                 self.threads.end(&mut self.heap, thread);
                 Ok(Resumed::ThreadEnded)
             }
-            (ThreadStep::Shutdown, _) => Err(Interrupt::halt(Halt::Exit(self.ending.main_failed.into()))),
+            (ThreadStep::Shutdown, _) => {
+                let exit = Halt::Exit(self.ending.main_failed.into());
+                Err(Interrupt::halt(self.ending.lacks_module.take().map_or(exit, |(_, halt)| halt)))
+            }
         }
     }
 

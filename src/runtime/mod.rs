@@ -44,16 +44,17 @@ pub use interrupt::*;
 pub use known::Known;
 pub use namespaces::{Audience, Loaders, Module, Modules};
 pub use objects::widen;
-pub use threads::{Clock, Lock, Monitors, ThreadState, Threads};
+pub use threads::{Clock, Lock, Monitors, ThreadState, ThreadUsage, Threads, Usage};
 
 use crate::classfile::PriceList;
 use crate::events::{EventBody, EventLog};
 use crate::heap::{Heap, Ref, Value};
 use crate::host::Io;
 use crate::library::Library;
-use crate::options::Assertions;
+use crate::options::{Assertions, Settings};
 use namespaces::{Barrier, Constraints};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use threads::ThreadFields;
 
 macro_rules! ids {
@@ -93,7 +94,11 @@ pub struct Runtime {
     pub clock: Clock,
     pub assertions: Assertions,
     pub threads: Threads,
+    pub usage: Usage,
     pub monitors: Monitors,
+    /// Only for a program that asks what it was started with.
+    #[serde(skip)]
+    pub settings: Arc<Settings>,
     pub handles: linking::Handles,
     constraints: Constraints,
     interned: objects::Interned,

@@ -1,6 +1,6 @@
 //! OpenJDK's javac, on a VM of its own that is kept warm.
 
-use super::core::{Core, call, initialize};
+use super::core::{Core, call, fetch, initialize};
 use super::source_map::Origins;
 use super::{Failure, Files, Jdk, Settings, Status};
 use crate::heap::Ref;
@@ -18,6 +18,9 @@ const COMPILATIONS_TO_GROW_HOT: u64 = 32;
 
 /// The code that takes the place of javac's where a package does exist, but outside the subset.
 pub(super) const MISSING_MODULE: &str = "siphon.err.missing.module";
+
+/// The pack with the classes of the modules outside the subset, less their code.
+const SIGNATURES: &str = "signatures";
 
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,6 +95,10 @@ pub struct Javac {
     waiting: Option<(Vec<Source>, Files)>,
     /// What it is to be given besides `-g`.
     pub(super) options: Vec<String>,
+    /// The sources that are being compiled, if they are to be tried again should they lack a module.
+    probing: Option<(Vec<Source>, Files)>,
+    /// Whether `waiting` is such a second try, which sees every module of the JDK.
+    is_second_try: bool,
     /// The cost at which the compilation that is under way began.
     started_at: Option<u64>,
     compilations: u64,
@@ -102,7 +109,17 @@ pub struct Javac {
 impl Javac {
     pub fn new(jdk: &Jdk) -> Self {
         let (jdk, origins) = (jdk.clone(), Origins::default());
-        Self { jdk, core: None, waiting: None, options: Vec::new(), started_at: None, compilations: 0, origins }
+        Self {
+            jdk,
+            core: None,
+            waiting: None,
+            options: Vec::new(),
+            probing: None,
+            is_second_try: false,
+            started_at: None,
+            compilations: 0,
+            origins,
+        }
     }
 
     /// Asks for what `javac -g` makes of `sources`, in place of any compilation that is under way.
@@ -112,6 +129,8 @@ impl Javac {
         }
         self.options.clear();
         self.waiting = Some((sources.to_vec(), class_path.clone()));
+        self.probing = self.waiting.clone().filter(|_| sources.iter().any(catches_errors));
+        self.is_second_try = false;
     }
 
     /// Works for at most about `budget` steps. Of the host, javac uses only the packs and the wasm engine.
@@ -132,8 +151,13 @@ impl Javac {
             none => none.insert(start_vm(&self.jdk, host)?.into()),
         };
         if let Some((sources, class_path)) = &self.waiting {
+            let mut signatures = Vec::new();
+            if self.is_second_try {
+                fetch(&core.runtime.library, host, SIGNATURES)?;
+                signatures = core.runtime.library.files_of(SIGNATURES).unwrap_or_default();
+            }
             core.runtime.library.unmount_all();
-            for (path, bytes) in class_path {
+            for (path, bytes) in signatures.iter().map(|(path, bytes)| (path, bytes)).chain(class_path) {
                 core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
             }
             core.start(host, |runtime| call_driver(runtime, sources, &self.options))?;
@@ -154,6 +178,10 @@ impl Javac {
             Ok(result) => {
                 let compiled;
                 (compiled, self.origins) = read_result(&core.runtime, result.reference());
+                if compiled.diagnostics.iter().any(|it| it.code == MISSING_MODULE) && self.probing.is_some() {
+                    (self.waiting, self.is_second_try) = (self.probing.take(), true);
+                    return Err(Status::OutOfBudget);
+                }
                 Ok(Some(compiled))
             }
             Err(thrown)
@@ -165,6 +193,15 @@ impl Javac {
             Err(thrown) => Err(core.unexpected("javac failed", thrown)),
         }
     }
+}
+
+/// Whether a source may be ready for a `NoClassDefFoundError`. Any other that names a missing module is better told so
+/// at once, with the line, than when it gets there.
+fn catches_errors(source: &Source) -> bool {
+    let clauses =
+        source.text.split("catch").skip(1).filter_map(|rest| rest.trim_start().strip_prefix('(')?.split(')').next());
+    let mut types = clauses.flat_map(|clause| clause.split(|c: char| !c.is_alphanumeric()));
+    types.any(|name| matches!(name, "Throwable" | "Error" | "LinkageError" | "NoClassDefFoundError"))
 }
 
 fn start_vm(jdk: &Jdk, host: &mut dyn Host) -> Result<Core, Status> {

@@ -28,6 +28,7 @@
 
 mod boot;
 mod build;
+mod class_path;
 mod core;
 mod inspect;
 mod javac;

@@ -13,7 +13,8 @@ pub type Files = BTreeMap<String, Blob>;
 pub struct Program {
     /// Spelt `pkg.Class`.
     pub main_class: String,
-    /// The resources of the `app` loader.
+    /// The resources of the `app` loader. A project's jars and class-path folders are also here whole, in a form of
+    /// Siphon's own under `META-INF/siphon/`, so that the loader can keep them apart.
     pub files: Files,
     /// What `main` is given.
     pub arguments: Vec<String>,

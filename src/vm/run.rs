@@ -2,11 +2,11 @@
 
 use super::core::{Core, LAUNCHER, MAIN_THREAD, Outcome, call, initialize};
 use super::policy::JavaPolicy;
-use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status};
+use super::{Bug, Clock, Jdk, Program, Settings, SettingsError, Status, class_path};
 use crate::engine::{self, Adviser, Runner};
 use crate::events::{EventBody, EventLog, WarningEvent};
-use crate::host::Host;
-use crate::library::APP_FOLDER;
+use crate::heap::Ref;
+use crate::host::{Host, MemoryHost, Sandbox};
 use crate::options::Options;
 use crate::runtime::{
     Attempt, ClassKind, Halt, Interrupt, PragmaMatching, Resume, Runtime, SHARED_EXCEPTIONS, ThreadStep, Upcall,
@@ -140,10 +140,12 @@ impl Vm {
         let settings = &*self.settings;
         let mut core = self.jdk.booted(settings.arch, host)?;
         core.runtime.heap.set_limit(settings.max_heap as u32);
-        for (path, bytes) in &self.program.files {
-            core.runtime.library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
-        }
         let directory = host.files().working_directory();
+        if let Some(entries) = class_path::mount(&mut core.runtime.library, &self.program.files) {
+            let directory = (!settings.properties.contains_key("user.dir")).then_some(&*directory);
+            let elsewhere = &mut Sandbox { memory: &mut MemoryHost::new(), outer: host };
+            core.call(elsewhere, |runtime| call_set_class_path(runtime, &entries, directory))?;
+        }
         core.call(host, |runtime| call_configure(runtime, settings, &directory))?;
         core.prepare_for(host, &self.options)?;
 
@@ -156,7 +158,9 @@ impl Vm {
         }
         runtime.heap.set_stress(settings.scavenge_a_lot);
         size_young_generation(runtime, &self.options);
-        runtime.clock.set_real(settings.clock == Clock::Real);
+        runtime.clock.begin_run(host, settings.clock == Clock::Real);
+        *runtime.heap.statistics() = Default::default();
+        runtime.settings = self.settings.clone();
         core.start(host, |runtime| {
             let name = runtime.new_string(&self.program.main_class)?;
             call(runtime, [LAUNCHER, "findMain", "(Ljava/lang/String;)[Ljava/lang/Object;"], &[name.into()])
@@ -211,13 +215,29 @@ fn size_young_generation(runtime: &mut Runtime, options: &Options) {
     }
 }
 
-fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -> Attempt<Upcall> {
-    // Where a run happens must not move its collections, so the directory's name is padded to a fixed size.
+/// Where a run happens must not move its collections, so each copy of the directory's name is padded to a fixed size.
+fn padded<T>(runtime: &mut Runtime, copy: impl FnOnce(&mut Runtime) -> Attempt<T>) -> Attempt<T> {
     let used = runtime.heap.used();
-    let mut properties = vec![runtime.intern("user.dir")?, runtime.new_string(directory)?];
+    let copy = copy(runtime)?;
     let padding =
         runtime.new_byte_array(&vec![0; DIRECTORY_BYTES.saturating_sub(runtime.heap.used() - used) as usize])?;
     runtime.heap.allocate_root(padding)?;
+    Ok(copy)
+}
+
+fn call_set_class_path(runtime: &mut Runtime, entries: &[String], directory: Option<&str>) -> Attempt<Upcall> {
+    let directory = padded(runtime, |runtime| {
+        let name = directory.map_or(Ok(Ref::NULL), |name| runtime.new_byte_array(name.as_bytes()))?;
+        // It lives as long as its padding, whether or not it is used.
+        Ok(runtime.heap.allocate_root(name).map(|_| name)?)
+    })?;
+    let arguments = [runtime.new_string_array(entries)?.into(), directory.into()];
+    call(runtime, ["jdk/internal/loader/ClassPath", "set", "([Ljava/lang/String;[B)V"], &arguments)
+}
+
+fn call_configure(runtime: &mut Runtime, settings: &Settings, directory: &str) -> Attempt<Upcall> {
+    let mut properties =
+        padded(runtime, |runtime| Ok(vec![runtime.intern("user.dir")?, runtime.new_string(directory)?]))?;
     for (name, value) in &settings.properties {
         properties.extend([runtime.new_string(name)?, runtime.new_string(value)?]);
     }

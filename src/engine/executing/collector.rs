@@ -71,9 +71,11 @@ impl Collector {
         let copied = if major && !runtime.heap.is_stressed() { collected.used_after } else { 0 };
         let walked = if runtime.heap.is_stressed() { 0 } else { stacks.frames.saturating_sub(ORDINARY_FRAMES) };
         threads.note_collection(stacks);
-        collected.allocated / runtime.prices.interpreted().allocated_bytes_per_step
+        let steps = collected.allocated / runtime.prices.interpreted().allocated_bytes_per_step
             + copied / (BYTES_PER_STEP / 8)
-            + 8 * walked
+            + 8 * walked;
+        runtime.heap.statistics().generation(!major).steps += u64::from(steps);
+        steps
     }
 }
 

@@ -228,6 +228,13 @@ impl NativeCall<'_> {
         self.stack_of(self.thread)
     }
 
+    /// The activations of a thread, each with the objects that it has locked, and each charged for. Not for leaves.
+    pub fn locked_objects(&self, thread: ThreadId) -> Vec<(JavaFrame, Vec<Ref>)> {
+        let activations = self.threads.locked_objects(self.code, &self.runtime.heap, thread);
+        self.charge_each(activations.len(), FRAME_WORK);
+        activations
+    }
+
     /// Collects the whole heap as soon as this native has returned. Not for leaves.
     pub fn collect_afterwards(&mut self) {
         self.requests.collect = true;

@@ -1,10 +1,12 @@
 //! Walking a stack, from the youngest frame to the oldest. The collector, stack traces and pictures all start here.
 
 use super::Threads;
-use crate::compiler::ir::{Graph, StateId};
+use crate::compiler::Source;
+use crate::compiler::ir::{Constant, Graph, StateId};
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::{Code, JavaFrame, ProgramPoint, marked};
-use crate::frames::{Addr, Convention, Frame, Layout, Stack};
+use crate::frames::{Addr, Convention, Frame, Layout, Stack, Words};
+use crate::heap::{Heap, Ref};
 use crate::runtime::ThreadId;
 
 #[derive(Clone)]
@@ -84,6 +86,37 @@ impl Threads {
             outer = state.caller.map(|caller| (graph, caller));
             Some(JavaFrame { method: state.method, bci: state.bci, compiled: true })
         })
+    }
+
+    /// Each activation of a thread that has written its frames down, with the objects that it has locked. The innermost
+    /// and the latest come first. An object whose allocation was removed has no lock to show.
+    pub fn locked_objects(&self, code: &Code, heap: &Heap, thread: ThreadId) -> Vec<(JavaFrame, Vec<Ref>)> {
+        let mut activations = Vec::new();
+        let Some(mut walk) = self.walk(code, thread) else { return activations };
+        while let Some(point) = walk.next() {
+            let read = |at| Ref(walk.stack.get(at) as u32);
+            let mut locked: Vec<Vec<Ref>> = Vec::new();
+            match point {
+                ProgramPoint::Interpreted { decoded, .. } => {
+                    locked.push(walk.held_monitors(&decoded.layout).map(read).collect());
+                }
+                ProgramPoint::Compiled { installed, at, .. } if let Some(safepoint) = installed.safepoint(at) => {
+                    let compilation = &installed.compilation;
+                    let object = |&value| match compilation.source(safepoint, value) {
+                        Source::At(location) => Some(read(walk.frame.location(&installed.layout, location))),
+                        Source::Constant(Constant::Object(cell)) => Some(heap.root(compilation.cells[cell as usize])),
+                        Source::Constant(_) | Source::Removed(_) => None,
+                    };
+                    let states = compilation.graph.frames(compilation.graph.safepoints[safepoint].state);
+                    locked.extend(states.map(|state| state.monitors.iter().filter_map(object).collect()));
+                }
+                _ => {}
+            }
+            locked.iter_mut().for_each(|objects| objects.reverse());
+            let locked = locked.into_iter().chain(std::iter::repeat(Vec::new()));
+            activations.extend(point.activations().into_iter().zip(locked));
+        }
+        activations
     }
 
     /// Marks those of a thread's compiled frames whose code is chosen, and returns how many that is. Each is

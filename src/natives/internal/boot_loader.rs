@@ -1,4 +1,4 @@
-//! `BootLoader`: the packages and the unnamed module of the loader that has no object.
+//! `BootLoader`: the packages and the unnamed module of the loader that has no object. And the app loader's one change.
 
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
@@ -16,6 +16,14 @@ pub(super) fn register(table: &mut NativeTable) {
             ("loadLibrary", Native::nothing()),
         ],
     );
+    table.add("jdk/internal/loader/URLClassPath$JarLoader", [("parseClassPath", Native::intrinsic(listed_jars))]);
+}
+
+/// The jars that a program's jar lists in its manifest were put on the class path with it. From under `/siphon/` the
+/// list would lead nowhere, or to a second copy on the host.
+fn listed_jars(call: &mut NativeCall) -> Attempt<Value> {
+    let path = call.runtime.named_ref(call.object(0)?, "path").map(|path| call.string(path));
+    if path.is_some_and(|path| crate::library::is_under_root(&path)) { Ok(Value::NULL) } else { call.decline() }
 }
 
 fn boot_classes<'a>(call: &'a NativeCall) -> impl Iterator<Item = &'a Class> {

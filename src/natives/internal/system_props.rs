@@ -17,6 +17,7 @@ const PROPERTIES: &[[&str; 2]] = &[
     ["java.vm.specification.name", "Java Virtual Machine Specification"],
     ["java.vm.specification.vendor", "Oracle Corporation"],
     ["java.vm.specification.version", "25"],
+    ["sun.management.compiler", "Siphon"],
     ["jdk.debug", "release"],
     // The packs hold the library's Linux classes.
     ["os.name", "Linux"],

@@ -14,8 +14,13 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("getNanoTimeAdjustment", Native::ordinary(nano_time_adjustment)),
             ("latestUserDefinedLoader0", Native::ordinary(latest_user_defined_loader)),
-            ("getRuntimeArguments", Native::leaf(|call| Ok(call.runtime.new_string_array(&[""; 0])?.into()))),
+            ("getRuntimeArguments", Native::leaf(runtime_arguments)),
         ],
+    );
+    // As under `java -Xrs`, no handler can be set, and a library that tries gets an exception that it expects.
+    table.add(
+        "jdk/internal/misc/Signal",
+        [("findSignal0", Native::leaf(signal_number)), ("handle0", Native::leaf(|_| Ok((-1i64).into())))],
     );
     table.add("jdk/internal/perf/Perf", [("createLong", Native::ordinary(new_counter))]);
 
@@ -34,6 +39,19 @@ pub(super) fn register(table: &mut NativeTable) {
     nothing("java/net/Inet6Address", &["init"]);
     nothing("java/net/NetworkInterface", &["init", "getAll"]);
     table.add("java/net/InetAddress", [("isIPv4Available", Native::leaf(|_| Ok(true.into())))]);
+}
+
+fn runtime_arguments(call: &mut NativeCall) -> Attempt<Value> {
+    let flags = call.runtime.settings.as_flags();
+    Ok(call.runtime.new_string_array(&flags)?.into())
+}
+
+/// Linux's number for a signal, or -1.
+fn signal_number(call: &mut NativeCall) -> Attempt<Value> {
+    const NAMES: &str = "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP \
+        TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS";
+    let name = call.string(call.object(0)?);
+    Ok(NAMES.split(' ').position(|known| known == name).map_or(-1, |index| index as i32 + 1).into())
 }
 
 /// The nanoseconds since a given second, or -1 if that is more than 2^32 seconds away.

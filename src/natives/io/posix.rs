@@ -121,7 +121,10 @@ pub fn stat(call: &mut NativeCall, name: &str, follow_links: bool) -> Outcome<Me
         PathOwner::Host => Ok(call.host.files().metadata(name, follow_links)?),
         PathOwner::Device(_) => Ok(fixed_metadata(name, FileKind::Other, 0)),
         PathOwner::Library(name) => match call.runtime.library.file(&name)? {
-            Some(bytes) => Ok(fixed_metadata(&name, FileKind::File, bytes.len())),
+            Some(bytes) => {
+                let modified = call.runtime.library.modified(&name);
+                Ok(Metadata { modified, ..fixed_metadata(&name, FileKind::File, bytes.len()) })
+            }
             None if call.runtime.library.is_directory(&name) => Ok(fixed_metadata(&name, FileKind::Directory, 0)),
             None => Err(FileError::NotFound.into()),
         },

@@ -14,7 +14,7 @@ mod thread;
 mod throwable;
 
 pub(super) use numbers::{DOUBLE_NAN, FLOAT_NAN};
-pub use throwable::describe_throwable;
+pub use throwable::{describe_throwable, is_hidden, stack_trace};
 
 use crate::engine::NativeTable;
 

@@ -43,16 +43,11 @@ impl Entry {
 }
 
 pub(super) fn new_entry_array(runtime: &mut Runtime, entries: &[Entry]) -> Attempt<Ref> {
-    let array =
-        runtime.new_array(runtime.classes.primitive_array(crate::classfile::FieldType::Long), entries.len() as i32)?;
-    for (index, entry) in (0..).zip(entries) {
-        runtime.heap.set_element(array, index, entry.0);
-    }
-    Ok(array)
+    runtime.new_long_array(entries.iter().map(|entry| entry.0))
 }
 
 /// Whether a method is plumbing that traces leave out, such as a lambda's class or a method handle's form.
-pub(super) fn is_hidden(runtime: &Runtime, method: MethodId) -> bool {
+pub fn is_hidden(runtime: &Runtime, method: MethodId) -> bool {
     runtime.classes.holder(method).hidden || runtime.classes.pragmas(method).contains(Pragmas::HIDDEN)
 }
 
@@ -143,13 +138,17 @@ pub(super) fn describe(call: &mut NativeCall, element: Ref, entry: Entry) -> Att
 
 /// The `StackTraceElement[]` of a `Thread`, or null if it is not alive.
 fn trace_of(call: &mut NativeCall, thread: Ref, with_hidden: bool) -> Attempt<Ref> {
-    let class = call.runtime.boot_class("java/lang/StackTraceElement")?;
-    call.runtime.initialize(call.thread, class)?;
     let Some(thread) = call.runtime.threads.of_object(&call.runtime.heap, thread) else { return Ok(Ref::NULL) };
     let visible = call.stack_of(thread).filter(|frame| with_hidden || !is_hidden(call.runtime, frame.method));
-    let entries: Vec<_> = visible.take(MAX_DEPTH).map(Entry::of).collect();
+    let frames: Vec<_> = visible.take(MAX_DEPTH).collect();
+    stack_trace(call, frames.into_iter())
+}
+
+/// The `StackTraceElement[]` of these activations.
+pub fn stack_trace(call: &mut NativeCall, frames: impl Iterator<Item = JavaFrame>) -> Attempt<Ref> {
+    let class = call.runtime.initialized_boot_class(call.thread, "java/lang/StackTraceElement")?;
     let mut elements = Vec::new();
-    for entry in entries {
+    for entry in frames.map(Entry::of) {
         let element = call.runtime.new_object(class)?;
         describe(call, element, entry)?;
         elements.push(element);

@@ -50,7 +50,10 @@ impl Runtime {
         if let Some(expected) = definition.name.filter(|&expected| expected != name && definition.hidden.is_none()) {
             return Err(Interrupt::throw("java/lang/NoClassDefFoundError", format!("{expected} (wrong name: {name})")));
         }
-        if (name.starts_with("java/") && !definition.trusted) || file.superclass.is_none() {
+        // `sun.misc` is open to every program, and a class there would have its module's way into `java.base`.
+        let joins_library =
+            loader == LoaderId::BOOT && self.loaders.named_module(loader, descriptor::package_of(name)).is_some();
+        if ((name.starts_with("java/") || joins_library) && !definition.trusted) || file.superclass.is_none() {
             let package = descriptor::package_of(name).replace('/', ".");
             return Err(Interrupt::throw("java/lang/SecurityException", format!("Prohibited package name: {package}")));
         }

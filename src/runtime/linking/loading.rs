@@ -27,7 +27,7 @@ impl Runtime {
 
     /// Loads a class that the class library should have.
     pub fn boot_class(&mut self, name: &str) -> Attempt<ClassId> {
-        self.find_boot_class(name)?.ok_or_else(|| self.not_found(name, LoadPurpose::Linking, Ref::NULL))
+        self.find_boot_class(name)?.ok_or_else(|| Self::not_found(name, LoadPurpose::Linking, Ref::NULL))
     }
 
     /// A method of the class library, whose class is loaded but not initialised.
@@ -53,7 +53,7 @@ impl Runtime {
             else {
                 return match FieldType::of(component).filter(|_| descriptor::is_field_descriptor(name)) {
                     Some(element) => Ok(self.classes.primitive_array(element)),
-                    None => Err(self.not_found(name, purpose, Ref::NULL)),
+                    None => Err(Self::not_found(name, purpose, Ref::NULL)),
                 };
             };
             let component = self.load_class(thread, loader, component, purpose)?;
@@ -62,7 +62,7 @@ impl Runtime {
         if loader == LoaderId::BOOT || self.loaders.leaves_to_boot(loader, name) {
             match self.find_boot_class(name)? {
                 Some(class) => return Ok(class),
-                None if loader == LoaderId::BOOT => return Err(self.not_found(name, purpose, Ref::NULL)),
+                None if loader == LoaderId::BOOT => return Err(Self::not_found(name, purpose, Ref::NULL)),
                 None => {}
             }
         }
@@ -97,31 +97,50 @@ impl Runtime {
             if purpose != LoadPurpose::Reflection
                 && self.is_library_instance(exception, "java/lang/ClassNotFoundException")
             {
-                self.not_found(name, purpose, exception)
+                Self::not_found(name, purpose, exception)
             } else {
                 Interrupt::Throw(exception)
             }
         })?;
         let class = mirror.non_null().map(|mirror| self.class_of_mirror(mirror));
         let class = class.filter(|&class| *self.classes[class].name == *name && self.classes[class].file().is_some());
-        let class = class.ok_or_else(|| self.not_found(name, purpose, Ref::NULL))?;
+        let class = class.ok_or_else(|| Self::not_found(name, purpose, Ref::NULL))?;
         if self.loaders.bound(loader, name).is_none() {
             self.bind_name(loader, class)?;
         }
         Ok(Resumed::Retry)
     }
 
-    fn not_found(&self, name: &str, purpose: LoadPurpose, cause: Ref) -> Interrupt {
-        match (purpose, self.library.missing_module(name)) {
-            (LoadPurpose::Reflection, _) => Interrupt::throw("java/lang/ClassNotFoundException", name),
-            (_, Some(module)) => {
-                let name = name.replace('/', ".");
-                Interrupt::halt(Halt::Unsupported(format!(
-                    "Siphon does not have the module {module}, which holds {name}"
-                )))
-            }
-            (_, None) => Interrupt::throw_caused("java/lang/NoClassDefFoundError", Some(name.to_owned()), cause),
+    fn not_found(name: &str, purpose: LoadPurpose, cause: Ref) -> Interrupt {
+        match purpose {
+            LoadPurpose::Reflection => Interrupt::throw("java/lang/ClassNotFoundException", name),
+            _ => Interrupt::throw_caused("java/lang/NoClassDefFoundError", Some(name.to_owned()), cause),
         }
+    }
+
+    /// How the run ends if nothing catches this exception, and it or one of its causes was thrown for want of a module
+    /// outside the subset. Until then it is an exception like any other, since libraries probe for such modules.
+    pub fn missing_module_behind(&self, exception: Ref) -> Option<Halt> {
+        /// Causes may form a cycle.
+        const MOST_CAUSES: usize = 32;
+        const ERRORS: [&str; 3] = [
+            "java/lang/NoClassDefFoundError",
+            "java/lang/ClassNotFoundException",
+            "java/lang/ExceptionInInitializerError",
+        ];
+        let cause_of = |&exception: &Ref| {
+            let is_wrapper = self.is_library_instance(exception, "java/lang/reflect/InvocationTargetException");
+            self.named_ref(exception, if is_wrapper { "target" } else { "cause" })
+        };
+        let chain = std::iter::successors(Some(exception), cause_of).take(MOST_CAUSES);
+        chain.filter(|&it| ERRORS.iter().any(|error| self.is_library_instance(it, error))).find_map(|error| {
+            let message = self.string(self.named_ref(error, "detailMessage")?);
+            // A class whose initialiser has failed keeps only the text of that error.
+            let name = message.rsplit("NoClassDefFoundError: ").next()?.split(' ').next()?;
+            let module = self.library.missing_module(&name.replace('.', "/"))?;
+            let name = name.replace('/', ".");
+            Some(Halt::Unsupported(format!("Siphon does not have the module {module}, which holds {name}")))
+        })
     }
 
     /// The pragma on a method that bears on inlining, whether or not it counts, and the loader that would supply it.

@@ -68,6 +68,15 @@ impl Runtime {
     }
 
     /// A `Class[]`.
+    pub fn new_long_array(&mut self, elements: impl ExactSizeIterator<Item = u64>) -> Attempt<Ref> {
+        let array =
+            self.new_array(self.classes.primitive_array(crate::classfile::FieldType::Long), elements.len() as i32)?;
+        for (index, element) in (0..).zip(elements) {
+            self.heap.set_element(array, index, element);
+        }
+        Ok(array)
+    }
+
     pub fn new_class_array(&mut self, classes: &[ClassId]) -> Attempt<Ref> {
         let mirrors: Vec<_> = classes.iter().map(|&class| self.mirror(class)).collect();
         self.new_ref_array(self.known.class, &mirrors)

@@ -17,11 +17,16 @@ pub struct Clock {
     skipped: u64,
     /// The host's time when it was last asked.
     host_nanos: u64,
+    /// When the program started.
+    pub start: u64,
 }
 
 impl Clock {
-    pub fn set_real(&mut self, real: bool) {
+    /// Notes that the program starts now, at step 0.
+    pub fn begin_run(&mut self, host: &mut dyn Host, real: bool) {
         self.real = real;
+        self.look_at(host);
+        self.start = self.now(0);
     }
 
     /// Nanoseconds since 1970 after this many steps, or as of the last look at the host if the clock is real.

@@ -2,7 +2,7 @@
 
 use crate::heap::Ref;
 use crate::runtime::{Runtime, ThreadId, ThreadState};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 /// What the locks of `java.util.concurrent` are made of. It has a field for the thread that owns it.
@@ -92,10 +92,7 @@ impl Runtime {
             }
             ThreadState::Parked => match self.named_ref(self.threads.object(&self.heap, thread), "parkBlocker") {
                 Some(blocker) => {
-                    let owner = self
-                        .named_ref(blocker, "exclusiveOwnerThread")
-                        .and_then(|it| self.threads.of_object(&self.heap, it));
-                    format!("is parked on {}{}", kind(blocker), held_by(owner))
+                    format!("is parked on {}{}", kind(blocker), held_by(self.synchronizer_owner(blocker)))
                 }
                 None => "is parked".to_owned(),
             },
@@ -109,6 +106,41 @@ impl Runtime {
             ThreadState::Runnable => "can run".to_owned(),
             ThreadState::Ended => "has ended".to_owned(),
         }
+    }
+
+    /// The object that a thread waits to lock, waits on or is parked on, and the thread that holds it.
+    pub fn awaited_lock(&self, thread: ThreadId) -> Option<(Ref, Option<ThreadId>)> {
+        match self.threads[thread].state {
+            ThreadState::Entering(monitor) | ThreadState::Waiting(monitor) => {
+                Some(self.monitors.object_and_owner(monitor))
+            }
+            ThreadState::Parked => {
+                let blocker = self.named_ref(self.threads.object(&self.heap, thread), "parkBlocker")?;
+                Some((blocker, self.synchronizer_owner(blocker)))
+            }
+            _ => None,
+        }
+    }
+
+    fn synchronizer_owner(&self, synchronizer: Ref) -> Option<ThreadId> {
+        self.threads.of_object(&self.heap, self.named_ref(synchronizer, "exclusiveOwnerThread")?)
+    }
+
+    /// The threads that are on a cycle, each waiting for a lock that the next holds.
+    pub fn deadlocked_threads(&self, with_synchronizers: bool) -> Vec<ThreadId> {
+        let holder = |thread: ThreadId| match self.threads[thread].state {
+            ThreadState::Entering(_) => self.awaited_lock(thread)?.1,
+            ThreadState::Parked if with_synchronizers => self.awaited_lock(thread)?.1,
+            _ => None,
+        };
+        let (mut seen, mut deadlocked) = (BTreeSet::new(), Vec::new());
+        for first in self.threads.live() {
+            let chain = std::iter::successors(Some(first), |&thread| holder(thread));
+            let path: Vec<_> = chain.take_while(|&thread| seen.insert(thread)).collect();
+            let next = path.last().and_then(|&last| holder(last));
+            deadlocked.extend(path.into_iter().skip_while(|&thread| Some(thread) != next));
+        }
+        deadlocked
     }
 
     pub(super) fn deadlock_report(&self) -> String {
@@ -149,8 +181,7 @@ impl Runtime {
                 note(object, true, &|lock| lock.owner = Some(owner));
             }
             if synchronizer.is_some_and(|class| self.is_instance(object, class))
-                && let Some(owner) =
-                    self.named_ref(object, "exclusiveOwnerThread").and_then(|it| self.threads.of_object(&self.heap, it))
+                && let Some(owner) = self.synchronizer_owner(object)
             {
                 note(object, false, &|lock| lock.owner = Some(owner));
             }

@@ -102,6 +102,11 @@ impl ThreadFields {
         self.set_status(heap, object, status);
     }
 
+    /// What was last published.
+    pub fn status(&self, heap: &Heap, object: Ref) -> i32 {
+        heap.field(self.holder(heap, object), self.status)
+    }
+
     fn set_status(&self, heap: &mut Heap, object: Ref, status: i32) {
         if let Some(holder) = self.holder(heap, object).non_null() {
             heap.set_field(holder, self.status, status);

@@ -14,6 +14,8 @@ mod scheduler;
 
 mod monitors;
 
+mod usage;
+
 mod dump;
 
 mod waiting;
@@ -24,3 +26,4 @@ pub(super) use java_thread::ThreadFields;
 pub use java_thread::ThreadState;
 pub use monitors::Monitors;
 pub use scheduler::Threads;
+pub use usage::{ThreadUsage, Usage};

@@ -123,6 +123,11 @@ impl Threads {
         heap.root(self[thread].object)
     }
 
+    /// The bits from which `Thread.getState` is worked out.
+    pub fn status(&self, heap: &Heap, thread: ThreadId) -> i32 {
+        self.java.status(heap, self.object(heap, thread))
+    }
+
     /// The thread of a `java.lang.Thread`, if it is alive.
     pub fn of_object(&self, heap: &Heap, object: Ref) -> Option<ThreadId> {
         self.java.number(heap, object).filter(|&number| number < self.len() as u32).map(ThreadId::from_raw)

@@ -3,7 +3,7 @@
 use super::monitors::exit_thin;
 use crate::heap::Ref;
 use crate::host::Host;
-use crate::runtime::{Attempt, Halt, Interrupt, Runtime, ThreadId, ThreadState};
+use crate::runtime::{Attempt, Halt, Interrupt, Runtime, ThreadId, ThreadState, ThreadUsage};
 
 /// Yielding takes time, or a loop that waits by doing so would take too many steps.
 const YIELD_NANOS: u64 = 1000;
@@ -23,11 +23,17 @@ impl Runtime {
     /// Starts counting steps from zero, as after boot, without turning the clock back.
     pub fn restart_steps(&mut self) {
         self.clock.pass(std::mem::take(&mut self.steps));
+        self.usage.restart_steps();
+    }
+
+    pub fn usage_of(&self, thread: ThreadId) -> ThreadUsage {
+        self.usage.of(thread, self.steps, self.now())
     }
 
     /// Ends the current thread's turn and chooses the next, which may be the same. If all are asleep, time passes.
     /// Returns `None` if they still are when the host wants control back.
     pub fn pick_thread(&mut self, host: &mut dyn Host) -> Result<Option<ThreadId>, Halt> {
+        self.usage.end_turn(self.threads[self.threads.current()].state, self.steps, self.now());
         if !self.threads.timers().is_empty() {
             self.clock.look_at(host);
             self.ring_timers();
@@ -35,6 +41,7 @@ impl Runtime {
         self.threads.end_turn();
         loop {
             if let Some(thread) = self.threads.begin_turn(&mut self.heap) {
+                self.usage.begin_turn(thread, self.steps, self.now());
                 return Ok(Some(thread));
             }
             let wait = self.threads.timers().first().map(|(deadline, _)| deadline.saturating_sub(self.now()));

@@ -9,6 +9,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{Project, ProjectError, Result, refuse};
 use crate::host::path;
+use crate::vm::Files;
 
 /// Files by their path inside an archive or folder.
 pub type Entries = BTreeMap<String, Vec<u8>>;
@@ -75,6 +76,19 @@ pub fn unpack(name: &str, bytes: &[u8], allowance: &mut Allowance) -> Result<Ent
         entries.insert(path::resolve("/", &path)[1..].into(), contents);
     }
     Ok(entries)
+}
+
+/// The files of a jar as Java 25 sees them: in a multi-release jar, the latest version of each takes its place.
+pub fn for_this_release(entries: Entries) -> Files {
+    let is_multi_release = manifest_value(&entries, "Multi-Release").is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    let mut files: Files = entries.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+    for release in (8..=25).filter(|_| is_multi_release) {
+        let folder = format!("META-INF/versions/{release}/");
+        let versions = files.range(folder.clone()..);
+        let versions = versions.map_while(|(path, bytes)| Some((path.strip_prefix(&folder)?.into(), bytes.clone())));
+        files.extend(versions.collect::<Files>());
+    }
+    files
 }
 
 /// A zip of `entries`, the same bytes every time. A script, known by its `#!`, is marked executable.

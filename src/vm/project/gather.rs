@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::archive::{self, Allowance, Entries};
+use super::archive::{Allowance, Entries};
 use super::outline::Outline;
 use super::{Kind, Project, ProjectError, Result, classes, is_clutter, refuse};
 use crate::host::{FileError, FileKind, FileSystem, path};
 use crate::vm::{Blob, Source};
 
-fn unreadable(name: &str) -> impl Fn(FileError) -> ProjectError {
+pub(super) fn unreadable(name: &str) -> impl Fn(FileError) -> ProjectError {
     move |error| ProjectError(format!("{name}: {error}"))
 }
 
-fn is_folder(files: &mut dyn FileSystem, name: &str) -> Result<bool> {
+pub(super) fn is_folder(files: &mut dyn FileSystem, name: &str) -> Result<bool> {
     Ok(files.metadata(name, true).map_err(unreadable(name))?.kind == FileKind::Directory)
 }
 
@@ -48,8 +48,12 @@ impl Project {
     /// Adds `.java`, `.class`, `.jar` and `.zip` files and folders. Like `java`, it also takes what a named file needs
     /// from around it: sources that it mentions, resources, classes that it refers to, and the jars that its manifest lists.
     pub fn read(&mut self, files: &mut dyn FileSystem, inputs: &[String]) -> Result<()> {
+        let mut seen = BTreeSet::new();
         for input in inputs {
             self.read_alone(files, input)?;
+            if Kind::of(input) == Kind::Jar && !is_folder(files, input)? {
+                self.read_dependencies(files, input, &mut seen)?;
+            }
         }
         for input in inputs {
             match Kind::of(input) {
@@ -59,8 +63,7 @@ impl Project {
                     self.read_neighbouring_resources(files);
                 }
                 Kind::Class => self.read_neighbouring_classes(files, input)?,
-                Kind::Jar => self.read_library(files, input, &mut BTreeSet::new())?,
-                Kind::Zip | Kind::Data => {}
+                Kind::Jar | Kind::Zip | Kind::Data => {}
             }
         }
         Ok(())
@@ -90,32 +93,13 @@ impl Project {
         let mut seen = BTreeSet::new();
         for entry in class_path.split(':') {
             let Some(folder) = entry.strip_suffix('*') else {
-                self.read_library(files, if entry.is_empty() { "." } else { entry }, &mut seen)?;
+                self.read_entry(files, if entry.is_empty() { "." } else { entry }, &mut seen)?;
                 continue;
             };
             let names: BTreeSet<String> = files.list(&path::join(folder, ".")).into_iter().flatten().collect();
             for jar in names.iter().filter(|name| Kind::of(name) == Kind::Jar) {
-                self.read_library(files, &path::join(folder, jar), &mut seen)?;
+                self.read_entry(files, &path::join(folder, jar), &mut seen)?;
             }
-        }
-        Ok(())
-    }
-
-    fn read_library(&mut self, files: &mut dyn FileSystem, name: &str, seen: &mut BTreeSet<String>) -> Result<()> {
-        if !files.real_path(name).is_ok_and(|real| seen.insert(real)) {
-            return Ok(());
-        }
-        let entries = if is_folder(files, name)? {
-            read_folder(files, name, &mut self.allowance)?
-        } else {
-            archive::unpack(name, &read_file(files, name, &mut self.allowance)?, &mut self.allowance)?
-        };
-        let listed = archive::manifest_value(&entries, "Class-Path").unwrap_or_default();
-        for (path, bytes) in entries {
-            self.files.entry(path).or_insert(bytes.into());
-        }
-        for jar in listed.split_whitespace() {
-            self.read_library(files, &path::join(path::parent(name), &jar.replace("%20", " ")), seen)?;
         }
         Ok(())
     }

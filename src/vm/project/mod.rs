@@ -8,14 +8,18 @@ pub(crate) mod archive;
 pub(super) mod classes;
 mod editable;
 pub(crate) mod gather;
+mod libraries;
 mod outline;
 mod resources;
 mod source;
+mod well_formed;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use encoding_rs::Encoding;
 
+use super::class_path::ClassPath;
 use super::{Blob, Files, Program, Source};
 use crate::host::path;
 use archive::Allowance;
@@ -38,12 +42,13 @@ fn refuse<T>(file: &str, cause: impl std::fmt::Display) -> Result<T> {
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     pub sources: Vec<Source>,
-    /// Classes and resources by their path on the class path.
+    /// Classes and resources by their path on the class path. Where several entries have one, this is the first's.
     pub files: Files,
     /// What is neither source nor class, by its path in the project: a sandbox's working directory starts with these.
     pub data: Files,
     encoding: Option<&'static Encoding>,
     allowance: Allowance,
+    class_path: ClassPath,
     /// The `Main-Class` of the first jar that has one.
     manifest_main: Option<String>,
     /// The paths in `files` of the classes that are the program's own, unlike those of libraries.
@@ -188,7 +193,7 @@ impl Project {
         }
         for (name, bytes) in &data {
             for resource in paths.on_class_path(name) {
-                self.files.entry(resource).or_insert_with(|| bytes.clone());
+                self.add_own(resource, bytes.clone());
             }
             for file in paths.as_files(name) {
                 self.add_data(file, bytes.clone());
@@ -197,9 +202,26 @@ impl Project {
         Ok(())
     }
 
+    /// The program's own files come before those of any jar.
+    fn add_own(&mut self, path: String, bytes: Blob) {
+        if self.class_path.lent.remove(&path) || !self.files.contains_key(&path) {
+            self.files.insert(path, bytes);
+        }
+    }
+
+    /// Adds to `files` what no earlier entry of the class path has.
+    fn borrow(&mut self, files: Files) {
+        for (path, bytes) in files {
+            if let Entry::Vacant(place) = self.files.entry(path) {
+                self.class_path.lent.insert(place.key().clone());
+                place.insert(bytes);
+            }
+        }
+    }
+
     fn add_data(&mut self, name: &str, bytes: Blob) {
         let name = &path::resolve("/", name)[1..];
-        self.files.entry(name.into()).or_insert_with(|| bytes.clone());
+        self.add_own(name.into(), bytes.clone());
         self.data.entry(name.into()).or_insert(bytes);
     }
 
@@ -229,27 +251,45 @@ impl Project {
     /// A loose class goes where its own name says, whichever folder it was in.
     fn add_class(&mut self, name: &str, bytes: Blob) -> Result<()> {
         let path = format!("{}.class", classes::name_of(name, &bytes)?);
-        self.files.entry(path.clone()).or_insert(bytes);
+        self.add_own(path.clone(), bytes);
         self.own_classes.insert(path);
         Ok(())
     }
 
     fn add_jar(&mut self, name: &str, bytes: &[u8], is_own: bool) -> Result<()> {
         let entries = archive::unpack(name, bytes, &mut self.allowance)?;
-        if is_own && !entries.keys().any(|name| Kind::of(name) == Kind::Class) {
+        let has = |kind| entries.keys().any(|name| Kind::of(name) == kind);
+        // A jar with no code at all is one of resources.
+        if is_own && !has(Kind::Class) && (has(Kind::Source) || has(Kind::Jar)) {
             return self.add_archived_tree(name, entries);
         }
         if is_own && self.manifest_main.is_none() {
             self.manifest_main = archive::manifest_value(&entries, "Main-Class");
         }
-        for (path, bytes) in entries.into_iter().filter(|(path, _)| !path.starts_with("__MACOSX/")) {
-            let bytes = Blob::from(bytes);
-            if is_own && Kind::of(&path) == Kind::Class && !path.starts_with("META-INF/") {
-                self.add_class(&path::join(name, &path), bytes.clone())?;
+        let is_class = |path: &str| {
+            Kind::of(path) == Kind::Class && !["META-INF/", "__MACOSX/"].iter().any(|it| path.starts_with(it))
+        };
+        for (path, class) in entries.iter().filter(|(path, _)| is_own && is_class(path)) {
+            let (shown, class) = (path::join(name, path), Blob::from(&class[..]));
+            if format!("{}.class", classes::name_of(&shown, &class)?) == *path {
+                self.own_classes.insert(path.clone());
+            } else {
+                // The jar was made from the wrong folder, and a loader would not find the class in it.
+                self.add_class(&shown, class)?;
             }
-            self.files.entry(path).or_insert(bytes);
         }
+        self.add_library_jar(path::file_name(name), bytes, entries);
         Ok(())
+    }
+
+    /// `name` is what the program will know the jar by, and `entries` are what it holds.
+    fn add_library_jar(&mut self, name: &str, bytes: &[u8], entries: archive::Entries) {
+        if well_formed::is_well_formed(bytes) {
+            self.class_path.add_jar(name, bytes);
+        } else {
+            self.class_path.add_jar(path::file_name(name), &archive::pack(&entries));
+        }
+        self.borrow(archive::for_this_release(entries));
     }
 
     /// The program made of this project and the classes that javac made of its sources. It starts at `main`, or else at
@@ -274,6 +314,7 @@ impl Project {
                 classes::choose(candidates, &self.description())?
             }
         };
+        self.class_path.store_in(&mut files, &compiled);
         Ok(Program { main_class, files, arguments: Vec::new() })
     }
 

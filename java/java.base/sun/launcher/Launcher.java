@@ -7,9 +7,10 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Locale;
+import java.util.Map;
 import jdk.internal.misc.MethodFinder;
 import jdk.internal.misc.Unsafe;
+import jdk.internal.misc.VM;
 import jdk.internal.util.StaticProperty;
 import jdk.internal.vm.annotation.Hidden;
 
@@ -33,6 +34,9 @@ final class Launcher {
     /** Makes an object with its constructor without parameters. */
     @Hidden
     private static native Object construct(Class<?> type);
+
+    /** Ends the run with the name of the module, if this was thrown for want of one that Siphon does not have. */
+    private static native void stopIfModuleIsMissing(Throwable thrown);
 
     /** The last step of booting: sets up, once for all runs, the machinery that nearly every program starts. */
     static void warmUp() throws ReflectiveOperationException {
@@ -69,10 +73,18 @@ final class Launcher {
             case "user.name" -> setStatic(StaticProperty.class, "USER_NAME", value);
             case "java.io.tmpdir" -> setStatic(StaticProperty.class, "JAVA_IO_TMPDIR", value);
             case "line.separator" -> setStatic(System.class, "lineSeparator", value);
-            case "user.language", "user.country" ->
-                Locale.setDefault(Locale.of(System.getProperty("user.language"), System.getProperty("user.country")));
-            default -> {}
+            case "sun.misc.unsafe.memory.access" -> savedProperties().put(name, value);
+            default -> {
+                if (LocaleProperties.includes(name)) {
+                    LocaleProperties.apply();
+                }
+            }
         }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Map<String, String> savedProperties() throws NoSuchFieldException {
+        return (Map<String, String>) getStatic(VM.class, "savedProps");
     }
 
     private static Object getStatic(Class<?> owner, String name) throws NoSuchFieldException {
@@ -80,7 +92,7 @@ final class Launcher {
         return UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
     }
 
-    private static void setStatic(Class<?> owner, String name, Object value) throws NoSuchFieldException {
+    static void setStatic(Class<?> owner, String name, Object value) throws NoSuchFieldException {
         Field field = owner.getDeclaredField(name);
         UNSAFE.putReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field), value);
     }
@@ -97,6 +109,7 @@ final class Launcher {
         try {
             main = Class.forName(name.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
         } catch (ClassNotFoundException | NoClassDefFoundError missing) {
+            stopIfModuleIsMissing(missing);
             throw abort("Could not find or load main class " + name + "\nCaused by: " + missing);
         } catch (LinkageError broken) {
             throw abort("LinkageError occurred while loading main class " + name + "\n\t" + broken);
@@ -104,6 +117,7 @@ final class Launcher {
         try {
             method = MethodFinder.findMainMethod(main);
         } catch (LinkageError broken) {
+            stopIfModuleIsMissing(broken);
             throw abort("Unable to initialize main class " + name + "\nCaused by: " + broken);
         }
         if (method == null) {

@@ -2,6 +2,7 @@
 
 use super::raw_bytes::{RawBytes, fault};
 use super::{UNSAFE, nans};
+use crate::classfile::FieldType;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
@@ -51,6 +52,15 @@ fn fill(call: &mut NativeCall) -> Attempt<Value> {
     let (target, byte) = (RawBytes::find(call, 1, call.long(3) as u64)?, call.int(4));
     target.bytes_mut(&mut call.runtime.heap)?.fill(byte as u8);
     call.charge(call.long(3) as usize);
+    mend_booleans(call, 1, target)
+}
+
+/// Compiled code takes each element of a `boolean[]` to be 0 or 1. `base` is the argument that holds `written`.
+fn mend_booleans(call: &mut NativeCall, base: usize, written: RawBytes) -> Attempt<Value> {
+    let booleans = call.runtime.classes.primitive_array(FieldType::Boolean);
+    if call.reference(base).non_null().is_some_and(|array| call.runtime.heap.class_of(array) == booleans) {
+        written.bytes_mut(&mut call.runtime.heap)?.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+    }
     Ok(Value::VOID)
 }
 
@@ -75,5 +85,5 @@ fn copy(call: &mut NativeCall, swapped: usize) -> Attempt<Value> {
         }
     }
     call.charge(call.long(5) as usize);
-    Ok(Value::VOID)
+    mend_booleans(call, 3, to)
 }

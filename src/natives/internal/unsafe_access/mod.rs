@@ -4,6 +4,7 @@
 //! Threads switch only at safepoints, so volatile and atomic accesses are plain ones, and fences are nothing.
 
 mod blocks;
+mod guard;
 mod nans;
 mod raw_bytes;
 mod references;
@@ -20,6 +21,7 @@ const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 
 pub(super) fn register(table: &mut NativeTable) {
     blocks::register(table);
+    guard::register(table);
     values::register(table);
     table.add(
         UNSAFE,
@@ -111,9 +113,8 @@ fn park(call: &mut NativeCall) -> Attempt<Value> {
 }
 
 fn unpark(call: &mut NativeCall) -> Attempt<Value> {
-    if let Some(thread) =
-        call.reference(1).non_null().and_then(|object| call.runtime.threads.of_object(&call.runtime.heap, object))
-    {
+    let object = call.reference(1).non_null().filter(|&it| call.runtime.is_instance(it, call.runtime.known.thread));
+    if let Some(thread) = object.and_then(|object| call.runtime.threads.of_object(&call.runtime.heap, object)) {
         call.runtime.threads.unpark(&mut call.runtime.heap, thread);
     }
     Ok(Value::VOID)

@@ -54,7 +54,7 @@ macro_rules! atomics {
 }
 
 pub(super) fn register(table: &mut NativeTable) {
-    accessors!(table, "Boolean", "Z", |call| Ok((get::<1>(call)?.0 != 0).into()), put::<1>);
+    accessors!(table, "Boolean", "Z", |call| Ok((get::<1>(call)?.0 != 0).into()), put_boolean);
     accessors!(table, "Byte", "B", |call| Ok(i32::from(get::<1>(call)?.0 as i8).into()), put::<1>);
     accessors!(table, "Short", "S", get_short, put::<2>);
     accessors!(table, "Char", "C", get::<2>, put::<2>);
@@ -112,6 +112,11 @@ fn update<const SIZE: usize>(call: &mut NativeCall, new: impl FnOnce(u64, u64) -
 
 fn put<const SIZE: usize>(call: &mut NativeCall) -> Attempt<Value> {
     update::<SIZE>(call, |_, new| new).map(|_| Value::VOID)
+}
+
+/// Like `putfield`, it stores only the lowest bit.
+fn put_boolean(call: &mut NativeCall) -> Attempt<Value> {
+    update::<1>(call, |_, new| new & 1).map(|_| Value::VOID)
 }
 
 /// The bits of a NaN differ between hosts, and here a program could read them back.

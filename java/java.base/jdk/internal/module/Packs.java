@@ -4,10 +4,8 @@ package jdk.internal.module;
 public final class Packs {
     private Packs() {}
 
-    /** The names of the modules in the packs. */
-    static final String[] MODULES = {
-        "java.base", "java.compiler", "jdk.charsets", "jdk.compiler", "jdk.internal.opt", "jdk.localedata", "jdk.zipfs"
-    };
+    /** The words of each line that describes the modules in the packs: see {@link Descriptors}. */
+    static native String[][] descriptors();
 
     /** The contents of a module's resource, or null. */
     public static native byte[] read(String module, String path);

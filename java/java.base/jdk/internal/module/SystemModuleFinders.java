@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,18 +21,25 @@ import jdk.internal.access.SharedSecrets;
  * It runs before lambdas can be linked, so it has none.
  */
 public final class SystemModuleFinders implements SystemModules, ModuleFinder {
+    private static final byte[] NO_HASH = {};
     private static final SystemModuleFinders PACKED = new SystemModuleFinders();
 
     private final Map<String, ModuleReference> modules = new HashMap<>();
 
     private SystemModuleFinders() {
-        // Stack traces leave out the version of java.base only if it has a record of hashes, even an empty one.
-        ModuleHashes hashes = new ModuleHashes("SHA-256", Map.of());
-        for (String name : Packs.MODULES) {
-            ByteBuffer info = ByteBuffer.wrap(Packs.read(name, "module-info.class"));
-            ModuleDescriptor descriptor = ModuleInfo.readIgnoringHashes(info, null).descriptor();
+        // Stack traces leave out the version of each module whose hash java.base has a record of, even an empty one.
+        // In a JDK that is every module that cannot be upgraded.
+        Map<String, byte[]> recorded = new HashMap<>();
+        List<ModuleDescriptor> descriptors = Descriptors.all();
+        for (ModuleDescriptor descriptor : descriptors) {
+            recorded.put(descriptor.name(), NO_HASH);
+        }
+        recorded.remove("java.compiler");
+        ModuleHashes hashes = new ModuleHashes("SHA-256", recorded);
+        for (ModuleDescriptor descriptor : descriptors) {
+            String name = descriptor.name();
             Reader reader = new Reader(name);
-            modules.put(name, new ModuleReferenceImpl(descriptor, locate(name), reader, null, null, hashes, null, null));
+            modules.put(name, new ModuleReferenceImpl(descriptor, locate(name), reader, null, null, hashes, reader, null));
         }
     }
 
@@ -112,7 +120,7 @@ public final class SystemModuleFinders implements SystemModules, ModuleFinder {
     }
 
     /** A reader holds nothing open, so one can serve everyone. */
-    private static final class Reader implements ModuleReader, Supplier<ModuleReader> {
+    private static final class Reader implements ModuleReader, Supplier<ModuleReader>, ModuleHashes.HashSupplier {
         private final String module;
 
         Reader(String module) {
@@ -122,6 +130,11 @@ public final class SystemModuleFinders implements SystemModules, ModuleFinder {
         @Override
         public ModuleReader get() {
             return this;
+        }
+
+        @Override
+        public byte[] generate(String algorithm) {
+            return NO_HASH;
         }
 
         @Override

@@ -28,8 +28,9 @@ public final class MemoryFileManager implements JavaFileManager {
         String[] list(String module, String folder, boolean deep);
     }
 
-    private static final List<String> MODULES =
-            List.of("java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+    private static final List<String> MODULES = List.of(
+            "java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs",
+            "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
 
     private final Classes classes;
 
