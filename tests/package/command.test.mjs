@@ -40,6 +40,11 @@ test("`siphon java` starts a source file at its first class, with options from a
   assert.equal(run(folder, [bin, "java", "--source 25", "script", "b"]).stdout, "bnull\n");
 });
 
+test("the package has the packs of the other modules", () => {
+  const folder = folderWith({ "Beans.java": program("modules/Beans.java") });
+  assert.equal(succeed(folder, [bin, "run", "Beans.java"]), program("modules/Beans.out"));
+});
+
 test("a prompt is shown before its answer is read", async (t) => {
   const source = 'void main() { IO.println("hello, " + IO.readln("name?\\n")); System.exit(3); }';
   const { stdin, line, exit } = start(t, folderWith({ "Ask.java": source }), "run", "Ask.java");

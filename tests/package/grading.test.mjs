@@ -19,7 +19,7 @@ test("a class of unruly submissions gets the same gradebook however it is shared
     "endless.java": [withBody("for (;;) {}"), "limit reached"],
     "exit.java": [withBody("System.exit(0); return 0;"), "wrong"],
     "latin.java": [latin, "unusable files"],
-    "sql.java": [withBody("return new java.sql.Date(0).hashCode();"), "outside the subset"],
+    "awt.java": [withBody("return new java.awt.Point(0, 0).hashCode();"), "outside the subset"],
     "smith_12_Hex.java": [solution, "passed"],
   };
   const entries = Object.entries(submissions);

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { startHost } from "./host.js";
-import { test as base, expect, main } from "./workbench.js";
+import { test as base, expect, main, zip } from "./workbench.js";
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -39,6 +39,25 @@ test("the site is kept from a host that redirects and refuses, and opens when th
   }
   await bench.run(main("System.out.println(6 * 7);"));
   await expect(bench.output).toHaveText("42");
+});
+
+test("jars are kept apart, and the modules that libraries need are there offline", async ({ bench, page, host }) => {
+  await bench.open(host.address);
+  await isKept(page);
+  host.quirk = (_, response) => response.destroy();
+  await bench.open(host.address);
+  const source = `import java.lang.management.ManagementFactory;
+    void main() throws Exception {
+      var parser = javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder();
+      for (URL url : Collections.list(ClassLoader.getSystemResources("who.xml"))) {
+        IO.print(parser.parse(url.openStream()).getDocumentElement().getTagName() + " ");
+      }
+      IO.print(java.util.logging.Logger.getLogger("").getLevel() + " " + java.sql.Date.valueOf("2011-1-2"));
+      IO.print(" " + sun.misc.Unsafe.class.getSimpleName() + " " + ManagementFactory.getRuntimeMXBean().getName());
+    }`;
+  const jars = ["one", "two"].map((name) => [`${name}.jar`, zip({ "who.xml": `<${name}/>` })]);
+  await bench.bring(["Main.java", source], ...jars);
+  await expect(bench.output).toContainText("one two INFO 2011-01-02 Unsafe 1@localhost");
 });
 
 test("a full cache does not break a good fetch", async ({ bench, page, context, host }) => {

@@ -118,7 +118,7 @@ fn every_submission_gets_its_own_result() {
         (r#"IO.println("{\"score\": 3}\n  pass  greets (1/1)");"#, Verdict::Wrong, "differs at line 1"),
         (r#"Files.readString(Path.of("/etc/passwd"));"#, Verdict::Wrong, "NoSuchFileException"),
         (r#"new ProcessBuilder("true").start();"#, Verdict::OutsideSubset, "processes"),
-        ("java.sql.Date date;", Verdict::OutsideSubset, "java.sql"),
+        ("java.awt.Color colour;", Verdict::OutsideSubset, "java.desktop"),
     ] {
         let report = greet(body);
         let said = format!("{}{}", report.message, report.checks[0].message);

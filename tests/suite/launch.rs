@@ -70,7 +70,8 @@ fn a_feature_outside_the_subset_is_named() {
         ("new ServerSocket(0)", "sockets"),
         ("System.loadLibrary(\"z\")", "JNI"),
         ("mine()", "JNI"),
-        ("java.sql.Date.valueOf(\"2025-01-01\")", "java.sql"),
+        ("new java.awt.Point()", "java.desktop"),
+        ("InetAddress.getByName(\"elsewhere.invalid\")", "networking"),
     ];
     for (statement, feature) in cases {
         let source = format!("native void mine(); void main() throws Exception {{ {statement}; }}");

@@ -5,6 +5,7 @@
 mod support;
 
 mod bytecode;
+mod class_path;
 mod command_line;
 mod compiler;
 mod course;
@@ -18,6 +19,7 @@ mod launch;
 mod limits;
 mod linking;
 mod module_order;
+mod modules;
 mod mutation;
 mod packs;
 mod pragmas;

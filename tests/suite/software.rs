@@ -1,7 +1,7 @@
 //! Software that we did not write, from Debian's packages. Each runs on the pinned JDK and on Siphon, which must agree
 //! on the output, the exit status and every file.
 
-use crate::support::{Scratch, jdk_tool, repository};
+use crate::support::{Ended, Scratch, jdk_tool, repository};
 use std::path::Path;
 
 /// The files of a package, or `None` with a note. In CI every package is installed, and nothing is skipped.
@@ -65,4 +65,65 @@ fn junit_reports_the_same_results() {
         folder.run(jdk_tool("java").args(["-cp", &format!(".:{jar}"), "org.junit.runner.JUnitCore", "StackTest"]));
     assert!(real.out.contains("Tests run: 4,  Failures: 1"), "{real:?}");
     assert_eq!((without_time(&own.out), own.err, own.status), (without_time(&real.out), real.err, real.status));
+}
+
+/// Compiles a program of `tests/programs/software` against some jars, and runs it on the JDK and on Siphon.
+fn with_libraries(source: Option<&str>, jars: &[&str], command: &[&str]) -> [Ended; 2] {
+    let (folder, class_path) = (Scratch::new(), format!("out:{}", jars.join(":")));
+    if let Some(source) = source.map(|name| repository("tests/programs/software").join(name)) {
+        let compiled = folder.run(jdk_tool("javac").args(["-g", "-d", "out", "-cp", &class_path]).arg(source));
+        assert_eq!(compiled.status, 0, "{compiled:?}");
+    }
+    let real = folder.run(jdk_tool("java").args(["-Dstdout.encoding=UTF-8", "-cp", &class_path]).args(command));
+    let own = folder.run(folder.command(&format!("run -cp {class_path} {} --", command[0])).args(&command[1..]));
+    [real, own]
+}
+
+fn library_agrees(package: &str, jar: &'static str, main: &str, printed: &str) {
+    let Some(jars) = debian(package, [jar]) else { return };
+    let [real, own] = with_libraries(Some(&format!("{main}.java")), &jars, &[main]);
+    assert!(real.status == 0 && real.out.contains(printed), "{real:?}");
+    assert_eq!(own, real);
+}
+
+#[test]
+fn jackson_reads_and_writes_the_same() {
+    library_agrees("libjackson2-databind-java", "/usr/share/java/jackson-databind.jar", "UsesJackson", "\"says\"");
+}
+
+#[test]
+fn gson_reads_and_writes_the_same() {
+    library_agrees("libgoogle-gson-java", "/usr/share/java/gson.jar", "UsesGson", "\"legs\": 0");
+}
+
+#[test]
+fn guava_gives_the_same_results_and_the_same_warning() {
+    library_agrees("libguava-java", "/usr/share/java/guava.jar", "UsesGuava", "heard hello");
+}
+
+#[test]
+fn clojure_evaluates_the_same() {
+    let Some(jars) = debian("libclojure-java", ["/usr/share/java/clojure.jar"]) else { return };
+    let script = repository("tests/programs/software/tour.clj");
+    let [real, own] = with_libraries(None, &jars, &["clojure.main", script.to_str().unwrap()]);
+    assert!(real.status == 0 && real.out.contains("354224848179261915075N"), "{real:?}");
+    assert_eq!(own, real);
+}
+
+#[test]
+fn junit_5_finds_the_same_tests_and_reports_the_same_results() {
+    let jars = [
+        "/usr/share/java/junit-platform-console.jar",
+        "/usr/share/java/junit-platform-reporting.jar",
+        "/usr/share/java/junit-jupiter-engine.jar",
+        "/usr/share/java/junit-jupiter-params.jar",
+    ];
+    let Some(jars) = debian("junit5", jars) else { return };
+    let command = ["org.junit.platform.console.ConsoleLauncher", "--scan-classpath", "--reports-dir=reports"];
+    let [real, own] = with_libraries(Some("QueueTest.java"), &jars, &command).map(|ended| {
+        let lines = ended.out.lines().filter(|line| !line.starts_with("Test run finished after"));
+        Ended { out: lines.collect::<Vec<_>>().join("\n"), ..ended }
+    });
+    assert!(real.status == 1 && real.out.contains("6 tests successful"), "{real:?}");
+    assert_eq!(own, real);
 }
