@@ -15,6 +15,8 @@ pub struct Prices {
     /// Of integers. A floating-point multiplication is a simple operation.
     pub multiply: u32,
     pub divide: u32,
+    /// By a constant, in compiled code. The IR keeps that division, and a processor would multiply in its place.
+    pub divide_long_by_constant: u32,
     pub divide_reals: u32,
     pub square_root: u32,
     /// `Math.sin` and its like, beyond the call.
@@ -38,6 +40,7 @@ pub struct Prices {
 const MEASURED: Prices = Prices {
     multiply: 3,
     divide: 16,
+    divide_long_by_constant: 8,
     divide_reals: 11,
     square_root: 22,
     transcendental: 90,
@@ -55,6 +58,7 @@ const MEASURED: Prices = Prices {
 const VERSION_1_INTERPRETED: Prices = Prices {
     multiply: 1,
     divide: 4,
+    divide_long_by_constant: 4,
     divide_reals: 4,
     square_root: 1,
     transcendental: 0,
@@ -71,6 +75,7 @@ const VERSION_1_INTERPRETED: Prices = Prices {
 
 const VERSION_1_COMPILED: Prices = Prices {
     divide: 2,
+    divide_long_by_constant: 2,
     divide_reals: 2,
     direct_call: 4,
     virtual_call: 4,

@@ -224,6 +224,8 @@ flags! {
         "UseBimorphicInlining", use_bimorphic_inlining: Switch = true;
         /// Moving checks out of loops.
         "UseLoopPredicate", use_loop_predicate: Switch = true;
+        /// Removing the range checks of counted loops.
+        "RangeCheckElimination", eliminate_range_checks: Switch = true;
         /// Peeling: copying a loop's first turn before it.
         "PartialPeelLoop", peel_loops: Switch = true;
         /// Unswitching: making a loop for each way of a test that is the same on every turn.
@@ -240,6 +242,8 @@ flags! {
         "DoEscapeAnalysis", do_escape_analysis: Switch = true;
         /// Scalar replacement alone.
         "EliminateAllocations", eliminate_allocations: Switch = true;
+        /// The longest array that scalar replacement takes apart.
+        "EliminateAllocationArraySizeLimit", longest_removed_array: Limit = 64;
         /// Scalar replacement of objects that are chosen at a merge, or carried round a loop.
         "ReduceAllocationMerges", reduce_allocation_merges: Switch = true;
         /// Removing the locks of objects that do not escape, and joining locks that follow each other (coarsening).
@@ -288,6 +292,10 @@ flags! {
         "--add-reads=" => Kept("MODULE=ALL-UNNAMED", grant);
         /// Allows the restricted methods of foreign memory without a warning.
         "--enable-native-access=" => Kept("ALL-UNNAMED", grant);
+        /// What a use of sun.misc.Unsafe's memory methods does: allow, warn, debug or deny.
+        "--sun-misc-unsafe-memory-access=" => Parses("allow", |it, flag, mode| {
+            set_property(it, flag, &format!("sun.misc.unsafe.memory.access={mode}"))
+        });
         /// The same as -verbose:class.
         "-verbose" => Kept("", |it, flag, _| log(it, flag, "class+load"));
         /// Both of the logs that -Xlog has.

@@ -1,6 +1,6 @@
 //! What compiled code costs, in the same steps as the interpreter's bytecodes.
 
-use super::{Access, Area, BinaryOp, Block, Callee, Graph, Node, Operation, Structure, Terminator, UnaryOp};
+use super::{Access, Area, BinaryOp, Block, Callee, Constant, Graph, Node, Operation, Structure, Terminator, UnaryOp};
 use crate::classfile::{Kind, Prices};
 use crate::runtime::Linkage;
 
@@ -12,6 +12,11 @@ impl Node {
             Operation::Constant(_) | Operation::Parameter | Operation::Caught => 0,
             Operation::Binary(BinaryOp::Mul) if !is_real => prices.multiply,
             Operation::Binary(BinaryOp::Div) if is_real => prices.divide_reals,
+            Operation::Binary(BinaryOp::Div | BinaryOp::Rem)
+                if matches!(graph.as_constant(self.inputs[1]), Some(Constant::Long(_))) =>
+            {
+                prices.divide_long_by_constant
+            }
             Operation::Binary(BinaryOp::Div | BinaryOp::Rem) => prices.divide,
             Operation::Unary(UnaryOp::Sqrt) => prices.square_root,
             Operation::IsSubtype => 2,

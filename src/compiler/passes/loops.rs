@@ -137,6 +137,13 @@ impl Entry {
         let (low, high, gap) = match holds {
             Test(Condition::Lt, x, y) | Test(Condition::NotLe, y, x) => (x, y, 1),
             Test(Condition::Le, x, y) | Test(Condition::NotLt, y, x) => (x, y, 0),
+            // i != a.length  =>  i < a.length, for a counter that rises by one from no higher than that
+            Test(Condition::Ne, x, y) => {
+                let (value, limit) = if self.varying.contains(&x) { (x, y) } else { (y, x) };
+                let counter = self.counter_for(graph, Test(Condition::Lt, value, limit), test)?;
+                let starts_below = fold::range(graph, counter.start).1 <= fold::range(graph, limit).0;
+                return (counter.step == 1 && counter.value == value && starts_below).then_some(counter);
+            }
             _ => return None,
         };
         let rising = !self.varying.contains(&high);

@@ -19,10 +19,11 @@ struct Bound(ValueId, i64);
 impl Optimiser<'_> {
     pub(super) fn eliminate_range_checks(&mut self) -> bool {
         let mut renames = Renames::default();
-        let changed = self.change_loops(|this, entry| {
-            let counter = entry.counter(&this.graph, &this.structure);
-            counter.is_some_and(|counter| this.replace_checks(&entry, counter, &mut renames))
-        });
+        let changed = self.known.options.eliminate_range_checks
+            && self.change_loops(|this, entry| {
+                let counter = entry.counter(&this.graph, &this.structure);
+                counter.is_some_and(|counter| this.replace_checks(&entry, counter, &mut renames))
+            });
         renames.apply(&mut self.graph, &self.structure);
         changed
     }

@@ -73,6 +73,7 @@ fn a_counted_loop_has_no_range_checks() {
     of("", "for (int k = n; k > 0; k--) s += a[k - 1] += k;").in_loop().has(0, "guard");
     of("", "for (int k = 0; k < 8; k++) s += a[n * 4 + k]++;").in_loop().has(0, "guard");
     of("", "for (int k = 0; k < n; k++) s += a[k * k % 40]++;").in_loop().has(1, "range_check");
+    of("-XX:-RangeCheckElimination", "for (int k = 0; k < a.length; k++) s += a[k]++;").has(1, "range_check");
     of("-XX:-UseLoopPredicate", "for (int k = 0; k < n; k++) s += a[k]++;").in_loop().has(1, "range_check");
 }
 

@@ -16,6 +16,8 @@ fn a_long_loop_is_unrolled_and_a_short_one_is_not() {
     with_array("", sum).has(2, " loop").has(8 + 1, "[v");
     with_array("-XX:LoopMaxUnroll=2", sum).has(2 + 1, "[v");
     with_array(ROLLED, sum).has(1, " loop");
+    with_array("", "for (int k = 0; k != a.length; k++) s += a[k];").has(2, " loop").has(0, "range_check");
+    with_array("", "for (int k = n; k != a.length; k++) s += a[k];").has(1, " loop").has(1, "range_check");
     with_array("", "for (int k = 0; k < n; k++) s += a[k];").has(1, " loop");
 }
 
@@ -139,4 +141,26 @@ fn a_loop_that_osr_enters_stops_allocating() {
     let run = checked(Java::source(&text).flags("-XX:+VerifyStack"));
     let osr = compilations(&run).into_iter().find(|it| it.osr_bci.is_some()).unwrap();
     assert_eq!((osr.removed_objects.len(), deopts(&run)[0].materialized), (1, 1));
+}
+
+#[test]
+fn the_object_that_leaves_a_loop_has_the_class_of_the_last_turns() {
+    let members =
+        "static class A { int x; A(int x) { this.x = x; } } static class B extends A { B(int x) { super(x); } }
+        static A last = new A(1);
+        static int test(int i) {
+            A p = last;
+            for (int k = 0; k < i % 9; k++) p = k > 0 ? new B(p.x + k) : new A(p.x);
+            for (int k = 0; k < i % 7; k++) p = k == 0 ? new A(p.x) : new B(p.x + k);
+            last = p;
+            return last instanceof B ? p.x : -1;
+        }";
+    checked(program(members));
+}
+
+#[test]
+fn an_array_is_removed_up_to_hotspots_limit() {
+    for (length, left) in [(64, 0), (65, 1)] {
+        with_array("", &format!("int[] b = new int[{length}]; b[9] = i; s = b[9] + b[3];")).has(left, "new");
+    }
 }

@@ -5,9 +5,6 @@ use crate::compiler::knowledge::Knowledge;
 use crate::runtime::ClassId;
 use rustc_hash::FxHashMap;
 
-/// The longest array that is worth taking apart.
-const LONGEST_ARRAY: u32 = 16;
-
 /// What an object is made of. Only objects of one shape can share their fields at a merge.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
@@ -24,7 +21,7 @@ impl Shape {
             Operation::New(class) if is_allowed && known.is_plain_object(class) => Some(Shape { class, length: None }),
             Operation::NewArray(class) if is_allowed => {
                 let length = u32::try_from(graph.as_int(graph.nodes[node].inputs[0])?).ok()?;
-                (length <= LONGEST_ARRAY).then_some(Shape { class, length: Some(length) })
+                (length <= known.options.longest_removed_array).then_some(Shape { class, length: Some(length) })
             }
             _ => None,
         }

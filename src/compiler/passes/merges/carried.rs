@@ -7,9 +7,12 @@ use crate::compiler::passes::escape::Shape;
 use crate::compiler::passes::loops::Entry;
 use crate::compiler::passes::peeling::LARGEST_PEELED;
 
+/// The longest array whose elements are stored one by one after a loop.
+const LONGEST_COPIED: u32 = 64;
+
 impl Optimiser<'_> {
-    /// The allocations that a loop's parameter gets on its back edges, if it gets nothing but those and itself, and the
-    /// loop hands none of them on.
+    /// The allocations that a loop's parameter gets on its back edges, if it gets nothing but those and itself, they
+    /// have one shape, and the loop hands none of them on.
     pub(super) fn carried_allocations(&self, entry: &Entry, parameter: ValueId) -> Option<Vec<ValueId>> {
         let mut pending = self.sources(entry.body.header, parameter)?.split_off(1);
         let (mut seen, mut allocations) = (vec![parameter], Vec::new());
@@ -24,7 +27,10 @@ impl Optimiser<'_> {
             }
         }
         let stays = !seen.iter().any(|&object| self.hands_on(&entry.body.blocks, object));
-        (stays && !allocations.is_empty()).then_some(allocations)
+        // The object that is made after the loop is modelled on one of them, which may be on a way that later folds.
+        let shape = Shape::of(&self.graph, self.known, *allocations.first()?);
+        let are_alike = allocations.iter().all(|&other| Shape::of(&self.graph, self.known, other) == shape);
+        (stays && are_alike).then_some(allocations)
     }
 
     /// Parts the objects that a loop carries from those before and after it. Returns the parameters that hold them.
@@ -56,7 +62,7 @@ impl Optimiser<'_> {
     /// Makes the object that leaves the loop anew, with the fields of the parameter. An allocation needs a frame state,
     /// and the poll's will do if nothing has happened since: that is so at the test of a `for` or `while` loop.
     fn allocate_at_exit(&mut self, entry: &Entry, exit: BlockId, parameter: ValueId, model: ValueId) -> Option<()> {
-        let shape = Shape::of(&self.graph, self.known, model)?;
+        let shape = Shape::of(&self.graph, self.known, model).filter(|it| it.length <= Some(LONGEST_COPIED))?;
         if !self.graph.blocks[exit].terminator.inputs().contains(&parameter) || !self.is_before_any_effect(entry, exit)
         {
             return None;

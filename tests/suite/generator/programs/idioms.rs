@@ -14,7 +14,7 @@ impl Writer {
         self.line("static class Odd extends Pair { int w = 5; Odd(int u) { super(u, 1); } }");
         self.line("static Pair old = new Pair(1, 2), seen = old; static int[] row = new int[40];");
         self.line("static final Object LOCK = new Object(); static int guarded;");
-        self.line("static void mix(Pair p) { mix(p == null ? 0 : p.u + 3 * p.v + (p.in == null ? 0 : p.in.u)); }");
+        self.line("static void mix(Pair p) { mix(p == null ? 0 : (p instanceof Odd ? 9 : p.u) + 3 * p.v + (p.in == null ? 0 : p.in.u)); }");
         let writers = [Self::counted_loops, Self::counted_loops, Self::objects, Self::objects, Self::locks];
         let methods = writers.into_iter().enumerate().map(|(index, body)| {
             self.nested(&format!("static long idiom{index}() {{ {HEAD}"), body);
@@ -122,6 +122,7 @@ impl Writer {
         let other = self.pick(&["new Pair(7, y)", "new Pair(7, y)", "new Odd(x)", "old", "q", "null"]);
         let text = match self.rng.u32(..20) {
             0..4 => format!("p = new Pair(p.u + (int) {i}, p.v + q.u);"),
+            4 if self.rng.bool() => format!("p = {i} == 0 ? new Pair(x, p.u) : new Odd(p.u);"),
             4 | 5 => format!("if ({condition}) p = new Pair(x, p.u);"),
             6..9 => format!("{{ Pair m = {condition} ? new Pair(x, {i}) : {other}; x += m == null ? 1 : m.u; {} }}", {
                 let rare = format!("if ({}) mix(m == q || m instanceof Odd);", self.rare());
