@@ -27,6 +27,7 @@ async function main(): Promise<number> {
   try {
     const command = new Command(words, fs, packageFolder);
     if (command.isRunning) await runProgram(command);
+    if (command.isComparison) command.compare((await import("./compare.ts")).processes);
     const { status, port } = command;
     if (port !== undefined) return await (await import("./serve.ts")).serve(port);
     const batch = command.intoGradingBatch();

@@ -36,6 +36,9 @@ pub mod vm;
 pub mod course;
 
 #[doc(hidden)]
+pub mod compare;
+
+#[doc(hidden)]
 pub mod cli;
 
 #[cfg(target_arch = "wasm32")]

@@ -39,6 +39,12 @@ pub enum Command {
         #[arg(skip)]
         words: Vec<String>,
     },
+    /// Run a program here and on your own java, and set what the two compilers did side by side
+    #[command(
+        args_override_self = true,
+        after_help = "It takes the -X and -XX flags of `siphon run`, and passes them on."
+    )]
+    Compare(Compare),
     /// Grade submissions to an assignment
     Grade(Grade),
     /// Make the students' copy of an assignment: a zip without hidden checks or solution
@@ -93,6 +99,9 @@ pub struct Run {
     /// Write the events as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub trace: Option<String>,
+    /// Write the class files into this folder, for JITWatch or javap
+    #[arg(long, value_name = "FOLDER")]
+    pub keep_classes: Option<String>,
     /// Put a historic bug back
     #[arg(long, hide_possible_values = true, value_name = Bug::NAMES)]
     pub bug: Vec<Bug>,
@@ -114,6 +123,10 @@ impl Command {
     pub fn respell_paths(&mut self, files: &dyn FileSystem) {
         let paths: Vec<&mut String> = match self {
             Self::Run(run) => return run.respell_paths(files),
+            Self::Compare(it) => {
+                it.run.respell_paths(files);
+                it.hotspot_log.iter_mut().collect()
+            }
             Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
             Self::Handout(it) | Self::Gradescope(it) => it.out.iter_mut().chain([&mut it.assignment]).collect(),
             Self::Site { folder } | Self::Snapshots { folder } => vec![folder],
@@ -125,11 +138,23 @@ impl Command {
 
 impl Run {
     pub fn respell_paths(&mut self, files: &dyn FileSystem) {
-        for path in self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace) {
+        for path in self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace).chain(&mut self.keep_classes) {
             *path = files.typed_path(path);
         }
         self.class_path = self.class_path.as_deref().map(|paths| files.typed_path_list(paths));
     }
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub run: Run,
+    /// The java to compare with, or its JDK [default: the one on the PATH, or in JAVA_HOME]
+    #[arg(long, value_name = "PATH")]
+    pub java: Option<String>,
+    /// Keep HotSpot's log, for the workbench or JITWatch
+    #[arg(long, value_name = "FILE")]
+    pub hotspot_log: Option<String>,
 }
 
 #[derive(Args, Clone)]
@@ -168,7 +193,7 @@ pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
         let message = format!("'{file}' is not a command; did you mean 'siphon run {file}'?\n");
         return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
     }
-    let is_run = options.first().is_some_and(|command| command == "run");
+    let is_run = options.first().is_some_and(|command| command == "run" || command == "compare");
     // `-XX:+PrintFlagsFinal -version` is how one asks a JVM for its flags.
     let asks_for_flags =
         is_run && options.iter().any(|it| it.starts_with("-X")) && options.last().is_some_and(|it| it == "-version");
@@ -203,7 +228,7 @@ pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
         }
         parsed => parsed?.command,
     };
-    if let Command::Run(run) = &mut command {
+    if let Command::Run(run) | Command::Compare(Compare { run, .. }) = &mut command {
         (run.java_flags, run.as_java) = (java_flags, as_java);
     }
     Ok(command)

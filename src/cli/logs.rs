@@ -165,14 +165,7 @@ impl Records {
         let unified: Vec<_> =
             outputs.filter_map(|it| if let LogOutput::File(name) = it { Some(name) } else { None }).collect();
         for name in trace.iter().chain(&compilation_log).chain(&unified) {
-            // `--trace Main.java Helper.java`, with the trace's name forgotten, must not cost anyone their source.
-            if crate::vm::Project::is_input_name(name) {
-                let file = path::file_name(name);
-                return Err(super::usage(format!(
-                    "{file} would be overwritten by a log; name a file such as run.jsonl"
-                )));
-            }
-            files.write(&files.typed_path(name), &[]).map_err(unwritable(name))?;
+            reserve(name, files)?;
         }
         Ok(Self { trace, compilation_log, unified })
     }
@@ -196,6 +189,16 @@ impl Records {
         }
         Ok(())
     }
+}
+
+/// Makes an empty file for a log.
+pub(super) fn reserve(name: &str, files: &mut dyn FileSystem) -> Result<(), Failure> {
+    // `--trace Main.java Helper.java`, with the trace's name forgotten, must not cost anyone their source.
+    if crate::vm::Project::is_input_name(name) {
+        let file = path::file_name(name);
+        return Err(super::usage(format!("{file} would be overwritten by a log; name a file such as run.jsonl")));
+    }
+    files.write(&files.typed_path(name), &[]).map_err(unwritable(name))
 }
 
 fn write_trace(vm: &Vm, mut out: impl Write) -> std::io::Result<()> {

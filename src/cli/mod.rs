@@ -1,18 +1,25 @@
 //! The `siphon` command, written once for the native build and for Node.
 //!
-//! What the two do differently, namely working in parallel and listening for signals or on a port, comes back as
+//! What the two do differently, namely working in parallel, starting a process, and listening for signals or on a port, comes back as
 //! an [`Action`].
 
 mod arguments;
+mod compare;
 mod export;
 mod grade;
 mod java;
+mod keep_classes;
 pub(crate) mod log_text;
 mod logs;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
+#[cfg(not(target_arch = "wasm32"))]
+mod native_processes;
 #[cfg(target_arch = "wasm32")]
 mod node;
+#[cfg(target_arch = "wasm32")]
+mod node_processes;
+mod own_java;
 mod run;
 
 use crate::host::{FileError, Host, Stream};
@@ -26,6 +33,7 @@ enum Action {
     Run(Box<run::Running>),
     Serve { port: u16 },
     Grade(Box<Batch>),
+    Compare(Box<arguments::Compare>),
 }
 
 /// Runs a command. `package` is the folder that holds `package.json` and `pkg/`.
@@ -38,6 +46,7 @@ fn main(arguments: &[String], host: &mut dyn Host, jdk: &Jdk, package: &str) -> 
     let action = match command {
         Ok(Command::Run(options)) => run::start(options, host, jdk),
         Ok(Command::Java { words }) => java::start(words, host, jdk),
+        Ok(Command::Compare(options)) => Ok(Action::Compare(options.into())),
         Ok(Command::Grade(options)) => Batch::new(options, host).map(|batch| Action::Grade(batch.into())),
         Ok(Command::Handout(options)) => export::handout(options, host).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host, package).map(done),

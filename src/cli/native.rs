@@ -10,6 +10,7 @@ use std::thread;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::grade::{Batch, Worker};
+use super::native_processes::NativeProcesses;
 use super::run::{Progress, Running};
 use super::{Action, complain, internal_error, usage};
 use crate::host::NativeHost;
@@ -39,6 +40,8 @@ pub fn main(arguments: &[String]) -> i32 {
         Ok(Action::Run(running)) => {
             catch_panic(|| run(*running, host)).unwrap_or_else(|cause| complain(host, &internal_error(cause)))
         }
+        Ok(Action::Compare(options)) => catch_panic(|| super::compare::run(*options, host, &mut NativeProcesses))
+            .unwrap_or_else(|cause| complain(host, &internal_error(cause))),
         Ok(Action::Grade(batch)) => grade(*batch, host),
         Ok(Action::Serve { port }) => {
             complain(host, &usage(format!("the native build has no server; use `./x serve --port {port}`")))

@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::grade::{Batch, Worker};
+use super::node_processes::NodeProcesses;
 use super::run::Progress;
 use super::{Action, arguments, internal_error};
 use crate::host::{Host, NodeFs, NodeHost, path};
@@ -81,6 +82,19 @@ impl Command {
         if let Action::Run(running) = &mut self.action {
             running.vm.signal(number);
         }
+    }
+
+    #[wasm_bindgen(getter, js_name = isComparison)]
+    pub fn is_comparison(&self) -> bool {
+        matches!(self.action, Action::Compare(_))
+    }
+
+    /// Carries out `siphon compare`, which has been waiting for a way to start processes.
+    pub fn compare(&mut self, mut processes: NodeProcesses) {
+        self.action = match std::mem::replace(&mut self.action, Action::Exit(0)) {
+            Action::Compare(options) => Action::Exit(super::compare::run(*options, &mut self.host, &mut processes)),
+            other => other,
+        };
     }
 
     #[wasm_bindgen(getter)]

@@ -63,6 +63,9 @@ pub(super) fn launch(
         Err(BuildError::Failed(failure)) => return Err(failure),
     };
     launch.program.arguments = options.arguments;
+    if let Some(folder) = &options.keep_classes {
+        super::keep_classes::write(folder, &launch.program, host.files())?;
+    }
 
     let vm = launch.vm(jdk, settings)?;
     Ok(Action::Run(Running { printer: Printer::new(&vm), vm, records, policy: options.policy }.into()))

@@ -69,6 +69,15 @@ impl Vm {
         from_files.map(|id| classes.class_name(id)).collect()
     }
 
+    pub(crate) fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Whether the program has reached its end, and was not stopped before that.
+    pub(crate) fn has_exited(&self) -> bool {
+        matches!(self.end, Some(Status::Exited(_)))
+    }
+
     pub fn events(&self) -> &EventLog {
         static NONE_YET: LazyLock<EventLog> = LazyLock::new(EventLog::default);
         self.core.as_ref().map_or(&NONE_YET, |core| &core.runtime.events)

@@ -139,6 +139,10 @@ impl Project {
         Kind::of(name) == Kind::Source
     }
 
+    pub(crate) fn is_jar_name(name: &str) -> bool {
+        Kind::of(name) == Kind::Jar
+    }
+
     /// Whether a file of this name is code, rather than data.
     pub(crate) fn is_input_name(name: &str) -> bool {
         Kind::of(name) != Kind::Data
