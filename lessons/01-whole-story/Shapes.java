@@ -1,14 +1,14 @@
 import org.vmmagic.pragma.NoInline;
 
 public class Shapes {
-    interface Shape { long area(); }
-
-    record Square(int side) implements Shape {
-        public long area() { return (long) side * side; }
+    abstract static class Shape {
+        abstract long area();
     }
 
-    record Strip(int length) implements Shape {
-        public long area() { return length; }
+    static class Square extends Shape {
+        final int side;
+        Square(int side) { this.side = side; }
+        long area() { return (long) side * side; }
     }
 
     @NoInline
@@ -17,7 +17,7 @@ public class Shapes {
     @NoInline
     static Shape pick(int i) {
         if (i < 250_000) return new Square(i % 10);
-        return new Strip(i % 10);
+        return Strip.of(i % 10);
     }
 
     static long total(int i) {
@@ -32,5 +32,15 @@ public class Shapes {
             half += 0.5;
         }
         System.out.println("sum " + sum + ", half " + half);
+    }
+
+    static class Strip extends Shape {
+        final int length;
+        Strip(int length) { this.length = length; }
+        long area() { return length; }
+
+        // With `new Strip` in pick, the verifier
+        // would load this class at the start.
+        static Shape of(int length) { return new Strip(length); }
     }
 }
