@@ -24,9 +24,13 @@ const NAMES: &str = "nop aconst_null iconst_m1 iconst_0 iconst_1 iconst_2 iconst
 /// The name of each opcode, by number.
 pub static MNEMONICS: LazyLock<Vec<&str>> = LazyLock::new(|| NAMES.split_whitespace().collect());
 
+pub fn mnemonic(opcode: u8) -> &'static str {
+    MNEMONICS.get(usize::from(opcode)).copied().unwrap_or("illegal")
+}
+
 impl Instruction {
     pub fn mnemonic(&self) -> &'static str {
-        MNEMONICS[usize::from(self.opcode)]
+        mnemonic(self.opcode)
     }
 
     /// The mnemonic and the operands: `getfield Point.x:I`.

@@ -43,6 +43,7 @@ pub use flags::AccessFlags;
 pub use flow::{Block, BlockId, Catch, Flow};
 pub use kind::{FieldType, Kind};
 pub use listing::MNEMONICS;
+pub use listing::mnemonic;
 pub use liveness::{LiveLocals, Liveness};
 pub use null_pointer::null_pointer_message;
 pub use op::{BinOp, Condition, Instruction, InvokeKind, Op, StackOp, Switch};

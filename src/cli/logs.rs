@@ -99,7 +99,9 @@ pub(super) fn log_lines(logs: &Logs, event: &Event) -> Vec<String> {
         EventBody::NotCompiled(refusal) if logs.print_compilation => vec![stamped(refusal)],
         EventBody::Osr(osr) => layouts(&osr.stages),
         EventBody::Deopt(deopt) => {
-            logs.trace_deoptimization.then(|| deopt.to_string()).into_iter().chain(layouts(&deopt.stages)).collect()
+            let trace = if logs.trace_deoptimization { deopt.trace_lines(event.thread_id) } else { Vec::new() };
+            let frames = logs.print_frame_layout.then(|| deopt.to_string());
+            trace.into_iter().chain(frames).chain(layouts(&deopt.stages)).collect()
         }
         EventBody::HandleCall(call) if logs.trace_method_handles => vec![call.to_string()],
         _ => Vec::new(),

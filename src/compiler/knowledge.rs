@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::ir::{Access, Area, Facts, MemoryLocation};
-use crate::classfile::{Bci, FieldType, descriptor};
+use crate::classfile::{Bci, FieldType, Flow, descriptor};
 use crate::events::TrapReason;
 use crate::heap::{Cell, Ref};
 use crate::runtime::{ClassId, FieldId, MethodId, Runtime};
@@ -40,11 +40,28 @@ const TRUSTED_HOLDERS: [&str; 9] =
     ["String", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
 
 impl Knowledge<'_> {
-    /// Whether a speculation of this sort has failed here, or too often elsewhere in the method.
+    /// Whether a speculation of this sort has failed here, or would have, or has failed too often elsewhere in the method.
     pub fn has_trapped(self, method: MethodId, bci: Bci, reason: TrapReason) -> bool {
         match self.profiles.traps_in(method, reason) {
+            _ if self.profiles.has_failed_early(method, bci, reason) => true,
             0 => false,
             traps => traps >= self.options.per_method_trap_limit || self.profiles.traps_at(method, bci, reason) > 0,
+        }
+    }
+
+    /// Whether a method has run often enough for its profile to be speculated on: a fifth of what would have it compiled,
+    /// which is HotSpot's `ProfileMaturityPercentage`.
+    pub fn is_mature(self, method: MethodId, flow: &Flow) -> bool {
+        let (options, calls) = (self.options, u64::from(self.classes.invocations(&self.heap, method)));
+        let reaches = |count: u64, threshold: u32| 5 * count >= u64::from(threshold);
+        options.eager || reaches(calls, options.compile_threshold) || {
+            // Back edges have no counters, but a branch runs more often than its method only because of them.
+            let branches = flow.all_instructions().iter().filter(|it| it.op.conditional_target().is_some());
+            let counts = branches.map(|it| self.profiles.branch(&self.heap, method, it.bci));
+            let turns =
+                counts.map(|it| u64::from(it.taken) + u64::from(it.not_taken)).max().unwrap_or(0).saturating_sub(calls);
+            reaches(turns, options.osr_threshold)
+                || reaches(calls, options.least_calls) && reaches(calls + turns, options.mixed_threshold)
         }
     }
 

@@ -98,7 +98,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     }
     code.event = summary::numbers(known, &code, inliner.inlined_bytes);
     if request.events {
-        code.event = summary::describe(known, &code, policy.name(), &removals);
+        code.event = summary::describe(known, &code, policy.name(), &removals, &built.branches);
         code.event.ir = printed.into_iter().map(|line| line.text).collect();
     }
     Ok(code)

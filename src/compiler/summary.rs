@@ -1,11 +1,14 @@
 //! The event that tells of a finished compilation.
 
+use super::inliner::machine_code_bytes;
 use super::ir::{Operation, Origin, Terminator};
 use super::knowledge::Knowledge;
 use super::passes::Removals;
 use super::{Assumption, Compilation};
-use crate::events::{CompileEvent, PlantedTrap, RemovedAllocation};
+use crate::classfile::Bci;
+use crate::events::{BranchCounts, BytecodeSite, CompileEvent, PlantedTrap, RemovedAllocation};
 use crate::runtime::Runtime;
+use crate::runtime::profile::BranchProfile;
 use rustc_hash::FxHashSet;
 
 impl Assumption {
@@ -31,15 +34,22 @@ pub fn numbers(known: Knowledge, code: &Compilation, inlined_bytes: u32) -> Comp
         bytes: known.bytecode_size(code.method),
         inlined_bytes,
         operations: code.structure.order.iter().map(|&block| code.graph.blocks[block].nodes.len() as u32 + 1).sum(),
+        code_bytes: machine_code_bytes(&code.graph, &code.structure),
         invocations: known.classes.invocations(&known.heap, code.method),
         ..CompileEvent::default()
     }
 }
 
 /// The whole event.
-pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &Removals) -> CompileEvent {
+pub fn describe(
+    known: Knowledge,
+    code: &Compilation,
+    policy: &str,
+    removals: &Removals,
+    parsed_branches: &[(Origin, Bci)],
+) -> CompileEvent {
     let (method, holder) = (code.method, known.classes.holder(code.method));
-    let removed = |(class, Origin { method, bci, .. })| RemovedAllocation {
+    let removed = |(class, Origin { method, bci, site, .. })| RemovedAllocation {
         class: known.classes.class_name(class),
         class_loader_id: known.classes[class].loader.raw(),
         method: known.classes.method_name(method),
@@ -47,6 +57,8 @@ pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &R
         loader_id: known.classes.holder(method).loader.raw(),
         bci,
         line: known.classes.line_at(method, bci),
+        site,
+        opcode: known.classes.opcode_at(method, bci),
     };
     CompileEvent {
         method: known.classes.method_name(method),
@@ -62,9 +74,23 @@ pub fn describe(known: Knowledge, code: &Compilation, policy: &str, removals: &R
         assumptions: code.assumptions.iter().map(|assumption| assumption.describe(&known)).collect(),
         traps: traps(known, code),
         removed_objects: removals.objects(&code.graph, &code.structure).map(removed).collect(),
-        removed_locks: removals.locks(),
+        removed_locks: removals.locks().count() as u32,
+        branches: branches(known, parsed_branches),
+        removed_lock_sites: removals.locks().map(|origin| bytecode_site(known, origin)).collect(),
         ..code.event.clone()
     }
+}
+
+fn bytecode_site(known: Knowledge, Origin { method, bci, site, .. }: Origin) -> BytecodeSite {
+    BytecodeSite { site, bci, opcode: known.classes.opcode_at(method, bci) }
+}
+
+fn branches(known: Knowledge, parsed: &[(Origin, Bci)]) -> Vec<BranchCounts> {
+    let counts = parsed.iter().map(|&(origin, target_bci)| {
+        let BranchProfile { taken, not_taken } = known.profiles.branch(&known.heap, origin.method, origin.bci);
+        BranchCounts { at: bytecode_site(known, origin), target_bci, taken, not_taken }
+    });
+    counts.filter(|it| it.taken > 0 || it.not_taken > 0).collect()
 }
 
 fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -> Vec<PlantedTrap> {
@@ -88,6 +114,7 @@ fn traps(known: Knowledge, Compilation { graph, structure, .. }: &Compilation) -
             line: known.classes.line_at(method, bci),
             reason: trap.reason,
             action: trap.action,
+            opcode: known.classes.opcode_at(method, bci),
         })
         .collect()
 }

@@ -38,6 +38,34 @@ pub struct CompileEvent {
     /// The lines of the finished IR, under `-XX:+PrintIdeal`.
     pub ir: Vec<String>,
     pub loader_id: u32,
+    /// An estimate of the finished code as machine code, which is what `InlineSmallCode` limits.
+    pub code_bytes: u32,
+    /// The conditional branches that the interpreter has counted.
+    pub branches: Vec<BranchCounts>,
+    /// Where each of the `removed_locks` is written.
+    pub removed_lock_sites: Vec<BytecodeSite>,
+}
+
+/// An instruction in a compilation's inlining tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct BytecodeSite {
+    /// The `site` of the inlined call that holds it, or null in the compiled method itself.
+    pub site: Option<u32>,
+    pub bci: u32,
+    pub opcode: u8,
+}
+
+/// A conditional branch's profile, as the compiler found it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct BranchCounts {
+    pub at: BytecodeSite,
+    pub target_bci: u32,
+    pub taken: u32,
+    pub not_taken: u32,
 }
 
 /// A place where compiled code may give up and return to the interpreter.
@@ -50,6 +78,7 @@ pub struct PlantedTrap {
     pub line: Option<u32>,
     pub reason: TrapReason,
     pub action: TrapAction,
+    pub opcode: u8,
 }
 
 /// An object that compiled code never allocates.
@@ -63,6 +92,9 @@ pub struct RemovedAllocation {
     pub class_loader_id: u32,
     pub descriptor: String,
     pub loader_id: u32,
+    /// The `site` of the inlined call that holds it, or null in the compiled method itself.
+    pub site: Option<u32>,
+    pub opcode: u8,
 }
 
 /// The inliner's decision about one target of one call site.
@@ -346,13 +378,20 @@ impl fmt::Display for InlineEvent {
         let (synchronized, handlers) = (flag(self.callee_synchronized, 's'), flag(self.callee_has_handlers, '!'));
         write!(f, "{:14}{synchronized}{handlers}{:14}{:indent$}@ {}   {}", "", "", "", self.bci, self.callee)?;
         let refusal = if self.inlined { "" } else { "failed to inline: " };
-        write!(f, " ({} bytes)   {refusal}{}", self.callee_bytes, self.message)?;
+        let message = if self.is_intrinsic() { "(intrinsic)" } else { &self.message };
+        write!(f, " ({} bytes)   {refusal}{message}", self.callee_bytes)?;
         if let Binding::Guard(class) = &self.binding {
             let is_guarded = |row: &&ReceiverCount| row.class == *class && Some(row.loader_id) == self.guard_loader_id;
             let seen = self.receivers.iter().find(is_guarded).map_or(0, |row| row.count);
             let total = self.receivers.iter().map(|row| u64::from(row.count)).sum::<u64>();
             let total = total + u64::from(self.other_receivers);
-            write!(f, "\n{:31}{:indent$}\\-> TypeProfile ({seen}/{total} counts) = {class}", "", "")?;
+            write!(
+                f,
+                "\n{:31}{:indent$}\\-> TypeProfile ({seen}/{total} counts) = {}",
+                "",
+                "",
+                class.replace('.', "/")
+            )?;
         }
         Ok(())
     }

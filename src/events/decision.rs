@@ -13,6 +13,9 @@ pub enum Decision {
 #[derive(Clone, Debug)]
 pub enum Inlined {
     Intrinsic,
+    /// An intrinsic that is a call of the VM's own routine.
+    VmRoutine,
+    Pure,
 
     // Orders, which come before any policy.
     CompileCommand,
@@ -20,12 +23,29 @@ pub enum Inlined {
     InlinePragma,
 
     // HotSpot's policy.
-    Accessor { size: u32, limit: SizeLimit },
-    SmallEnough { size: u32, limit: SizeLimit },
-    OnlyBecauseFrequent { size: u32, limit: SizeLimit, frequency: Share },
+    Accessor {
+        size: u32,
+        limit: SizeLimit,
+    },
+    SmallEnough {
+        size: u32,
+        limit: SizeLimit,
+    },
+    OnlyBecauseFrequent {
+        size: u32,
+        limit: SizeLimit,
+        frequency: Share,
+    },
+    ManyThrows {
+        throws: u32,
+        limit: u32,
+    },
 
     // Jikes RVM's policy.
-    Trivial { size: u32, limit: u32 },
+    Trivial {
+        size: u32,
+        limit: u32,
+    },
     WithinLimit(Estimate),
 
     JavaPolicy(Advice),
@@ -53,14 +73,17 @@ pub enum NotInlined {
     DepthLimit { depth: u32, limit: u32 },
     NodeLimit { nodes: u32, limit: u32 },
 
-    // HotSpot's policy.
-    TooLarge { size: u32, limit: SizeLimit, frequency: Share },
-    TooLargeThoughFrequent { size: u32, limit: SizeLimit },
+    // HotSpot's policy. There is no frequency while the caller's profile is too young.
+    TooLarge { size: u32, limit: SizeLimit, frequency: Option<Share> },
+    TooLargeThoughFavoured { size: u32, limit: SizeLimit },
     CompiledLarge { size: u32, limit: u32 },
-    CompiledMedium { size: u32, limit: u32, frequency: Share },
+    CompiledMedium { size: u32, limit: u32, frequency: Option<Share> },
+    ExceptionMethod,
     NeverExecuted { size: u32, limit: u32 },
-    Rare(Share),
-    TooDeep { depth: u32, limit: u32 },
+    Rare(Option<Share>),
+    NotReached { size: u32, limit: u32 },
+    NotAnAccessor,
+    TooDeep { level: u32, limit: u32 },
     TooRecursive { recursion: u32, limit: u32 },
     CompilationFull { total: u32, limit: u32 },
 
@@ -81,6 +104,7 @@ pub enum UnknownTarget {
     /// It is what is left of a call after the guards for some classes.
     OtherReceivers,
     NoProfile,
+    YoungProfile,
     ImpossibleProfile,
     BimorphicOff(Share),
     /// Three or more classes of receiver. `others` counts the calls on those that the profile had no room for.
@@ -94,13 +118,15 @@ pub enum UnknownTarget {
 #[derive(Clone, Copy, Debug)]
 pub enum SizeLimit {
     Frequent(u32),
+    /// The call is not frequent, but gets the same limit, so that an object need not escape.
+    ForEscapeAnalysis(u32),
     Infrequent(u32),
 }
 
 impl SizeLimit {
     pub fn bytes(self) -> u32 {
         match self {
-            Self::Frequent(bytes) | Self::Infrequent(bytes) => bytes,
+            Self::Frequent(bytes) | Self::ForEscapeAnalysis(bytes) | Self::Infrequent(bytes) => bytes,
         }
     }
 }

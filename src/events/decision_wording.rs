@@ -3,8 +3,10 @@
 use super::decision::{Advice, Decision, Estimate, Inlined, NotInlined, Share, SizeLimit, UnknownTarget};
 use super::{CallShare, Comparison, InlineEvent};
 
-/// The codes of the two decisions that readers of events look for.
+/// The codes of the decisions that readers of events look for.
 const INTRINSIC: &str = "intrinsic";
+const VIRTUAL_CALL: &str = "virtual-call";
+const PURE: &str = "pure-pragma";
 const POLICY_FAILED: &str = "policy-failed";
 
 impl InlineEvent {
@@ -20,6 +22,15 @@ impl InlineEvent {
         self.reason == INTRINSIC
     }
 
+    /// Whether the callee's bytecode took the place of the call.
+    pub(crate) fn was_parsed(&self) -> bool {
+        self.inlined && ![INTRINSIC, PURE].contains(&&*self.reason)
+    }
+
+    pub(crate) fn is_virtual_call(&self) -> bool {
+        self.reason == VIRTUAL_CALL
+    }
+
     pub(crate) fn is_policy_failure(&self) -> bool {
         self.reason == POLICY_FAILED
     }
@@ -32,7 +43,7 @@ impl InlineEvent {
 
     fn comparing_size(self, size: u32, limit: SizeLimit) -> Self {
         let flag = match limit {
-            SizeLimit::Frequent(_) => "FreqInlineSize",
+            SizeLimit::Frequent(_) | SizeLimit::ForEscapeAnalysis(_) => "FreqInlineSize",
             SizeLimit::Infrequent(_) => "MaxInlineSize",
         };
         self.comparing("bytecode size", size, flag, limit.bytes())
@@ -56,6 +67,16 @@ impl InlineEvent {
             ..self
         }
     }
+
+    /// The same for a site's frequency, which a young profile does not give.
+    fn weighing_frequency(self, frequency: Option<Share>, limit_name: &str) -> Self {
+        let young =
+            "No call counts as frequent here, because the caller has run too seldom for its profile to be trusted.";
+        match frequency {
+            Some(frequency) => self.weighing(frequency, limit_name),
+            None => Self { explanation: format!("{} {young}", self.explanation), ..self },
+        }
+    }
 }
 
 fn worded(code: &str, message: &str, explanation: &str) -> InlineEvent {
@@ -70,6 +91,13 @@ fn inlined(reason: &Inlined) -> InlineEvent {
         Inlined::Intrinsic => {
             worded(INTRINSIC, "intrinsic", "The compiler knows what this method does, and does it without a call.")
         }
+        Inlined::VmRoutine => {
+            worded(INTRINSIC, "intrinsic", "The VM has a routine of its own for this method, which runs without a frame.")
+        }
+        Inlined::Pure => {
+            let why = "The callee is marked @Pure and its arguments are constants, so the compiler ran it and kept the result.";
+            worded(PURE, "evaluated by @Pure", why)
+        }
         Inlined::CompileCommand => {
             let why = "A -XX:CompileCommand orders the callee to be inlined, whatever its size.";
             worded("forced-by-command", "force inline by CompileCommand", why)
@@ -83,13 +111,21 @@ fn inlined(reason: &Inlined) -> InlineEvent {
             worded("inline-pragma", "force inline by @Inline", why)
         }
         Inlined::Accessor { size, limit } => {
-            worded("accessor", "accessor", "The callee only reads a field.").comparing_size(size, limit)
+            worded("accessor", "accessor", "The callee only gets or sets a field.").comparing_size(size, limit)
         }
         Inlined::SmallEnough { size, limit: limit @ SizeLimit::Frequent(_) } => {
             hot("The call is frequent, and the callee is small enough for a frequent call.").comparing_size(size, limit)
         }
         Inlined::SmallEnough { size, limit: limit @ SizeLimit::Infrequent(_) } => {
             hot("The callee is small enough to inline although the call is not frequent.").comparing_size(size, limit)
+        }
+        Inlined::SmallEnough { size, limit: limit @ SizeLimit::ForEscapeAnalysis(_) } => {
+            hot("The callee makes or unboxes an object, which need not escape if it is inlined, so it has the larger limit.")
+                .comparing_size(size, limit)
+        }
+        Inlined::ManyThrows { throws, limit } => {
+            let why = "The callee often throws, and inlined, a throw is only a jump.";
+            worded("many-throws", "many throws", why).comparing("early throws", throws, "InlineThrowCount", limit)
         }
         Inlined::OnlyBecauseFrequent { size, limit, frequency } => {
             hot("The callee is small enough only because the call is frequent.")
@@ -158,10 +194,15 @@ fn not_inlined(reason: &NotInlined) -> InlineEvent {
         }
         NotInlined::TooLarge { size, limit, frequency } => {
             let event = worded("too-big", "too big", "The callee is too big for an infrequent call.");
-            event.comparing_size(size, limit).weighing(frequency, "InlineFrequencyRatio")
+            event.comparing_size(size, limit).weighing_frequency(frequency, "InlineFrequencyRatio")
         }
-        NotInlined::TooLargeThoughFrequent { size, limit } => {
-            let why = "The call is frequent, but the callee is too big even for a frequent call.";
+        NotInlined::TooLargeThoughFavoured { size, limit } => {
+            let why = match limit {
+                SizeLimit::Frequent(_) => "The call is frequent, but the callee is too big even for a frequent call.",
+                _ => {
+                    "The callee makes an object, and so has the limit of a frequent call, but is too big even for that."
+                }
+            };
             worded("hot-method-too-big", "hot method too big", why).comparing_size(size, limit)
         }
         NotInlined::CompiledLarge { size, limit } => {
@@ -173,20 +214,36 @@ fn not_inlined(reason: &NotInlined) -> InlineEvent {
             let why = "The callee has compiled code of its own, which is too large to copy for an infrequent call.";
             worded("already-compiled-medium", "already compiled into a medium method", why)
                 .comparing("compiled size", size, "InlineSmallCode / 4", limit)
-                .weighing(frequency, "InlineFrequencyRatio")
+                .weighing_frequency(frequency, "InlineFrequencyRatio")
         }
-        NotInlined::NeverExecuted { size, limit } => {
-            let event = worded("never-executed", "never executed", "The profile never saw this call.");
+        NotInlined::ExceptionMethod => {
+            let why = "The methods of an exception are inlined only into the compiled method itself, or into another of them.";
+            worded("exception-method", "exception method", why)
+        }
+        NotInlined::NotAnAccessor => {
+            worded("inlining-off", "not an accessor", "-XX:-Inline has turned inlining off, except for accessors.")
+        }
+        NotInlined::NotReached { size, limit } => {
+            let event = worded("not-reached", "call site not reached", "The profile never saw this call.");
             event.comparing("bytecode size", size, "MaxTrivialSize", limit)
         }
-        NotInlined::Rare(frequency) => {
+        NotInlined::Rare(None) => {
+            let why =
+                "The caller has run too seldom for its profile to be trusted, so each of its calls counts as rare.";
+            worded("low-frequency", "low call site frequency", why)
+        }
+        NotInlined::NeverExecuted { size, limit } => {
+            let event = worded("never-executed", "never executed", "The callee has never run.");
+            event.comparing("bytecode size", size, "MaxTrivialSize", limit)
+        }
+        NotInlined::Rare(Some(frequency)) => {
             worded("low-frequency", "low call site frequency", "The call is too rare to be worth the space.")
                 .comparing("calls per invocation", frequency.ratio(), "MinInlineFrequencyRatio", frequency.least)
                 .weighing(frequency, "MinInlineFrequencyRatio")
         }
-        NotInlined::TooDeep { depth, limit } => {
+        NotInlined::TooDeep { level, limit } => {
             let event = worded("too-deep", "inlining too deep", "Too many inlined calls lead here.");
-            event.comparing("depth", depth, "MaxInlineLevel", limit)
+            event.comparing("inlined callers", level, "MaxInlineLevel", limit)
         }
         NotInlined::TooRecursive { recursion, limit } => {
             let why = "The callee is recursive, and has been inlined into itself as often as is allowed.";
@@ -194,7 +251,8 @@ fn not_inlined(reason: &NotInlined) -> InlineEvent {
             event.comparing("recursion", recursion, "MaxRecursiveInlineLevel", limit)
         }
         NotInlined::CompilationFull { total, limit } => {
-            let event = worded("method-limit", "size > DesiredMethodLimit", "This compilation has inlined its fill.");
+            let event =
+                worded("method-limit", "size > DesiredMethodLimit", "The caller has had its fill of inlined bytecode.");
             event.comparing("inlined bytecode", total, "DesiredMethodLimit", limit)
         }
         NotInlined::ThrowableConstructor => {
@@ -227,12 +285,15 @@ fn not_inlined(reason: &NotInlined) -> InlineEvent {
 }
 
 fn virtual_call(cause: UnknownTarget) -> InlineEvent {
-    let because = |why: &str| worded("virtual-call", "virtual call", why);
+    let because = |why: &str| worded(VIRTUAL_CALL, "virtual call", why);
     match cause {
         UnknownTarget::OtherReceivers => because("Receivers of any other class are dispatched at run time."),
         UnknownTarget::NoProfile => {
             because("The call may reach several methods, and there is no profile to say which.")
         }
+        UnknownTarget::YoungProfile => because(
+            "The call may reach several methods, and the caller has run too seldom for its profile to be trusted.",
+        ),
         UnknownTarget::ImpossibleProfile => {
             because("The profile's classes came from other callers, and cannot be the receiver here.")
         }

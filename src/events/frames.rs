@@ -91,6 +91,8 @@ pub struct Activation {
     pub jdk: bool,
     pub descriptor: String,
     pub loader_id: u32,
+    /// The opcode at `bci`.
+    pub opcode: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -307,7 +309,7 @@ impl fmt::Display for Activation {
     }
 }
 
-/// In the manner of `-XX:+TraceDeoptimization`.
+/// The frames with their source lines, as `-XX:+PrintFrameLayout` lists them before their words.
 impl fmt::Display for DeoptEvent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { reason, action, compile, .. } = self;

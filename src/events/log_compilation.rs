@@ -3,9 +3,10 @@
 //! JITWatch reads by lines, so each tag has one to itself. It looks ids up within a task, so each task declares the
 //! types and methods that it mentions.
 
-use super::{Binding, CompileEvent, DeoptEvent, Event, EventBody, InlineEvent};
+use super::{Binding, BranchCounts, CompileEvent, DeoptEvent, Event, EventBody, InlineEvent, PlantedTrap};
 use crate::classfile::{FieldType, descriptor};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
 /// The virtual clock's rate.
@@ -28,11 +29,7 @@ pub fn log_compilation<'a>(events: impl Iterator<Item = &'a Event>, arch: impl D
                     task.decisions.push(decision);
                 }
             }
-            EventBody::Deopt(deopt) => {
-                if let Some(task) = tasks.iter().rfind(|task| task.compile.id == deopt.compile) {
-                    task.tell_of(deopt, event.step, &mut tty);
-                }
-            }
+            EventBody::Deopt(deopt) => write_deoptimisation(&mut tty, deopt, event),
             EventBody::Invalidate(invalidation) => {
                 let (id, reason, stamp) = (invalidation.compile, &invalidation.reason, stamp(event.step));
                 tty.line(format_args!(
@@ -48,7 +45,7 @@ pub fn log_compilation<'a>(events: impl Iterator<Item = &'a Event>, arch: impl D
     }
     format!(
         "<?xml version='1.0' encoding='UTF-8'?>\n<hotspot_log version='160 1' process='1' time_ms='0'>\n\
-         <vm_version>\n<info>\nSiphon (25) for wasm-{arch} JRE (25)\n</info>\n</vm_version>\n\
+         <vm_version>\n<name>\nSiphon\n</name>\n<release>\n25\n</release>\n<info>\nSiphon (25) for wasm-{arch} JRE (25)\n</info>\n</vm_version>\n\
          <tty>\n{}</tty>\n<compilation_log thread='2'>\n\
          <start_compile_thread name='C2 CompilerThread0' thread='2' stamp='0.000'/>\n\
          {}</compilation_log>\n<hotspot_log_done stamp='{}'/>\n</hotspot_log>\n",
@@ -71,6 +68,11 @@ impl Xml {
 fn escaped(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&apos;");
     text.replace(char::is_control, " ")
+}
+
+/// Code has no address, so it is given one that no other has.
+pub(super) fn code_address(compile: u32) -> u64 {
+    u64::from(compile) << 20
 }
 
 fn stamp(step: u64) -> String {
@@ -98,88 +100,159 @@ impl Task<'_> {
         )
     }
 
-    /// The code has no address, so it is given one that no other has.
     fn announce(&self, tty: &mut Xml) {
-        let (attributes, address) = (self.attributes(), u64::from(self.compile.id) << 20);
+        let (attributes, address, size) = (self.attributes(), code_address(self.compile.id), self.compile.code_bytes);
         tty.line(format_args!("<task_queued {attributes}/>"));
-        let size = 4 * self.compile.operations;
         tty.line(format_args!(
             "<nmethod {attributes} compiler='c2' level='4' address='{address:#x}' entry='{address:#x}' size='{size}'/>"
         ));
     }
 
-    fn tell_of(&self, deopt: &DeoptEvent, step: u64, tty: &mut Xml) {
-        let DeoptEvent { reason, action, compile, .. } = deopt;
-        let is_trap = super::DeoptMode::named(&deopt.mode) == Some(super::DeoptMode::Trap);
-        let tag = if is_trap { "uncommon_trap" } else { "deoptimized" };
-        let stamp = stamp(step);
-        tty.line(format_args!(
-            "<{tag} thread='1' reason='{reason}' action='{action}' compile_id='{compile}' compiler='c2' level='4' stamp='{stamp}'>"
-        ));
-        let (mut descriptor, mut site, mut scopes) = (&self.compile.descriptor, None, Vec::new());
-        for (index, frame) in deopt.frames.iter().enumerate() {
-            scopes.push(format!("<jvms bci='{}' method='{}'/>", frame.bci, spelt(&frame.method, descriptor)));
-            let callee = deopt.frames.get(index + 1).map(|next| &next.method);
-            let leads_on =
-                |it: &&&InlineEvent| it.inlined && (it.parent, it.bci, Some(&it.callee)) == (site, frame.bci, callee);
-            if let Some(call) = self.decisions.iter().find(leads_on) {
-                (descriptor, site) = (&call.callee_descriptor, Some(call.site));
-            }
-        }
-        // HotSpot lists the innermost frame first.
-        for scope in scopes.iter().rev() {
-            tty.line(format_args!("{scope}"));
-        }
-        tty.line(format_args!("</{tag}>"));
-    }
-
     fn write(&self, out: &mut Xml) {
-        let CompileEvent { method, descriptor, bytes, invocations, operations, .. } = self.compile;
+        let CompileEvent { id, method, descriptor, bytes, invocations, code_bytes, inlined_bytes, .. } = self.compile;
         out.line(format_args!("<task {}>", self.attributes()));
         let mut names = Names { out, ids: FxHashMap::default() };
-        let root = names.method(method, descriptor, *bytes, *invocations);
-        self.parse(&mut names, root, None);
+        let mut methods = FxHashMap::from_iter([(None, names.method(method, descriptor, *bytes, *invocations))]);
+        self.parse(&mut names, &self.bytecodes(), &mut methods, None);
+        for lock in &self.compile.removed_lock_sites {
+            names.out.line(format_args!("<eliminate_lock compile_id='{id}' class='lock'>"));
+            self.write_chain(names.out, &methods, lock.site, lock.bci);
+            names.out.line(format_args!("</eliminate_lock>"));
+        }
         for removed in &self.compile.removed_objects {
             let class = names.class(&removed.class);
             names.out.line(format_args!("<eliminate_allocation type='{class}'>"));
-            let declared = names.ids.iter().filter(|(name, _)| name.split(' ').next() == Some(&removed.method));
-            if let Some(method) = declared.map(|(_, &id)| id).min() {
-                names.out.line(format_args!("<jvms bci='{}' method='{method}'/>", removed.bci));
-            }
+            self.write_chain(names.out, &methods, removed.site, removed.bci);
             names.out.line(format_args!("</eliminate_allocation>"));
         }
-        out.line(format_args!("<task_done success='1' nmsize='{}' stamp='{}'/>", 4 * operations, stamp(self.step)));
+        let stamp = stamp(self.step);
+        out.line(format_args!(
+            "<task_done success='1' nmsize='{code_bytes}' count='{invocations}' inlined_bytes='{inlined_bytes}' stamp='{stamp}'/>"
+        ));
         out.line(format_args!("</task>"));
     }
 
-    /// One method of the inlining tree: the one inlined at `site`, or the root.
-    fn parse(&self, names: &mut Names, method: usize, site: Option<u32>) {
-        names.out.line(format_args!("<parse method='{method}'>"));
-        for trap in self.compile.traps.iter().filter(|trap| trap.site == site) {
-            let (bci, reason, action) = (trap.bci, trap.reason, trap.action);
-            names.out.line(format_args!("<uncommon_trap bci='{bci}' reason='{reason}' action='{action}'/>"));
+    /// A bytecode, and then each call by which its method was inlined.
+    fn write_chain(&self, out: &mut Xml, methods: &MethodIds, site: Option<u32>, bci: u32) {
+        let outer =
+            |&(site, _): &(Option<u32>, u32)| self.decisions.get(site? as usize).map(|call| (call.parent, call.bci));
+        for (site, bci) in std::iter::successors(Some((site, bci)), outer) {
+            if let Some(method) = methods.get(&site) {
+                out.line(format_args!("<jvms bci='{bci}' method='{method}'/>"));
+            }
         }
-        for call in self.decisions.iter().filter(|call| call.parent == site) {
-            names.out.line(format_args!("<bc code='{}' bci='{}'/>", call.opcode, call.bci));
-            let callee = names.method(&call.callee, &call.callee_descriptor, call.callee_bytes, call.count);
-            let guard = match &call.binding {
-                Binding::Guard(class) => format!(" virtual='1' receiver='{}'", names.class(class)),
-                _ => String::new(),
-            };
-            names.out.line(format_args!("<call method='{callee}' count='{}'{guard}/>", call.count));
-            let reason = escaped(&call.message);
-            if call.is_intrinsic() {
-                let name = escaped(call.callee.rsplit("::").next().unwrap_or_default());
-                names.out.line(format_args!("<intrinsic id='_{name}'/>"));
-            } else if call.inlined {
-                names.out.line(format_args!("<inline_success reason='{reason}'/>"));
-                self.parse(names, callee, Some(call.site));
-            } else {
-                names.out.line(format_args!("<inline_fail reason='{reason}'/>"));
+    }
+
+    /// Every bytecode that the task mentions. JITWatch fails on a `<jvms>` whose method has had no `<bc>`.
+    fn bytecodes(&self) -> Bytecodes<'_> {
+        let CompileEvent { traps, branches, removed_objects, removed_lock_sites, .. } = self.compile;
+        let mentions = (branches.iter().map(|it| (it.at.site, it.at.bci, it.at.opcode, Some(Mention::Branch(it)))))
+            .chain(self.decisions.iter().map(|it| (it.parent, it.bci, it.opcode, Some(Mention::Call(it)))))
+            .chain(traps.iter().map(|it| (it.site, it.bci, it.opcode, Some(Mention::Trap(it)))))
+            .chain(removed_objects.iter().map(|it| (it.site, it.bci, it.opcode, None)))
+            .chain(removed_lock_sites.iter().map(|it| (it.site, it.bci, it.opcode, None)));
+        let mut bytecodes = Bytecodes::new();
+        for (site, bci, opcode, mention) in mentions {
+            bytecodes.entry((site, bci)).or_insert((opcode, Vec::new())).1.extend(mention);
+        }
+        bytecodes
+    }
+
+    /// One method of the inlining tree: the one inlined at `site`, or the root.
+    fn parse(&self, names: &mut Names, bytecodes: &Bytecodes, methods: &mut MethodIds, site: Option<u32>) {
+        names.out.line(format_args!("<parse method='{}'>", methods[&site]));
+        for (&(_, bci), (opcode, mentions)) in bytecodes.range((site, 0)..=(site, u32::MAX)) {
+            names.out.line(format_args!("<bc code='{opcode}' bci='{bci}'/>"));
+            for mention in mentions {
+                match *mention {
+                    Mention::Branch(branch) => write_branch(names.out, branch),
+                    Mention::Trap(PlantedTrap { reason, action, .. }) => {
+                        names
+                            .out
+                            .line(format_args!("<uncommon_trap bci='{bci}' reason='{reason}' action='{action}'/>"));
+                    }
+                    Mention::Call(call) => {
+                        let callee = write_call(names, call);
+                        if call.was_parsed() {
+                            methods.insert(Some(call.site), callee);
+                            self.parse(names, bytecodes, methods, Some(call.site));
+                        }
+                    }
+                }
             }
         }
         names.out.line(format_args!("</parse>"));
     }
+}
+
+/// The id of the method that is parsed at each site.
+type MethodIds = FxHashMap<Option<u32>, usize>;
+
+/// By site and bci, an opcode and what is to be said of it.
+type Bytecodes<'a> = BTreeMap<(Option<u32>, u32), (u8, Vec<Mention<'a>>)>;
+
+enum Mention<'a> {
+    Branch(&'a BranchCounts),
+    Call(&'a InlineEvent),
+    Trap(&'a PlantedTrap),
+}
+
+fn write_deoptimisation(tty: &mut Xml, deopt: &DeoptEvent, event: &Event) {
+    let DeoptEvent { reason, action, compile, .. } = deopt;
+    let is_trap = super::DeoptMode::named(&deopt.mode) == Some(super::DeoptMode::Trap);
+    let (tag, thread, stamp) =
+        (if is_trap { "uncommon_trap" } else { "deoptimized" }, event.thread_id, stamp(event.step));
+    tty.line(format_args!(
+        "<{tag} thread='{thread}' reason='{reason}' action='{action}' compile_id='{compile}' compiler='c2' level='4' stamp='{stamp}'>"
+    ));
+    // HotSpot lists the innermost frame first.
+    for frame in deopt.frames.iter().rev() {
+        tty.line(format_args!("<jvms bci='{}' method='{}'/>", frame.bci, spelt(&frame.method, &frame.descriptor)));
+    }
+    tty.line(format_args!("</{tag}>"));
+}
+
+fn write_branch(out: &mut Xml, &BranchCounts { target_bci, taken, not_taken, .. }: &BranchCounts) {
+    let count = f64::from(taken) + f64::from(not_taken);
+    let probability = match (taken, not_taken) {
+        (0, _) => "never".into(),
+        (_, 0) => "always".into(),
+        _ => format!("{:.6}", f64::from(taken) / count),
+    };
+    out.line(format_args!(
+        "<branch target_bci='{target_bci}' taken='{taken}' not_taken='{not_taken}' cnt='{count:.6}' prob='{probability}'/>"
+    ));
+}
+
+/// Returns the callee's id.
+fn write_call(names: &mut Names, call: &InlineEvent) -> usize {
+    let callee = names.method(&call.callee, &call.callee_descriptor, call.callee_bytes, call.count);
+    let dispatches = matches!(call.binding, Binding::Guard(_) | Binding::Dynamic) && !call.receivers.is_empty();
+    let mut profile = String::from(if dispatches || call.is_virtual_call() { " virtual='1'" } else { "" });
+    for (row, name) in call.receivers.iter().zip(["receiver", "receiver2"]).filter(|_| dispatches) {
+        profile += &format!(" {name}='{}' {name}_count='{}'", names.class(&row.class), row.count);
+    }
+    names.out.line(format_args!(
+        "<call method='{callee}' count='{}' prof_factor='1.000000' inline='1'{profile}/>",
+        call.count
+    ));
+    let (reason, bci) = (escaped(&call.message), call.bci);
+    if call.is_intrinsic() {
+        let name = escaped(call.callee.rsplit("::").next().unwrap_or_default());
+        names.out.line(format_args!("<intrinsic id='_{name}'/>"));
+    } else {
+        names.out.line(format_args!("<inline_{} reason='{reason}'/>", if call.inlined { "success" } else { "fail" }));
+    }
+    if let Binding::Guard(class) = &call.binding {
+        let class = names.class(class);
+        names.out.line(format_args!("<predicted_call bci='{bci}' exact='1' klass='{class}'/>"));
+    }
+    if call.is_virtual_call() {
+        names.out.line(format_args!("<virtual_call bci='{bci}'/>"));
+    } else if !call.inlined && call.binding != Binding::Dynamic {
+        names.out.line(format_args!("<direct_call bci='{bci}'/>"));
+    }
+    callee
 }
 
 /// Declares each type and method where it is first needed.
@@ -217,9 +290,12 @@ impl Names<'_> {
         let arguments: Vec<_> = descriptor::parameters(text).map(|each| self.described(each).to_string()).collect();
         let arguments =
             if arguments.is_empty() { String::new() } else { format!(" arguments='{}'", arguments.join(" ")) };
-        let attributes = format_args!(
-            "holder='{holder}' name='{name}' return='{result}'{arguments} bytes='{bytes}' iicount='{count}'"
-        );
-        self.declare(format!("{method} {text}"), "method", attributes)
+        // JITWatch looks for a callee among the methods that are declared beside its call, so each use declares it again.
+        let next = self.ids.len() + 1;
+        let id = *self.ids.entry(format!("{method} {text}")).or_insert(next);
+        self.out.line(format_args!(
+            "<method id='{id}' holder='{holder}' name='{name}' return='{result}'{arguments} bytes='{bytes}' iicount='{count}'/>"
+        ));
+        id
     }
 }

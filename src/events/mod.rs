@@ -17,6 +17,7 @@ mod decision_wording;
 mod frames;
 mod log;
 mod log_compilation;
+mod log_deoptimization;
 mod runtime;
 mod tiers;
 

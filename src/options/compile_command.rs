@@ -34,6 +34,14 @@ impl Options {
         Ok(())
     }
 
+    /// The later of the `inline` and `dontinline` commands that name the method, or failing those an `exclude`.
+    pub fn inlining_command(&self, class: &str, name: &str, descriptor: &str) -> Option<CommandAction> {
+        let actions = self.commands.iter().filter(|it| it.matches(class, name, descriptor)).map(|it| it.action);
+        let direct =
+            actions.clone().rfind(|action| matches!(action, CommandAction::Inline | CommandAction::DontInline));
+        direct.or_else(|| actions.clone().find(|&action| action == CommandAction::Exclude))
+    }
+
     /// Whether the commands let the method be compiled by itself.
     pub fn allows_compiling(&self, class: &str, name: &str, descriptor: &str) -> bool {
         let restricted = self.commands.iter().any(|command| command.action == CommandAction::CompileOnly);

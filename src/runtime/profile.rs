@@ -10,7 +10,7 @@ use crate::heap::layout::method_record;
 use crate::heap::{Cell, Heap, HeapFull, Ref};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 // The offsets of the counters, each a `u32`. A switch has one counter for each case, in order, then the default's.
@@ -26,11 +26,17 @@ const OTHERS: u32 = 8;
 const ROWS: u32 = 16;
 /// How many classes a site remembers: HotSpot's `TypeProfileWidth`.
 const WIDTH: u32 = 2;
+/// HotSpot notes failed checks and throws only in its interpreter, which gets about this many of a method's calls.
+const EARLY_CALLS: u32 = 256;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Profiles {
     methods: BTreeMap<MethodId, Profile>,
     traps: BTreeMap<(MethodId, TrapReason, Bci), u32>,
+    /// The handlers that have caught something.
+    entered_handlers: BTreeSet<(MethodId, Bci)>,
+    early_throws: BTreeMap<MethodId, u32>,
+    early_failures: BTreeSet<(MethodId, Bci, TrapReason)>,
 }
 
 /// Where one method's counters are.
@@ -38,6 +44,8 @@ pub struct Profiles {
 struct Profile {
     /// In order of bci.
     sites: Arc<[(Bci, Cell)]>,
+    /// Those of the sites that are calls.
+    calls: Arc<[Cell]>,
     start: Cell,
     size: u32,
     /// The method's invocations before it was profiled.
@@ -113,13 +121,16 @@ impl Profiles {
         }
         let size = instructions.iter().map(|instruction| counter_bytes(&instruction.op)).sum();
         let start = heap.allocate_fixed(size)?;
-        let mut next = start.0;
+        let (mut next, mut calls) = (start.0, Vec::new());
         let sites = instructions.iter().filter_map(|instruction| {
             let (site, bytes) = (Cell(next), counter_bytes(&instruction.op));
             next += bytes;
+            calls.extend(matches!(instruction.op, Op::Invoke(..)).then_some(site));
             (bytes > 0).then_some((instruction.bci, site))
         });
-        let profile = Profile { sites: sites.collect(), start, size, unprofiled: classes.invocations(heap, method) };
+        let sites = sites.collect();
+        let profile =
+            Profile { sites, calls: calls.into(), start, size, unprofiled: classes.invocations(heap, method) };
         self.methods.insert(method, profile);
         Ok(())
     }
@@ -162,6 +173,12 @@ impl Profiles {
         self.counter(heap, method, bci, COUNT)
     }
 
+    /// How many calls have been counted, in all methods.
+    pub fn all_calls(&self, heap: &Heap) -> u64 {
+        let sites = self.methods.values().flat_map(|profile| profile.calls.iter());
+        sites.map(|site| u64::from(heap.get::<u32>(site.at(COUNT)))).sum()
+    }
+
     /// For an instruction that [`count_type`] serves.
     pub fn types(&self, heap: &Heap, method: MethodId, bci: Bci) -> TypeProfile {
         let Some(site) = self.site(method, bci) else { return TypeProfile::default() };
@@ -190,6 +207,40 @@ impl Profiles {
         traps.fold(0, |total, (_, &traps)| total.saturating_add(traps))
     }
 
+    /// Notes that the handler which starts at this bci has caught something.
+    pub fn record_catch(&mut self, method: MethodId, handler: Bci) {
+        self.entered_handlers.insert((method, handler));
+    }
+
+    pub fn has_caught(&self, method: MethodId, handler: Bci) -> bool {
+        self.entered_handlers.contains(&(method, handler))
+    }
+
+    /// Notes that an exception has left a method, which has had so many invocations.
+    #[inline]
+    pub fn record_throw(&mut self, method: MethodId, invocations: u32) {
+        if invocations <= EARLY_CALLS {
+            let throws = self.early_throws.entry(method).or_default();
+            *throws = throws.saturating_add(1);
+        }
+    }
+
+    /// How often an exception left the method during its first calls.
+    pub fn early_throws(&self, method: MethodId) -> u32 {
+        self.early_throws.get(&method).copied().unwrap_or(0)
+    }
+
+    /// Notes that a check has failed in the interpreter, in a method that has had so many invocations.
+    pub fn record_failure(&mut self, check: (MethodId, Bci, TrapReason), invocations: u32) {
+        if invocations <= EARLY_CALLS {
+            self.early_failures.insert(check);
+        }
+    }
+
+    pub fn has_failed_early(&self, method: MethodId, bci: Bci, reason: TrapReason) -> bool {
+        self.early_failures.contains(&(method, bci, reason))
+    }
+
     /// Sets every count to zero, as at the end of the boot. The counters stay where they are.
     pub fn reset(&mut self, heap: &mut Heap, classes: &Classes) {
         for method in classes.all_methods() {
@@ -200,5 +251,8 @@ impl Profiles {
             profile.unprofiled = 0;
         }
         self.traps.clear();
+        self.entered_handlers.clear();
+        self.early_throws.clear();
+        self.early_failures.clear();
     }
 }

@@ -3,7 +3,7 @@
 use super::frame::Path;
 use super::{Builder, EarlyExit, Parsed};
 use crate::classfile::{self, Switch};
-use crate::compiler::ir::{Condition, ResumeMode, Terminator, Trap, ValueId};
+use crate::compiler::ir::{Condition, Origin, ResumeMode, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
 use crate::events::{TrapAction, TrapReason};
 
@@ -33,6 +33,8 @@ impl Builder<'_, '_> {
         };
         let test = fold::canonical(&self.graph, Test(condition, x, y));
         let profile = self.known.profiles.branch(&self.known.heap, self.scope.method, profiled_at);
+        let target = self.scope.plan.body.flow.blocks[self.scope.block().successors[0]].start;
+        self.branches.push((Origin { bci: profiled_at, ..self.origin() }, target));
         let one_sided = profile.taken == 0 || profile.not_taken == 0;
         let taken = match self.decide(test) {
             Some(holds) => holds,
@@ -51,7 +53,9 @@ impl Builder<'_, '_> {
     }
 
     fn may_prune(&self, counts: impl IntoIterator<Item = u32>) -> bool {
-        counts.into_iter().map(u64::from).sum::<u64>() >= TELLING_COUNT && !self.has_trapped(PRUNED.reason)
+        self.scope.mature
+            && counts.into_iter().map(u64::from).sum::<u64>() >= TELLING_COUNT
+            && !self.has_trapped(PRUNED.reason)
     }
 
     fn take_exit(&mut self, index: usize) -> Parsed {

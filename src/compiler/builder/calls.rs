@@ -2,6 +2,7 @@
 //!
 //! From the cheapest case to the dearest: the call is static; the receiver's class is known; no loaded class has
 //! another target (an assumption); the profile has seen one or two classes (a guard); or it is dispatched at run time.
+//! For an interface the profile comes before the assumption, as in C2.
 
 use super::instructions::Operands;
 use super::{Builder, EarlyExit, Parsed};
@@ -127,31 +128,40 @@ impl Builder<'_, '_> {
         if let Some(target) = self.facts(receiver).exact_class().and_then(target_in) {
             return self.call_target(call, target, Certainty::ExactType);
         }
-        if let Some((class, target)) = self.unique_target(receiver, named, declared) {
-            // The verifier does not check interfaces, so the receiver could be anything at all.
-            let holder = known.classes.method(target).class;
-            let mut cast = Protections::default();
-            if known.classes[class].is_interface() {
-                let test =
-                    self.instance_test(receiver, if known.is_subtype(holder, class) { holder } else { class }, true);
-                cast = self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
-            }
-            self.learn_class(receiver, holder, &cast);
-            let assumption = Assumption::UniqueTarget { class, declared, target };
-            self.assume(assumption);
-            return self.call_target(call, target, Certainty::Assumed(assumption));
+        let class = self.facts(receiver).class.filter(|&class| known.is_subtype(class, named)).unwrap_or(named);
+        let on_interface = known.classes[class].is_interface();
+        if !on_interface && let Some(target) = self.unique_target(class, declared) {
+            return self.call_on_assumption(call, class, declared, target);
         }
         let profile = &call.receivers;
         let possible = profile.classes.iter().filter(|row| row.1 > 0 && self.may_speculate_on(receiver, row.0));
         let mut expected: Vec<_> =
             possible.filter_map(|&(class, count)| Some((class, target_in(class)?, count))).collect();
+        let major = u64::from(profile.count) * u64::from(known.options.type_profile_major_receiver_percent);
+        let is_major = |count: u32| u64::from(count) * 100 >= major;
+        let mut few = profile.others == 0 && (expected.len() < 2 || known.options.use_bimorphic_inlining);
+        // A guard that leads to a call gains too little, if its class is rare.
+        if let [(.., most), (class, target, count)] = expected[..]
+            && few
+            && is_major(most)
+            && self.inliner.follows_c2()
+            && let Some(refusal) = self.refusal(call, target, Certainty::Guarded(class, count))
+        {
+            self.inliner.report(&self.describe(call, Certainty::Unknown), target, refusal);
+            few = false;
+        }
+        if !few {
+            expected.retain(|&(.., count)| is_major(count));
+        }
+        // The verifier does not check interfaces, so even their only implementor needs a test. A guard is no dearer.
+        if on_interface
+            && expected.is_empty()
+            && let Some(target) = self.unique_target(class, declared)
+        {
+            return self.call_on_assumption(call, class, declared, target);
+        }
         let reason =
             if expected.len() == 2 { TrapReason::BimorphicOrOptimizedTypeCheck } else { TrapReason::ClassCheck };
-        let few = profile.others == 0 && (expected.len() < 2 || known.options.use_bimorphic_inlining);
-        if !few {
-            let major = u64::from(profile.count) * u64::from(known.options.type_profile_major_receiver_percent);
-            expected.retain(|&(.., count)| u64::from(count) * 100 >= major);
-        }
         let trap = (few && !expected.is_empty() && !self.has_trapped(reason)).then_some(reason);
         self.call_by_class(call, &expected, trap, |builder| {
             let cause =
@@ -168,6 +178,9 @@ impl Builder<'_, '_> {
         let Some(&(_, most)) = profile.classes.first().filter(|_| options.use_type_profile) else {
             return UnknownTarget::NoProfile;
         };
+        if !self.scope.mature {
+            return UnknownTarget::YoungProfile;
+        }
         let least = f64::from(options.type_profile_major_receiver_percent) / 100.0;
         if few || f64::from(most) >= least * f64::from(profile.count) {
             return UnknownTarget::ImpossibleProfile;
@@ -180,16 +193,37 @@ impl Builder<'_, '_> {
     }
 
     /// Class hierarchy analysis: the one method that the call reaches among the classes loaded so far.
-    fn unique_target(&self, receiver: ValueId, named: ClassId, declared: MethodId) -> Option<(ClassId, MethodId)> {
+    fn unique_target(&self, class: ClassId, declared: MethodId) -> Option<MethodId> {
         let known = self.known;
-        let class = self.facts(receiver).class.filter(|&class| known.is_subtype(class, named)).unwrap_or(named);
-        // The library's interfaces gain an implementor with every lambda, so there a guard lasts longer.
+        // The library's interfaces gain an implementor with every lambda, so an assumption about one would not last.
         let risky = known.classes[class].is_interface()
-            && (known.classes[class].is_jdk() || self.has_trapped(TrapReason::ClassCheck));
+            && (known.classes[class].is_jdk()
+                || self.has_trapped(TrapReason::ClassCheck)
+                || self.inliner.follows_c2() && !known.classes.has_one_implementor(class));
         if risky || !known.options.use_cha || known.classes[class].is_array() {
             return None;
         }
-        Some((class, known.classes.unique_target(&known.heap, class, declared)?))
+        known.classes.unique_target(&known.heap, class, declared)
+    }
+
+    fn call_on_assumption(
+        &mut self,
+        call: &Invocation,
+        class: ClassId,
+        declared: MethodId,
+        target: MethodId,
+    ) -> Returned {
+        let (known, receiver) = (self.known, call.arguments[0]);
+        let holder = known.classes.method(target).class;
+        let mut cast = Protections::default();
+        if known.classes[class].is_interface() {
+            let test = self.instance_test(receiver, if known.is_subtype(holder, class) { holder } else { class }, true);
+            cast = self.guard(test, TrapReason::ClassCheck, TrapAction::MakeNotEntrant)?;
+        }
+        self.learn_class(receiver, holder, &cast);
+        let assumption = Assumption::UniqueTarget { class, declared, target };
+        self.assume(assumption);
+        self.call_target(call, target, Certainty::Assumed(assumption))
     }
 
     /// Tests for each expected class in turn. Other receivers meet the trap if there is one, or go to `otherwise`.

@@ -5,7 +5,7 @@
 //! itself.
 
 use super::{Builder, EarlyExit, Parsed};
-use crate::classfile::Kind;
+use crate::classfile::{self, Kind};
 use crate::compiler::ir::{Callee, Condition, Facts, Failure, Operation, Protection, Protections};
 use crate::compiler::ir::{ResumeMode, Terminator, Trap, ValueId};
 use crate::compiler::passes::fold::{self, Test};
@@ -43,7 +43,11 @@ impl Builder<'_, '_> {
         let test = fold::canonical(&self.graph, test);
         match self.decide(test) {
             Some(true) => Ok(Protections::default()),
-            _ if !self.has_trapped(reason) => self.guard(test, reason, TrapAction::MaybeRecompile),
+            _ if !self.has_trapped(reason) => {
+                // One range check may stand in for several, so C2 trusts none of the code once one has failed.
+                let is_final = reason == TrapReason::RangeCheck;
+                self.guard(test, reason, if is_final { TrapAction::MakeNotEntrant } else { TrapAction::MaybeRecompile })
+            }
             Some(false) => self.raise(failure, details),
             None => {
                 let failing = self.fork(test);
@@ -91,28 +95,38 @@ impl Builder<'_, '_> {
         Ok(call)
     }
 
+    /// Goes to a handler or, if that has never caught anything, leaves it to the interpreter.
+    fn enter_handler(&mut self, handler: classfile::BlockId, expected: bool) -> Parsed {
+        let (known, method, start) = (self.known, self.scope.method, self.scope.plan.body.flow.blocks[handler].start);
+        if expected || known.profiles.has_caught(method, start) || known.has_trapped(method, start, COLD_HANDLER.reason)
+        {
+            return self.go_to(handler);
+        }
+        let throwing_at = (std::mem::replace(&mut self.scope.bci, start), self.scope.before.take());
+        let ended = self.deoptimize(COLD_HANDLER, ResumeMode::Reexecute);
+        (self.scope.bci, self.scope.before) = throwing_at;
+        ended
+    }
+
     /// Ends the path in the handler that takes this exception, or outside the present method.
     pub(super) fn throw(&mut self, exception: ValueId, expected: bool) -> Parsed {
         self.here.frame.operands = vec![Some(exception)];
         let (known, method) = (self.known, self.scope.method);
         let catches = self.scope.block().catches.clone();
-        if !catches.is_empty() && !expected && known.profiles.traps_in(method, COLD_HANDLER.reason) == 0 {
-            return self.deoptimize(COLD_HANDLER, ResumeMode::Throwing);
-        }
         for catch in catches {
-            let Some(index) = catch.class else { return self.go_to(catch.block) };
+            let Some(index) = catch.class else { return self.enter_handler(catch.block, expected) };
             let Some(class) = known.resolved_class(known.classes.method(method).class, index) else {
                 return self.deoptimize(self.unloaded(), ResumeMode::Throwing);
             };
             let test = self.instance_test(exception, class, false);
             match self.decide(test) {
-                Some(true) => return self.go_to(catch.block),
+                Some(true) => return self.enter_handler(catch.block, expected),
                 Some(false) => {}
                 None => {
                     let caught = self.fork(test.negated());
                     self.aside(caught, |builder| {
                         builder.learn_class(exception, class, &builder.last_branch());
-                        builder.go_to(catch.block)
+                        builder.enter_handler(catch.block, expected)
                     })?;
                 }
             }

@@ -26,17 +26,36 @@ impl Builder<'_, '_> {
             self.inliner.report(&described, target, Decision::Inline(Inlined::Intrinsic));
             return Ok(call.result.map(|_| result));
         }
-        let chain: Vec<_> = self.callers.iter().chain([&self.scope]).map(|scope| scope.method).collect();
-        let situation = Situation {
-            chain: &chain,
-            arguments: call.arguments.iter().map(|&argument| self.classify(argument)).collect(),
-            graph_size: self.graph.nodes.len(),
-        };
-        let (decision, body) = self.inliner.decide(&described, target, situation, self.bodies);
+        if self.known.classes.pragmas(target).contains(Pragmas::PURE)
+            && let Some(result) = self.run_pure(target, &call.arguments)
+        {
+            self.inliner.report(&described, target, Decision::Inline(Inlined::Pure));
+            return Ok(Some(result));
+        }
+        let situation = self.situation(call);
+        let (decision, body) = self.inliner.decide(&described, target, &situation, self.bodies);
         let site = self.inliner.report(&described, target, decision);
         match body {
             Some(body) => self.inline(call, target, body, site, (described.count, described.caller_count)),
             None => self.emit_call(call, Callee::Direct(target), Some(target)),
+        }
+    }
+
+    /// Why a call of this target would stay a call, if it would.
+    pub(super) fn refusal(&mut self, call: &Invocation, target: MethodId, certainty: Certainty) -> Option<Decision> {
+        let may_be_done_otherwise =
+            self.known.classes.pragmas(target).intersects(Pragmas::PURE | Pragmas::INTRINSIC_CANDIDATE);
+        let decision =
+            self.inliner.consider(&self.describe(call, certainty), target, &self.situation(call), self.bodies);
+        Some(decision).filter(|it| matches!(it, Decision::Keep(_)) && !may_be_done_otherwise)
+    }
+
+    fn situation(&self, call: &Invocation) -> Situation {
+        Situation {
+            chain: self.callers.iter().chain([&self.scope]).map(|scope| scope.method).collect(),
+            arguments: call.arguments.iter().map(|&argument| self.classify(argument)).collect(),
+            graph_size: self.graph.nodes.len(),
+            weighed_before_caller: self.scope.weighed_before,
         }
     }
 
@@ -51,8 +70,8 @@ impl Builder<'_, '_> {
                 known.profiles.profiled_invocations(&known.heap, &known.classes, origin.method),
             )
         };
-        let depth = self.callers.len() as u32 + 1;
-        Call { origin, depth, opcode: call.opcode, count, caller_count, receivers: &call.receivers, certainty }
+        let (depth, mature) = (self.callers.len() as u32 + 1, self.scope.mature);
+        Call { origin, depth, opcode: call.opcode, count, caller_count, mature, receivers: &call.receivers, certainty }
     }
 
     fn classify(&self, value: ValueId) -> Argument {
@@ -83,7 +102,16 @@ impl Builder<'_, '_> {
             frame.monitors.push(object);
         }
         let (caller, protected) = (Some(self.state(self.scope.pops)), self.is_protected());
-        let callee = Scope { caller, site: Some(site), heat, protected, ..Scope::new(target, Plan::whole(body)) };
+        let (mature, weighed_before) = (self.known.is_mature(target, &body.flow), self.inliner.weighed_bytes);
+        let callee = Scope {
+            caller,
+            site: Some(site),
+            heat,
+            mature,
+            weighed_before,
+            protected,
+            ..Scope::new(target, Plan::whole(body))
+        };
         self.callers.push(std::mem::replace(&mut self.scope, callee));
         let suspended = std::mem::replace(&mut self.here.frame, frame);
         self.parse_scope()?;

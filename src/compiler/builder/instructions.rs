@@ -166,20 +166,7 @@ impl Builder<'_, '_> {
             let zero = self.graph.constant(Constant::zero(kind));
             not_zero = self.check(Test(Condition::Ne, y, zero), TrapReason::Div0Check, Failure::DivisionByZero, &[])?;
         }
-        let op = match op {
-            BinOp::Add => BinaryOp::Add,
-            BinOp::Sub => BinaryOp::Sub,
-            BinOp::Mul => BinaryOp::Mul,
-            BinOp::Div => BinaryOp::Div,
-            BinOp::Rem => BinaryOp::Rem,
-            BinOp::Shl => BinaryOp::Shl,
-            BinOp::Shr => BinaryOp::Shr,
-            BinOp::Ushr => BinaryOp::Ushr,
-            BinOp::And => BinaryOp::And,
-            BinOp::Or => BinaryOp::Or,
-            BinOp::Xor => BinaryOp::Xor,
-        };
-        Ok(self.compute_checked(Operation::Binary(op), &mut [x, y], kind, &not_zero))
+        Ok(self.compute_checked(Operation::Binary(binary_op(op)), &mut [x, y], kind, &not_zero))
     }
 
     fn three_way_comparison(&mut self, x: ValueId, y: ValueId, if_unordered: i8) -> ValueId {
@@ -235,5 +222,21 @@ impl Builder<'_, '_> {
             self.scope.returns.push(path);
         }
         Err(EarlyExit::PathEnds)
+    }
+}
+
+pub(super) fn binary_op(op: BinOp) -> BinaryOp {
+    match op {
+        BinOp::Add => BinaryOp::Add,
+        BinOp::Sub => BinaryOp::Sub,
+        BinOp::Mul => BinaryOp::Mul,
+        BinOp::Div => BinaryOp::Div,
+        BinOp::Rem => BinaryOp::Rem,
+        BinOp::Shl => BinaryOp::Shl,
+        BinOp::Shr => BinaryOp::Shr,
+        BinOp::Ushr => BinaryOp::Ushr,
+        BinOp::And => BinaryOp::And,
+        BinOp::Or => BinaryOp::Or,
+        BinOp::Xor => BinaryOp::Xor,
     }
 }

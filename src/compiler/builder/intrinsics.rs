@@ -41,9 +41,7 @@ impl Builder<'_, '_> {
                 let cell = self.append(Operation::Load(place), &[zero], Some(Kind::Int));
                 Some(self.load_from_cell(cell, method))
             }
-            ("java/util/Objects", "checkIndex", &[index, length])
-            | ("jdk/internal/util/Preconditions", "checkIndex", &[index, length, _])
-            | ("java/lang/String", "checkIndex", &[index, length])
+            ("jdk/internal/util/Preconditions", "checkIndex", &[index, length, _])
                 if !self.has_trapped(TrapReason::RangeCheck) =>
             {
                 let zero = self.graph.constant(Constant::zero(self.graph.kind(index)));

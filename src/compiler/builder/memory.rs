@@ -19,15 +19,20 @@ pub(super) fn element_place(element: FieldType) -> MemoryLocation {
     MemoryLocation::element(Access::of(element))
 }
 
+/// The constant for a value. Any reference gives null, since an object's constant belongs to a graph.
+pub(super) fn number(kind: Kind, value: Value) -> Constant {
+    match kind {
+        Kind::Int => Constant::Int(value.int()),
+        Kind::Long => Constant::Long(value.long()),
+        Kind::Float => Constant::Float(value.float().to_bits()),
+        Kind::Double => Constant::Double(value.double().to_bits()),
+        Kind::Reference => Constant::Null,
+    }
+}
+
 impl Builder<'_, '_> {
     pub(super) fn constant(&mut self, kind: Kind, value: Value) -> ValueId {
-        self.graph.constant(match kind {
-            Kind::Int => Constant::Int(value.int()),
-            Kind::Long => Constant::Long(value.long()),
-            Kind::Float => Constant::Float(value.float().to_bits()),
-            Kind::Double => Constant::Double(value.double().to_bits()),
-            Kind::Reference => return self.object(value.reference()),
-        })
+        if kind == Kind::Reference { self.object(value.reference()) } else { self.graph.constant(number(kind, value)) }
     }
 
     /// Whether code here may use a class's statics without asking.

@@ -18,6 +18,7 @@ mod instructions;
 mod intrinsics;
 mod memory;
 mod plan;
+mod pure;
 mod types;
 mod unsafe_access;
 
@@ -28,7 +29,7 @@ use super::ir::{Protection, Protections, SafepointId, StateId, Terminator, Trap,
 use super::knowledge::Knowledge;
 use super::passes::fold::{self, Test};
 use super::{Assumption, EntryValue, OsrEntry, Refusal};
-use crate::classfile::{self, Kind};
+use crate::classfile::{self, Bci, Kind};
 use crate::events::{TrapAction, TrapReason};
 use crate::heap::Ref;
 use crate::runtime::{ClassId, MethodId};
@@ -55,6 +56,10 @@ struct Scope {
     site: Option<u32>,
     /// How often that call was made, and how often its caller was invoked.
     heat: (u32, u32),
+    /// Whether the method has run often enough for its profile to be speculated on. The compiled method always has.
+    mature: bool,
+    /// How much had been inlined before its own calls were.
+    weighed_before: u32,
     /// Whether some caller has a handler or a lock, and so must hear of exceptions.
     protected: bool,
     step: Step,
@@ -89,6 +94,9 @@ struct Builder<'b, 'a> {
     final_fields: FxHashMap<(ValueId, u32), ValueId>,
     /// The results of `instanceof`, each with its question.
     instance_tests: FxHashMap<ValueId, (ValueId, ClassId)>,
+    /// How many more bytecodes of `@Pure` methods may be run.
+    pure_fuel: u32,
+    branches: Vec<(Origin, Bci)>,
 }
 
 /// A method's graph, before any pass.
@@ -96,6 +104,8 @@ pub struct Built {
     pub graph: Graph,
     pub entry: Vec<EntryValue>,
     pub assumptions: Vec<Assumption>,
+    /// The conditional branches that were parsed, each with its target. The graph keeps only those that go both ways.
+    pub branches: Vec<(Origin, Bci)>,
 }
 
 /// Parses a method and all that is inlined into it.
@@ -125,6 +135,8 @@ pub fn build<'a>(
             allocated_in: FxHashMap::default(),
             final_fields: FxHashMap::default(),
             instance_tests: FxHashMap::default(),
+            pure_fuel: pure::PURE_FUEL,
+            branches: Vec::new(),
         };
         let entry = match osr {
             Some(osr) => builder.enter_loop(start, osr)?,
@@ -133,7 +145,14 @@ pub fn build<'a>(
         match builder.parse_scope() {
             // If it was a callee, the next attempt leaves it as a call.
             Err(EarlyExit::Refused(culprit, refusal)) => bodies.refuse(culprit, refusal),
-            _ => return Ok(Built { graph: builder.graph, entry, assumptions: builder.assumptions }),
+            _ => {
+                return Ok(Built {
+                    graph: builder.graph,
+                    entry,
+                    assumptions: builder.assumptions,
+                    branches: builder.branches,
+                });
+            }
         }
     }
 }
@@ -147,6 +166,8 @@ impl Scope {
             caller: None,
             site: None,
             heat: (1, 1),
+            mature: true,
+            weighed_before: 0,
             protected: false,
             bci: 0,
             pops: 0,

@@ -86,7 +86,12 @@ impl Builder<'_, '_> {
     pub(super) fn speculate_on_profile(&mut self, object: ValueId) -> Parsed {
         let profile = self.known.profiles.types(&self.known.heap, self.scope.method, self.scope.bci);
         let settled = self.graph.as_constant(object).is_some() || self.facts(object).exact;
-        if settled || profile.count == 0 || profile.nulls > 0 || self.has_trapped(TrapReason::NullCheck) {
+        if settled
+            || !self.scope.mature
+            || profile.count == 0
+            || profile.nulls > 0
+            || self.has_trapped(TrapReason::NullCheck)
+        {
             return Ok(());
         }
         let not_null = Test(Condition::Ne, object, self.null());
@@ -103,7 +108,9 @@ impl Builder<'_, '_> {
     /// A profile is shared by all of a method's callers, so it may name a class that is impossible here.
     pub(super) fn may_speculate_on(&self, object: ValueId, class: ClassId) -> bool {
         let bound = self.facts(object).class;
-        self.known.options.use_type_profile && bound.is_none_or(|bound| self.known.is_subtype(class, bound))
+        self.known.options.use_type_profile
+            && self.scope.mature
+            && bound.is_none_or(|bound| self.known.is_subtype(class, bound))
     }
 
     /// Makes ready to test an object. The interpreter does not load the class for null, so it may well be missing.
@@ -113,8 +120,6 @@ impl Builder<'_, '_> {
                 let (is_null, trap) = (Test(Condition::Eq, object, self.null()), self.unloaded());
                 self.guard(is_null, trap.reason, trap.action)?;
             }
-            // A final class is tested in one comparison already.
-            Some(class) if self.known.is_leaf(class) => {}
             Some(class) if self.known.is_instance_by(self.facts(object), class).is_some() => {}
             Some(_) => self.speculate_on_profile(object)?,
         }

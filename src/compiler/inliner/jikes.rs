@@ -23,6 +23,10 @@ impl Policy for Jikes {
         "jikes"
     }
 
+    fn overrules(&self, order: &Inlined, site: &CallSite) -> Option<NotInlined> {
+        (matches!(order, Inlined::InlinePragma) && site.recursion > 0).then_some(NotInlined::Recursive)
+    }
+
     fn decide(&self, site: &CallSite) -> Decision {
         if site.throwable_constructor {
             return Decision::Keep(NotInlined::ThrowableConstructor);
@@ -62,7 +66,7 @@ impl Policy for Jikes {
 
 /// The limit rises in a straight line with the call's share of all calls, and is at its highest from 1%.
 fn profiled_limit(site: &CallSite) -> u32 {
-    let weight = f64::from(site.count) / f64::from(site.total_count.max(1));
+    let weight = f64::from(site.count) / site.total_count.max(1) as f64;
     if weight > 0.01 { HOT_LIMIT } else { 2 * BASE_LIMIT + (7300.0 * weight) as u32 }
 }
 

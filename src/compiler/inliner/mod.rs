@@ -6,12 +6,15 @@
 mod estimate;
 mod hotspot;
 mod jikes;
+mod machine_code;
 mod policy;
+mod question;
 mod record;
 mod rules;
 
 pub use hotspot::HotSpot;
 pub use jikes::Jikes;
+pub use machine_code::machine_code_bytes;
 pub use policy::{Argument, CallSite, Policy, Protection};
 
 use super::Assumption;
@@ -19,14 +22,11 @@ use super::bodies::{Bodies, Body};
 use super::ir::Origin;
 use super::knowledge::Knowledge;
 use crate::events::InlineEvent;
-use crate::events::decision::{Decision, NotInlined};
+use crate::events::decision::{Decision, Inlined, NotInlined};
 use crate::runtime::profile::TypeProfile;
-use crate::runtime::{ClassId, MethodId, Pragmas};
+use crate::runtime::{ClassId, MethodId};
+use std::cell::OnceCell;
 use std::rc::Rc;
-
-const INVOKEINTERFACE: u8 = 0xb9;
-/// A caller that has run fewer times than this says too little about a call that it has not made.
-const TELLING_INVOCATIONS: u32 = 10;
 
 /// How the builder knows which method a call reaches.
 #[derive(Clone, Copy)]
@@ -47,16 +47,20 @@ pub(super) struct Call<'c> {
     pub opcode: u8,
     pub count: u32,
     pub caller_count: u32,
+    /// Whether the caller has run often enough for its profile to be trusted.
+    pub mature: bool,
     pub receivers: &'c TypeProfile,
     pub certainty: Certainty,
 }
 
 /// How far the compilation has come when it meets a call.
-pub(super) struct Situation<'s> {
+pub(super) struct Situation {
     /// The compiled method, and then each that is being inlined.
-    pub chain: &'s [MethodId],
+    pub chain: Vec<MethodId>,
     pub arguments: Vec<Argument>,
     pub graph_size: usize,
+    /// What [`Inliner::weighed_bytes`] was when the parsing of the caller began.
+    pub weighed_before_caller: u32,
 }
 
 /// Makes and records the decisions of one compilation.
@@ -66,11 +70,14 @@ pub(super) struct Inliner<'a> {
     replaced: &'a dyn Fn(MethodId) -> bool,
     /// The compilation's id, if its decisions are to be described.
     describing: Option<u32>,
-    total_count: u32,
+    /// How many calls the whole program has been seen to make, once a policy has wanted to know.
+    all_calls: OnceCell<u64>,
     /// The call that each decision was about.
     pub sites: Vec<Origin>,
     pub inlined: Vec<MethodId>,
     pub inlined_bytes: u32,
+    /// The same without what the library forces, as C2 counts it.
+    pub weighed_bytes: u32,
     pub decisions: Vec<InlineEvent>,
 }
 
@@ -87,9 +94,10 @@ impl<'a> Inliner<'a> {
             replaced,
             describing,
             sites: Vec::new(),
-            total_count: 0,
+            all_calls: OnceCell::new(),
             inlined: Vec::new(),
             inlined_bytes: 0,
+            weighed_bytes: 0,
             decisions: Vec::new(),
         }
     }
@@ -99,80 +107,49 @@ impl<'a> Inliner<'a> {
         *self = Self::new(self.known, self.policy, self.replaced, self.describing);
     }
 
+    /// Whether targets are to be chosen in just the way that C2 chooses them.
+    pub fn follows_c2(&self) -> bool {
+        self.policy.follows_c2()
+    }
+
+    /// What is to become of a call. Nothing is noted, so this may be asked ahead of [`Self::decide`].
+    pub fn consider(&self, call: &Call, callee: MethodId, situation: &Situation, bodies: &mut Bodies) -> Decision {
+        let mut site = || self.site(call, callee, situation, bodies);
+        match self.settled(callee, situation) {
+            // The library's own orders are too many to ask about, and its method handles depend on them.
+            Some(Decision::Inline(order)) if !matches!(order, Inlined::ForceInlineAnnotation | Inlined::VmRoutine) => {
+                self.policy.overrules(&order, &site()).map_or(Decision::Inline(order), Decision::Keep)
+            }
+            Some(decision) => decision,
+            None => self.policy.decide(&site()),
+        }
+    }
+
     /// The decision, and the body to parse if it is to inline.
     pub fn decide(
         &mut self,
         call: &Call,
         callee: MethodId,
-        situation: Situation,
+        situation: &Situation,
         bodies: &mut Bodies,
     ) -> (Decision, Option<Rc<Body>>) {
-        self.total_count = self.total_count.saturating_add(call.count);
-        let ruling =
-            self.forbidden(callee, &situation).map(Decision::Keep).or_else(|| self.ordered(callee, &situation));
-        let decision = ruling.unwrap_or_else(|| self.policy.decide(&self.site(call, callee, situation, bodies)));
-        if let Decision::Keep(_) = decision {
+        let decision = self.consider(call, callee, situation, bodies);
+        if let Decision::Keep(_) | Decision::Inline(Inlined::VmRoutine) = decision {
             return (decision, None);
         }
         match bodies.of(callee) {
             Ok(body) => {
                 self.inlined.push(callee);
                 self.inlined_bytes += self.known.bytecode_size(callee);
+                self.weighed_bytes += self.weight(callee);
                 (decision, Some(body))
             }
             Err(refusal) => (Decision::Keep(NotInlined::NotCompilable { cause: refusal.to_string() }), None),
         }
     }
-
-    /// The question for the policy.
-    fn site(&self, call: &Call, callee: MethodId, situation: Situation, bodies: &mut Bodies) -> CallSite {
-        let (known, chain) = (self.known, situation.chain);
-        let is_plumbing =
-            |method: MethodId| known.classes.pragmas(method).intersects(Pragmas::LAMBDA_FORM | Pragmas::FORCE_INLINE);
-        let (protection, count) = match call.certainty {
-            Certainty::Assumed(_) => (Protection::Assumption, call.count),
-            Certainty::Guarded(_, seen) => (Protection::Guard, seen),
-            _ => (Protection::None, call.count),
-        };
-        let constructor = known.classes.method_info(callee).is_constructor();
-        let mut site = CallSite {
-            bci: call.origin.bci,
-            depth: 1 + chain[1..].iter().filter(|&&method| !is_plumbing(method)).count() as u32,
-            recursion: situation.recursion(callee),
-            callee_bytes: known.bytecode_size(callee),
-            callee_compiled_bytes: 4 * known.classes.method(callee).compiled_size,
-            // aload_0, getfield, and a return
-            accessor: known
-                .classes
-                .code(callee)
-                .is_some_and(|code| matches!(code.bytes[..], [0x2a, 0xb4, _, _, 0xac..=0xb0])),
-            constructor,
-            throwable_constructor: constructor
-                && known.is_subtype(known.classes.method(callee).class, known.known.throwable),
-            interface_call: call.opcode == INVOKEINTERFACE,
-            inlined_bytes: self.inlined_bytes,
-            count,
-            site_count: call.count,
-            caller_count: call.caller_count,
-            total_count: self.total_count,
-            profiled: call.count > 0 || call.caller_count >= TELLING_INVOCATIONS,
-            share: if call.count == 0 { 1.0 } else { (f64::from(count) / f64::from(call.count)).min(1.0) },
-            protection,
-            arguments: situation.arguments,
-            ..CallSite::default()
-        };
-        if self.policy.reads_details() {
-            let mut size =
-                |method| bodies.of(method).map_or(u32::from(u16::MAX), |body| estimate::size(known, method, &body));
-            (site.callee_estimate, site.root_estimate) = (size(callee), size(chain[0]));
-            (site.caller, site.callee) =
-                (known.classes.method_name(call.origin.method), known.classes.method_name(callee));
-        }
-        site
-    }
 }
 
-impl Situation<'_> {
+impl Situation {
     fn recursion(&self, callee: MethodId) -> u32 {
         self.chain.iter().filter(|&&method| method == callee).count() as u32
     }

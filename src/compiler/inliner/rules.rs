@@ -15,20 +15,28 @@ impl Inliner<'_> {
         self.known.classes.holder(method).is_jdk() && !self.is_disallowed(method)
     }
 
-    fn is_commanded(&self, action: CommandAction, method: MethodId) -> bool {
-        let (known, options) = (self.known, self.known.options);
-        !options.commands.is_empty() && {
-            let info = known.classes.method_info(method);
-            options.commands(action, &known.classes.holder(method).name, &info.name, &info.descriptor)
-        }
+    /// The command that decides whether the method is inlined, if there is one.
+    fn command(&self, method: MethodId) -> Option<CommandAction> {
+        let (known, info) = (self.known, self.known.classes.method_info(method));
+        known.options.inlining_command(&known.classes.holder(method).name, &info.name, &info.descriptor)
     }
 
     fn is_disallowed(&self, method: MethodId) -> bool {
-        self.is_commanded(CommandAction::DontInline, method) || self.is_commanded(CommandAction::Exclude, method)
+        matches!(self.command(method), Some(CommandAction::DontInline | CommandAction::Exclude))
+    }
+
+    /// The decision, if it is not the policy's to make.
+    pub(super) fn settled(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
+        // C2 too does these with routines of its own.
+        let is_candidate = self.known.classes.pragmas(callee).contains(Pragmas::INTRINSIC_CANDIDATE);
+        if is_candidate && (self.replaced)(callee) && !self.is_disallowed(callee) {
+            return Some(Decision::Inline(Inlined::VmRoutine));
+        }
+        self.forbidden(callee, situation).map(Decision::Keep).or_else(|| self.ordered(callee, situation))
     }
 
     /// Why the callee must stay a call, if it must.
-    pub(super) fn forbidden(&self, callee: MethodId, situation: &Situation) -> Option<NotInlined> {
+    fn forbidden(&self, callee: MethodId, situation: &Situation) -> Option<NotInlined> {
         let known = self.known;
         let (flags, pragmas, holder) =
             (known.classes.method(callee).flags, known.classes.pragmas(callee), known.classes.holder(callee));
@@ -54,12 +62,13 @@ impl Inliner<'_> {
     }
 
     /// What a command, a pragma or a flag orders.
-    pub(super) fn ordered(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
+    fn ordered(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
         let (options, pragmas) = (self.known.options, self.known.classes.pragmas(callee));
         if !options.inline {
-            return Some(Decision::Keep(NotInlined::InliningOff));
+            // C2 still inlines accessors.
+            return (!self.follows_c2()).then_some(Decision::Keep(NotInlined::InliningOff));
         }
-        let order = if self.is_commanded(CommandAction::Inline, callee) {
+        let order = if self.command(callee) == Some(CommandAction::Inline) {
             Inlined::CompileCommand
         } else if pragmas.contains(Pragmas::FORCE_INLINE) {
             Inlined::ForceInlineAnnotation

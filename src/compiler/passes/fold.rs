@@ -181,7 +181,7 @@ fn unary(graph: &mut Graph, op: UnaryOp, x: ValueId, kind: Kind) -> Option<Value
     }
 }
 
-fn evaluate_unary(op: UnaryOp, constant: Constant, kind: Kind) -> Option<Constant> {
+pub fn evaluate_unary(op: UnaryOp, constant: Constant, kind: Kind) -> Option<Constant> {
     let result = match (op, constant.integer(), real(constant)) {
         (UnaryOp::Negate, Some(a), _) => from_integer(a.wrapping_neg(), kind),
         (UnaryOp::Convert, Some(a), _) => from_integer(a, kind),
@@ -252,7 +252,7 @@ fn binary(graph: &mut Graph, op: &mut BinaryOp, inputs: &mut [ValueId], kind: Ki
     }
 }
 
-fn evaluate(op: BinaryOp, a: Constant, b: Constant, kind: Kind) -> Option<Constant> {
+pub fn evaluate(op: BinaryOp, a: Constant, b: Constant, kind: Kind) -> Option<Constant> {
     use BinaryOp::*;
     // A double has over twice a float's digits, so rounding to double and then to float equals rounding once.
     if let (Some(a), Some(b)) = (real(a), real(b)) {

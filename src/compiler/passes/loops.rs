@@ -10,7 +10,7 @@ use crate::events::{TrapAction, TrapReason};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The trap of a guard that stands before a loop and speaks for all its turns.
-pub(super) const PREDICATE: Trap = Trap { reason: TrapReason::Predicate, action: TrapAction::MakeNotEntrant };
+pub(super) const PREDICATE: Trap = Trap { reason: TrapReason::Predicate, action: TrapAction::MaybeRecompile };
 
 /// A loop, seen from the block before it.
 pub(super) struct Entry {

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 #[derive(Clone, Default)]
 pub struct Removals {
     objects: IndexSet<(ClassId, Origin), FxBuildHasher>,
-    locks: FxHashSet<Origin>,
+    locks: IndexSet<Origin, FxBuildHasher>,
 }
 
 impl Removals {
@@ -20,8 +20,8 @@ impl Removals {
         self.objects.iter().copied().filter(move |object| !left.contains(object))
     }
 
-    pub fn locks(&self) -> u32 {
-        self.locks.len() as u32
+    pub fn locks(&self) -> impl Iterator<Item = Origin> {
+        self.locks.iter().copied()
     }
 }
 

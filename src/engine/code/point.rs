@@ -73,6 +73,7 @@ impl JavaFrame {
             line,
             source_file,
             jdk: runtime.classes.holder(self.method).is_jdk(),
+            opcode: runtime.classes.opcode_at(self.method, self.bci),
         }
     }
 }

@@ -143,7 +143,7 @@ impl Observer for Recorder {
         }
         let Snapshots { stages, moves, .. } = self.snapshots.take().unwrap_or_default();
         machine.runtime.record(|runtime| {
-            let Activation { method, descriptor, loader_id, bci, line, source_file, jdk } = site.describe(runtime);
+            let Activation { method, descriptor, loader_id, bci, line, source_file, jdk, .. } = site.describe(runtime);
             EventBody::Osr(OsrEvent {
                 method,
                 descriptor,

@@ -224,7 +224,7 @@ impl TierPolicy {
     fn set_code(&self, machine: &mut Machine, method: MethodId, code: Option<CodeId>) {
         let Machine { runtime, code: all, .. } = machine;
         record::set_code(&mut runtime.heap, runtime.classes.method(method).record, code);
-        let size = code.map_or(0, |code| all.compiled[code].compilation.event.operations);
+        let size = code.map_or(0, |code| all.compiled[code].compilation.event.code_bytes);
         runtime.classes.set_compiled_size(method, size);
         self.set_call_trigger(machine, method);
     }

@@ -92,7 +92,7 @@ pub struct Method {
     pub table_index: Option<u32>,
     /// The slots that its arguments take, with the receiver.
     pub argument_slots: u16,
-    /// The size of its compiled code, which the engine sets for the inliner; 0 if it has none.
+    /// An estimate of its machine code in bytes, which the engine sets for the inliner; 0 if it has none.
     pub compiled_size: u32,
     pub(super) pragmas: Pragmas,
     /// A hash of its name and descriptor.

@@ -247,6 +247,19 @@ impl Classes {
         unique.filter(|&target| !self.method(target).flags.is_abstract())
     }
 
+    /// Whether just one class implements the interface, not counting those that inherit it from that class.
+    pub fn has_one_implementor(&self, interface: ClassId) -> bool {
+        let (mut pending, mut seen, mut found) = (vec![interface], FxHashSet::default(), 0);
+        while let Some(class) = pending.pop() {
+            if self[class].is_interface() {
+                pending.extend(self[class].subtypes.iter().filter(|&&subtype| seen.insert(subtype)));
+            } else if !self[class].superclass.is_some_and(|it| self[it].all_interfaces.contains(&interface)) {
+                found += 1;
+            }
+        }
+        found == 1
+    }
+
     /// For an interface call on an object of a class that does not implement the interface.
     #[cold]
     pub fn not_implemented_error(&self, class: ClassId, interface: ClassId) -> Interrupt {

@@ -53,8 +53,12 @@ impl Classes {
 
     /// The pragma written on a method that bears on inlining, whether or not it counts, with its internal name.
     pub(in crate::runtime) fn inlining_pragma(&self, method: MethodId) -> Option<(Pragmas, String)> {
-        let by_precedence =
-            [(Pragmas::NO_INLINE, "NoInline"), (Pragmas::NO_OPT_COMPILE, "NoOptCompile"), (Pragmas::INLINE, "Inline")];
+        let by_precedence = [
+            (Pragmas::NO_INLINE, "NoInline"),
+            (Pragmas::NO_OPT_COMPILE, "NoOptCompile"),
+            (Pragmas::INLINE, "Inline"),
+            (Pragmas::PURE, "Pure"),
+        ];
         let Class { loader, trusted, hidden, .. } = *self.holder(method);
         let decoder = Decoder::new(self.method_file(method), loader, trusted, hidden, PragmaMatching::ByName);
         let written = decoder.written(&self.method_info(method).attributes);

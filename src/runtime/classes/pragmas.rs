@@ -29,6 +29,7 @@ bitflags::bitflags! {
         const LOGICALLY_UNINTERRUPTIBLE = 1 << 10;
         /// Its violations of its mode have been reported.
         const CHECKED = 1 << 11;
+        const PURE = 1 << 12;
 
         // These are the JDK's, and count only inside it.
         const FORCE_INLINE = 1 << 16;
@@ -37,6 +38,7 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 18;
         const CALLER_SENSITIVE = 1 << 19;
         const LAMBDA_FORM = 1 << 20;
+        const INTRINSIC_CANDIDATE = 1 << 21;
     }
 }
 
@@ -48,6 +50,7 @@ impl Pragmas {
             "NoInline" => Self::NO_INLINE,
             "NoOptCompile" => Self::NO_OPT_COMPILE,
             "Inline" => Self::INLINE,
+            "Pure" => Self::PURE,
             "BaselineSaveLSRegisters" => Self::SAVE_LS_REGISTERS,
             "BaselineNoRegisters" => Self::NO_REGISTERS,
             "Uninterruptible" => Self::UNINTERRUPTIBLE,
@@ -72,6 +75,7 @@ impl Pragmas {
             "jdk/internal/vm/annotation/ForceInline" => Self::FORCE_INLINE,
             "jdk/internal/vm/annotation/DontInline" => Self::DONT_INLINE,
             "jdk/internal/vm/annotation/Hidden" => Self::HIDDEN,
+            "jdk/internal/vm/annotation/IntrinsicCandidate" => Self::INTRINSIC_CANDIDATE,
             "jdk/internal/reflect/CallerSensitive" => Self::CALLER_SENSITIVE,
             "java/lang/invoke/LambdaForm$Compiled" => Self::LAMBDA_FORM,
             _ => return None,

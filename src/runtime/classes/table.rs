@@ -185,6 +185,11 @@ impl Classes {
         self.methods[method].pragmas |= Pragmas::CHECKED;
     }
 
+    /// The opcode at a bci, or that of `nop` if the method has no bytecode there.
+    pub fn opcode_at(&self, method: MethodId, bci: u32) -> u8 {
+        self.code(method).and_then(|code| code.bytes.get(bci as usize).copied()).unwrap_or(0)
+    }
+
     pub fn set_compiled_size(&mut self, method: MethodId, size: u32) {
         self.methods[method].compiled_size = size;
     }

@@ -19,13 +19,13 @@ fn each_lost_bet_has_hotspots_reason_and_action() {
         ("if (once == 1) return 5;", "unstable_if reinterpret"),
         ("i += all[3 * once].f();", "null_check maybe_recompile"),
         ("i /= 1 - once;", "div0_check maybe_recompile"),
-        ("strings[once] = null;", "range_check maybe_recompile"),
+        ("strings[once] = null;", "range_check make_not_entrant"),
         ("((Object[]) strings)[0] = texts[once];", "array_check maybe_recompile"),
         ("i += ((String) texts[once]).length();", "class_check maybe_recompile"),
         ("i += all[once].f();", "class_check maybe_recompile"),
         ("i += all[2 * once + (i & 1)].f();", "bimorphic_or_optimized_type_check maybe_recompile"),
         ("try { fail(once); } catch (IllegalStateException e) { i++; }", "unreached reinterpret"),
-        ("for (int k = 0; k < 1 + once; k++) strings[k] = null;", "predicate make_not_entrant"),
+        ("for (int k = 0; k < 1 + once; k++) strings[k] = null;", "predicate maybe_recompile"),
     ] {
         let test = format!(
             "static int test(int i) {{ int once = 1 - Math.min(1, Math.abs(i - 500)); {statement} return i; }}"
@@ -38,9 +38,12 @@ const FAILS_FROM_200: &str = "static int[] one = new int[1]; static int test(int
 
 #[test]
 fn a_check_that_keeps_failing_is_compiled_in() {
-    assert_eq!(traps(program(FAILS_FROM_200)), ["range_check maybe_recompile"; 4]);
-    let run = checked(program(FAILS_FROM_200).flags("-XX:PerBytecodeTrapLimit=2"));
+    let divides = program("static int test(int i) { return 1 / Math.max(0, 200 - i); }");
+    assert_eq!(traps(divides.clone()), ["div0_check maybe_recompile"; 4]);
+    let run = checked(divides.flags("-XX:PerBytecodeTrapLimit=2"));
     assert_eq!((deopts(&run).len(), compilations(&run).len()), (2, 2));
+    let run = checked(program(FAILS_FROM_200));
+    assert_eq!((deopts(&run).len(), compilations(&run).len()), (1, 2));
     assert!(compilations(&run)[1].ir.iter().any(|line| line.contains("raise IndexOutOfBounds")));
 }
 

@@ -107,8 +107,96 @@ fn recursion_is_inlined_once_by_hotspot_and_not_by_jikes() {
 fn depth_has_a_limit() {
     let chain: String = (1..5).map(|n| format!("static int f{n}(int x) {{ return f{}(x) + 1; }}", n + 1)).collect();
     let java = program(&(chain + "static int f5(int x) { return x; } static int test(int i) { return f1(i); }"));
-    let run = checked(java.flags("-XX:MaxInlineLevel=3"));
+    let run = checked(java.flags("-XX:MaxInlineLevel=2"));
     assert_eq!(["f3", "f4"].map(|name| reasons(&run, name).concat()), ["hot", "-too-deep"]);
+}
+
+#[test]
+fn jikes_weighs_a_call_against_all_the_programs_calls_wherever_it_stands() {
+    // `large` has 1 call in 400, which earns it a limit of 64. It would need 1 in 100.
+    for sum in ["large(i) + busy(i)", "busy(i) + large(i)"] {
+        let members = sized("static int large", 40)
+            + "static int tiny(int j) { return j + 1; }
+               @NoInline static int busy(int i) { for (int j = 0; j < 397; j++) i += tiny(j); return i; }"
+            + &format!("static int test(int i) {{ return {sum}; }}");
+        let run = checked(program(&members).flags("-XX:CompileThreshold=500").with(|it| it.policy = Policy::Jikes));
+        let decision = about(&run, "large")[0];
+        let limit = decision.compared.as_ref().unwrap().limit;
+        assert!(!decision.inlined && (60.0..=64.0).contains(&limit), "{decision:?}");
+    }
+}
+
+#[test]
+fn jikes_never_inlines_a_method_into_itself_even_on_order() {
+    let java = program(
+        "@Inline static int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); } static int test(int i) { return down(i & 7); }",
+    );
+    assert_eq!(reasons(&checked(java.clone()), "down"), ["inline-pragma", "inline-pragma", "-recursive-too-deep"]);
+    assert_eq!(reasons(&checked(java.with(|it| it.policy = Policy::Jikes)), "down"), ["inline-pragma", "-recursive"]);
+}
+
+#[test]
+fn never_executed_is_about_the_callee_and_a_young_profile_is_not_trusted() {
+    let run = checked(program(
+        &(["unused", "elsewhere", "inner"].map(|name| sized(&format!("static int {name}"), 1)).concat()
+            + "static int seldom(int i) { return i < 0 ? unused(i) + elsewhere(i) : inner(i); }
+               static { elsewhere(0); }
+               static int test(int i) { return i % 10 == 0 ? seldom(i) : 0; }"),
+    ));
+    let verdicts = ["seldom", "unused", "elsewhere", "inner"].map(|name| reasons(&run, name).concat());
+    assert_eq!(verdicts, ["hot", "-never-executed", "-low-frequency", "-low-frequency"]);
+}
+
+#[test]
+fn an_interfaces_only_implementor_is_assumed_only_where_the_profile_gives_no_guard() {
+    let java = program(
+        "interface I { int f(); } record A() implements I { public int f() { return 1; } }
+         static I only = new A(); static int test(int i) { return only.f(); }",
+    );
+    assert_eq!(about(&checked(java.clone()), "f")[0].binding, Binding::Guard("Main$A".into()));
+    assert!(matches!(about(&checked(java.flags("-XX:-UseTypeProfile")), "f")[0].binding, Binding::Assumption(_)));
+}
+
+#[test]
+fn a_pure_call_on_constants_is_run_by_the_compiler() {
+    let run = checked(program(
+        "@Pure @NoInline static long fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+         @Pure static int primes(int below) {
+             boolean[] struck = new boolean[below];
+             int count = 0;
+             for (int n = 2; n < below; n++) if (!struck[n]) { count++; for (int k = 2 * n; k < below; k += n) struck[k] = true; }
+             return count;
+         }
+         @Pure static int digits(String text) { int sum = 0; for (int i = 0; i < text.length(); i++) sum += text.charAt(i) - '0'; return sum; }
+         @Pure static byte mixed(double x, float nan, long wide) {
+             byte[] bytes = { (byte) 200 };
+             switch ((int) x) { case 2: bytes[0] += wide >> 33; break; default: return 0; }
+             return (byte) (nan < 1 || nan >= 1 ? 0 : bytes[0] - (char) -x % 7);
+         }
+         static int test(int i) { return (int) fib(10) + primes(100) + digits(\"123\") + mixed(2.5, Float.NaN, 1L << 35); }",
+    ));
+    assert_eq!(["fib", "primes", "digits", "mixed"].map(|name| reasons(&run, name).concat()), ["pure-pragma"; 4]);
+    assert_eq!(compilations(&run)[0].ir.last().unwrap().trim(), format!("return {}", 55 + 25 + 6 - 52));
+}
+
+#[test]
+fn a_pure_call_stays_if_running_it_would_show() {
+    let run = checked(program(
+        "static int calls;
+         @Pure @NoInline static int varies(int x) { return x; }
+         @Pure @NoInline static int writes(int x) { return calls += x; }
+         @Pure @NoInline static int reads(int x) { return calls + x; }
+         @Pure @NoInline static int fails(int x) { return 1 / x; }
+         @Pure @NoInline static int strays(int x) { return (new int[1])[x]; }
+         @Pure @NoInline static int[] makes(int x) { return new int[x]; }
+         @Pure @NoInline static int endless(int x) { while (true) x++; }
+         @Pure @NoInline static int bottomless(int x) { return bottomless(x); }
+         static int seldom(int i) { return i < 0 ? bottomless(0) + endless(0) : i % 20 == 0 ? fails(0) : strays(-1); }
+         static int test(int i) { return varies(i) + writes(1) + reads(1) + makes(1)[0]++ + (i % 10 == 0 ? seldom(i) : 0); }",
+    ).flags("-XX:CompileCommand=inline,Main::seldom"));
+    for name in ["varies", "writes", "reads", "fails", "strays", "makes", "endless", "bottomless"] {
+        assert_eq!(reasons(&run, name), ["-no-inline-pragma"], "{name}");
+    }
 }
 
 #[test]

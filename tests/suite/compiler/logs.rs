@@ -1,7 +1,7 @@
 //! The text forms of the events, which follow HotSpot's.
 
 use super::{checked, compilations, decisions, deopts, program};
-use crate::support::{Run, Scratch};
+use crate::support::{Java, Run, Scratch, jdk_tool};
 use siphon::events::log_compilation;
 
 fn guarded_call_that_fails() -> Run {
@@ -80,6 +80,64 @@ fn the_compilation_log_has_the_shape_that_jitwatch_reads() {
     ] {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part} in its place in\n{log}")).1;
     }
+}
+
+/// Each `<jvms>` needs a `<bc>` in its method, or JITWatch throws.
+#[test]
+fn the_compilation_log_has_whole_chains_branches_locks_and_virtual_calls() {
+    let run = checked(program(
+        "static int pair(int i) { int[] a = new int[2]; a[0] = i; synchronized (a) { return a[0] + a[1]; } }
+         static Object[] all = { 1, 2L, 3.0 };
+         static int test(int i) { return i % 4 == 0 ? all[i % 3].toString().length() : pair(i); }",
+    ));
+    let log = log_compilation(run.vm.events().iter(), "ppc64");
+    let task = log.split("<task ").nth(1).unwrap();
+    let id_of = |name: &str| {
+        let declared = task.lines().find(|it| it.starts_with("<method ") && it.contains(&format!(" name='{name}' ")));
+        declared.unwrap().split('\'').nth(1).unwrap()
+    };
+    let (test, pair) = (id_of("test"), id_of("pair"));
+    let chain = |bci| format!("<jvms bci='{bci}' method='{pair}'/>\n<jvms bci='23' method='{test}'/>\n");
+    for part in [
+        "<bc code='154' bci='3'/>\n<branch target_bci='22' taken='75' not_taken='25' cnt='100.000000' prob='0.750000'/>".into(),
+        "<inline_fail reason='virtual call'/>\n<virtual_call bci='13'/>".into(),
+        format!("<parse method='{pair}'>\n<bc code='188' bci='1'/>\n<bc code='194' bci='11'/>"),
+        format!("{}</eliminate_lock>", chain(11)),
+        format!("{}</eliminate_allocation>", chain(1)),
+    ] {
+        assert!(task.contains(&part), "no {part} in\n{task}");
+    }
+}
+
+/// The lines of `-XX:+TraceDeoptimization` and those of an intrinsic, with addresses and ids as `#`.
+fn without_addresses(output: &str) -> Vec<String> {
+    let is_wanted =
+        |line: &&str| ["TRAP", "DEOPT", "frame", "VFrame", "(intrinsic)"].iter().any(|it| line.contains(it));
+    let masked = |word: &str| match word.split_once("0x").or(word.split_once("_id=")).or(word.split_once("thread=")) {
+        Some((before, _)) => format!("{before}#"),
+        None => word.into(),
+    };
+    output.lines().filter(is_wanted).map(|line| line.split(' ').map(masked).collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn a_trap_and_an_intrinsic_are_printed_as_hotspot_prints_them() {
+    let folder = Scratch::new();
+    let java = Java::source(
+        "public class Main {
+            static int inner(int i) { return i > 9000 ? 1 : 2; }
+            static int outer(int i) { System.arraycopy(BOX, 0, BOX, 0, 1); return inner(i); }
+            static final int[] BOX = { 1 };
+            public static void main(String[] args) { for (int i = 0; i < 9002; i++) outer(i); }
+        }",
+    );
+    java.program.files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+    let flags = "-Xbatch -XX:+UnlockDiagnosticVMOptions -XX:+TraceDeoptimization -XX:+PrintInlining \
+                 -XX:CompileCommand=compileonly,Main::outer -XX:CompileCommand=compileonly,Main::inner";
+    let ours = folder.siphon(&format!("run {flags} --keep-classes kept Main.class"));
+    let theirs = folder.run(jdk_tool("java").args(flags.split_whitespace()).args(["-cp", "kept", "Main"]));
+    assert_eq!(without_addresses(&ours.out), without_addresses(&theirs.out));
+    assert!(ours.out.contains("Main.inner(I)I - if_icmple @ bci=4") && ours.out.contains("(intrinsic)"), "{ours:?}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::engine::code::interpreted::instruction::{ByteElement, Element, Operan
 use crate::engine::executing::machine::Machine;
 use crate::engine::executing::{calls, native_calls};
 use crate::engine::threads::Next;
+use crate::events::TrapReason;
 use crate::frames::{Arguments, Slot, Words};
 use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{Attempt, Interrupt, NativeState};
@@ -47,8 +48,29 @@ pub(super) fn run(machine: &mut Machine) -> Attempt<Next> {
             Ok(calls::return_from_frame(machine, method, value))
         }
         Native(_) => run_native(machine, None),
-        failed => Err(exception_of(machine, failed)?),
+        failed => {
+            let (Ok(thrown) | Err(thrown)) = exception_of(machine, failed);
+            note_failure(machine, &thrown);
+            Err(thrown)
+        }
     }
+}
+
+/// Tells the profile of a failed check, so that the compiler does not speculate that it always passes.
+fn note_failure(machine: &mut Machine, thrown: &Interrupt) {
+    let Interrupt::ThrowNew(exception) = thrown else { return };
+    let reason = match exception.class {
+        "java/lang/NullPointerException" => TrapReason::NullCheck,
+        "java/lang/ArithmeticException" => TrapReason::Div0Check,
+        "java/lang/ArrayIndexOutOfBoundsException" => TrapReason::RangeCheck,
+        "java/lang/ArrayStoreException" => TrapReason::ArrayCheck,
+        "java/lang/ClassCastException" => TrapReason::ClassCheck,
+        _ => return,
+    };
+    let (decoded, point) = machine.interpreting();
+    let (method, bci) = (decoded.method, point.bci());
+    let invocations = machine.runtime.classes.invocations(&machine.runtime.heap, method);
+    machine.runtime.profiles.record_failure((method, bci, reason), invocations);
 }
 
 /// What an instruction throws, given that the dispatch loop has found it to fail.

@@ -19,12 +19,15 @@ pub fn unwind(machine: &mut Machine, exception: Ref) -> Attempt<Next> {
     {
         for catch in &flow.blocks[decoded.block(point)].catches {
             if catch.class.map_or(Ok(true), |caught| catches(machine, decoded.method, caught, exception))? {
+                machine.runtime.profiles.record_catch(decoded.method, flow.blocks[catch.block].start);
                 let first_operand = machine.address_of(decoded.layout.operand_word(0));
                 machine.threads.stack.set(first_operand, exception.0.into());
                 return Ok(calls::jump_to(machine, decoded.block_start(catch.block)));
             }
         }
     }
+    let invocations = machine.runtime.classes.invocations(&machine.runtime.heap, decoded.method);
+    machine.runtime.profiles.record_throw(decoded.method, invocations);
     if decoded.locks {
         locks::release_all(machine);
     }
