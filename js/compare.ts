@@ -9,7 +9,8 @@ function spawn(program: string, words: string[], options: SpawnSyncOptions) {
   const ended = spawnSync(program, words, options);
   const code = (ended.error as NodeJS.ErrnoException | undefined)?.code;
   // A program need not read all its input.
-  if (ended.error && !["EPIPE", "EOF"].includes(code ?? "")) throw code === "ENOENT" ? "it was not found" : ended.error.message;
+  if (ended.error && !["EPIPE", "EOF"].includes(code ?? ""))
+    throw code === "ENOENT" ? "it was not found" : ended.error.message;
   return ended;
 }
 

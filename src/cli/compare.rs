@@ -20,10 +20,10 @@ fn compare(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes)
     if run.max_events == 0 {
         return Err(usage("--max-events 0 records nothing to compare"));
     }
+    let java = Java::find(java.as_deref(), processes)?;
     if let Some(name) = &hotspot_log {
         super::logs::reserve(name, host.files())?;
     }
-    let java = Java::find(java.as_deref(), processes)?;
     let flags = run.java_flags.clone();
     let jars = run.inputs.iter().filter(|name| Project::is_jar_name(name));
     let libraries: Vec<String> = jars.chain(&run.class_path).cloned().collect();
@@ -106,7 +106,8 @@ impl Trial<'_> {
         let flags = self.java.translate(self.flags, &mut notes);
         let mut words: Vec<String> = compare::LOGGING_FLAGS.map(Into::into).into();
         words.extend([ordering, flags, forbidding].concat());
-        say(host, &format!("== HotSpot: {} {}", self.java.program, words.join(" ")));
+        let typed: Vec<_> = [&self.java.program].into_iter().chain(&words).map(|word| compare::quoted(word)).collect();
+        say(host, &format!("== HotSpot: {}", typed.join(" ")));
 
         let class_path = [&[classes], self.libraries].concat().join(processes.path_separator());
         words.extend([format!("-XX:LogFile={log}"), "-cp".into(), class_path, program.main_class.clone()]);

@@ -85,8 +85,12 @@ pub(super) struct Call {
 
 pub(super) const INTRINSIC: &str = "intrinsic";
 
+/// The opcodes from `lcmp` to `dcmpg`.
+const COMPARISONS: std::ops::RangeInclusive<u8> = 0x94..=0x98;
+
 /// Compiled code went back to the interpreter.
 pub(super) struct Trap {
+    pub compile: u32,
     /// The compiled method first, and then each that was inlined there, with their bcis.
     pub chain: Vec<(Method, u32)>,
     pub reason: String,
@@ -123,8 +127,12 @@ pub(super) fn of_events<'a>(events: impl Iterator<Item = &'a Event>) -> (Account
                 }
             }
             EventBody::Deopt(deopt) if deopt.frames.first().is_some_and(|root| !root.jdk) => {
-                let place = |it: &Activation| (Method::spelt(&it.method, &it.descriptor), it.bci);
+                // Siphon does `lcmp; iflt` as one test, and traps before both. C2 traps between the two.
+                let is_fused = |it: &Activation| COMPARISONS.contains(&it.opcode) && deopt.reason == "unstable_if";
+                let place =
+                    |it: &Activation| (Method::spelt(&it.method, &it.descriptor), it.bci + u32::from(is_fused(it)));
                 account.traps.push(Trap {
+                    compile: deopt.compile,
                     chain: deopt.frames.iter().map(place).collect(),
                     reason: deopt.reason.clone(),
                     action: deopt.action.clone(),

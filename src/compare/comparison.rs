@@ -9,16 +9,15 @@ use serde::Serialize;
 #[non_exhaustive]
 pub enum Agreement {
     Same,
-    /// A call has the same verdict for another reason, or the same trap fired in the code of another method.
+    /// A call has the same verdict for another reason, or the same trap fired in other code or under another name.
     Alike,
     Differs,
-    /// Only one of them compiled the call, or fired the trap.
+    /// Only one of them compiled the call, or made the code that trapped.
     OneSided,
 }
 
 /// How many rows there are of each [`Agreement`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
     pub same: u32,
@@ -149,9 +148,9 @@ impl HotSpotComparison {
                 "Traps",
                 &[
                     (traps.same, "the same"),
-                    (traps.alike, "the same in other code"),
+                    (traps.alike, "the same in other code or under another name"),
                     (traps.differs, "different"),
-                    (traps.one_sided, "in only one"),
+                    (traps.one_sided, "in code that only one made"),
                 ],
             ),
         ];

@@ -145,7 +145,8 @@ impl Reading {
             "uncommon_trap" | "deoptimized" if self.is_in_tty && tag.is_of_c2() => {
                 let reason = tag.text("reason").unwrap_or_else(|| "constraint".into());
                 let action = tag.text("action").unwrap_or_else(|| "none".into());
-                self.trap = Some(Trap { chain: Vec::new(), reason, action, line: None, event: None });
+                let compile = tag.number("compile_id").unwrap_or_default();
+                self.trap = Some(Trap { compile, chain: Vec::new(), reason, action, line: None, event: None });
             }
             "jvms" if self.is_in_tty => {
                 if let Some((trap, method)) = self.trap.as_mut().zip(tag.spelt_method()) {

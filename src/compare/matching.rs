@@ -1,11 +1,11 @@
 //! Finding, for each thing that one VM did, the same thing in the other's account.
 
-use super::account::{Account, Call, Compilation, Method, OwnClasses, Trap};
+use super::account::{Account, Call, Compilation, INTRINSIC, Method, OwnClasses, Trap};
 use super::comparison::{Agreement, CallRow, CallVerdict, CodePair, HotSpotComparison, TrapRow};
 use crate::classfile::descriptor;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) fn compare(siphon: &Account, hotspot: &Account, own: &OwnClasses) -> HotSpotComparison {
     let mut notes: Vec<_> = siphon.notes.iter().chain(&hotspot.notes).cloned().collect();
@@ -34,7 +34,11 @@ pub(super) fn compare(siphon: &Account, hotspot: &Account, own: &OwnClasses) -> 
             compilations.push(code_pair(label, made.each_ref().map(|all| all.get(nth).copied()), own));
         }
     }
-    let traps = trap_rows([siphon, hotspot].map(|it| &it.traps[..]));
+    let mut unshared: [FxHashSet<u32>; 2] = Default::default();
+    for made in roots.values() {
+        (0..2).for_each(|side| unshared[side].extend(made[side].iter().skip(made[1 - side].len()).map(|it| it.id)));
+    }
+    let traps = trap_rows([siphon, hotspot].map(|it| &it.traps[..]), &unshared);
     let mut comparison = HotSpotComparison { vm: hotspot.vm.clone(), summary: Vec::new(), notes, compilations, traps };
     comparison.summarise();
     comparison
@@ -141,7 +145,7 @@ struct Walk<'w, 'a> {
 impl Walk<'_, '_> {
     fn add_calls(&mut self, copies: [&[Option<usize>]; 2], depth: u32, caller_is_own: bool) {
         let [mut ours, mut theirs] = [0, 1].map(|side| self.trees[side].targets(copies[side]));
-        let bcis: std::collections::BTreeSet<u32> = ours.keys().chain(theirs.keys()).copied().collect();
+        let bcis: BTreeSet<u32> = ours.keys().chain(theirs.keys()).copied().collect();
         for bci in bcis {
             let targets = [&mut ours, &mut theirs].map(|sites| sites.remove(&bci).unwrap_or_default());
             let is_shared = targets.iter().all(|all| !all.is_empty());
@@ -181,6 +185,7 @@ impl Walk<'_, '_> {
         });
         if let [Some(ours), Some(theirs)] = &pair
             && matches!(agreement, Agreement::Same | Agreement::Alike)
+            && [ours, theirs].iter().all(|it| ![INTRINSIC, "evaluated by @Pure"].contains(&&*it.call.message))
         {
             self.add_calls([&ours.copies, &theirs.copies], depth + 1, callee_is_own);
         }
@@ -214,11 +219,10 @@ fn agreement(ours: &Call, theirs: &Call) -> Agreement {
         "force inline by @Inline" => "force inline by CompileCommand".to_owned(),
         message => message.to_owned(),
     };
-    let is_intrinsic = |call: &Call| call.message == super::account::INTRINSIC;
     // A call that stays a call may be logged under any declaration of its method, and a linker under any descriptor.
     let same_callee = ours.callee == theirs.callee
         || !ours.inlined && ours.callee.name == theirs.callee.name && reason(ours) == reason(theirs);
-    if !same_callee || ours.inlined != theirs.inlined || is_intrinsic(ours) != is_intrinsic(theirs) {
+    if !same_callee || ours.inlined != theirs.inlined {
         Agreement::Differs
     } else if reason(ours) == reason(theirs) {
         Agreement::Same
@@ -227,21 +231,42 @@ fn agreement(ours: &Call, theirs: &Call) -> Agreement {
     }
 }
 
-fn trap_rows(traps: [&[Trap]; 2]) -> Vec<TrapRow> {
+/// The kind of speculation that a trap's reason names. C2 tells some apart that Siphon does not.
+fn family(reason: &str) -> &str {
+    match reason {
+        "profile_predicate" | "loop_limit_check" => "predicate",
+        _ => reason.trim_start_matches("speculate_"),
+    }
+}
+
+/// The chain of a trap. A predicate has no bci, since C2 may test it after the first test of its loop.
+fn place(trap: &Trap) -> Vec<(&Method, Option<u32>)> {
+    let mut chain: Vec<_> = trap.chain.iter().map(|(method, bci)| (method, Some(*bci))).collect();
+    if let Some(innermost) = chain.last_mut().filter(|_| family(&trap.reason) == "predicate") {
+        innermost.1 = None;
+    }
+    chain
+}
+
+/// `unshared` has the ids of the code that the other VM did not make.
+fn trap_rows(traps: [&[Trap]; 2], unshared: &[FxHashSet<u32>; 2]) -> Vec<TrapRow> {
     let kinds = |traps: &[&Trap]| {
         let mut kinds: BTreeMap<_, u32> = BTreeMap::new();
         traps.iter().for_each(|it| *kinds.entry(format!("{}, {}", it.reason, it.action)).or_default() += 1);
         kinds
     };
-    let at_bytecode = grouped(traps, |trap| trap.chain.last());
-    let rows = grouped(traps, |trap| &trap.chain).into_iter().map(|(chain, fired)| {
+    let at_bytecode = grouped(traps, |trap| place(trap).pop());
+    let rows = grouped(traps, place).into_iter().map(|(mut chain, fired)| {
         let here = fired.each_ref().map(|traps| kinds(traps));
-        let anywhere = at_bytecode[&chain.last()].each_ref().map(|traps| kinds(traps));
+        let anywhere = at_bytecode[&chain.pop()]
+            .each_ref()
+            .map(|traps| traps.iter().map(|it| (family(&it.reason), &it.action)).collect::<BTreeSet<_>>());
+        let chain = fired.iter().flatten().take(1).flat_map(|trap| &trap.chain);
         let agreement = if here[0].keys().eq(here[1].keys()) {
             Agreement::Same
-        } else if anywhere[0].keys().eq(anywhere[1].keys()) {
+        } else if anywhere[0] == anywhere[1] {
             Agreement::Alike
-        } else if here.iter().any(BTreeMap::is_empty) {
+        } else if (0..2).all(|side| fired[side].iter().all(|trap| unshared[side].contains(&trap.compile))) {
             Agreement::OneSided
         } else {
             Agreement::Differs
@@ -253,7 +278,7 @@ fn trap_rows(traps: [&[Trap]; 2]) -> Vec<TrapRow> {
             Some(counted.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
         };
         TrapRow {
-            chain: chain.iter().map(|(method, bci)| format!("{} @ {bci}", short_name(method))).collect(),
+            chain: chain.map(|(method, bci)| format!("{} @ {bci}", short_name(method))).collect(),
             line: fired[0].first().and_then(|trap| trap.line),
             sides: here.map(told),
             agreement,

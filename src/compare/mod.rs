@@ -24,6 +24,12 @@ use crate::events::Event;
 pub const LOGGING_FLAGS: [&str; 4] =
     ["-Xbatch", "-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:CompileCommand=quiet"];
 
+/// A word of a command, as a user would have to type it in a POSIX shell.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-+=:,./_".contains(c);
+    if word.chars().all(is_plain) { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 /// Compares the compilations of the program's own methods, and the traps that those fired.
 pub fn compare<'a>(events: impl Iterator<Item = &'a Event>, log: &[u8]) -> Result<HotSpotComparison, LogError> {
     let (siphon, own_classes) = account::of_events(events);

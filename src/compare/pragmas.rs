@@ -2,13 +2,11 @@
 
 use crate::classfile::{Annotation, ClassFile, ElementValue};
 use crate::vm::Files;
-use serde::Serialize;
 
 const PACKAGE: &str = "org/vmmagic/pragma/";
 
 /// What HotSpot has to be told about a program.
-#[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Commands {
     /// In HotSpot the later of two commands wins. On Siphon a user's command wins over `@Inline`, so these go before those.
@@ -40,6 +38,9 @@ impl Commands {
         let forbidden = [("NoInline", "dontinline"), ("NoOptCompile", "exclude")]
             .map(|(name, action)| pragma(name).and(Some(action)));
         self.forbidding.extend(forbidden.into_iter().flatten().map(command));
+        if pragma("Pure").is_some() {
+            self.notes.push(format!("HotSpot has nothing like the @Pure on {method}."));
+        }
         let Some(inline) = pragma("Inline").filter(|_| forbidden == [None; 2]) else { return };
         match inline.element("value") {
             Some(ElementValue::Enum("AssertionsDisabled")) if assertions => {}

@@ -4,7 +4,7 @@ use super::comparison::{Agreement, CallVerdict, CodePair, HotSpotComparison};
 use std::fmt;
 
 /// A cell that is longer pushes the rest of its own line along, and no other.
-const WIDEST_COLUMN: usize = 52;
+const WIDEST_COLUMN: usize = 64;
 const ABSENT: &str = "-";
 
 struct Line {
@@ -82,7 +82,7 @@ impl fmt::Display for HotSpotComparison {
             writeln!(f, "{}", line.trim_end())?;
         }
         if lines.iter().any(|line| line.mark != ' ') {
-            writeln!(f, "! different   ~ another reason, or other code   < only Siphon   > only HotSpot")?;
+            writeln!(f, "! different   ~ nearly the same   < only Siphon   > only HotSpot")?;
         }
         self.summary
             .iter()

@@ -20,7 +20,7 @@ export const oldestNode = process.env.OLDEST_NODE ?? process.execPath;
 
 /** Users have Node and a shell: no JDK, and nothing that `./x` sets. */
 const tools = join(home, "tools");
-const env = { PATH: `${tools}:${dirname(bin)}:/usr/bin:/bin` };
+export const env = { PATH: `${tools}:${dirname(bin)}:/usr/bin:/bin` };
 
 export function run(cwd, [program, ...words], options = {}) {
   const { status, stdout, stderr, error } = spawnSync(program, words, { cwd, env, encoding: "utf8", ...options });

@@ -8,7 +8,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { checkout, run, start, succeed } from "./installed.mjs";
+import { checkout, env, run, start, succeed } from "./installed.mjs";
 
 const help = succeed(checkout, ["./x", "help"], { env: process.env });
 
@@ -58,7 +58,10 @@ async function check(t, folder, { line, status, shown }) {
     assert.match(help, new RegExp(`^  (\\w+, )?${name}\\b`, "m"));
     for (const stage of name === "test" ? stages : []) assert.match(help, new RegExp(`^  test( .*)? ${stage}\\b`, "m"));
   } else if (/^(siphon|node) |\| siphon /.test(command)) {
-    const ended = run(folder, ["bash", "-o", "pipefail", "-c", `exec 2>&1; ${command}`], { maxBuffer: 1 << 28 });
+    // This one command needs a JDK of the user's own.
+    const jdk = command.startsWith("siphon compare") ? { JAVA_HOME: process.env.JAVA_HOME } : {};
+    const options = { maxBuffer: 1 << 28, env: { ...env, ...jdk } };
+    const ended = run(folder, ["bash", "-o", "pipefail", "-c", `exec 2>&1; ${command}`], options);
     assert.equal(ended.status, status, `${line}\n${ended.stdout.slice(0, 6000)}`);
     assertShown(line, shown, ended.stdout);
   }

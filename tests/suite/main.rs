@@ -7,6 +7,7 @@ mod support;
 mod bytecode;
 mod class_path;
 mod command_line;
+mod compare;
 mod compiler;
 mod course;
 mod flags;

@@ -8,7 +8,7 @@ public class ColdConstructor {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 60_000; i++) sum += make(i);
+        for (int i = 0; i < 30_000; i++) sum += make(i);
         System.out.println(sum);
     }
 }

@@ -9,7 +9,7 @@ public class ExceptionMethod {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 60_000; i++) sum += safe(i);
+        for (int i = 0; i < 30_000; i++) sum += safe(i);
         System.out.println(sum);
     }
 }

@@ -9,7 +9,7 @@ public class GrowingZoo {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 60_000; i++) sum += legs(ZOO[i % (1 + i / 20_000)]);
+        for (int i = 0; i < 36_000; i++) sum += legs(ZOO[i % (1 + i / 12_000)]);
         System.out.println(sum);
     }
 }

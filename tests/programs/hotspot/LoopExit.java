@@ -4,10 +4,10 @@ public class LoopExit {
 
     public static void main(String[] args) {
         long first = 0;
-        for (int i = 0; i < 100_000; i++) first += mix(i);
+        for (int i = 0; i < 200_000; i++) first += mix(i);
         System.out.println(first);
         long sum = 0;
-        for (int i = 0; i < 100_000; i++) sum += mix(-i);
+        for (int i = 0; i < 200_000; i++) sum += mix(-i);
         System.out.println(sum);
     }
 }

@@ -11,7 +11,7 @@ public class RareCall {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 60_000; i++) sum += pick(i);
+        for (int i = 0; i < 150_000; i++) sum += pick(i);
         System.out.println(sum);
     }
 }

@@ -1,6 +1,6 @@
 import org.vmmagic.pragma.NoInline;
 
-// A subclass that only the verifier has loaded does not yet count.
+// A subclass that only the verifier has loaded is enough to need a guard.
 public class UnlinkedSubclass {
     abstract static class Shape { abstract int area(); }
     static class Square extends Shape { int area() { return 4; } }
