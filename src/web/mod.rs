@@ -5,6 +5,7 @@
 
 mod choices;
 mod files;
+mod hotspot;
 mod running;
 
 use crate::course::{Assignment, Grading};

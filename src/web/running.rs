@@ -99,7 +99,7 @@ fn without_pictures(event: &Event) -> Event {
 }
 
 impl Workbench {
-    fn running(&mut self) -> Result<&mut Running, JsError> {
+    pub(super) fn running(&mut self) -> Result<&mut Running, JsError> {
         self.running.as_mut().ok_or_else(not_started)
     }
 }

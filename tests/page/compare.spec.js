@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { writeLink } from "../../www/store/link.ts";
 import { expect, main, test } from "./workbench.js";
 
 async function compareWith(bench, preset) {
@@ -22,8 +25,61 @@ test("a bug is switched off in the settings, and Compare says what it changed", 
   await expect(page.getByRole("columnheader")).toContainText(["SPARC", "PPC64"]);
 });
 
+/** Runs the first lesson on real HotSpot with these flags, as a shell would, and returns its log. */
+function logOfShapes(flags, folder) {
+  execFileSync("javac", ["-d", folder, "-sourcepath", "java/api", "lessons/01-whole-story/Shapes.java"]);
+  execFileSync("sh", ["-c", `java ${flags} -cp . Shapes`], { cwd: folder });
+  return readFileSync(`${folder}/hotspot.xml`, "utf8");
+}
+
+test("a log of real HotSpot, dropped or picked, is set beside the run", async ({ bench, page }, { outputDir }) => {
+  await bench.open("./?lesson=whole-story");
+  await bench.press("Compare");
+  await compareWith(bench, "A log of real HotSpot");
+  const flags = await bench.pane.locator("pre").last().textContent();
+  const log = logOfShapes(`${flags} -XX:CompileCommand=dontinline,Shapes::total`, outputDir);
+  const pick = async (name, text) => {
+    await page.getByLabel("HotSpot's log").setInputFiles({ name, mimeType: "", buffer: Buffer.from(text) });
+    await expect(bench.pane).toContainText(name);
+    await bench.settled();
+  };
+  await pick("notes.txt", "not a log");
+  await expect(bench.pane).toContainText("notes.txt: this is not HotSpot's XML log");
+  await pick("cut.xml", log.slice(0, log.indexOf("</tty>")));
+  await expect(bench.pane).toContainText("The log is cut short");
+
+  await bench.tab("Frames");
+  await page.evaluate((text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "hotspot.xml"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, log);
+  const row = (name) => page.getByRole("row", { name }).first();
+  await expect(row(/^The same @ 14 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
+  await expect(row(/^The same Shapes::pick @ 3/)).toContainText("unstable_if, reinterpretunstable_if, reinterpret");
+  await expect(bench.files).toHaveText(["Shapes.java"]);
+  await page.getByLabel("Only where they differ").check();
+  await expect(row(/Shapes::cost line/)).toHaveCount(0);
+  await expect(row(/^Different @ 17 Shapes::total/)).toContainText("✓ inline (hot)✕ disallowed by CompileCommand");
+  await row(/^Different @ 17 Shapes::total/)
+    .getByRole("button")
+    .click();
+  await expect(bench.headline).toContainText("Shapes.total was inlined into Shapes.main");
+});
+
 test.describe(() => {
   test.use({ javac: true });
+
+  test("a link to the rebuild of Shapes with an interface, as the first release had it, opens there", async ({
+    bench,
+  }) => {
+    const text = readFileSync("tests/page/programs/Shapes.java", "utf8");
+    const subject = "Shapes::main([Ljava/lang/String;)V Shapes::total(I)J";
+    const program = { files: [{ name: "Shapes.java", text }], settings: {} };
+    await bench.open(`./${writeLink({ program, moment: { event: { kind: "deopt", subject, occurrence: 1 } } })}`);
+    await expect(bench.frameNames()).toHaveText(["#2 Shapes.main", "#1 Shapes.total"]);
+    await expect(bench.notice).toHaveCount(0);
+  });
 
   test("settings of one's own follow the first run's arguments and policy", async ({ bench, page }) => {
     await bench.start(["Main.java", main('System.out.println(String.join(",", args));')]);

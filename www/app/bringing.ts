@@ -2,13 +2,13 @@
 import { named } from "../run/build.ts";
 import { listed } from "../run/words.ts";
 import { baseName, isJava, type ProgramFile, same } from "../store/program.ts";
-import { type Assignment, type Files, readFiles } from "../worker/reader.ts";
+import { type Assignment, type Files, isHotSpotLog, readFiles } from "../worker/reader.ts";
 import { openAssignment } from "./assignments.ts";
 import { hasFile, isLocked, putFiles, takeBack, useAsPolicy } from "./files.ts";
 import { opening, type Wait } from "./latest.ts";
 import { BLANK_PROGRAM } from "./opening.ts";
 import { runProgram } from "./running.ts";
-import { openFile, program } from "./state.ts";
+import { comparedWith, hotspotLog, openFile, pane, program, REAL_HOTSPOT, side } from "./state.ts";
 import { choose, notice, tell } from "./telling.ts";
 import { enterNew, isEdited, workspace } from "./workspace.ts";
 
@@ -111,22 +111,35 @@ function offerPolicy(files: ProgramFile[]): void {
   tell(`${baseName(name)} is an inlining policy, but the built-in one is deciding.`, { label: "Let it decide", take });
 }
 
+/** Returns whether the program has changed. */
+async function place(wait: Wait, given: File[]): Promise<boolean> {
+  const [first] = given;
+  const brought = first && (await read(wait, given));
+  if (!first || !brought) return false;
+  if (brought.kind === "assignment") {
+    await openAssignment(wait, brought);
+    return true;
+  }
+  const { free = [], locked = [] } = Object.groupBy(brought.files.map(inItsPlace), ({ name }) =>
+    isLocked(name) ? "locked" : "free",
+  );
+  const where = await whereTo(wait, brought.isProgram, free);
+  if (!where) return false;
+  if (where === "joined") join(free, locked);
+  else openAsProgram(first.name, brought);
+  offerPolicy(where === "joined" ? free : brought.files);
+  return true;
+}
+
 export function bringFiles(given: File[]): Promise<void> {
   return opening.start(async (wait) => {
-    const [first] = given;
-    const brought = first && (await read(wait, given));
-    if (!first || !brought) return;
-    if (brought.kind === "assignment") await openAssignment(wait, brought);
-    else {
-      const { free = [], locked = [] } = Object.groupBy(brought.files.map(inItsPlace), ({ name }) =>
-        isLocked(name) ? "locked" : "free",
-      );
-      const place = await whereTo(wait, brought.isProgram, free);
-      if (!place) return;
-      if (place === "joined") join(free, locked);
-      else openAsProgram(first.name, brought);
-      offerPolicy(place === "joined" ? free : brought.files);
-    }
-    void runProgram();
+    const areLogs = await wait(Promise.all(given.map(isHotSpotLog)));
+    const { logs = [], others = [] } = Object.groupBy(given, (_, index) => (areLogs[index] ? "logs" : "others"));
+    const hasChanged = await place(wait, others);
+    const [log, another] = logs;
+    if (log)
+      [hotspotLog.value, comparedWith.value, pane.value, side.value] = [log, REAL_HOTSPOT, "compare", "pictures"];
+    if (log && another) tell(`Only one log is compared at a time. This is ${log.name}.`);
+    if (hasChanged) void runProgram();
   });
 }

@@ -14,6 +14,9 @@ export const breakpoints = signal<Record<string, number[]>>({});
 export const pane = signal<Pane>("frames");
 /** The name of what the Compare pane is set to, if the user has set it. */
 export const comparedWith = signal<string | undefined>(undefined);
+/** The name of the comparison with a log of real HotSpot, and the log that the user has brought for it. */
+export const REAL_HOTSPOT = "A log of real HotSpot";
+export const hotspotLog = signal<File | undefined>(undefined);
 export const showJdk = signal(false);
 /** Whether the pictures have the editor's room too. */
 export const wide = signal(false);

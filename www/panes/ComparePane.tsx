@@ -1,8 +1,8 @@
-/** This run beside another of the same program. Only runs that have ended are compared: any other would mislead. */
+/** This run beside another of the same program, or beside HotSpot's. Only runs that have ended are compared: any other would mislead. */
 import { signal } from "@preact/signals";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { reveal } from "../app/session.ts";
-import { comparedWith, showJdk } from "../app/state.ts";
+import { comparedWith, REAL_HOTSPOT, showJdk } from "../app/state.ts";
 import { type Differences, differences, isCutShort, totals } from "../run/differences.ts";
 import { Run } from "../run/run.ts";
 import { PRESETS, type Variation, variationFrom } from "../run/variations.ts";
@@ -11,6 +11,7 @@ import { describeRun } from "../shell/Console.tsx";
 import { Button, Empty } from "../shell/parts.tsx";
 import { SettingsDialog, summarise } from "../shell/Settings.tsx";
 import { Machine } from "../worker/machine.ts";
+import { HotSpotComparison, LogPicker } from "./HotSpotComparison.tsx";
 
 const MOST_ROWS = 200;
 const CUSTOM = "Settings of your own…";
@@ -19,11 +20,46 @@ const machine = new Machine();
 const custom = signal<Variation | undefined>(undefined);
 
 export function ComparePane({ run }: { run: Run }) {
+  if (run.phase.value === "ended" && comparedWith.value === REAL_HOTSPOT) {
+    return (
+      <>
+        <div class="toolbar">
+          <Picker
+            name={REAL_HOTSPOT}
+            onCustom={() => {
+              custom.value ??= (program) => program;
+            }}
+          />
+          <LogPicker />
+        </div>
+        <HotSpotComparison run={run} />
+      </>
+    );
+  }
   if (run.phase.value === "ended") return <Comparison run={run} />;
   return (
     <Empty>
       {`This run has not ended (${describeRun(run).toLowerCase()}), so there is nothing to compare yet. For a program that never ends, set Most steps in the Settings.`}
     </Empty>
+  );
+}
+
+function Picker({ name, onCustom }: { name: string; onCustom: () => void }) {
+  return (
+    <label>
+      Compare with{" "}
+      <select
+        value={name}
+        onChange={({ currentTarget: { value } }) => {
+          if (value === CUSTOM) onCustom();
+          comparedWith.value = value;
+        }}
+      >
+        {[...Object.keys(PRESETS), CUSTOM, REAL_HOTSPOT].map((each) => (
+          <option key={each}>{each}</option>
+        ))}
+      </select>
+    </label>
   );
 }
 
@@ -45,21 +81,13 @@ function Comparison({ run }: { run: Run }) {
   return (
     <>
       <div class="toolbar">
-        <label>
-          Compare with{" "}
-          <select
-            value={name}
-            onChange={({ currentTarget: { value } }) => {
-              if (value === CUSTOM) custom.value = vary;
-              comparedWith.value = value;
-              setEditing(value === CUSTOM);
-            }}
-          >
-            {[...Object.keys(PRESETS), CUSTOM].map((each) => (
-              <option key={each}>{each}</option>
-            ))}
-          </select>
-        </label>
+        <Picker
+          name={name}
+          onCustom={() => {
+            custom.value = vary;
+            setEditing(true);
+          }}
+        />
         {name === CUSTOM && <Button onClick={() => setEditing(true)}>Change…</Button>}
         {other?.isBusy() && (
           <Button icon="stop" onClick={() => other.stop()}>

@@ -11,6 +11,7 @@ import type { Program } from "../store/program.ts";
 import type {
   Diagnostic,
   Goal,
+  HotSpotComparison,
   Landmark,
   Listing,
   Progress,
@@ -160,6 +161,9 @@ export class Run {
   event = (index: number): Promise<VmEvent> => this.call<VmEvent>((api) => api.event(index));
   /** The code of the compilation whose event this is. */
   listing = (index: number): Promise<Listing> => this.call((api) => api.listing(index));
+  compareWithHotSpot = (log: File): Promise<HotSpotComparison> => this.call((api) => api.compareWithHotSpot(log));
+  /** The flags with which `java` writes a log of this program. */
+  hotspotFlags = (): Promise<string[]> => this.call((api) => api.hotspotFlags());
   trace = (): Promise<string> => this.call((api) => api.trace());
 
   private async compile(): Promise<Compiled> {

@@ -46,3 +46,12 @@ export async function readFiles(
 export function mayHoldAssignment(given: NamedBytes[]): Promise<boolean> {
   return reader.share()((api) => api.mayHoldAssignment(given));
 }
+
+/** A log may be far larger than a program's files, so only its start is read. */
+export async function isHotSpotLog(file: File): Promise<boolean> {
+  const start = await file
+    .slice(0, 4096)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  return reader.share()((api) => api.isHotSpotLog(new Uint8Array(start)));
+}

@@ -7,6 +7,7 @@ import init, { Workbench } from "../../pkg/wasm/siphon.js";
 import type {
   BuildResult,
   Goal,
+  HotSpotComparison,
   Landmark,
   Listing,
   Opened,
@@ -123,6 +124,16 @@ const api = {
   event: (index: number): VmEvent => JSON.parse(bench.event(index)),
   listing: (index: number): Listing => JSON.parse(bench.listing(index)),
   trace: () => bench.trace(),
+
+  isHotSpotLog: (start: Uint8Array) => bench.is_hotspot_log(start),
+  hotspotFlags: () => bench.hotspot_flags(),
+  async compareWithHotSpot(log: File): Promise<HotSpotComparison> {
+    bench.check_hotspot_log_size(log.size);
+    const bytes = await log.arrayBuffer().catch(() => {
+      throw new Error("it cannot be read; if it has changed, open it again");
+    });
+    return JSON.parse(bench.compare_with_hotspot(new Uint8Array(bytes)));
+  },
 
   startGrading(handout: NamedBytes[], submission: NamedBytes[]): void {
     stage(handout);
