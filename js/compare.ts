@@ -30,6 +30,5 @@ export const processes = {
       throw String(error);
     }
   },
-  javaHome: process.env.JAVA_HOME,
   isWindows: process.platform === "win32",
 };

@@ -6,6 +6,7 @@ use clap::error::ErrorKind;
 use clap::{Args, FromArgMatches, Parser, Subcommand};
 
 use crate::choice::Choice;
+use crate::compare::quoted;
 use crate::course::Format;
 use crate::host::FileSystem;
 use crate::options::{long_help, short_help, takes_a_value};
@@ -124,6 +125,8 @@ impl Command {
         let paths: Vec<&mut String> = match self {
             Self::Run(run) => return run.respell_paths(files),
             Self::Compare(it) => {
+                let jars = it.run.inputs.iter().filter(|name| Project::is_jar_name(name));
+                it.libraries = jars.chain(&it.run.class_path).cloned().collect();
                 it.run.respell_paths(files);
                 it.hotspot_log.iter_mut().collect()
             }
@@ -138,7 +141,9 @@ impl Command {
 
 impl Run {
     pub fn respell_paths(&mut self, files: &dyn FileSystem) {
-        for path in self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace).chain(&mut self.keep_classes) {
+        for path in
+            self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace).chain(&mut self.keep_classes)
+        {
             *path = files.typed_path(path);
         }
         self.class_path = self.class_path.as_deref().map(|paths| files.typed_path_list(paths));
@@ -155,6 +160,9 @@ pub struct Compare {
     /// Keep HotSpot's log, for the workbench or JITWatch
     #[arg(long, value_name = "FILE")]
     pub hotspot_log: Option<String>,
+    /// The jars and the class path as they were typed, which is how `java` wants them.
+    #[arg(skip)]
+    pub libraries: Vec<String>,
 }
 
 #[derive(Args, Clone)]
@@ -237,12 +245,6 @@ pub fn parse(arguments: &[String]) -> Result<Command, clap::Error> {
 /// What is said to someone who seems to have given `siphon run` the command line of `java`.
 pub fn pointer_to(as_java: &str) -> String {
     format!("`siphon run` takes a program's arguments after --. For java's own command line, use: {as_java}")
-}
-
-/// A word as a shell would have to be given it.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-+=:,./@_".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn grammar_of_run() -> clap::Command {

@@ -8,7 +8,7 @@ use super::run::{self, Progress, Running};
 use super::{Action, complain, keep_classes, unwritable, usage};
 use crate::compare::{self, Commands};
 use crate::host::{FileKind, FileSystem, Host, Input, Pack, Stream, path};
-use crate::vm::{Failure, Project};
+use crate::vm::{Failure, Jdk};
 
 /// Runs the command, and returns its exit status: the program's on Siphon, if both VMs could be compared.
 pub(super) fn run(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes) -> i32 {
@@ -16,18 +16,16 @@ pub(super) fn run(options: Compare, host: &mut dyn Host, processes: &mut dyn Pro
 }
 
 fn compare(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes) -> Result<i32, Failure> {
-    let Compare { run, java, hotspot_log } = options;
+    let Compare { run, java, hotspot_log, libraries } = options;
     if run.max_events == 0 {
         return Err(usage("--max-events 0 records nothing to compare"));
     }
-    let java = Java::find(java.as_deref(), processes)?;
+    let java = Java::find(java.as_deref(), host.variable("JAVA_HOME"), processes)?;
     if let Some(name) = &hotspot_log {
         super::logs::reserve(name, host.files())?;
     }
     let flags = run.java_flags.clone();
-    let jars = run.inputs.iter().filter(|name| Project::is_jar_name(name));
-    let libraries: Vec<String> = jars.chain(&run.class_path).cloned().collect();
-    let mut running = match run::start(run, host)? {
+    let mut running = match run::start(run, host, &Jdk::new())? {
         Action::Run(running) => running,
         Action::Exit(status) => return Ok(status),
         _ => unreachable!("starting a run gives a run, or its end"),
@@ -46,6 +44,7 @@ fn compare(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes)
         processes.temporary_folder().map_err(|cause| usage(format!("no temporary folder can be made: {cause}")))?;
     let trial = Trial { java: &java, running: &running, flags: &flags, libraries: &libraries, folder: &folder };
     let outcome = trial.run(&input, host, processes);
+    let folder = host.files().typed_path(&folder);
     remove_all(host.files(), &folder);
     let (their_status, log, notes) = outcome?;
     if let Some(name) = &hotspot_log {
@@ -87,6 +86,7 @@ struct Trial<'a> {
     flags: &'a [String],
     /// The user's jars and class path, which keep what a folder of class files would lose.
     libraries: &'a [String],
+    /// In this system's own spelling.
     folder: &'a str,
 }
 
@@ -100,7 +100,8 @@ impl Trial<'_> {
     ) -> Result<(i32, Vec<u8>, Vec<String>), Failure> {
         let (vm, program) = (&self.running.vm, self.running.vm.program());
         let (classes, log) = (path::join(self.folder, "classes"), path::join(self.folder, "hotspot.xml"));
-        keep_classes::write(&classes, program, host.files())?;
+        let [own_classes, own_log] = [&classes, &log].map(|path| host.files().typed_path(path));
+        keep_classes::write(&own_classes, program, host.files())?;
 
         let Commands { ordering, forbidding, mut notes } = Commands::of(&program.files, vm.settings().assertions);
         let flags = self.java.translate(self.flags, &mut notes);
@@ -115,9 +116,9 @@ impl Trial<'_> {
         let status = processes.run(&self.java.program, &words, input).map_err(|cause| self.java.unusable(&cause))?;
 
         let no_log = |_| usage(format!("{} ended with {status}, and wrote no log", self.java.program));
-        let size = host.files().metadata(&log, true).map_err(no_log)?.size;
+        let size = host.files().metadata(&own_log, true).map_err(no_log)?.size;
         compare::check_log_size(size).map_err(|error| usage(error.to_string()))?;
-        Ok((status, host.files().read(&log).map_err(no_log)?, notes))
+        Ok((status, host.files().read(&own_log).map_err(no_log)?, notes))
     }
 }
 

@@ -70,7 +70,9 @@ pub fn run_on(host: &mut dyn Host, jdk: &Jdk, arguments: &[String]) -> i32 {
                 break status;
             }
         },
-        Action::Serve { .. } | Action::Grade(_) => complain(host, &usage("this command needs a process of its own")),
+        Action::Serve { .. } | Action::Grade(_) | Action::Compare(_) => {
+            complain(host, &usage("this command needs a process of its own"))
+        }
     }
 }
 

@@ -27,10 +27,6 @@ impl Processes for NativeProcesses {
         Ok(child.wait().map_err(cause)?.code().unwrap_or(128))
     }
 
-    fn java_home(&self) -> Option<String> {
-        std::env::var("JAVA_HOME").ok()
-    }
-
     fn path_separator(&self) -> &'static str {
         if cfg!(windows) { ";" } else { ":" }
     }

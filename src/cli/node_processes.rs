@@ -15,8 +15,6 @@ extern "C" {
     fn run_js(this: &NodeProcesses, program: &str, words: Vec<String>, input: &[u8]) -> Result<i32, JsValue>;
     #[wasm_bindgen(method, catch, js_name = temporaryFolder)]
     fn temporary_folder_js(this: &NodeProcesses) -> Result<String, JsValue>;
-    #[wasm_bindgen(method, getter, js_name = javaHome)]
-    fn java_home_js(this: &NodeProcesses) -> Option<String>;
     #[wasm_bindgen(method, getter, js_name = isWindows)]
     fn is_windows(this: &NodeProcesses) -> bool;
 }
@@ -32,10 +30,6 @@ impl Processes for NodeProcesses {
 
     fn run(&mut self, program: &str, arguments: &[String], input: &[u8]) -> Result<i32, String> {
         self.run_js(program, arguments.into(), input).map_err(cause)
-    }
-
-    fn java_home(&self) -> Option<String> {
-        self.java_home_js()
     }
 
     fn path_separator(&self) -> &'static str {

@@ -18,7 +18,6 @@ pub(super) trait Processes {
     fn ask(&mut self, program: &str, arguments: &[String]) -> Result<String, String>;
     /// Runs a program to its end on this input, printing where Siphon does, and returns its exit status.
     fn run(&mut self, program: &str, arguments: &[String], input: &[u8]) -> Result<i32, String>;
-    fn java_home(&self) -> Option<String>;
     /// What stands between the entries of a class path.
     fn path_separator(&self) -> &'static str;
     /// Makes a folder that nothing else uses.
@@ -35,7 +34,7 @@ pub(super) struct Java {
 
 impl Java {
     /// The one that the user named, or else the newer of those on the `PATH` and in `JAVA_HOME`.
-    pub fn find(named: Option<&str>, processes: &mut dyn Processes) -> Result<Self, Failure> {
+    pub fn find(named: Option<&str>, home: Option<String>, processes: &mut dyn Processes) -> Result<Self, Failure> {
         if let Some(program) = named {
             // A JDK's folder will do.
             let inside = path::join(program, "bin/java");
@@ -46,8 +45,7 @@ impl Java {
         if on_path.as_ref().is_ok_and(|java| java.release >= FOLLOWED_RELEASE) {
             return on_path;
         }
-        let at_home =
-            processes.java_home().and_then(|home| Self::examine(&path::join(&home, "bin/java"), processes).ok());
+        let at_home = home.and_then(|home| Self::examine(&path::join(&home, "bin/java"), processes).ok());
         at_home.filter(|home| on_path.iter().all(|java| java.release < home.release)).map_or(on_path, Ok)
     }
 

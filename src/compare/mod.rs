@@ -26,8 +26,12 @@ pub const LOGGING_FLAGS: [&str; 4] =
 
 /// A word of a command, as a user would have to type it in a POSIX shell.
 pub fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-+=:,./_".contains(c);
-    if word.chars().all(is_plain) { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = |c: char| c.is_alphanumeric() || "-+=:,./@_".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// Compares the compilations of the program's own methods, and the traps that those fired.

@@ -37,6 +37,7 @@ impl Options {
     /// The later of the `inline` and `dontinline` commands that name the method, or failing those an `exclude`.
     pub fn inlining_command(&self, class: &str, name: &str, descriptor: &str) -> Option<CommandAction> {
         let actions = self.commands.iter().filter(|it| it.matches(class, name, descriptor)).map(|it| it.action);
+        let actions = actions.filter(|&action| self.commands(action, class, name, descriptor));
         let direct =
             actions.clone().rfind(|action| matches!(action, CommandAction::Inline | CommandAction::DontInline));
         direct.or_else(|| actions.clone().find(|&action| action == CommandAction::Exclude))

@@ -64,7 +64,7 @@ impl HotSpot<'_> {
 
     /// An object that is made by a call escapes, and so does a box or an iterator that comes back from one.
     fn helps_escape_analysis(&self, site: &CallSite) -> bool {
-        site.makes_object && self.0.do_escape_analysis
+        site.makes_object && self.0.do_escape_analysis && self.0.eliminate_allocations
     }
 
     fn size_limit(&self, site: &CallSite) -> SizeLimit {
