@@ -55,7 +55,7 @@ test("a log of real HotSpot, dropped or picked, is set beside the run", async ({
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   }, log);
   const row = (name) => page.getByRole("row", { name }).first();
-  await expect(row(/^The same @ 14 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
+  await expect(row(/^The same @ 12 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
   await expect(row(/^The same Shapes::pick @ 3/)).toContainText("unstable_if, reinterpretunstable_if, reinterpret");
   await expect(bench.files).toHaveText(["Shapes.java"]);
   await page.getByLabel("Only where they differ").check();
