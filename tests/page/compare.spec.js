@@ -57,7 +57,7 @@ test("a log of real HotSpot, dropped or picked, is set beside the run", async ({
   const row = (name) => page.getByRole("row", { name }).first();
   await expect(row(/^The same @ 12 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
   await expect(row(/^The same Shapes::pick @ 3/)).toContainText("unstable_if, reinterpretunstable_if, reinterpret");
-  await expect(bench.files).toHaveText(["Shapes.java"]);
+  await expect(bench.files).toHaveText(["Shapes.java", "Policy"]);
   await page.getByLabel("Only where they differ").check();
   await expect(row(/Shapes::cost line/)).toHaveCount(0);
   await expect(row(/^Different @ 17 Shapes::total/)).toContainText("✓ inline (hot)✕ disallowed by CompileCommand");
