@@ -13,7 +13,7 @@ public class Namesakes {
     static int twice(int x) { return 2 * x; }
     @NoInline static int twice(long x) { return 2 * (int) x; }
     static int pair(int i) { return twice(i) + twice((long) i); }
-    static int seldom(Tool tool) { return tool.use(); }
+    static int seldom(Tool tool, int i) { return i % 10 == 0 ? tool.use() : 0; }
     static int third(Tool tool) { return tool.use(); }
     static int either(IntUnaryOperator op, int i) { return op.applyAsInt(i); }
     static int first(List<Integer> list) { return list.get(0); }
@@ -30,7 +30,7 @@ public class Namesakes {
         List<Integer> list = new ArrayList<>(List.of(4));
         int n = third(pin) + third(saw);
         for (int i = 0; i < 20_000; i++) {
-            n += pair(i) + seldom(i % 10 == 0 ? saw : pin) + third(axe);
+            n += pair(i) + seldom(i % 30 == 0 ? saw : pin, i) + third(axe);
             n += either(i % 2 == 0 ? up : down, i) + first(list) + fold(i);
         }
         System.out.println(n);
