@@ -21,7 +21,7 @@ use crate::library::{APP_FOLDER, Library, ROOT};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Below this, each entry's files have the path that they will have below `/siphon/`.
-const STORE: &str = "META-INF/siphon/";
+pub(crate) const STORE: &str = "META-INF/siphon/";
 /// Below this part of the store, they have the path that they will have below `/`.
 const ABSOLUTE: &str = "0";
 const LISTING: &str = "META-INF/siphon/listing";

@@ -28,7 +28,7 @@
 
 mod boot;
 mod build;
-mod class_path;
+pub(crate) mod class_path;
 mod core;
 mod inspect;
 mod javac;
