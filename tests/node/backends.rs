@@ -9,7 +9,7 @@ use crate::host_javac::compile;
 use siphon::vm::{Backend, Settings};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-compare_programs! { "backends": EveryOperation LeavingAndReturning UnusedResults }
+compare_programs! { "backends": CopyAfterAllocation EveryOperation LeavingAndReturning UnusedResults }
 
 compare_programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt

@@ -44,7 +44,9 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
 }
 
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
-    let copied = context.machine().runtime.heap.copy_elements((from, start), (to, at), length);
+    let heap = &mut context.machine().runtime.heap;
+    // An ordinary leaf brings a collection that is due forward to the next poll, so that case is left to one.
+    let copied = if heap.wants_collection() { None } else { heap.copy_elements((from, start), (to, at), length) };
     copied.map_or(abi::UNWINDING, |bytes| less_bulk_work(fuel, bytes.into()))
 }
 
