@@ -13,7 +13,7 @@ test("edits survive a reload, another lesson and a damaged link", async ({ bench
   await expect(bench.notice).toContainText("This link is damaged");
   await expect(bench.editor).toHaveText("// mine");
   await bench.press("Restore the original");
-  await expect(bench.editor).toContainText("interface Shape");
+  await expect(bench.editor).toContainText("abstract static class Shape");
   await expect(bench.ownPrograms).toHaveText(["The whole story (edited)"]);
 });
 
