@@ -5,7 +5,7 @@
 
 use super::Optimiser;
 use super::fold::{self, Test};
-use crate::compiler::ir::{Block, BlockId, Graph, Operation, Protection, Protections, Terminator, ValueId};
+use crate::compiler::ir::{Block, BlockId, Graph, Operation, Protection, Terminator, ValueId};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
@@ -46,8 +46,7 @@ impl Optimiser<'_> {
                 graph.nodes[arguments[index]].protections = graph.blocks[block].exit_protections.clone();
                 graph.blocks[block].nodes.push(arguments[index]);
             }
-            graph.blocks[block].terminator = Terminator::Jump(merge, arguments);
-            graph.blocks[block].exit_protections = Protections::default();
+            graph.blocks[block].end_with(Terminator::Jump(merge, arguments));
             changed = true;
         }
         if changed {
@@ -89,7 +88,7 @@ impl Optimiser<'_> {
             if threaded {
                 // Both ways may be merges now, which only jumps may lead to.
                 let [then, otherwise] = [then, otherwise].map(|way| {
-                    graph.blocks.push(Block { terminator: Terminator::Jump(way, Vec::new()), ..Block::default() })
+                    graph.blocks.push(Block::jumping(way, Vec::new()))
                 });
                 graph.blocks[merge].terminator = Terminator::Branch { condition, inputs: [x, y], then, otherwise };
                 changed = true;

@@ -179,9 +179,8 @@ impl Optimiser<'_> {
                 Fate::Goes => {}
                 // What follows was built on the guard's word, and may make no sense: a field of the wrong class, say.
                 Fate::Fails(deoptimize) => {
-                    self.graph.blocks[block].terminator = deoptimize;
+                    self.graph.blocks[block].end_with(deoptimize);
                     self.graph.blocks[block].exit_origin = Some(self.graph.nodes[id].origin);
-                    self.graph.blocks[block].exit_protections = Protections::default();
                     scope.cut_an_edge = true;
                     return false;
                 }

@@ -66,6 +66,11 @@ impl CompiledFrame {
         states
     }
 
+    /// The objects that those methods have locked, in the order in which they did.
+    pub fn monitors(&self) -> Vec<ValueId> {
+        self.installed.compilation.graph.monitors(self.safepoint)
+    }
+
     /// The locks, operands and locals that one of those states says are live.
     pub fn live_values(&self, machine: &Machine, state: &FrameState) -> Vec<LiveValue> {
         let monitors = (0..).map(FrameSlot::Monitor).zip(state.monitors.iter().copied().map(Some));

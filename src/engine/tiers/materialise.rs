@@ -49,10 +49,9 @@ fn store(heap: &mut Heap, at: u32, access: Access, value: Value) {
     }
 }
 
-/// The objects that the frame's methods have locked, in the order in which they did. With each goes whether compiled
-/// code only pretended to.
+/// Each object that the frame has locked, and whether compiled code only pretended to.
 fn monitors(compiled: &CompiledFrame) -> Vec<(ValueId, bool)> {
-    let all = compiled.states().into_iter().flat_map(|state| state.monitors.iter().copied());
+    let all = compiled.monitors().into_iter();
     all.enumerate().map(|(index, object)| (object, compiled.safepoint().elided_locks.contains(&index))).collect()
 }
 

@@ -67,6 +67,9 @@ impl Candidates {
         let shape_of = |node| Some((node, Shape::of(graph, known, node)?));
         let mut shapes: FxHashMap<_, _> = graph.nodes_in(&structure.order).filter_map(shape_of).collect();
         let mut links = Vec::new();
+        if shapes.is_empty() {
+            return Self { shapes, links };
+        }
         // A block's first predecessor comes before it, so a shape is passed along in one walk.
         for &block in structure.order.iter().filter(|_| known.options.reduce_allocation_merges) {
             let Terminator::Jump(next, arguments) = &graph.blocks[block].terminator else { continue };
