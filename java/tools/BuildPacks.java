@@ -38,13 +38,15 @@ import java.util.zip.GZIPOutputStream;
  * result.
  */
 public class BuildPacks {
-    /** The library, the data of its locales and charsets, what javac needs, and what common libraries do. */
-    static final List<String> MODULES = List.of(
-            "java.base", "jdk.charsets", "jdk.localedata", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs",
-            "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
-    /** These have one pack each, named after the module, but for the large parts that few programs use. */
-    static final Set<String> PACKED_WHOLE =
-            Set.of("java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
+    /** The library, the data of its locales and charsets, and what javac needs. */
+    static final List<String> CORE =
+            List.of("java.base", "jdk.charsets", "jdk.localedata", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs");
+    /** What common libraries need. Each has one pack, named after it, but for the large parts that few programs use. */
+    static final List<String> PACKED_WHOLE = List.of(
+            "java.instrument", "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml",
+            "jdk.management", "jdk.unsupported");
+
+    static final List<String> MODULES = Stream.concat(CORE.stream(), PACKED_WHOLE.stream()).toList();
     static final Map<String, Pattern> LARGE_PARTS = Map.of(
             "java.xml.transform", Pattern.compile("com/sun/(java_cup|org/apache/(bcel|xalan|xpath|xml/internal/dtm))/.*"),
             "java.xml.catalog", Pattern.compile("jdk/xml/internal/jdkcatalog/.*/.*"),
@@ -53,6 +55,7 @@ public class BuildPacks {
     static final Pattern LOCALE_DATA = Pattern.compile("sun/(?:text|util)/resources/(?:cldr/)?ext/[^_]*_([a-z]+).*");
     /** The JDK's classes that ours replace, together with their nested classes, and those that only they used. */
     static final List<String> REPLACED = List.of(
+            "com/sun/management/internal/PlatformMBeanProviderImpl",
             "jdk/internal/jrtfs/SystemImage",
             "jdk/internal/jrtfs/ExplodedImage",
             "jdk/internal/module/SystemModuleFinders",
@@ -169,12 +172,10 @@ public class BuildPacks {
     void addOurClasses() throws IOException {
         // Indy concatenation cannot be linked while the VM boots, and would only slow javac's start.
         String inline = "-XDstringConcat=inline";
-        for (String module : List.of("java.base", "jdk.compiler")) {
+        for (String module : List.of("java.base", "jdk.compiler", "java.management", "jdk.management")) {
             Path classes = javac(module, inline, "--patch-module", module + "=" + SOURCES.resolve(module));
-            addFolder(module, classes, module.equals("java.base") ? "boot" : "compiler");
+            addFolder(module, classes, Map.of("java.base", "boot", "jdk.compiler", "compiler").getOrDefault(module, module));
         }
-        String management = "java.management";
-        addFolder(management, javac(management, inline, "--patch-module", management + "=" + SOURCES.resolve(management)), management);
         addFolder("", javac("api"), "boot");
     }
 

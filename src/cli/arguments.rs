@@ -125,8 +125,6 @@ impl Command {
         let paths: Vec<&mut String> = match self {
             Self::Run(run) => return run.respell_paths(files),
             Self::Compare(it) => {
-                let jars = it.run.inputs.iter().filter(|name| Project::is_jar_name(name));
-                it.libraries = jars.chain(&it.run.class_path).cloned().collect();
                 it.run.respell_paths(files);
                 it.hotspot_log.iter_mut().collect()
             }
@@ -160,9 +158,6 @@ pub struct Compare {
     /// Keep HotSpot's log, for the workbench or JITWatch
     #[arg(long, value_name = "FILE")]
     pub hotspot_log: Option<String>,
-    /// The jars and the class path as they were typed, which is how `java` wants them.
-    #[arg(skip)]
-    pub libraries: Vec<String>,
 }
 
 #[derive(Args, Clone)]

@@ -8,6 +8,7 @@ use super::run::{self, Progress, Running};
 use super::{Action, complain, keep_classes, unwritable, usage};
 use crate::compare::{self, Commands};
 use crate::host::{FileKind, FileSystem, Host, Input, Pack, Stream, path};
+use crate::vm::class_path::Parts;
 use crate::vm::{Failure, Jdk};
 
 /// Runs the command, and returns its exit status: the program's on Siphon, if both VMs could be compared.
@@ -16,7 +17,7 @@ pub(super) fn run(options: Compare, host: &mut dyn Host, processes: &mut dyn Pro
 }
 
 fn compare(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes) -> Result<i32, Failure> {
-    let Compare { run, java, hotspot_log, libraries } = options;
+    let Compare { run, java, hotspot_log } = options;
     if run.max_events == 0 {
         return Err(usage("--max-events 0 records nothing to compare"));
     }
@@ -42,7 +43,7 @@ fn compare(options: Compare, host: &mut dyn Host, processes: &mut dyn Processes)
 
     let folder =
         processes.temporary_folder().map_err(|cause| usage(format!("no temporary folder can be made: {cause}")))?;
-    let trial = Trial { java: &java, running: &running, flags: &flags, libraries: &libraries, folder: &folder };
+    let trial = Trial { java: &java, running: &running, flags: &flags, folder: &folder };
     let outcome = trial.run(&input, host, processes);
     let folder = host.files().typed_path(&folder);
     remove_all(host.files(), &folder);
@@ -84,8 +85,6 @@ struct Trial<'a> {
     java: &'a Java,
     running: &'a Running,
     flags: &'a [String],
-    /// The user's jars and class path, which keep what a folder of class files would lose.
-    libraries: &'a [String],
     /// In this system's own spelling.
     folder: &'a str,
 }
@@ -101,7 +100,9 @@ impl Trial<'_> {
         let (vm, program) = (&self.running.vm, self.running.vm.program());
         let (classes, log) = (path::join(self.folder, "classes"), path::join(self.folder, "hotspot.xml"));
         let [own_classes, own_log] = [&classes, &log].map(|path| host.files().typed_path(path));
-        keep_classes::write(&own_classes, program, host.files())?;
+        let (parts, own_folder) = (Parts::of(&program.files), host.files().typed_path(self.folder));
+        keep_classes::write(&own_classes, parts.own.iter().copied(), host.files())?;
+        keep_classes::write(&own_folder, parts.copies(), host.files())?;
 
         let Commands { ordering, forbidding, mut notes } = Commands::of(&program.files, vm.settings().assertions);
         let flags = self.java.translate(self.flags, &mut notes);
@@ -110,7 +111,8 @@ impl Trial<'_> {
         let typed: Vec<_> = [&self.java.program].into_iter().chain(&words).map(|word| compare::quoted(word)).collect();
         say(host, &format!("== HotSpot: {}", typed.join(" ")));
 
-        let class_path = [&[classes], self.libraries].concat().join(processes.path_separator());
+        let entries: Vec<_> = parts.entries_below(&own_folder).map(|entry| host.files().spelt_path(&entry)).collect();
+        let class_path = [vec![classes], entries].concat().join(processes.path_separator());
         words.extend([format!("-XX:LogFile={log}"), "-cp".into(), class_path, program.main_class.clone()]);
         words.extend(program.arguments.iter().cloned());
         let status = processes.run(&self.java.program, &words, input).map_err(|cause| self.java.unusable(&cause))?;

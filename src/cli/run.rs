@@ -64,7 +64,7 @@ pub(super) fn launch(
     };
     launch.program.arguments = options.arguments;
     if let Some(folder) = &options.keep_classes {
-        super::keep_classes::write(folder, &launch.program, host.files())?;
+        super::keep_classes::write_classes(folder, &launch.program, host.files())?;
     }
 
     let vm = launch.vm(jdk, settings)?;

@@ -53,6 +53,10 @@ pub(super) struct Account {
     /// In the order in which they were made.
     pub compilations: Vec<Compilation>,
     pub traps: Vec<Trap>,
+    /// Whether it has both C1's code and C2's.
+    pub has_tiers: bool,
+    /// Whether it stops before the run does.
+    pub is_truncated: bool,
     /// What the account lacks, a sentence each.
     pub notes: Vec<String>,
 }
@@ -77,13 +81,13 @@ pub(super) struct Call {
     pub bci: u32,
     pub callee: Method,
     pub inlined: bool,
+    /// Whether the callee's bytecode was compiled here. An intrinsic's is not.
+    pub was_parsed: bool,
     /// In the words of HotSpot's log.
     pub message: String,
     pub line: Option<u32>,
     pub event: Option<usize>,
 }
-
-pub(super) const INTRINSIC: &str = "intrinsic";
 
 /// The opcodes from `lcmp` to `dcmpg`.
 const COMPARISONS: std::ops::RangeInclusive<u8> = 0x94..=0x98;
@@ -141,6 +145,7 @@ pub(super) fn of_events<'a>(events: impl Iterator<Item = &'a Event>) -> (Account
                 });
             }
             EventBody::Truncated { limit } => {
+                account.is_truncated = true;
                 account.notes.push(format!("Siphon kept only its first {limit} events, so its side stops early."));
             }
             _ => {}
@@ -155,6 +160,7 @@ fn call_of(decision: &InlineEvent, event: usize) -> Call {
         bci: decision.bci,
         callee: Method::spelt(&decision.callee, &decision.callee_descriptor),
         inlined: decision.inlined,
+        was_parsed: decision.was_parsed(),
         message: decision.message.clone(),
         line: decision.line,
         event: Some(event),

@@ -94,13 +94,15 @@ struct Reading {
     installed: FxHashSet<u32>,
     discarded: FxHashMap<u32, String>,
     has_c2_code: bool,
+    /// A task of the highest tier does not say which that is, and it is C1's under `-XX:TieredStopAtLevel=1`.
+    by_c1: FxHashSet<u32>,
     /// The text of some of the header's elements.
     header: FxHashMap<&'static str, String>,
     open_header: Option<&'static str>,
 }
 
-/// HotSpot's account of the methods of these classes.
-pub(super) fn read(bytes: &[u8], own: &OwnClasses) -> Result<Account, LogError> {
+/// HotSpot's account of the methods of these classes, which are all the program's or only the first few.
+pub(super) fn read(bytes: &[u8], own: &OwnClasses, are_all: bool) -> Result<Account, LogError> {
     check_log_size(bytes.len() as u64)?;
     if !is_log(bytes) {
         return Err(LogError::NotALog);
@@ -120,7 +122,7 @@ pub(super) fn read(bytes: &[u8], own: &OwnClasses) -> Result<Account, LogError> 
                     reading.header.entry(name).or_default().push_str(&text.into_inner());
                 }
             }
-            Ok(Event::Eof) | Err(_) => return Ok(reading.finish()),
+            Ok(Event::Eof) | Err(_) => return Ok(reading.finish(are_all)),
             Ok(_) => {}
         }
     }
@@ -136,6 +138,9 @@ impl Reading {
             "nmethod" if self.is_in_tty && tag.is_of_c2() => {
                 self.has_c2_code = true;
                 self.installed.extend(own_method().and(tag.number("compile_id")));
+            }
+            "nmethod" if tag.text("compiler").is_some_and(|it| it.eq_ignore_ascii_case("c1")) => {
+                self.by_c1.extend(tag.number("compile_id"));
             }
             "make_not_entrant" if self.is_in_tty => {
                 if let Some((id, reason)) = tag.number("compile_id").zip(tag.text("reason")) {
@@ -179,9 +184,11 @@ impl Reading {
         }
     }
 
-    fn finish(mut self) -> Account {
+    fn finish(mut self, knows_all_classes: bool) -> Account {
         let header = |name| self.header.get(name).map_or("", |text| text.trim());
-        let Account { vm, compilations, notes, .. } = &mut self.account;
+        let Account { vm, compilations, notes, has_tiers, .. } = &mut self.account;
+        *has_tiers = self.has_c2_code && !self.by_c1.is_empty();
+        compilations.retain(|compilation| !self.by_c1.contains(&compilation.id));
         *vm = format!("{} {}", header("name"), header("release")).trim().into();
         // Each compiler thread has its own part of the log.
         compilations.sort_by_key(|compilation| compilation.id);
@@ -189,18 +196,21 @@ impl Reading {
             compilation.discarded = self.discarded.remove(&compilation.id);
             self.installed.remove(&compilation.id);
         }
+        if header("name") == "Siphon" {
+            notes.push("This log is Siphon's own, and not HotSpot's.".into());
+        }
         if !self.is_whole {
             notes.push(match self.installed.len() {
                 0 => "The log is cut short.".into(),
                 lost => format!(
                     "The log is cut short, and lacks the decisions of {lost} of this program's compilations. \
-                     HotSpot writes those only when it exits by itself."
+                     HotSpot writes those only when it exits by itself. They are counted as Siphon's alone."
                 ),
             });
         }
         if !self.has_c2_code {
             notes.push("The log has no code from C2, which is the compiler that Siphon follows.".into());
-        } else if compilations.is_empty() && self.installed.is_empty() {
+        } else if compilations.is_empty() && self.installed.is_empty() && knows_all_classes {
             let command = header("command").split(' ').next().filter(|it| !it.is_empty()).unwrap_or("a program");
             notes.push(format!("The log is of {command}, and in it C2 compiled no method of this program's classes."));
         }

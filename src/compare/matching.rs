@@ -1,11 +1,14 @@
 //! Finding, for each thing that one VM did, the same thing in the other's account.
 
-use super::account::{Account, Call, Compilation, INTRINSIC, Method, OwnClasses, Trap};
+use super::account::{Account, Call, Compilation, Method, OwnClasses, Trap};
 use super::comparison::{Agreement, CallRow, CallVerdict, CodePair, HotSpotComparison, TrapRow};
 use crate::classfile::descriptor;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
+
+const LATER_OSR: &str = "Only Siphon compiled one of the loops as it ran. HotSpot takes a loop through C1 first, so by \
+                         default it needs about 100,000 turns where Siphon needs 40,000.";
 
 pub(super) fn compare(siphon: &Account, hotspot: &Account, own: &OwnClasses) -> HotSpotComparison {
     let mut notes: Vec<_> = siphon.notes.iter().chain(&hotspot.notes).cloned().collect();
@@ -33,6 +36,9 @@ pub(super) fn compare(siphon: &Account, hotspot: &Account, own: &OwnClasses) -> 
             let label = if nth == 0 { label.clone() } else { format!("{label}, compilation {}", nth + 1) };
             compilations.push(code_pair(label, made.each_ref().map(|all| all.get(nth).copied()), own));
         }
+    }
+    if roots.iter().any(|(key, [ours, theirs])| key.1.is_some() && ours.len() > theirs.len()) && hotspot.has_tiers {
+        notes.push(LATER_OSR.into());
     }
     let mut unshared: [FxHashSet<u32>; 2] = Default::default();
     for made in roots.values() {
@@ -185,7 +191,8 @@ impl Walk<'_, '_> {
         });
         if let [Some(ours), Some(theirs)] = &pair
             && matches!(agreement, Agreement::Same | Agreement::Alike)
-            && [ours, theirs].iter().all(|it| ![INTRINSIC, "evaluated by @Pure"].contains(&&*it.call.message))
+            && ours.call.was_parsed
+            && theirs.call.was_parsed
         {
             self.add_calls([&ours.copies, &theirs.copies], depth + 1, callee_is_own);
         }

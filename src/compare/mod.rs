@@ -37,6 +37,6 @@ pub fn quoted(word: &str) -> String {
 /// Compares the compilations of the program's own methods, and the traps that those fired.
 pub fn compare<'a>(events: impl Iterator<Item = &'a Event>, log: &[u8]) -> Result<HotSpotComparison, LogError> {
     let (siphon, own_classes) = account::of_events(events);
-    let hotspot = log::read(log, &own_classes)?;
+    let hotspot = log::read(log, &own_classes, !siphon.is_truncated)?;
     Ok(matching::compare(&siphon, &hotspot, &own_classes))
 }

@@ -3,11 +3,12 @@
 //! C2 first decides on all the targets of a call (`<call>`, then `<inline_success>` or `<inline_fail>`), and only then
 //! parses those that it inlines (`<parse>`). Some it puts off until the whole method has been parsed (`<late_inline>`).
 
-use super::account::{Call, Compilation, INTRINSIC, Method};
+use super::account::{Call, Compilation, Method};
 use super::log::Tag;
 use crate::classfile::{FieldType, descriptor};
 use rustc_hash::FxHashMap;
 
+const INTRINSIC: &str = "intrinsic";
 const VIRTUAL_CALL: &str = "virtual call";
 
 /// The types and methods that a compiler thread has declared, by their ids.
@@ -223,7 +224,8 @@ impl Task {
         for Entry { parent, bci, callee, verdict, .. } in self.entries {
             let parent = parent.map_or(Some(None), |parent| kept.get(parent).copied().flatten().map(Some));
             kept.push(parent.zip(verdict).map(|(parent, (inlined, message))| {
-                calls.push(Call { parent, bci, callee, inlined, message, line: None, event: None });
+                let was_parsed = inlined && message != INTRINSIC;
+                calls.push(Call { parent, bci, callee, inlined, was_parsed, message, line: None, event: None });
                 calls.len() - 1
             }));
         }

@@ -209,7 +209,7 @@ impl Knowledge<'_> {
             Some("System") if matches!(&*self.classes.field_info(id).name, "in" | "out" | "err") => Constancy::Variable,
             Some("invoke/CallSite") if &*self.classes.field_info(id).name == "target" => Constancy::CallSiteTarget,
             Some(name) if name.starts_with("invoke/") || TRUSTED_HOLDERS.contains(&name) => Constancy::Final,
-            _ if self.classes.is_trusted_final(id) => Constancy::Final,
+            _ if self.classes.is_trusted_final(id) || self.options.trust_final_fields => Constancy::Final,
             _ => Constancy::Variable,
         }
     }

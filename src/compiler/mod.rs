@@ -110,7 +110,7 @@ fn check_wanted(known: Knowledge, method: MethodId) -> Result<(), Refusal> {
         Err(Refusal::NoOptCompile)
     } else if !known.options.allows_compiling(&known.classes.holder(method).name, &info.name, &info.descriptor) {
         Err(Refusal::Excluded)
-    } else if known.bytecode_size(method) > HUGE {
+    } else if known.bytecode_size(method) > HUGE && known.options.refuse_huge_methods {
         Err(Refusal::Huge)
     } else {
         Ok(())

@@ -6,7 +6,7 @@ use super::knowledge::Knowledge;
 use super::passes::Removals;
 use super::{Assumption, Compilation};
 use crate::classfile::Bci;
-use crate::events::{BranchCounts, BytecodeSite, CompileEvent, PlantedTrap, RemovedAllocation};
+use crate::events::{BranchCounts, BytecodeSite, CompileEvent, PlantedTrap, RemovedAllocation, RemovedLock};
 use crate::runtime::Runtime;
 use crate::runtime::profile::BranchProfile;
 use rustc_hash::FxHashSet;
@@ -76,7 +76,10 @@ pub fn describe(
         removed_objects: removals.objects(&code.graph, &code.structure).map(removed).collect(),
         removed_locks: removals.locks().count() as u32,
         branches: branches(known, parsed_branches),
-        removed_lock_sites: removals.locks().map(|origin| bytecode_site(known, origin)).collect(),
+        removed_lock_sites: removals
+            .locks()
+            .map(|(origin, reason)| RemovedLock { at: bytecode_site(known, origin), reason })
+            .collect(),
         ..code.event.clone()
     }
 }

@@ -42,8 +42,31 @@ pub struct CompileEvent {
     pub code_bytes: u32,
     /// The conditional branches that the interpreter has counted.
     pub branches: Vec<BranchCounts>,
-    /// Where each of the `removed_locks` is written.
-    pub removed_lock_sites: Vec<BytecodeSite>,
+    /// Each of the `removed_locks`.
+    pub removed_lock_sites: Vec<RemovedLock>,
+}
+
+/// A lock that compiled code does not take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct RemovedLock {
+    pub at: BytecodeSite,
+    pub reason: LockRemoval,
+}
+
+/// Why a lock need not be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum LockRemoval {
+    /// Its object does not escape.
+    Elided,
+    /// The thread holds it already.
+    Nested,
+    /// The thread keeps it from the block before.
+    Coarsened,
 }
 
 /// An instruction in a compilation's inlining tree.

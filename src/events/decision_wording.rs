@@ -92,7 +92,7 @@ fn inlined(reason: &Inlined) -> InlineEvent {
             worded(INTRINSIC, "intrinsic", "The compiler knows what this method does, and does it without a call.")
         }
         Inlined::VmRoutine => {
-            worded(INTRINSIC, "intrinsic", "The VM has a routine of its own for this method, which runs without a frame.")
+            worded(INTRINSIC, "intrinsic", "The VM has a routine of its own for this method, and the code calls that.")
         }
         Inlined::Pure => {
             let why = "The callee is marked @Pure and its arguments are constants, so the compiler ran it and kept the result.";

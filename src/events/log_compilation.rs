@@ -3,7 +3,7 @@
 //! JITWatch reads by lines, so each tag has one to itself. It looks ids up within a task, so each task declares the
 //! types and methods that it mentions.
 
-use super::{Binding, BranchCounts, CompileEvent, DeoptEvent, Event, EventBody, InlineEvent, PlantedTrap};
+use super::{Binding, BranchCounts, CompileEvent, DeoptEvent, Event, EventBody, InlineEvent, LockRemoval, PlantedTrap};
 use crate::classfile::{FieldType, descriptor};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -115,8 +115,13 @@ impl Task<'_> {
         let mut methods = FxHashMap::from_iter([(None, names.method(method, descriptor, *bytes, *invocations))]);
         self.parse(&mut names, &self.bytecodes(), &mut methods, None);
         for lock in &self.compile.removed_lock_sites {
-            names.out.line(format_args!("<eliminate_lock compile_id='{id}' class='lock'>"));
-            self.write_chain(names.out, &methods, lock.site, lock.bci);
+            let kind = match lock.reason {
+                LockRemoval::Elided => "NonEscObj",
+                LockRemoval::Nested => "Nested",
+                LockRemoval::Coarsened => "Coarsened",
+            };
+            names.out.line(format_args!("<eliminate_lock compile_id='{id}' class='lock' kind='{kind}'>"));
+            self.write_chain(names.out, &methods, lock.at.site, lock.at.bci);
             names.out.line(format_args!("</eliminate_lock>"));
         }
         for removed in &self.compile.removed_objects {
@@ -150,7 +155,7 @@ impl Task<'_> {
             .chain(self.decisions.iter().map(|it| (it.parent, it.bci, it.opcode, Some(Mention::Call(it)))))
             .chain(traps.iter().map(|it| (it.site, it.bci, it.opcode, Some(Mention::Trap(it)))))
             .chain(removed_objects.iter().map(|it| (it.site, it.bci, it.opcode, None)))
-            .chain(removed_lock_sites.iter().map(|it| (it.site, it.bci, it.opcode, None)));
+            .chain(removed_lock_sites.iter().map(|it| (it.at.site, it.at.bci, it.at.opcode, None)));
         let mut bytecodes = Bytecodes::new();
         for (site, bci, opcode, mention) in mentions {
             bytecodes.entry((site, bci)).or_insert((opcode, Vec::new())).1.extend(mention);

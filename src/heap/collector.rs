@@ -51,6 +51,7 @@ impl Heap {
     pub fn collect(&mut self, why: Collection, roots: &mut [Ref], weak: &mut [Ref]) -> Collected {
         let (used_before, major) = (self.used(), self.next_is_major(why));
         let allocated = used_before - self.books.survived;
+        self.books.allocated += u64::from(allocated);
         self.books.collections += 1;
         self.books.statistics.generation(!major).collections += 1;
         for (young, used) in [true, false].map(|young| (young, self.used_in(young))) {

@@ -64,6 +64,8 @@ pub struct Heap {
 #[derive(Clone, Serialize, Deserialize)]
 struct Books {
     limit: u32,
+    /// The bytes of all objects that were made before the last collection.
+    allocated: u64,
     roots_top: u32,
     records_top: u32,
     old_top: u32,
@@ -98,6 +100,7 @@ impl Heap {
         let limit = limit.min(MAX_LIMIT);
         let books = Books {
             limit,
+            allocated: 0,
             roots_top: PENDING_REFERENCES.0 + 4,
             records_top: RECORDS_START + CONTROL_SIZE,
             old_top: OLD_START,
@@ -310,7 +313,12 @@ impl Heap {
         self.old_used() + (self.get::<u32>(NURSERY_TOP.0) - NURSERY_START)
     }
 
-    /// The part of that which is in the nursery, or else in old space.
+    /// The bytes of all objects that have ever been made.
+    pub fn allocated(&self) -> u64 {
+        self.books.allocated + u64::from(self.used() - self.books.survived)
+    }
+
+    /// The part of [`Self::used`] which is in the nursery, or else in old space.
     pub fn used_in(&self, young: bool) -> u32 {
         if young { self.used() - self.old_used() } else { self.old_used() }
     }

@@ -137,6 +137,12 @@ pub trait FileSystem {
         typed.into()
     }
 
+    /// The other way: a path as another program on this system wants it.
+    #[doc(hidden)]
+    fn spelt_path(&self, path: &str) -> String {
+        path.into()
+    }
+
     /// All of a file.
     fn read(&mut self, path: &str) -> FileResult<Vec<u8>> {
         let file = self.open(path, OpenOptions::READ)?;

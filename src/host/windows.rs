@@ -74,6 +74,10 @@ impl<F: FileSystem> FileSystem for WindowsFiles<F> {
         typed.split(';').map(to_posix).collect::<Vec<_>>().join(":")
     }
 
+    fn spelt_path(&self, path: &str) -> String {
+        self.to_native(path)
+    }
+
     fn working_directory(&self) -> String {
         to_posix(&self.native.working_directory())
     }

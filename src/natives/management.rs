@@ -42,6 +42,8 @@ pub(super) fn register(table: &mut NativeTable) {
             ("peakThreads", Native::leaf(|call| Ok((call.runtime.usage.peak as i32).into()))),
             ("resetPeakThreads", Native::leaf(reset_peak_threads)),
             ("steps", Native::ordinary(steps)),
+            ("allocatedBy", Native::ordinary(allocated_by)),
+            ("allocated", Native::ordinary(|call| long(call.runtime.heap.allocated()))),
             ("resetIdleTimes", Native::ordinary(reset_idle_times)),
             ("deadlocked", Native::ordinary(deadlocked)),
             ("snapshot", Native::ordinary(snapshot)),
@@ -90,7 +92,11 @@ fn live_thread(call: &NativeCall) -> Attempt<Option<ThreadId>> {
 }
 
 fn steps(call: &mut NativeCall) -> Attempt<Value> {
-    Ok(live_thread(call)?.map_or(-1, |thread| call.runtime.usage_of(thread).steps as i64).into())
+    Ok(live_thread(call)?.map_or(-1, |thread| call.runtime.usage_of(thread).work.steps as i64).into())
+}
+
+fn allocated_by(call: &mut NativeCall) -> Attempt<Value> {
+    Ok(live_thread(call)?.map_or(-1, |thread| call.runtime.usage_of(thread).work.bytes as i64).into())
 }
 
 fn deadlocked(call: &mut NativeCall) -> Attempt<Value> {

@@ -41,7 +41,9 @@ const FEATURES: &[(&str, &[&str])] = &[
             "jdk/internal/platform/",
             "jdk/internal/vm/VMSupport",
             "jdk/internal/vm/ThreadSnapshot",
-            // Only `jdk.management` and HotSpot's own tools lead to the natives here that have no body.
+            "sun/instrument/",
+            // Only HotSpot's own beans and tools lead to the natives here that have no body.
+            "com/sun/management/",
             "sun/management/",
         ],
     ),

@@ -50,8 +50,14 @@ impl Settings {
     }
 
     /// The flags that have been kept, each with its place in their order.
-    pub(super) fn kept(&self) -> impl Iterator<Item = (&str, f64)> {
+    fn kept(&self) -> impl Iterator<Item = (&str, f64)> {
         self.tuning.iter().filter(|(name, _)| name.starts_with('-')).map(|(flag, &place)| (flag.as_str(), place))
+    }
+
+    pub(super) fn kept_in_order(&self) -> Vec<&str> {
+        let mut kept: Vec<_> = self.kept().collect();
+        kept.sort_by(|a, b| a.1.total_cmp(&b.1));
+        kept.into_iter().map(|(flag, _)| flag).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Settings;
 use super::flag::Flag;
+use super::sizes::spell_size;
 use super::table::all_flags;
 
 impl Settings {
@@ -21,11 +22,8 @@ impl Settings {
                 flags.push(spelt);
             }
         }
-        // These are kept whole, each with its place among them.
-        let is_whole = |name: &String| name.starts_with('-') && !flags.contains(name);
-        let mut whole: Vec<_> = self.tuning.iter().filter(|(name, _)| is_whole(name)).collect();
-        whole.sort_by(|one, other| one.1.total_cmp(other.1));
-        flags.extend(whole.into_iter().map(|(name, _)| name.clone()));
+        let whole = self.kept_in_order().into_iter().filter(|&flag| !flags.iter().any(|it| it == flag));
+        flags.extend(Vec::from_iter(whole.map(str::to_owned)));
         flags.extend(self.properties.iter().map(|(name, value)| format!("-D{name}={value}")));
         flags.extend(self.compile_commands.iter().map(|command| format!("-XX:CompileCommand={command}")));
         flags
@@ -34,15 +32,10 @@ impl Settings {
     /// The value with which a flag would leave these settings as they are.
     fn value_of(&self, flag: &Flag) -> Option<String> {
         let tuned = self.tuning.get(flag.name).map(f64::to_string);
-        let values = ["".into(), "+".into(), "-".into(), size(self.max_heap), size(self.max_stack)];
+        let values = ["".into(), "+".into(), "-".into(), spell_size(self.max_heap), spell_size(self.max_stack)];
         tuned.into_iter().chain(values).find(|value| {
             let (spelt, mut copy) = (flag.spelt_with(value), self.clone());
             flag.value_in(&spelt).is_some() && copy.apply_flag(&spelt).is_ok() && copy == *self
         })
     }
-}
-
-fn size(bytes: u64) -> String {
-    let unit = [(30, "g"), (20, "m"), (10, "k")].into_iter().find(|(shift, _)| bytes.is_multiple_of(1 << shift));
-    unit.map_or_else(|| bytes.to_string(), |(shift, unit)| format!("{}{unit}", bytes >> shift))
 }

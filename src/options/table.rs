@@ -177,6 +177,8 @@ flags! {
         "CompileThresholdScaling", threshold_scaling: Ratio = 1.0;
         /// Moving a running loop into compiled code.
         "UseOnStackReplacement", use_osr: Switch = true;
+        /// Leaving methods of more than 8000 bytes to the interpreter.
+        "DontCompileHugeMethods", refuse_huge_methods: Switch = true;
         /// Entries in the stepper after which code is emitted as WebAssembly.
         "WasmThreshold", wasm_threshold: Count = 400;
     }
@@ -255,6 +257,8 @@ flags! {
     Advanced "Optimisations to turn on" {
         /// Compiled code throws one shared exception, with no message or stack trace, where a check keeps failing.
         "OmitStackTraceInFastThrow", fast_throw: Switch = false;
+        /// The final fields of a constant object are constants, although reflection could change them.
+        "TrustFinalNonStaticFields", trust_final_fields: Switch = false;
     }
 
     Advanced "Stored work" {

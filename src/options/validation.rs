@@ -54,9 +54,7 @@ impl Options {
         if options.print_gc {
             options.configure_log("-XX:+PrintGC", "gc");
         }
-        let mut kept: Vec<_> = settings.kept().collect();
-        kept.sort_by(|a, b| a.1.total_cmp(&b.1));
-        for (flag, _) in kept {
+        for flag in settings.kept_in_order() {
             options.apply_kept(flag)?;
         }
         options.settle_tiers();

@@ -48,14 +48,18 @@ impl ClassPath {
         let is_same = |entry: &String| {
             path::file_name(entry) == path::file_name(name) && self.stored.get(entry).is_some_and(|jar| **jar == *bytes)
         };
-        if !self.entries.iter().any(is_same) {
-            let entry = if name.starts_with('/') && !name.contains(RESERVED) {
-                self.entries.push_mut(format!("{ABSOLUTE}{name}")).clone()
-            } else {
-                self.add_entry(name)
-            };
-            self.stored.insert(entry, bytes.into());
-        }
+        let absolute = (name.starts_with('/') && !name.contains(RESERVED)).then(|| format!("{ABSOLUTE}{name}"));
+        let entry = match (self.entries.iter().position(is_same), absolute) {
+            (None, None) => self.add_entry(name),
+            (None, Some(absolute)) => self.entries.push_mut(absolute).clone(),
+            // The loader will find it there too, if a manifest leads it there, and would take a copy for a second jar.
+            (Some(earlier), Some(absolute)) if !self.entries[earlier].starts_with(ABSOLUTE) => {
+                self.stored.remove(&std::mem::replace(&mut self.entries[earlier], absolute.clone()));
+                absolute
+            }
+            (Some(_), _) => return,
+        };
+        self.stored.insert(entry, bytes.into());
     }
 
     /// `dates` has the time at which each file was modified.
@@ -89,31 +93,61 @@ impl ClassPath {
     }
 }
 
-/// Where the program finds a file of the store.
-fn place_of(stored: &str) -> String {
-    stored.strip_prefix(ABSOLUTE).map_or_else(|| format!("{ROOT}/{stored}"), str::to_owned)
+/// Where a program finds a file of the store.
+fn place_of(stored: &str, root: &str) -> String {
+    stored.strip_prefix(ABSOLUTE).map_or_else(|| format!("{root}/{stored}"), str::to_owned)
+}
+
+/// A program's tree, taken apart again.
+pub(crate) struct Parts<'a> {
+    /// The files that no entry lent.
+    pub own: Vec<(&'a str, &'a Blob)>,
+    /// The files of the entries, and the entries in order, by their paths in the store.
+    stored: Vec<(&'a str, &'a Blob)>,
+    entries: Vec<String>,
+    dates: BTreeMap<String, i64>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(files: &'a Files) -> Self {
+        let listing = files.get(LISTING).and_then(|bytes| postcard::from_bytes::<Listing>(bytes).ok());
+        let (entries, lent, dates) = listing.unwrap_or_default();
+        // A file that a user of the API has changed since is the program's own.
+        let is_lent = |path, bytes: &Blob| lent.get(path).is_some_and(|&checksum| checksum == crc32fast::hash(bytes));
+        let mut parts = Self { own: Vec::new(), stored: Vec::new(), entries, dates };
+        for (path, bytes) in files {
+            match path.strip_prefix(STORE) {
+                Some(stored) if path != LISTING => parts.stored.push((stored, bytes)),
+                None if !is_lent(path, bytes) => parts.own.push((path, bytes)),
+                _ => {}
+            }
+        }
+        parts
+    }
+
+    /// The files of the entries that do not lie at a path of their own.
+    pub fn copies(&self) -> impl Iterator<Item = (&'a str, &'a Blob)> {
+        self.stored.iter().copied().filter(|(path, _)| !path.starts_with(ABSOLUTE))
+    }
+
+    /// The entries, if those copies are below `root`.
+    pub fn entries_below(&self, root: &str) -> impl Iterator<Item = String> {
+        self.entries.iter().map(move |entry| place_of(entry, root))
+    }
 }
 
 /// Mounts a program's tree. Returns its class path, or `None` if that is just the folder that the VM booted with.
 pub fn mount(library: &mut Library, files: &Files) -> Option<Vec<String>> {
-    let listing = files.get(LISTING).and_then(|bytes| postcard::from_bytes::<Listing>(bytes).ok());
-    let (entries, lent, dates) = listing.unwrap_or_default();
-    // A file that a user of the API has changed since is the program's own.
-    let is_lent = |path, bytes: &Blob| lent.get(path).is_some_and(|&checksum| checksum == crc32fast::hash(bytes));
-    let mut has_own = false;
-    for (path, bytes) in files {
-        match path.strip_prefix(STORE) {
-            Some(stored) if path != LISTING => library.mount(place_of(stored), bytes.clone()),
-            None if !is_lent(path, bytes) => {
-                library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
-                has_own = true;
-            }
-            _ => {}
-        }
+    let parts = Parts::of(files);
+    for &(path, bytes) in &parts.own {
+        library.mount(format!("{APP_FOLDER}/{path}"), bytes.clone());
     }
-    for (path, time) in dates {
-        library.set_modified(place_of(&path), time);
+    for &(path, bytes) in &parts.stored {
+        library.mount(place_of(path, ROOT), bytes.clone());
     }
-    let own = has_own.then(|| APP_FOLDER.to_owned());
-    (!entries.is_empty()).then(|| own.into_iter().chain(entries.iter().map(|it| place_of(it))).collect())
+    for (path, &time) in &parts.dates {
+        library.set_modified(place_of(path, ROOT), time);
+    }
+    let own = (!parts.own.is_empty()).then(|| APP_FOLDER.to_owned());
+    (!parts.entries.is_empty()).then(|| own.into_iter().chain(parts.entries_below(ROOT)).collect())
 }

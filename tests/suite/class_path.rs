@@ -72,11 +72,41 @@ fn resources_services_dates_manifests_and_code_sources_are_javas() {
     let folder = folder();
     folder.write("out/who.txt", "out");
     let absolute = format!("{0}/lib/one.jar:{0}/three.jar:out", folder.0.display());
-    for class_path in ["out:lib/one.jar:three.jar", "three.jar:lib/*:./lib/one.jar:out/", &absolute] {
+    let mixed = format!("out:lib/more jars/*:three.jar:{}/lib/one.jar", folder.0.display());
+    for class_path in ["out:lib/one.jar:three.jar", "three.jar:lib/*:./lib/one.jar:out/", &absolute, &mixed] {
         let expected = folder.run(jdk_tool("java").args(["-cp", class_path, "Entries"]));
         assert_eq!((expected.status, expected.out.lines().count()), (0, 6), "{expected:?}");
         assert_eq!(folder.run(folder.command("run Entries -cp").arg(class_path)), expected, "{class_path}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn siphon_java_reads_links_and_listed_folders_and_skips_what_java_does() {
+    let folder = folder();
+    folder.write("app.jar", jar(2004, &[(MANIFEST, b"Class-Path: settings/ lib/one.jar\n")]));
+    folder.write("settings/who.txt", "settings");
+    folder.write("damaged.jar", "no zip");
+    folder.write("linked/readme", "");
+    for (link, target) in [("Entries.class", "../out/Entries.class"), ("circle", "."), ("nowhere", "missing")] {
+        std::os::unix::fs::symlink(target, folder.0.join("linked").join(link)).unwrap();
+    }
+    for class_path in ["linked:damaged.jar:app.jar".into(), format!("linked:{}/app.jar", folder.0.display())] {
+        let expected = folder.run(jdk_tool("java").args(["-cp", &class_path, "Entries"]));
+        let ended = folder.run(folder.command("java -cp").args([&class_path, "Entries"]));
+        assert!(expected.out.contains("settings") && ended.out == expected.out, "{ended:?}\n{expected:?}");
+        assert_eq!(ended.err.contains("damaged.jar is left off"), class_path.contains("damaged"));
+    }
+}
+
+#[test]
+fn compare_gives_hotspot_the_same_entries_and_keeping_classes_writes_nothing_else() {
+    let folder = folder();
+    let java = crate::compare::pinned_jdk();
+    let ended =
+        folder.run(folder.command("compare --keep-classes . -cp out:lib/one.jar:three.jar Entries --java").arg(java));
+    assert_eq!(ended.out.matches(&format!("\n{FROM_JARS}")).count(), 2, "{ended:?}");
+    assert_eq!(Vec::from_iter(folder.files().keys()), ["Entries.class", "three.jar"]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn each_descriptor_is_what_its_class_file_says() {
             IO.println(same + " " + again.modules().size());
             try { java.util.logging.Level.parse("?"); } catch (Exception e) { IO.println(e.getStackTrace()[0].toString().split("/")[0]); }
         }"#;
-    Java::source(source).run().prints("13 5\njava.logging\n");
+    Java::source(source).run().prints("15 5\njava.logging\n");
 }
 
 #[test]
@@ -78,6 +78,33 @@ fn the_beans_tell_the_runs_own_figures() {
     assert!(collections(false) > 1);
     assert_eq!(lines[2..], [collections(false).to_string(), "1".into()]);
     java.run().prints(&run.out);
+}
+
+#[test]
+fn a_thread_is_told_the_bytes_that_it_has_allocated() {
+    let source = r#"static Object kept;
+        record Point(int x) {}
+        static final com.sun.management.ThreadMXBean BEAN =
+            (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        static long bytes(Runnable work) {
+            long before = BEAN.getCurrentThreadAllocatedBytes();
+            work.run();
+            return BEAN.getCurrentThreadAllocatedBytes() - before;
+        }
+        static int unboxed(int x) { return new Point(x).x; }
+        void main() throws Exception {
+            Runnable large = () -> { for (int i = 0; i < 10_000; i++) kept = new byte[984]; };
+            Runnable small = () -> { for (int i = 0; i < 10_000; i++) unboxed(i); };
+            bytes(large);
+            IO.println(bytes(large) + " " + (bytes(small) > 0) + " " + bytes(small));
+            long mine = BEAN.getCurrentThreadAllocatedBytes(), all = BEAN.getTotalThreadAllocatedBytes();
+            Thread other = Thread.ofPlatform().start(large);
+            other.join();
+            IO.println((BEAN.getCurrentThreadAllocatedBytes() - mine) / 10_000_000 + " "
+                + (BEAN.getTotalThreadAllocatedBytes() - all) / 10_000_000 + " " + BEAN.getThreadAllocatedBytes(other.threadId()));
+            IO.println(java.lang.instrument.Instrumentation.class.getModule());
+        }"#;
+    Java::source(source).run().prints("10000000 true 0\n0 1 -1\nmodule java.instrument\n");
 }
 
 #[test]

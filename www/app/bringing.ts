@@ -131,9 +131,14 @@ async function place(wait: Wait, given: File[]): Promise<boolean> {
   return true;
 }
 
+/** While the page is asking for a log, a wrong one should be told so, and not become the program's data. */
+function isMeantAsLog({ name }: File): boolean {
+  return pane.value === "compare" && comparedWith.value === REAL_HOTSPOT && /\.(log|xml)$/i.test(name);
+}
+
 export function bringFiles(given: File[]): Promise<void> {
   return opening.start(async (wait) => {
-    const areLogs = await wait(Promise.all(given.map(isHotSpotLog)));
+    const areLogs = await wait(Promise.all(given.map(async (file) => isMeantAsLog(file) || isHotSpotLog(file))));
     const { logs = [], others = [] } = Object.groupBy(given, (_, index) => (areLogs[index] ? "logs" : "others"));
     const hasChanged = await place(wait, others);
     const [log, another] = logs;

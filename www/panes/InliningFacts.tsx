@@ -7,6 +7,7 @@ import { atLine, compilationName, count, plainly } from "../run/words.ts";
 import type { CallShare, EventOf } from "../vm.ts";
 
 const MOST_LISTED = 200;
+const LOCK_REMOVALS = { elided: "lock elision", nested: "nested lock elimination", coarsened: "lock coarsening" };
 
 export function CompilationFacts({ compilation, names }: { compilation: Compilation; names: Names }) {
   const { event, sites, invalidated } = compilation;
@@ -15,7 +16,9 @@ export function CompilationFacts({ compilation, names }: { compilation: Compilat
     const where = `${names.method(it)}${it.line ? `, line ${it.line}` : ""}`;
     return `The allocation of ${names.class(it.class, it.class_loader_id)} in ${where} (scalar replacement)`;
   });
-  if (event.removed_locks) removed.push(`${count(event.removed_locks, "lock")} (lock elision)`);
+  for (const [reason, locks] of Map.groupBy(event.removed_lock_sites, ({ reason }) => reason)) {
+    removed.push(`${count(locks.length, "lock")} (${LOCK_REMOVALS[reason]})`);
+  }
   return (
     <>
       <h3>This compilation</h3>

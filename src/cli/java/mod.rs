@@ -67,6 +67,10 @@ pub(super) fn start(words: Vec<String>, host: &mut dyn Host, jdk: &Jdk) -> Resul
     let build = Build::new(project, options.main.take().or(main), policy).by_javas_rules();
     Ok(match run::launch(build, options, settings, host, jdk)? {
         Action::Run(_) if line.is_dry_run => Action::Exit(0),
+        action @ Action::Exit(1) => {
+            host.write(Stream::Err, b"error: compilation failed\n");
+            action
+        }
         action => action,
     })
 }

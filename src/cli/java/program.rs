@@ -1,16 +1,13 @@
 //! Finding what `java` would start: a class on a class path, the main class of a jar, or a source file.
 
-use std::io::{Cursor, Read};
-
 use super::command_line::{CommandLine, Start};
 use crate::cli::{usage, warn};
 use crate::host::{FileKind, FileSystem, Host, path};
 use crate::options::words::read_text;
-use crate::vm::project::archive::{Allowance, manifest_value};
+use crate::vm::project::archive::{Allowance, manifest_value, unpack_manifest};
 use crate::vm::project::gather::read_file;
+use crate::vm::project::libraries::Skipped;
 use crate::vm::{Failure, Project};
-
-const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
 /// The project and its main class, which a source has only once it is compiled. Or else what `java` would say.
 type Found = Result<(Project, Option<String>), String>;
@@ -71,25 +68,13 @@ fn with_class_path(
     main: Option<&str>,
     host: &mut dyn Host,
 ) -> Result<Project, Failure> {
-    let mut whole = project.clone();
-    if whole.read_class_path(host.files(), class_path).is_ok() {
-        return Ok(whole);
-    }
-    for entry in class_path.split(':').map(|entry| if entry.is_empty() { "." } else { entry }) {
-        let files = host.files();
-        if !files.metadata(entry, true).is_ok_and(|it| it.kind == FileKind::Directory) {
-            project.read_class_path(files, entry)?;
-            continue;
-        }
-        let before = project.clone();
-        let Err(cause) = project.read_class_path(files, entry) else { continue };
-        project = before;
-        let class = main.map(|main| path::join(entry, &format!("{}.class", main.replace('.', "/"))));
-        if let Some(class) = class.filter(|class| files.metadata(class, true).is_ok()) {
-            project.read(files, &[class])?;
-            warn(host, &format!("of {entry}, only the classes that the main class refers to are used ({cause})"));
+    for Skipped { name, cause } in project.read_what_can_be_read(host.files(), class_path) {
+        let class = main.map(|main| path::join(&name, &format!("{}.class", main.replace('.', "/"))));
+        if let Some(class) = class.filter(|class| host.files().metadata(class, true).is_ok()) {
+            project.read(host.files(), &[class])?;
+            warn(host, &format!("of {name}, only the classes that the main class refers to are used ({cause})"));
         } else if main.is_some() || class_path != "." {
-            warn(host, &format!("{entry} is left off the class path ({cause})"));
+            warn(host, &format!("{name} is left off the class path ({cause})"));
         }
     }
     Ok(project)
@@ -111,11 +96,7 @@ fn modules_in(files: &mut dyn FileSystem, module_path: &str) -> Vec<String> {
 
 /// A look-up of the attributes in a jar's manifest, or `None` if the file is no jar.
 fn manifest_of(files: &mut dyn FileSystem, jar: &str) -> Option<impl Fn(&str) -> Option<String> + use<>> {
-    const MOST_BYTES: u64 = 16 << 20;
-    let mut archive = zip::ZipArchive::new(Cursor::new(read_file(files, jar, &mut Allowance::default()).ok()?)).ok()?;
-    let mut text = Vec::new();
-    archive.by_name(MANIFEST).ok()?.take(MOST_BYTES).read_to_end(&mut text).ok()?;
-    let entries = [(MANIFEST.into(), text)].into();
+    let entries = unpack_manifest(&read_file(files, jar, &mut Allowance::default()).ok()?)?;
     Some(move |attribute: &str| manifest_value(&entries, attribute))
 }
 

@@ -78,6 +78,9 @@ impl Builder<'_, '_> {
             ("floor", &[x], true) => self.unary(UnaryOp::Floor, x, kind),
             ("ceil", &[x], true) => self.unary(UnaryOp::Ceil, x, kind),
             ("abs", &[x], true) => self.unary(UnaryOp::Abs, x, kind),
+            ("pow", &[x, y], true) if self.graph.as_constant(y) == Some(Constant::Double(2f64.to_bits())) => {
+                self.binary(BinaryOp::Mul, [x, x])
+            }
             ("min", &[x, y], true) => self.binary(BinaryOp::Min, [x, y]),
             ("max", &[x, y], true) => self.binary(BinaryOp::Max, [x, y]),
             ("abs", &[x], false) => {

@@ -10,7 +10,7 @@ use super::instructions::binary_op;
 use crate::classfile::{FieldType, Instruction, InvokeKind, Kind, Op};
 use crate::compiler::bodies::Bodies;
 use crate::compiler::ir::{Constant, UnaryOp, ValueId};
-use crate::compiler::knowledge::Knowledge;
+use crate::compiler::knowledge::{Constancy, Knowledge};
 use crate::compiler::passes::fold::{evaluate, evaluate_unary};
 use crate::heap::layout::ELEMENTS_OFFSET;
 use crate::heap::{self, Ref};
@@ -25,6 +25,8 @@ enum Value {
     Number(Constant),
     /// Null, or an object that exists.
     Object(Ref),
+    /// An array from a `@Stable` field, such as a string's bytes. Any other may change after the compilation.
+    Stable(Ref),
     /// One of the arrays that the call has made for itself.
     Array(usize),
 }
@@ -41,7 +43,7 @@ impl Builder<'_, '_> {
         let mut run = Run { known: self.known, bodies: self.bodies, fuel: &mut self.pure_fuel, arrays: Vec::new() };
         match run.call(method, &arguments, 0)?? {
             Value::Number(number) => Some(self.graph.constant(number)),
-            Value::Object(object) => Some(self.object(object)),
+            Value::Object(object) | Value::Stable(object) => Some(self.object(object)),
             Value::Array(_) => None,
         }
     }
@@ -64,7 +66,22 @@ impl Value {
     }
 
     fn object(self) -> Option<Ref> {
-        if let Self::Object(object) = self { Some(object).filter(|it| !it.is_null()) } else { None }
+        if let Self::Object(object) | Self::Stable(object) = self {
+            Some(object).filter(|it| !it.is_null())
+        } else {
+            None
+        }
+    }
+
+    /// What tells it from every other value.
+    fn identity(self) -> Self {
+        self.object().map_or(self, Self::Object)
+    }
+
+    /// Unless it is the zero with which a field or an element starts.
+    fn if_set(self) -> Option<Self> {
+        let is_zero = self.number().is_some_and(|number| number == Constant::zero(number.kind()));
+        (!is_zero && self != Self::Object(Ref::NULL)).then_some(self)
     }
 
     /// As a field, an element or a result of this type holds it.
@@ -187,13 +204,20 @@ impl Run<'_, '_> {
                 Some(order.map_or(if_unordered.into(), |order| order as i32).into())
             }
             (&Op::GetStatic(index, stored) | &Op::GetField(index, stored), object) => {
-                let field = *known.classes.field(known.resolved_field(method, index, object.is_empty(), false)?);
+                let id = known.resolved_field(method, index, object.is_empty(), false)?;
+                let field = *known.classes.field(id);
                 let address = match object.first() {
                     Some(object) => object.object()?.at(field.offset),
                     None => known.classes[field.class].is_initialized().then_some(field.offset)?,
                 };
                 // A field that can change would make the result depend on when it was compiled.
-                (field.flags.is_final()).then(|| Value::of(stored.kind(), known.heap.load(stored, address)))
+                let value = Value::of(stored.kind(), known.heap.load(stored, address));
+                match known.constancy(id) {
+                    Constancy::Stable if known.dimensions(id) > 0 => value.object().map(Value::Stable),
+                    Constancy::Final => Some(value),
+                    Constancy::Stable => value.if_set(),
+                    _ => (field.flags.is_final() && !object.is_empty()).then_some(value),
+                }
             }
             (&Op::NewArray(element), &[length]) => {
                 let length = u32::try_from(length.int()?).ok()?;
@@ -206,12 +230,11 @@ impl Run<'_, '_> {
             (Op::ArrayLoad(_), &[Value::Array(array), index]) => {
                 self.arrays[array].1.get(index.int()? as usize).copied()
             }
-            (&Op::ArrayLoad(element), &[array, index]) => {
-                let (array, index) = (array.object()?, index.int()?);
-                let address = || array.at(ELEMENTS_OFFSET + index as u32 * element.size());
-                (0..known.array_length(array)?)
-                    .contains(&index)
-                    .then(|| Value::of(element.kind(), known.heap.load(element, address())))
+            (&Op::ArrayLoad(element), &[Value::Stable(array), index]) => {
+                let index =
+                    index.int().filter(|index| known.array_length(array).is_some_and(|it| (0..it).contains(index)))?;
+                let address = array.at(ELEMENTS_OFFSET + index as u32 * element.size());
+                Value::of(element.kind(), known.heap.load(element, address)).if_set()
             }
             (Op::ArrayStore(_), &[Value::Array(array), index, value]) => {
                 let (element, values) = &mut self.arrays[array];
@@ -230,7 +253,7 @@ fn destination(instruction: &Instruction, operands: &[Value]) -> Option<u32> {
         (&Op::IfZero(condition, target), &[x]) => (condition.holds(x.int()?, 0), target),
         (&Op::IfInts(condition, target), &[x, y]) => (condition.holds(x.int()?, y.int()?), target),
         (&Op::IfNull(condition, target), &[x]) => (condition.holds(x == Value::Object(Ref::NULL), true), target),
-        (&Op::IfRefs(condition, target), &[x, y]) => (condition.holds(x == y, true), target),
+        (&Op::IfRefs(condition, target), &[x, y]) => (condition.holds(x.identity() == y.identity(), true), target),
         (Op::Switch(switch), &[key]) => {
             let case = switch.cases.iter().find(|case| Some(case.0) == key.int());
             (true, case.map_or(switch.default, |case| case.1))

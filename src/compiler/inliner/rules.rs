@@ -29,7 +29,8 @@ impl Inliner<'_> {
     pub(super) fn settled(&self, callee: MethodId, situation: &Situation) -> Option<Decision> {
         // C2 too does these with routines of its own.
         let is_candidate = self.known.classes.pragmas(callee).contains(Pragmas::INTRINSIC_CANDIDATE);
-        if is_candidate && (self.replaced)(callee) && !self.is_disallowed(callee) {
+        let is_the_vms = (self.replaced)(callee) || self.known.classes.method(callee).flags.is_native();
+        if is_candidate && is_the_vms && !self.is_disallowed(callee) {
             return Some(Decision::Inline(Inlined::VmRoutine));
         }
         self.forbidden(callee, situation).map(Decision::Keep).or_else(|| self.ordered(callee, situation))

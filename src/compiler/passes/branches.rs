@@ -87,9 +87,7 @@ impl Optimiser<'_> {
             }
             if threaded {
                 // Both ways may be merges now, which only jumps may lead to.
-                let [then, otherwise] = [then, otherwise].map(|way| {
-                    graph.blocks.push(Block::jumping(way, Vec::new()))
-                });
+                let [then, otherwise] = [then, otherwise].map(|way| graph.blocks.push(Block::jumping(way, Vec::new())));
                 graph.blocks[merge].terminator = Terminator::Branch { condition, inputs: [x, y], then, otherwise };
                 changed = true;
             }

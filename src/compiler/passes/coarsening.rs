@@ -10,6 +10,7 @@
 
 use super::Optimiser;
 use crate::compiler::ir::{BlockId, Operation, Terminator, ValueId};
+use crate::events::LockRemoval;
 use rustc_hash::FxHashSet;
 
 impl Optimiser<'_> {
@@ -24,7 +25,7 @@ impl Optimiser<'_> {
                 }
             }
         }
-        self.drop_nodes(&dropped);
+        self.drop_nodes(&dropped, LockRemoval::Coarsened);
         !dropped.is_empty()
     }
 

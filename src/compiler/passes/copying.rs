@@ -21,7 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 
 /// No pass copies code in a graph that has more operations than this.
-const LARGEST_GRAPH: usize = 3000;
+pub(super) const LARGEST_GRAPH: usize = 3000;
 
 /// Blocks that are entered only at the first of them, and are closed.
 pub(super) struct Region(Vec<BlockId>);

@@ -7,6 +7,7 @@
 //! Every index is then a constant, so this comes before escape analysis, which can take such an array apart.
 
 use super::Optimiser;
+use super::copying::LARGEST_GRAPH;
 use super::loops::{Counter, Entry};
 use crate::compiler::ir::{Block, Graph};
 
@@ -22,8 +23,8 @@ impl Optimiser<'_> {
         let counter = entry.counter(&self.graph, &self.structure).filter(|_| entry.is_tight(&self.graph))?;
         let (turns, options) = (constant_turns(&mut self.graph, counter)?, self.known.options);
         // The copies' tests and sums on the counter will fold away, and so may many of their range checks.
-        let (size, room) = (entry.size(&self.graph), 2 * options.loop_unroll_limit as usize);
-        (turns <= options.loop_max_unroll as usize && turns.max(1) * size <= room).then_some(turns)
+        let (size, room) = (entry.size(&self.graph), 2 * (options.loop_unroll_limit as usize).min(LARGEST_GRAPH / 2));
+        (turns <= options.loop_max_unroll as usize && turns.max(1) <= room / size).then_some(turns)
     }
 
     /// The last copy is of the turn whose test fails. Value numbering folds each test, and so drops the rest of that

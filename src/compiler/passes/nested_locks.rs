@@ -6,6 +6,7 @@
 
 use super::Optimiser;
 use crate::compiler::ir::{BlockId, Graph, Operation, SafepointId, ValueId};
+use crate::events::LockRemoval;
 use index_vec::{IndexVec, index_vec};
 
 /// The objects that the code has locked on the way to some place, oldest first.
@@ -27,7 +28,7 @@ impl Optimiser<'_> {
         for (safepoint, nested) in safepoints {
             self.graph.safepoints[safepoint].elided_locks = nested;
         }
-        self.drop_nodes(&operations.iter().copied().collect());
+        self.drop_nodes(&operations.iter().copied().collect(), LockRemoval::Nested);
         !operations.is_empty()
     }
 

@@ -3,6 +3,8 @@
 //! In `for (i = start; i < limit; i++)` the index stays between `start` and `limit - 1`. If those two are within an
 //! array, so is everything between, and two predicates before the loop replace the check on every turn. For
 //! `for (i = 0; i < a.length; i++)` the predicates fold away, and nothing at all is left.
+//!
+//! The same holds for any index that is *linear* in the counter, such as `2 * i + 1`, `n - 1 - i` or `row + i`.
 
 use super::Optimiser;
 use super::emitter::Emitter;
@@ -10,11 +12,33 @@ use super::fold::{self, Test};
 use super::loops::{Counter, Entry, LoopTest};
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Protection, Protections, ValueId};
+use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Protection, Protections, UnaryOp, ValueId};
 
-/// An int, a constant to add, and the sum taken in 64 bits, where it cannot overflow.
+/// A number, a constant to add, and the sum taken in 64 bits, where it cannot overflow.
 #[derive(Clone, Copy)]
 struct Bound(ValueId, i64);
+
+/// An index, as `scale * counter + offset` plus multiples of values that the loop does not change.
+///
+/// Ints wrap around, and the predicates' 64-bit sums do not. But where such a sum lies within an array, the two agree.
+#[derive(Default)]
+struct Linear {
+    scale: i64,
+    offset: i64,
+    invariants: Vec<(i64, ValueId)>,
+}
+
+/// With these, no sum of a predicate comes near the end of a long.
+const LARGEST_FACTOR: i64 = 1 << 20;
+const DEEPEST_INDEX: u32 = 6;
+
+/// The test that `low <= high`, once the multiples of some ints have been added to `low`.
+#[derive(Clone)]
+struct Inequality {
+    low: Bound,
+    high: Bound,
+    added: Vec<(i64, ValueId)>,
+}
 
 impl Optimiser<'_> {
     pub(super) fn eliminate_range_checks(&mut self) -> bool {
@@ -73,49 +97,59 @@ impl Optimiser<'_> {
         let (Operation::Guard(Condition::Below, _), &[index, length]) = (node.operation, &node.inputs[..]) else {
             return None;
         };
-        let Bound(sum, offset) = self.split_constant(index);
-        // In `a[row + i]` the index is a fixed distance from the counter, which only the running code knows.
-        let distance = match (self.graph.nodes[sum].operation, &self.graph.nodes[sum].inputs[..]) {
-            _ if sum == counter.value => None,
-            (Operation::Binary(BinaryOp::Add), &[x, y]) if x == counter.value => Some(y),
-            (Operation::Binary(BinaryOp::Add), &[x, y]) if y == counter.value => Some(x),
-            _ => return None,
-        };
-        let varies = distance.into_iter().chain([length]).any(|value| entry.varying.contains(&value));
-        if varies || self.graph.kind(index) != Kind::Int {
+        let mut linear = Linear::default();
+        self.add_term(&mut linear, (entry, counter), (1, index), 0)?;
+        if linear.scale == 0 || entry.varying.contains(&length) || self.graph.kind(index) != Kind::Int {
             return None;
         }
         let (Counter { start, limit, step, gap, .. }, zero) = (counter, self.graph.int(0));
-        let (least, greatest) =
-            if step > 0 { (Bound(start, 0), Bound(limit, -gap)) } else { (Bound(limit, gap), Bound(start, 0)) };
-        // Each says that first <= second, once any distance is added or taken away. The last is that no step wraps
-        // around.
-        let mut needed = vec![
-            (Bound(zero, 0), Bound(least.0, least.1 + offset), distance.map(|by| (BinaryOp::Sub, by))),
-            (Bound(greatest.0, greatest.1 + offset), Bound(length, -1), distance.map(|by| (BinaryOp::Add, by))),
-            if step > 0 {
-                (Bound(greatest.0, greatest.1 + step), Bound(zero, i32::MAX.into()), None)
-            } else {
-                (Bound(zero, i32::MIN.into()), Bound(least.0, least.1 + step), None)
-            },
-        ];
-        needed.retain(|&(low, high, distance)| distance.is_some() || !self.always_ordered(low, high));
-        if !(needed.is_empty() || entry.may_predicate && entry.always_runs(block, &self.structure)) {
-            return None;
-        }
+        let (first, furthest) = (Bound(start, 0), Bound(limit, -gap * step.signum()));
+        let (next, [least, greatest]) = (Bound(limit, furthest.1 + step), [i32::MIN, i32::MAX].map(i64::from));
+        let (low, high) = if step > 0 { (next, Bound(zero, greatest)) } else { (Bound(zero, least), next) };
+        let never_wraps = Inequality { low, high, added: Vec::new() };
+        let needed = |this: &Self, last| {
+            let ends = if (step > 0) == (linear.scale > 0) { [first, last] } else { [last, first] };
+            let all = linear.within(ends, zero, length).into_iter().chain([never_wraps.clone()]);
+            Vec::from_iter(all.filter(|it| !(it.added.is_empty() && this.always_ordered(it.low, it.high))))
+        };
         let (origin, mut implied_by) = (self.graph.nodes[check].origin, self.graph.nodes[check].protections.clone());
         implied_by.extend([counter.test.protection()]);
-        for (low, high, distance) in needed {
-            let mut code = Emitter::at_end(self, entry.before, origin);
-            let [x, y] = [low.0, high.0].map(|value| code.convert(value, Kind::Long));
-            let mut x = code.by(BinaryOp::Add, x, low.1 - high.1);
-            if let Some((op, distance)) = distance {
-                let distance = code.convert(distance, Kind::Long);
-                x = code.binary(op, x, distance);
-            }
-            implied_by.extend([Protection::Guard(self.predicate(entry, Test(Condition::Le, x, y), origin))]);
+        if needed(self, furthest).is_empty() {
+            return Some(implied_by);
+        } else if !(entry.may_predicate && entry.always_runs(block, &self.structure)) {
+            return None;
+        }
+        let last = Emitter::at_end(self, entry.before, origin).last_value(counter, furthest);
+        for inequality in needed(self, last) {
+            let test = Emitter::at_end(self, entry.before, origin).test(inequality);
+            implied_by.extend([Protection::Guard(self.predicate(entry, test, origin))]);
         }
         Some(implied_by)
+    }
+
+    /// Adds `factor * value` to the sum, unless it is not linear in the counter.
+    fn add_term(
+        &self,
+        sum: &mut Linear,
+        of: (&Entry, Counter),
+        (factor, value): (i64, ValueId),
+        depth: u32,
+    ) -> Option<()> {
+        let (node, mut terms) = (&self.graph.nodes[value], Vec::new());
+        let constant = node.inputs.get(1).and_then(|&right| self.graph.as_int(right));
+        match (node.operation, &node.inputs[..]) {
+            _ if factor.abs() > LARGEST_FACTOR || depth > DEEPEST_INDEX => return None,
+            _ if value == of.1.value => sum.scale += factor,
+            _ if let Some(int) = self.graph.as_int(value) => sum.offset += factor * i64::from(int),
+            _ if !of.0.varying.contains(&value) => sum.invariants.push((factor, value)),
+            (Operation::Binary(BinaryOp::Add), &[x, y]) => terms.extend([(factor, x), (factor, y)]),
+            (Operation::Binary(BinaryOp::Sub), &[x, y]) => terms.extend([(factor, x), (-factor, y)]),
+            (Operation::Unary(UnaryOp::Negate), &[x]) => terms.push((-factor, x)),
+            (Operation::Binary(BinaryOp::Mul), &[x, _]) => terms.push((factor * i64::from(constant?), x)),
+            (Operation::Binary(BinaryOp::Shl), &[x, _]) => terms.push((factor << (constant? & 31), x)),
+            _ => return None,
+        }
+        terms.into_iter().try_for_each(|term| self.add_term(sum, of, term, depth + 1))
     }
 
     fn always_ordered(&self, low: Bound, high: Bound) -> bool {
@@ -124,6 +158,49 @@ impl Optimiser<'_> {
         let shortened = inner == high.0 && shift <= 0 && fold::range(&self.graph, inner).0 >= 0;
         low.0 == high.0 && low.1 <= high.1
             || shortened && low.1 + shift <= high.1
-            || fold::range(&self.graph, low.0).1 + low.1 <= fold::range(&self.graph, high.0).0 + high.1
+            || fold::range(&self.graph, low.0).1.saturating_add(low.1)
+                <= fold::range(&self.graph, high.0).0.saturating_add(high.1)
+    }
+}
+
+impl Linear {
+    /// That the index is at least 0 when the counter is `lowest`, and less than the length when it is `highest`.
+    fn within(&self, [lowest, highest]: [Bound; 2], zero: ValueId, length: ValueId) -> [Inequality; 2] {
+        let at = |Bound(value, shift), sign: i64| {
+            let (plain, scaled) = if self.scale == 1 { (value, None) } else { (zero, Some((self.scale, value))) };
+            let added = scaled.iter().chain(&self.invariants).map(|&(factor, value)| (sign * factor, value));
+            (Bound(plain, self.scale * shift + self.offset), added.collect())
+        };
+        let ((least, taken), (greatest, added)) = (at(lowest, -1), at(highest, 1));
+        [
+            Inequality { low: Bound(zero, 0), high: least, added: taken },
+            Inequality { low: greatest, high: Bound(length, -1), added },
+        ]
+    }
+}
+
+impl Emitter<'_, '_> {
+    /// The counter's value on the last turn. In steps of two, `i < 100` ends at 98, so `a[i + 1]` needs no `a[100]`.
+    fn last_value(&mut self, Counter { start, step, .. }: Counter, furthest: Bound) -> Bound {
+        if step.abs() == 1 {
+            return furthest;
+        }
+        let [start, limit] = [start, furthest.0].map(|value| self.convert(value, Kind::Long));
+        // With one step more, a loop that just fails to start has its last value before its first, and so passes.
+        let span = self.binary(BinaryOp::Sub, limit, start);
+        let span = self.by(BinaryOp::Add, span, furthest.1 + step);
+        let left_over = self.by(BinaryOp::Rem, span, step);
+        Bound(self.binary(BinaryOp::Sub, limit, left_over), furthest.1)
+    }
+
+    fn test(&mut self, Inequality { low, high, added }: Inequality) -> Test {
+        let [x, y] = [low.0, high.0].map(|value| self.convert(value, Kind::Long));
+        let mut x = self.by(BinaryOp::Add, x, low.1 - high.1);
+        for (factor, value) in added {
+            let value = self.convert(value, Kind::Long);
+            let multiple = self.by(BinaryOp::Mul, value, factor.abs());
+            x = self.binary(if factor < 0 { BinaryOp::Sub } else { BinaryOp::Add }, x, multiple);
+        }
+        Test(Condition::Le, x, y)
     }
 }

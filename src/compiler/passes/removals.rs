@@ -2,15 +2,16 @@
 
 use super::Optimiser;
 use crate::compiler::ir::{Graph, Operation, Origin, Structure, ValueId};
+use crate::events::LockRemoval;
 use crate::runtime::ClassId;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// Each is listed once, however many copies of it were made.
 #[derive(Clone, Default)]
 pub struct Removals {
     objects: IndexSet<(ClassId, Origin), FxBuildHasher>,
-    locks: IndexSet<Origin, FxBuildHasher>,
+    locks: IndexMap<Origin, LockRemoval, FxBuildHasher>,
 }
 
 impl Removals {
@@ -20,8 +21,8 @@ impl Removals {
         self.objects.iter().copied().filter(move |object| !left.contains(object))
     }
 
-    pub fn locks(&self) -> impl Iterator<Item = Origin> {
-        self.locks.iter().copied()
+    pub fn locks(&self) -> impl Iterator<Item = (Origin, LockRemoval)> {
+        self.locks.iter().map(|(&origin, &reason)| (origin, reason))
     }
 }
 
@@ -31,13 +32,16 @@ fn allocation(graph: &Graph, node: ValueId) -> Option<(ClassId, Origin)> {
 }
 
 impl Optimiser<'_> {
-    pub(super) fn drop_nodes(&mut self, dropped: &FxHashSet<ValueId>) {
+    /// `reason` is for the locks among them.
+    pub(super) fn drop_nodes(&mut self, dropped: &FxHashSet<ValueId>, reason: LockRemoval) {
         for &block in self.structure.order.iter().filter(|_| !dropped.is_empty()) {
             let gone: Vec<_> = self.graph.blocks[block].nodes.extract_if(.., |node| dropped.contains(node)).collect();
             for node in gone {
                 self.removals.objects.extend(allocation(&self.graph, node));
                 let node = &self.graph.nodes[node];
-                self.removals.locks.extend((node.operation == Operation::Lock).then_some(node.origin.original()));
+                self.removals
+                    .locks
+                    .extend((node.operation == Operation::Lock).then_some((node.origin.original(), reason)));
             }
         }
     }

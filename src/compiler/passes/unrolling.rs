@@ -12,7 +12,7 @@
 //! that is repeated, or a lock that is given up and taken again.
 
 use super::Optimiser;
-use super::copying::Copy;
+use super::copying::{Copy, LARGEST_GRAPH};
 use super::emitter::Emitter;
 use super::fold::Test;
 use super::loops::{Counter, Entry, LoopTest};
@@ -32,7 +32,7 @@ impl Optimiser<'_> {
     fn unroll_factor(&self, entry: &Entry, counter: Counter) -> usize {
         let options = self.known.options;
         let most = (options.loop_max_unroll as usize)
-            .min(options.loop_unroll_limit as usize / entry.size(&self.graph))
+            .min((options.loop_unroll_limit as usize).min(LARGEST_GRAPH) / entry.size(&self.graph))
             // A main loop that is seldom entered only adds a test, and the post loop should be the shorter.
             .min(self.usual_turns(counter.test) / 4)
             .min((i64::from(i32::MAX) / counter.step.abs()) as usize);

@@ -11,9 +11,23 @@ pub struct Idleness {
     pub nanos: u64,
 }
 
+/// The steps taken and the bytes allocated, by a thread or by the whole VM.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Work {
+    pub steps: u64,
+    pub bytes: u64,
+}
+
+impl Work {
+    fn add_between(&mut self, began: Work, now: Work) {
+        self.steps += now.steps - began.steps;
+        self.bytes += now.bytes - began.bytes;
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ThreadUsage {
-    pub steps: u64,
+    pub work: Work,
     /// For a monitor that another thread held.
     pub blocked: Idleness,
     /// In `wait`, `sleep` or `park`.
@@ -39,8 +53,8 @@ impl ThreadUsage {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Usage {
     threads: IndexVec<ThreadId, ThreadUsage>,
-    /// Whose turn it is, and the run's cost when that began.
-    turn: Option<(ThreadId, u64)>,
+    /// Whose turn it is, and the VM's work when that began.
+    turn: Option<(ThreadId, Work)>,
     pub started: u64,
     live: u32,
     pub peak: u32,
@@ -67,10 +81,10 @@ impl Usage {
     }
 
     /// `state` is that of the thread whose turn it was.
-    pub(super) fn end_turn(&mut self, state: ThreadState, steps: u64, now: u64) {
+    pub(super) fn end_turn(&mut self, state: ThreadState, work: Work, now: u64) {
         let Some((thread, began)) = self.turn.take() else { return };
         let usage = &mut self.threads[thread];
-        usage.steps += steps - began;
+        usage.work.add_between(began, work);
         let is_blocked = match state {
             ThreadState::Entering(_) => true,
             ThreadState::Waiting(_) | ThreadState::Sleeping | ThreadState::Parked => false,
@@ -80,24 +94,26 @@ impl Usage {
         usage.idle_since = Some((now, is_blocked));
     }
 
-    pub(super) fn begin_turn(&mut self, thread: ThreadId, steps: u64, now: u64) {
+    pub(super) fn begin_turn(&mut self, thread: ThreadId, work: Work, now: u64) {
         self.threads[thread].end_idleness(now);
-        self.turn = Some((thread, steps));
+        self.turn = Some((thread, work));
     }
 
     /// A thread's figures, with the turn or the wait that it is in the middle of.
-    pub(super) fn of(&self, thread: ThreadId, steps: u64, now: u64) -> ThreadUsage {
+    pub(super) fn of(&self, thread: ThreadId, work: Work, now: u64) -> ThreadUsage {
         let mut usage = self.threads[thread];
         usage.end_idleness(now);
-        usage.steps += self.turn.filter(|&(running, _)| running == thread).map_or(0, |(_, began)| steps - began);
+        if let Some((_, began)) = self.turn.filter(|&(running, _)| running == thread) {
+            usage.work.add_between(began, work);
+        }
         usage
     }
 
     /// For a run whose cost starts again from zero.
     pub(super) fn restart_steps(&mut self) {
-        self.turn = self.turn.map(|(thread, _)| (thread, 0));
+        self.turn = self.turn.map(|(thread, began)| (thread, Work { steps: 0, ..began }));
         for usage in &mut self.threads {
-            (usage.steps, usage.blocked, usage.waited) = Default::default();
+            (usage.work.steps, usage.blocked, usage.waited) = Default::default();
         }
     }
 

@@ -1,6 +1,7 @@
 //! The calls by which a thread waits, and the passing of the turn. These join the threads, the monitors and the clock.
 
 use super::monitors::exit_thin;
+use super::usage::Work;
 use crate::heap::Ref;
 use crate::host::Host;
 use crate::runtime::{Attempt, Halt, Interrupt, Runtime, ThreadId, ThreadState, ThreadUsage};
@@ -15,6 +16,10 @@ impl Runtime {
         self.clock.now(self.steps)
     }
 
+    fn work(&self) -> Work {
+        Work { steps: self.steps, bytes: self.heap.allocated() }
+    }
+
     /// When a timer of this length, if there is one, will ring.
     pub(in crate::runtime) fn deadline(&self, nanos: Option<u64>) -> Option<u64> {
         nanos.map(|nanos| self.now().saturating_add(nanos))
@@ -27,13 +32,13 @@ impl Runtime {
     }
 
     pub fn usage_of(&self, thread: ThreadId) -> ThreadUsage {
-        self.usage.of(thread, self.steps, self.now())
+        self.usage.of(thread, self.work(), self.now())
     }
 
     /// Ends the current thread's turn and chooses the next, which may be the same. If all are asleep, time passes.
     /// Returns `None` if they still are when the host wants control back.
     pub fn pick_thread(&mut self, host: &mut dyn Host) -> Result<Option<ThreadId>, Halt> {
-        self.usage.end_turn(self.threads[self.threads.current()].state, self.steps, self.now());
+        self.usage.end_turn(self.threads[self.threads.current()].state, self.work(), self.now());
         if !self.threads.timers().is_empty() {
             self.clock.look_at(host);
             self.ring_timers();
@@ -41,7 +46,7 @@ impl Runtime {
         self.threads.end_turn();
         loop {
             if let Some(thread) = self.threads.begin_turn(&mut self.heap) {
-                self.usage.begin_turn(thread, self.steps, self.now());
+                self.usage.begin_turn(thread, self.work(), self.now());
                 return Ok(Some(thread));
             }
             let wait = self.threads.timers().first().map(|(deadline, _)| deadline.saturating_sub(self.now()));

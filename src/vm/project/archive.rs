@@ -11,6 +11,8 @@ use super::{Project, ProjectError, Result, refuse};
 use crate::host::path;
 use crate::vm::Files;
 
+const MANIFEST: &str = "META-INF/MANIFEST.MF";
+
 /// Files by their path inside an archive or folder.
 pub type Entries = BTreeMap<String, Vec<u8>>;
 
@@ -131,9 +133,17 @@ fn unwrap(entries: &mut Entries, is_wrapper: fn(&str) -> bool) -> String {
     wrapper
 }
 
+/// Of a jar's entries only the manifest, or `None` if it has none or is no jar.
+pub fn unpack_manifest(jar: &[u8]) -> Option<Entries> {
+    const MOST_BYTES: u64 = 16 << 20;
+    let (mut archive, mut text) = (ZipArchive::new(Cursor::new(jar)).ok()?, Vec::new());
+    archive.by_name(MANIFEST).ok()?.take(MOST_BYTES).read_to_end(&mut text).ok()?;
+    Some([(MANIFEST.into(), text)].into())
+}
+
 /// An attribute in the main section of a jar's manifest.
 pub fn manifest_value(entries: &Entries, attribute: &str) -> Option<String> {
-    let text = String::from_utf8_lossy(&unfold(entries.get("META-INF/MANIFEST.MF")?)).into_owned();
+    let text = String::from_utf8_lossy(&unfold(entries.get(MANIFEST)?)).into_owned();
     let mut attributes = text.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
     attributes.find(|(name, _)| name.eq_ignore_ascii_case(attribute)).map(|(_, value)| value.trim().into())
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::archive::{Allowance, Entries};
+use super::libraries::Reading;
 use super::outline::Outline;
 use super::{Kind, Project, ProjectError, Result, classes, is_clutter, refuse};
 use crate::host::{FileError, FileKind, FileSystem, path};
@@ -25,14 +26,36 @@ pub fn read_file(files: &mut dyn FileSystem, name: &str, allowance: &mut Allowan
     files.read(name).map_err(unreadable(name))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Links {
+    LeftOut,
+    Followed,
+}
+
 /// The files at any depth in a folder. Links are left out: in a submission, one could point at the hidden checks.
 pub fn read_folder(files: &mut dyn FileSystem, folder: &str, allowance: &mut Allowance) -> Result<Entries> {
-    let (mut found, mut pending) = (Vec::new(), vec![String::new()]);
+    read_tree(files, folder, Links::LeftOut, allowance)
+}
+
+pub(super) fn read_tree(
+    files: &mut dyn FileSystem,
+    folder: &str,
+    links: Links,
+    allowance: &mut Allowance,
+) -> Result<Entries> {
+    let (mut found, mut pending, mut linked) = (Vec::new(), vec![String::new()], BTreeSet::new());
     while let Some(inner) = pending.pop() {
         let outer = path::join(folder, &inner);
         for name in files.list(&outer).map_err(unreadable(&outer))?.into_iter().filter(|name| !is_clutter(name)) {
             let full = path::join(&outer, &name);
-            let metadata = files.metadata(&full, false).map_err(unreadable(&full))?;
+            let mut metadata = files.metadata(&full, false).map_err(unreadable(&full))?;
+            if (metadata.kind, links) == (FileKind::Link, Links::Followed)
+                && let Ok(target) = files.metadata(&full, true)
+                // A link may lead round in a circle, so a folder is entered through only one.
+                && (target.kind != FileKind::Directory || files.real_path(&full).is_ok_and(|real| linked.insert(real)))
+            {
+                metadata = target;
+            }
             allowance.spend(folder, metadata.size)?;
             match metadata.kind {
                 FileKind::Directory => pending.push(path::join(&inner, &name)),
@@ -48,13 +71,14 @@ impl Project {
     /// Adds `.java`, `.class`, `.jar` and `.zip` files and folders. Like `java`, it also takes what a named file needs
     /// from around it: sources that it mentions, resources, classes that it refers to, and the jars that its manifest lists.
     pub fn read(&mut self, files: &mut dyn FileSystem, inputs: &[String]) -> Result<()> {
-        let mut seen = BTreeSet::new();
+        let mut reading = Reading::default();
         for input in inputs {
             self.read_alone(files, input)?;
             if Kind::of(input) == Kind::Jar && !is_folder(files, input)? {
-                self.read_dependencies(files, input, &mut seen)?;
+                self.read_dependencies(files, input, &mut reading)?;
             }
         }
+        reading.finish()?;
         for input in inputs {
             match Kind::of(input) {
                 _ if is_folder(files, input)? => {}
@@ -86,22 +110,6 @@ impl Project {
             let bytes = read_file(files, input, &mut self.allowance)?;
             self.add(input, bytes)
         }
-    }
-
-    /// Adds a class path: folders, jars and `folder/*`, with `:` between them. As in `java`, a missing one is skipped.
-    pub fn read_class_path(&mut self, files: &mut dyn FileSystem, class_path: &str) -> Result<()> {
-        let mut seen = BTreeSet::new();
-        for entry in class_path.split(':') {
-            let Some(folder) = entry.strip_suffix('*') else {
-                self.read_entry(files, if entry.is_empty() { "." } else { entry }, &mut seen)?;
-                continue;
-            };
-            let names: BTreeSet<String> = files.list(&path::join(folder, ".")).into_iter().flatten().collect();
-            for jar in names.iter().filter(|name| Kind::of(name) == Kind::Jar) {
-                self.read_entry(files, &path::join(folder, jar), &mut seen)?;
-            }
-        }
-        Ok(())
     }
 
     fn read_neighbouring_sources(&mut self, files: &mut dyn FileSystem, input: &str) -> Result<()> {

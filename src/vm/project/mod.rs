@@ -8,7 +8,7 @@ pub(crate) mod archive;
 pub(super) mod classes;
 mod editable;
 pub(crate) mod gather;
-mod libraries;
+pub(crate) mod libraries;
 mod outline;
 mod resources;
 mod source;
@@ -137,10 +137,6 @@ impl Project {
 
     pub(crate) fn is_source_name(name: &str) -> bool {
         Kind::of(name) == Kind::Source
-    }
-
-    pub(crate) fn is_jar_name(name: &str) -> bool {
-        Kind::of(name) == Kind::Jar
     }
 
     /// Whether a file of this name is code, rather than data.
@@ -286,14 +282,17 @@ impl Project {
         Ok(())
     }
 
-    /// `name` is what the program will know the jar by, and `entries` are what it holds.
-    fn add_library_jar(&mut self, name: &str, bytes: &[u8], entries: archive::Entries) {
-        if well_formed::is_well_formed(bytes) {
+    /// `name` is what the program will know the jar by, and `entries` are what it holds. Returns whether the jar is
+    /// used as it stands.
+    fn add_library_jar(&mut self, name: &str, bytes: &[u8], entries: archive::Entries) -> bool {
+        let is_well_formed = well_formed::is_well_formed(bytes);
+        if is_well_formed {
             self.class_path.add_jar(name, bytes);
         } else {
             self.class_path.add_jar(path::file_name(name), &archive::pack(&entries));
         }
         self.borrow(archive::for_this_release(entries));
+        is_well_formed
     }
 
     /// The program made of this project and the classes that javac made of its sources. It starts at `main`, or else at
@@ -318,8 +317,15 @@ impl Project {
                 classes::choose(candidates, &self.description())?
             }
         };
-        self.class_path.store_in(&mut files, &compiled);
-        Ok(Program { main_class, files, arguments: Vec::new() })
+        Ok(self.program_starting_at(main_class, &compiled))
+    }
+
+    /// The same, whether or not there is such a class.
+    pub(super) fn program_starting_at(&self, main_class: String, compiled: &Files) -> Program {
+        let mut files = self.files.clone();
+        files.extend(compiled.clone());
+        self.class_path.store_in(&mut files, compiled);
+        Program { main_class, files, arguments: Vec::new() }
     }
 
     /// What a message about the whole project calls it.

@@ -36,7 +36,10 @@ fn verdicts_and_traps_are_c2s_and_the_manual_has_the_rest() {
     let (mut calls, mut traps, mut differing, mut unlisted) = (Vec::new(), Vec::new(), String::new(), Vec::new());
     for path in &paths {
         let comparison = compared(path);
-        assert_eq!(comparison.notes, [""; 0], "{path}");
+        let lone_loop =
+            comparison.compilations.iter().any(|pair| pair.label.contains("(OSR)") && pair.sides[1].is_none());
+        let notes: Vec<_> = comparison.notes.iter().map(|note| note.starts_with("Only Siphon compiled")).collect();
+        assert_eq!(notes, [true][..lone_loop.into()], "{path}\n{comparison}");
         assert!(
             comparison.compilations.iter().any(|pair| pair.sides.iter().all(Option::is_some)),
             "{path}\n{comparison}"

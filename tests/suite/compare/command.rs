@@ -1,14 +1,9 @@
 //! `siphon compare`, as a user runs it.
 
-use super::{folder_with, program};
-use crate::support::{Java, Scratch, jdk_tool};
+use super::{folder_with, pinned_jdk, program};
+use crate::support::{Java, Scratch};
 use std::io::Write;
 use std::process::Stdio;
-
-fn pinned_jdk() -> String {
-    let settings = Scratch::new().run(jdk_tool("java").args(["-XshowSettings:properties", "-version"])).err;
-    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).unwrap().into()
-}
 
 #[test]
 fn both_vms_get_the_same_input_arguments_flags_and_pragmas() {

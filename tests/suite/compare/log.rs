@@ -70,7 +70,12 @@ fn a_log_of_something_else_says_so() {
     let edited = crate::support::source_of("hotspot/SecondShape.java").replace("1000 + pick", "i + 1000 + pick");
     assert!(notes(&Java::named("SecondShape", &edited), LOG.as_bytes()).ends_with("so HotSpot ran other bytecode."));
     let only_c1 = on_hotspot(&second_shape(), "-XX:TieredStopAtLevel=1").1;
-    assert!(notes(&second_shape(), &only_c1).starts_with("The log has no code from C2"));
+    let comparison = beside(&second_shape().run(), only_c1);
+    assert!(comparison.notes[0].starts_with("The log has no code from C2"));
+    assert!(comparison.compilations.iter().all(|pair| pair.sides[1].is_none()), "{comparison}");
+    let mut cut = second_shape();
+    cut.settings.max_events = 1;
+    assert_eq!(notes(&cut, LOG.as_bytes()), "Siphon kept only its first 1 events, so its side stops early.");
 }
 
 #[test]
@@ -88,5 +93,6 @@ fn siphons_own_log_says_all_that_its_events_do() {
         let calls = comparison.compilations.iter().flat_map(|pair| &pair.calls).map(|row| row.agreement);
         let mut rows = calls.chain(comparison.traps.iter().map(|row| row.agreement));
         assert!(comparison.call_tally().same > 0 && rows.all(|it| it == Agreement::Same), "{comparison}");
+        assert_eq!(comparison.notes, ["This log is Siphon's own, and not HotSpot's."]);
     }
 }

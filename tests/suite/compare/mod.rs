@@ -14,6 +14,11 @@ fn program(path: &str) -> (Java, String) {
     (Java::file(path).flags(flags), flags.into())
 }
 
+pub fn pinned_jdk() -> String {
+    let settings = Scratch::new().run(jdk_tool("java").args(["-XshowSettings:properties", "-version"])).err;
+    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).unwrap().into()
+}
+
 fn folder_with(java: &Java) -> Scratch {
     let folder = Scratch::new();
     java.program.files.iter().for_each(|(name, bytes)| folder.write(name, bytes));

@@ -186,15 +186,17 @@ fn a_pure_call_stays_if_running_it_would_show() {
          @Pure @NoInline static int varies(int x) { return x; }
          @Pure @NoInline static int writes(int x) { return calls += x; }
          @Pure @NoInline static int reads(int x) { return calls + x; }
+         static final int[] TABLE = { 1 };
+         @Pure @NoInline static int peeks(int[] table) { return table[0]; }
          @Pure @NoInline static int fails(int x) { return 1 / x; }
          @Pure @NoInline static int strays(int x) { return (new int[1])[x]; }
          @Pure @NoInline static int[] makes(int x) { return new int[x]; }
          @Pure @NoInline static int endless(int x) { while (true) x++; }
          @Pure @NoInline static int bottomless(int x) { return bottomless(x); }
          static int seldom(int i) { return i < 0 ? bottomless(0) + endless(0) : i % 20 == 0 ? fails(0) : strays(-1); }
-         static int test(int i) { return varies(i) + writes(1) + reads(1) + makes(1)[0]++ + (i % 10 == 0 ? seldom(i) : 0); }",
+         static int test(int i) { return ++TABLE[0] + peeks(TABLE) + varies(i) + writes(1) + reads(1) + makes(1)[0]++ + (i % 10 == 0 ? seldom(i) : 0); }",
     ).flags("-XX:CompileCommand=inline,Main::seldom"));
-    for name in ["varies", "writes", "reads", "fails", "strays", "makes", "endless", "bottomless"] {
+    for name in ["varies", "writes", "reads", "peeks", "fails", "strays", "makes", "endless", "bottomless"] {
         assert_eq!(reasons(&run, name), ["-no-inline-pragma"], "{name}");
     }
 }

@@ -102,7 +102,7 @@ fn the_compilation_log_has_whole_chains_branches_locks_and_virtual_calls() {
         "<bc code='154' bci='3'/>\n<branch target_bci='22' taken='75' not_taken='25' cnt='100.000000' prob='0.750000'/>".into(),
         "<inline_fail reason='virtual call'/>\n<virtual_call bci='13'/>".into(),
         format!("<parse method='{pair}'>\n<bc code='188' bci='1'/>\n<bc code='194' bci='11'/>"),
-        format!("{}</eliminate_lock>", chain(11)),
+        format!("kind='NonEscObj'>\n{}</eliminate_lock>", chain(11)),
         format!("{}</eliminate_allocation>", chain(1)),
     ] {
         assert!(task.contains(&part), "no {part} in\n{task}");

@@ -1,6 +1,7 @@
 //! Each pass, on a method that it should change and on one that it must not.
 
 use super::finished_ir::{Ir, ROLLED};
+use super::{checked, deopts, program};
 use crate::support::Java;
 
 #[test]
@@ -72,9 +73,33 @@ fn a_counted_loop_has_no_range_checks() {
     of("", "for (int k = 0; k < a.length; k++) s += a[k]++;").has(0, "range_check").has(1, "guard");
     of("", "for (int k = n; k > 0; k--) s += a[k - 1] += k;").in_loop().has(0, "guard");
     of("", "for (int k = 0; k < 8; k++) s += a[n * 4 + k]++;").in_loop().has(0, "guard");
+    of("", "for (int k = 0; k < n; k++) s += a[2 * k + 1] + a[3 * k] + a[a.length - 1 - k];").in_loop().has(0, "guard");
     of("", "for (int k = 0; k < n; k++) s += a[k * k % 40]++;").in_loop().has(1, "range_check");
     of("-XX:-RangeCheckElimination", "for (int k = 0; k < a.length; k++) s += a[k]++;").has(1, "range_check");
     of("-XX:-UseLoopPredicate", "for (int k = 0; k < n; k++) s += a[k]++;").in_loop().has(1, "range_check");
+}
+
+/// Each loop reaches an end of its array exactly, for some `n`, and has no turn at all for another.
+#[test]
+fn a_predicate_fails_only_if_an_index_would() {
+    for each in [
+        "for (int k = 0; k < 2 * n; k += 2) s += a[k + 1] + a[2 * n - 1 - k];",
+        "for (int k = 0; k < 3 * n; k += 3) s += b[k + 2];",
+        "for (int k = 3 * n - 1; k >= 0; k -= 3) s += b[k - 2];",
+        "for (int k = n; k > 0; k--) s += a[2 * k - 1] + b[3 * (n - k)];",
+    ] {
+        let test = |short_from| {
+            program(&format!(
+                "static int test(int i) {{
+                    int s = 0, n = i % 9, less = i / {short_from};
+                    int[] a = new int[Math.max(0, 2 * n - less)], b = new int[Math.max(0, 3 * n - 3 * less)];
+                    {each} return s; }}"
+            ))
+        };
+        assert_eq!(deopts(&checked(test(1000))).len(), 0, "{each}");
+        let run = checked(test(900).flags("-XX:-PartialPeelLoop"));
+        assert_eq!(deopts(&run)[0].reason, "predicate", "{each}");
+    }
 }
 
 #[test]
@@ -123,6 +148,7 @@ fn intrinsics_leave_no_call() {
          }",
     );
     ir.has(0, "call").has(1, "sqrt").has(1, "bitcount").has(3, "store");
+    Ir::of("static long test(int i) { return (long) Math.pow(i - 0.5, 2); }").has(0, "call").has(1, "mul");
 }
 
 #[test]

@@ -81,6 +81,7 @@ fn a_nested_lock_is_taken_only_by_deoptimisation() {
     Ir::with("-XX:-EliminateNestedLocks -XX:-EliminateLocks", &members).has(3, "unlock");
     let run = checked(program(&members));
     assert_eq!((compilations(&run)[0].removed_locks, deopts(&run)[0].relocked), (2, 1));
+    assert_eq!(compilations(&run)[0].removed_lock_sites[0].reason, siphon::events::LockRemoval::Nested);
 }
 
 #[test]
@@ -163,4 +164,24 @@ fn an_array_is_removed_up_to_hotspots_limit() {
     for (length, left) in [(64, 0), (65, 1)] {
         with_array("", &format!("int[] b = new int[{length}]; b[9] = i; s = b[9] + b[3];")).has(left, "new");
     }
+}
+
+#[test]
+fn no_flag_unrolls_a_loop_without_bound() {
+    let flags = "-XX:LoopUnrollLimit=1g -XX:LoopMaxUnroll=1g";
+    let run = checked(
+        program("static int test(int i) { for (int k = 0; k < 9000; k++) i += i >> k; return i; }").flags(flags),
+    );
+    assert!(compilations(&run).iter().all(|it| it.operations < 4000));
+}
+
+#[test]
+fn a_final_field_and_a_huge_method_have_hotspots_switches() {
+    let field = "final int n; Main(int n) { this.n = n; } static final Main IT = new Main(7);
+        static int test(int i) { return IT.n; }";
+    Ir::of(field).has(1, "load");
+    Ir::with("-XX:+TrustFinalNonStaticFields", field).has(0, "load");
+    let huge = program(&format!("static int test(int i) {{ {} return i; }}", "i += i >> 3;".repeat(1400)));
+    assert!(compilations(&huge.run()).is_empty());
+    assert_eq!(compilations(&checked(huge.flags("-XX:-DontCompileHugeMethods"))).len(), 1);
 }

@@ -8,7 +8,8 @@ import jdk.internal.misc.VM;
 final class RuntimeBeans {
     private static final List<String> SUPPORTED = List.of(
             "compTimeMonitoringSupport", "threadContentionMonitoringSupport", "currentThreadCpuTimeSupport",
-            "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport");
+            "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
+            "threadAllocatedMemorySupport");
 
     private RuntimeBeans() {}
 

@@ -47,9 +47,25 @@ final class ThreadBeans {
     /** Steps are always counted. The caller remembers whether to tell them. */
     static void setThreadCpuTimeEnabled0(boolean enable) {}
 
-    /** Only the module {@code jdk.management} could ask how much a thread has allocated. */
     static boolean isThreadAllocatedMemoryEnabled(VMManagementImpl self) {
-        return false;
+        return true;
+    }
+
+    /** So are bytes. */
+    static void setThreadAllocatedMemoryEnabled0(boolean enable) {}
+
+    /** The id 0 stands for the current thread. Asking about that one allocates nothing, so the answer is exact. */
+    static long getThreadAllocatedMemory0(long id) {
+        return allocatedBy(id == 0 ? Thread.currentThread() : find(id)[0]);
+    }
+
+    static void getThreadAllocatedMemory1(long[] ids, long[] sizes) {
+        Thread[] threads = find(ids);
+        Arrays.setAll(sizes, i -> allocatedBy(threads[i]));
+    }
+
+    static long getTotalThreadAllocatedMemory() {
+        return VmFacts.allocated();
     }
 
     /** The id 0 stands for the current thread. */
@@ -128,6 +144,10 @@ final class ThreadBeans {
 
     private static long steps(Thread thread) {
         return thread == null ? -1 : VmFacts.steps(thread);
+    }
+
+    private static long allocatedBy(Thread thread) {
+        return thread == null ? -1 : VmFacts.allocatedBy(thread);
     }
 
     /** The thread that has each id, or null. */

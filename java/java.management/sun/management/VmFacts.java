@@ -46,6 +46,12 @@ final class VmFacts {
     /** Or -1, if the thread is not alive. */
     static native long steps(Thread thread);
 
+    /** The bytes of the objects that a thread has made, or -1 if it is not alive. */
+    static native long allocatedBy(Thread thread);
+
+    /** Those of all threads, alive or not. */
+    static native long allocated();
+
     /** Starts the time that each thread has been blocked or has waited again from zero. */
     static native void resetIdleTimes();
 

@@ -20,6 +20,7 @@ pub(super) use candidates::Shape;
 use super::Optimiser;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Operation, Terminator, ValueId};
+use crate::events::LockRemoval;
 use candidates::Candidates;
 use iteration::{Changes, Iteration};
 
@@ -39,7 +40,7 @@ impl Optimiser<'_> {
     fn remove_only_locks(&mut self) -> bool {
         let Some((unshared, Changes { renames, mut dropped, .. })) = self.find_removable() else { return false };
         dropped.retain(|&node| matches!(self.graph.nodes[node].operation, Operation::Lock | Operation::Unlock));
-        self.drop_nodes(&dropped);
+        self.drop_nodes(&dropped, LockRemoval::Elided);
         for id in Vec::from_iter(self.graph.safepoints_in(&self.structure.order)) {
             let (monitors, safepoint) = (self.graph.monitors(id), &self.graph.safepoints[id]);
             let is_elided =
@@ -94,7 +95,7 @@ impl Optimiser<'_> {
         for (block, way) in changes.settled {
             self.graph.blocks[block].end_with(Terminator::Jump(way, Vec::new()));
         }
-        self.drop_nodes(&changes.dropped);
+        self.drop_nodes(&changes.dropped, LockRemoval::Elided);
         changes.renames.apply(&mut self.graph, &self.structure);
         self.tidy();
     }

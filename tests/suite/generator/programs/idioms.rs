@@ -85,7 +85,13 @@ impl Writer {
             3 | 4 => format!("y += {};", self.pick(&["b", "-5", "a"])),
             5 => format!("y += {i} * {};", self.pick(&["b", "11", "y"])),
             6 => format!("x = x * 31 + (int) {i};"),
-            7 => format!("x += row[(int) {i}];"),
+            7 => {
+                let scale = self.pick(&["", "", "2 * ", "-", "3 * ", "0x40000000 * "]);
+                format!(
+                    "x += row[{scale}(int) {i}{}];",
+                    self.pick(&["", "", " + 1", " + 39", " + a", " + row.length - a"])
+                )
+            }
             8 => format!("row[(int) {i} & 31] = x;"),
             9 => format!("if (odd) x += (int) {i}; else guarded ^= x;"),
             10 => format!("if (a > {}) guarded += x;", self.rng.u32(..23)),

@@ -30,7 +30,8 @@ public final class MemoryFileManager implements JavaFileManager {
 
     private static final List<String> MODULES = List.of(
             "java.base", "java.compiler", "jdk.compiler", "jdk.internal.opt", "jdk.zipfs",
-            "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml", "jdk.unsupported");
+            "java.instrument", "java.logging", "java.management", "java.sql", "java.transaction.xa", "java.xml",
+            "jdk.management", "jdk.unsupported");
 
     private final Classes classes;
 
