@@ -9,4 +9,3 @@ dependencies:
   - openjdk=25.0.2
   - nodejs=24
   - binaryen=121
-  - libdeflate=1.25

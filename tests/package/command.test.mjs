@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { zstdDecompressSync } from "node:zlib";
 import { bin, checkout, folderWith, installed, oldestNode, read, run, start, succeed } from "./installed.mjs";
 
 const program = (name) => read(checkout, "tests", "programs", name);
@@ -123,7 +124,7 @@ test("`serve` serves what `site` copies out, and nothing else", async (t) => {
   assert.equal(await (await fetch(`${address}?lesson=osr`)).text(), read(folder, "public/index.html"));
   const asset = (pattern) => readdirSync(join(folder, "public/assets")).find((name) => pattern.test(name));
   const wasm = await fetch(`${address}assets/${asset(/^siphon\.wasm/)}`);
-  await WebAssembly.compile(await new Response(wasm.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  await WebAssembly.compile(zstdDecompressSync(await wasm.arrayBuffer()));
   const worker = await fetch(`${address}assets/${asset(/^worker/)}`);
   assert.match(worker.headers.get("content-type"), /^text\/javascript/);
   assert.equal((await fetch(`${address}..%2f..%2fpackage.json`)).status, 404);

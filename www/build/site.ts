@@ -1,8 +1,8 @@
 /** The parts of the site that Vite does not make by itself: the VM, lessons, packs, licences and the service worker. */
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { constants, zstdCompressSync } from "node:zlib";
 import { build, type Plugin } from "vite";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
 import type { Choices } from "../vm.ts";
@@ -11,6 +11,7 @@ import { compiledLessons, filesUnder, makeHandouts } from "./lessons.ts";
 
 const PACKS = "pkg/packs";
 const WASM = "pkg/wasm/siphon_bg.wasm";
+const FIRST_PACKS = ["index.pack", "boot.pack"];
 const DATA = "virtual:site";
 
 function digest(parts: (string | Uint8Array)[]): string {
@@ -20,9 +21,12 @@ function digest(parts: (string | Uint8Array)[]): string {
     .slice(0, 12);
 }
 
-/** For the two files that a first visit waits for. libdeflate's best is slow, and 4% smaller than zlib's. */
-function gzippedHard(path: string): Uint8Array {
-  return execFileSync("libdeflate-gzip", ["-12"], { input: readFileSync(path), maxBuffer: Infinity });
+/**
+ * For the files that a first visit waits for. Zstandard's best is a fifth smaller than gzip's. The others stay gzipped,
+ * which browsers unpack by themselves, and faster.
+ */
+function compressedHard(path: string): Uint8Array {
+  return zstdCompressSync(readFileSync(path), { params: { [constants.ZSTD_c_compressionLevel]: 19 } });
 }
 
 /** The page shows the conventions and the defaults before its wasm has arrived, so Rust is asked for them now. */
@@ -62,18 +66,18 @@ export function site(): Plugin {
       if (id !== `\0${DATA}`) return undefined;
       // The site compresses its large files itself, since not every server would. Some servers unpack a file named
       // .gz on the way and some do not, so none is named that.
-      const emitGzipped = (name: string, source: Uint8Array): Download => {
+      const emit = (name: string, format: Download["format"], source: Uint8Array): Download => {
         const url = `${name}-${digest([source])}.bin`;
         this.emitFile({ type: "asset", fileName: url, source });
-        return { url, bytes: source.length };
+        return { url, bytes: source.length, format };
       };
       const packs: Record<string, Download> = {};
       for (const name of filesUnder(PACKS)) {
         if (/\.(pack|snapshot)$/.test(name)) continue;
-        const source =
-          name === "boot.pack.gz" ? gzippedHard(join(PACKS, "boot.pack")) : readFileSync(join(PACKS, name));
-        if (name.endsWith(".gz")) packs[name.slice(0, -3)] = emitGzipped(`packs/${name.slice(0, -3)}`, source);
-        else this.emitFile({ type: "asset", fileName: `packs/${name}`, source });
+        const [pack, path] = [name.replace(/\.gz$/, ""), join(PACKS, name)];
+        if (FIRST_PACKS.includes(pack)) packs[pack] = emit(`packs/${pack}`, "zstd", compressedHard(join(PACKS, pack)));
+        else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
+        else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
       this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
       const assignments = makeHandouts().map(({ name, title, source }) => {
@@ -88,7 +92,7 @@ export function site(): Plugin {
         policy,
         choices: askForChoices(),
         packs,
-        wasm: emitGzipped("assets/siphon.wasm", gzippedHard(WASM)),
+        wasm: emit("assets/siphon.wasm", "zstd", compressedHard(WASM)),
       };
       return `export default ${JSON.stringify(data)};`;
     },

@@ -1,14 +1,17 @@
+import { decompress } from "fzstd";
+
 /** Told how much of a download has come. */
 export type OnBytes = (loaded: number, total: number) => void;
 
-/** One of the site's gzipped files, and its size. */
+/** One of the site's compressed files, and its size. */
 export interface Download {
   url: string;
   bytes: number;
+  format: "gzip" | "zstd";
 }
 
-/** The file's contents, as they come. */
-export async function fetchGzipped({ url, bytes }: Download, onBytes: OnBytes) {
+/** The file's contents. */
+export async function download({ url, bytes, format }: Download, onBytes: OnBytes): Promise<Uint8Array<ArrayBuffer>> {
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok || !response.body) throw new Error(`Could not load ${url}. Check the connection, and run again.`);
   let loaded = 0;
@@ -19,5 +22,11 @@ export async function fetchGzipped({ url, bytes }: Download, onBytes: OnBytes) {
       output.enqueue(chunk);
     },
   });
-  return response.body.pipeThrough(count).pipeThrough(new DecompressionStream("gzip"));
+  const body = response.body.pipeThrough(count);
+  if (format === "gzip") return whole(body.pipeThrough(new DecompressionStream("gzip")));
+  return decompress(await whole(body)) as Uint8Array<ArrayBuffer>;
+}
+
+async function whole(stream: ReadableStream): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }

@@ -2,7 +2,7 @@
 import site from "virtual:site";
 import { signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
-import { fetchGzipped } from "./fetch.ts";
+import { download } from "./fetch.ts";
 import type { WorkerApi } from "./worker.ts";
 
 /** How long work that is no longer wanted may go on before its worker is replaced. */
@@ -21,10 +21,8 @@ function showBytes(loaded: number, total: number): void {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 function wasmModule(): Promise<WebAssembly.Module> {
-  compiled ??= fetchGzipped(site.wasm, showBytes)
-    .then((body) =>
-      WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } })),
-    )
+  compiled ??= download(site.wasm, showBytes)
+    .then((bytes) => WebAssembly.compile(bytes))
     .catch((error) => {
       compiled = undefined;
       throw error;

@@ -21,7 +21,7 @@ import type {
   VmEvent,
   Work,
 } from "../vm.ts";
-import { type Download, fetchGzipped, type OnBytes } from "./fetch.ts";
+import { type Download, download, type OnBytes } from "./fetch.ts";
 
 const SLICE_MILLISECONDS = 40;
 
@@ -43,8 +43,7 @@ function reportPanic(message: string): void {
 async function supply(name: string): Promise<void> {
   const pack = packs[name];
   if (!pack) throw new Error(`This copy of Siphon lacks the class library's pack "${name}".`);
-  const bytes = await new Response(await fetchGzipped(pack, onBytes)).arrayBuffer();
-  bench.add_pack(name, new Uint8Array(bytes));
+  bench.add_pack(name, await download(pack, onBytes));
 }
 
 /** Repeats `work` until it is done or the slice is over. */
