@@ -47,13 +47,20 @@ test("a log of real HotSpot, dropped or picked, is set beside the run", async ({
   await expect(bench.pane).toContainText("notes.txt: this is not HotSpot's XML log");
   await pick("cut.xml", log.slice(0, log.indexOf("</tty>")));
   await expect(bench.pane).toContainText("The log is cut short");
+  const drop = (name, text) =>
+    page.evaluate(
+      ([name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      [name, text],
+    );
+  await drop("printed.log", "  51  1  3  java.lang.Object::<init> (1 bytes)");
+  await expect(bench.pane).toContainText("printed.log: this is not HotSpot's XML log");
 
   await bench.tab("Frames");
-  await page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "hotspot.xml"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, log);
+  await drop("hotspot.xml", log);
   const row = (name) => page.getByRole("row", { name }).first();
   await expect(row(/^The same @ 12 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
   await expect(row(/^The same Shapes::pick @ 3/)).toContainText("unstable_if, reinterpretunstable_if, reinterpret");

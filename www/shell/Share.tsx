@@ -45,7 +45,7 @@ function describeLink(to: "work" | "starter"): string {
     selection.value && (stage.value === undefined ? "the selected moment" : "the selected moment with its stage"),
   ];
   const caveat =
-    selection.value && isStale.value ? " The moment is from before your latest changes, and may not happen now." : "";
+    selection.value && isStale.value ? " The moment is from an earlier run, and may not happen now." : "";
   return `The link holds ${listed(held.filter((each) => typeof each === "string"))}.${caveat}`;
 }
 
