@@ -44,8 +44,7 @@ function describeLink(to: "work" | "starter"): string {
     !!run.value?.typed.length && "the input that you typed",
     selection.value && (stage.value === undefined ? "the selected moment" : "the selected moment with its stage"),
   ];
-  const caveat =
-    selection.value && isStale.value ? " The moment is from an earlier run, and may not happen now." : "";
+  const caveat = selection.value && isStale.value ? " The moment is from an earlier run, and may not happen now." : "";
   return `The link holds ${listed(held.filter((each) => typeof each === "string"))}.${caveat}`;
 }
 
