@@ -292,3 +292,9 @@ fn a_students_own_copy_of_a_pragma_counts_even_if_it_is_invisible() {
     java.program.main_class = "org.vmmagic.pragma.Main".into();
     assert_eq!(reasons(&java.run().prints(""), "kept"), ["-no-inline-pragma"]);
 }
+
+#[test]
+fn a_native_that_c2_does_itself_is_an_intrinsic() {
+    let run = checked(program("static int test(int i) { return System.nanoTime() > 0 ? i : 0; }"));
+    assert_eq!(reasons(&run, "nanoTime"), ["intrinsic"]);
+}
