@@ -43,12 +43,13 @@ pub struct ClassPath {
 
 impl ClassPath {
     /// A jar that was found in a folder or given by name is often on the class path as well. It counts once.
-    /// `name` is a file name, or an absolute path.
-    pub fn add_jar(&mut self, name: &str, bytes: &[u8]) {
+    /// `name` is a file name, or an absolute path. Returns whether the jar will lie at that path.
+    pub fn add_jar(&mut self, name: &str, bytes: &[u8]) -> bool {
         let is_same = |entry: &String| {
             path::file_name(entry) == path::file_name(name) && self.stored.get(entry).is_some_and(|jar| **jar == *bytes)
         };
         let absolute = (name.starts_with('/') && !name.contains(RESERVED)).then(|| format!("{ABSOLUTE}{name}"));
+        let is_in_place = absolute.is_some();
         let entry = match (self.entries.iter().position(is_same), absolute) {
             (None, None) => self.add_entry(name),
             (None, Some(absolute)) => self.entries.push_mut(absolute).clone(),
@@ -57,9 +58,10 @@ impl ClassPath {
                 self.stored.remove(&std::mem::replace(&mut self.entries[earlier], absolute.clone()));
                 absolute
             }
-            (Some(_), _) => return,
+            (Some(_), _) => return is_in_place,
         };
         self.stored.insert(entry, bytes.into());
+        is_in_place
     }
 
     /// `dates` has the time at which each file was modified.

@@ -137,6 +137,20 @@ fn where_the_jars_lie_makes_no_difference_to_a_run() {
 }
 
 #[test]
+fn a_manifest_is_followed_from_a_jar_that_is_moved_or_packed_again() {
+    let folder = folder();
+    folder.write("settings/who.txt", "settings");
+    let (here, lists) = (folder.0.display(), b"Class-Path: settings/\n");
+    folder.write("far.jar", jar(2004, &[(MANIFEST, format!("Class-Path: {here}/settings/\n").as_bytes())]));
+    folder.write("odd.jar", jar(2004, &[("META-INF\\MANIFEST.MF", lists)]));
+    folder.write("loud!.jar", jar(2004, &[(MANIFEST, lists)]));
+    for words in ["-cp far.jar", "-cp odd.jar", "odd.jar", &format!("-cp {here}/loud!.jar")] {
+        let ended = folder.siphon(&format!("run out {words}"));
+        assert_eq!(ended.out.matches("settings").count(), 1, "{words}: {ended:?}");
+    }
+}
+
+#[test]
 fn a_jar_whose_names_have_backslashes_still_serves() {
     let library = jar(
         2001,

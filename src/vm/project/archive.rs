@@ -75,9 +75,14 @@ pub fn unpack(name: &str, bytes: &[u8], allowance: &mut Allowance) -> Result<Ent
         if contents.len() as u64 != size {
             return Err(damaged(ZipError::InvalidArchive("an entry is not the size that it claims".into())));
         }
-        entries.insert(path::resolve("/", &path)[1..].into(), contents);
+        entries.insert(plain(&path), contents);
     }
     Ok(entries)
+}
+
+/// An entry's path, without `./` or doubled slashes.
+fn plain(path: &str) -> String {
+    path::resolve("/", path)[1..].into()
 }
 
 /// The files of a jar as Java 25 sees them: in a multi-release jar, the latest version of each takes its place.
@@ -137,7 +142,10 @@ fn unwrap(entries: &mut Entries, is_wrapper: fn(&str) -> bool) -> String {
 pub fn unpack_manifest(jar: &[u8]) -> Option<Entries> {
     const MOST_BYTES: u64 = 16 << 20;
     let (mut archive, mut text) = (ZipArchive::new(Cursor::new(jar)).ok()?, Vec::new());
-    archive.by_name(MANIFEST).ok()?.take(MOST_BYTES).read_to_end(&mut text).ok()?;
+    let is_manifest = |name: &str| plain(&name.replace('\\', "/")) == MANIFEST;
+    let index = (0..archive.len())
+        .find(|&index| archive.by_index_raw(index).is_ok_and(|it| it.name().is_ok_and(|name| is_manifest(&name))))?;
+    archive.by_index(index).ok()?.take(MOST_BYTES).read_to_end(&mut text).ok()?;
     Some([(MANIFEST.into(), text)].into())
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::archive::{self, Entries};
+use super::archive;
 use super::gather::{Links, is_folder, read_file, read_tree, unreadable};
 use super::{Kind, Project, ProjectError, Result};
 use crate::host::{FileSystem, path};
@@ -36,25 +36,27 @@ struct Wanted {
     shown: String,
     /// Whether that path was spelt out, and so does not depend on the working directory.
     is_absolute: bool,
-    is_listed: bool,
+    /// Whether a jar that lies at its own path lists it. The loader follows the manifest of no other.
+    is_found_by_loader: bool,
 }
 
 impl Wanted {
     /// As in `java`, an entry that the user gave stands for the file that it leads to.
     fn given(files: &mut dyn FileSystem, name: &str) -> Option<Self> {
         let is_absolute = name.starts_with('/');
-        Some(Self { name: files.real_path(name).ok()?, shown: name.into(), is_absolute, is_listed: false })
+        Some(Self { name: files.real_path(name).ok()?, shown: name.into(), is_absolute, is_found_by_loader: false })
     }
 
     /// What the `Class-Path` of a jar lists. Those are URLs, relative to the jar.
-    fn listed_in(jar: &str, is_absolute: bool, entries: &Entries) -> Vec<Self> {
+    fn listed_in(jar: &str, is_in_place: bool, class_path: Option<String>) -> Vec<Self> {
         let of_url = |url: &str| {
             let url = percent_encoding::percent_decode_str(url.strip_prefix("file:").unwrap_or(url));
             let url = url.decode_utf8_lossy();
             let name = path::resolve(path::parent(jar), &url);
-            Self { shown: name.clone(), name, is_absolute: is_absolute || url.starts_with('/'), is_listed: true }
+            let is_absolute = is_in_place || url.starts_with('/');
+            Self { shown: name.clone(), name, is_absolute, is_found_by_loader: is_in_place }
         };
-        archive::manifest_value(entries, "Class-Path").unwrap_or_default().split_whitespace().map(of_url).collect()
+        class_path.unwrap_or_default().split_whitespace().map(of_url).collect()
     }
 }
 
@@ -90,7 +92,7 @@ impl Project {
     ) -> Result<()> {
         let real = files.real_path(jar).map_err(unreadable(jar))?;
         let manifest = archive::unpack_manifest(&files.read(jar).map_err(unreadable(jar))?).unwrap_or_default();
-        let listed = Wanted::listed_in(&real, false, &manifest);
+        let listed = Wanted::listed_in(&real, false, archive::manifest_value(&manifest, "Class-Path"));
         reading.seen.insert((real, false));
         self.read_entries(files, listed, reading);
         Ok(())
@@ -128,9 +130,10 @@ impl Project {
     ) -> Result<Vec<Wanted>> {
         let bytes = read_file(files, shown, &mut self.allowance)?;
         let entries = archive::unpack(shown, &bytes, &mut self.allowance)?;
-        let manifest = archive::unpack_manifest(&bytes).unwrap_or_default();
-        let stays = self.add_library_jar(if *is_absolute { name } else { path::file_name(shown) }, &bytes, entries);
-        Ok(Wanted::listed_in(name, *is_absolute && stays, &manifest))
+        let class_path = archive::manifest_value(&entries, "Class-Path");
+        let is_in_place =
+            self.add_library_jar(if *is_absolute { name } else { path::file_name(shown) }, &bytes, entries);
+        Ok(Wanted::listed_in(name, is_in_place, class_path))
     }
 
     /// A folder lists nothing.
@@ -141,7 +144,7 @@ impl Project {
         let dates: BTreeMap<_, _> = entries.keys().map(|file| (file.clone(), modified(file))).collect();
         let entries: Files = entries.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
         // The loader follows the manifest to such a folder by itself, and a copy would give each resource twice.
-        if !(wanted.is_listed && wanted.is_absolute) {
+        if !wanted.is_found_by_loader {
             self.class_path.add_folder(name, &entries, dates);
         }
         self.borrow(entries);

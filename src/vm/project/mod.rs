@@ -282,17 +282,15 @@ impl Project {
         Ok(())
     }
 
-    /// `name` is what the program will know the jar by, and `entries` are what it holds. Returns whether the jar is
-    /// used as it stands.
+    /// `name` is what the program will know the jar by, and `entries` are what it holds. Returns whether the jar
+    /// lies at its own path.
     fn add_library_jar(&mut self, name: &str, bytes: &[u8], entries: archive::Entries) -> bool {
-        let is_well_formed = well_formed::is_well_formed(bytes);
-        if is_well_formed {
-            self.class_path.add_jar(name, bytes);
-        } else {
-            self.class_path.add_jar(path::file_name(name), &archive::pack(&entries));
-        }
+        let is_in_place = match well_formed::is_well_formed(bytes) {
+            true => self.class_path.add_jar(name, bytes),
+            false => self.class_path.add_jar(path::file_name(name), &archive::pack(&entries)),
+        };
         self.borrow(archive::for_this_release(entries));
-        is_well_formed
+        is_in_place
     }
 
     /// The program made of this project and the classes that javac made of its sources. It starts at `main`, or else at
