@@ -1,7 +1,7 @@
 //! The `siphon` command, written once for the native build and for Node.
 //!
-//! What the two do differently, namely working in parallel, starting a process, and listening for signals or on a port, comes back as
-//! an [`Action`].
+//! What the two do differently, namely working in parallel, starting a process, and listening for signals or on a port,
+//! comes back as an [`Action`].
 
 mod arguments;
 mod compare;

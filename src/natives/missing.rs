@@ -76,7 +76,9 @@ mod tests {
             other => panic!("{other:?}"),
         };
         fetch(&library, INDEX_PACK);
-        let paths = ["java.base", "java.management"].into_iter().flat_map(|module| library.resources(module, ""));
+        let paths = ["java.base", "java.instrument", "java.management", "jdk.management"]
+            .into_iter()
+            .flat_map(|module| library.resources(module, ""));
         let paths = paths.filter(|path| path.ends_with(".class") && !path.contains('-'));
         let paths: Vec<_> = paths.map(str::to_owned).collect();
         let mut read = |path| {

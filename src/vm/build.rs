@@ -199,7 +199,9 @@ impl Build {
         let compiled = self.compiled[0].classes.clone();
         let program = match self.is_as_java.then(|| self.main.clone().or_else(|| self.main_of_source())).flatten() {
             // If the class is not there, the VM's launcher says so in the words of `java`.
-            Some(name) => self.project.program_starting_at(name, &compiled),
+            Some(main_class) => {
+                Program { main_class, files: self.project.files_with(&compiled), arguments: Vec::new() }
+            }
             None => self.project.program(compiled, self.main.as_deref())?,
         };
         let Some(source) = &self.policy else { return Ok(Launch { program, policy: None }) };

@@ -1,9 +1,10 @@
 /** This run beside a log of real HotSpot. Rust reads the log and matches the two, just as for `siphon compare`. */
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { reveal } from "../app/session.ts";
 import { hotspotLog, showJdk } from "../app/state.ts";
-import { messageOf, type Run } from "../run/run.ts";
+import type { Run } from "../run/run.ts";
 import { count } from "../run/words.ts";
+import { useAsync } from "../shell/hooks.ts";
 import { Button, Check } from "../shell/parts.tsx";
 import type { Agreement, CallVerdict, CodePair, HotSpotComparison as Compared, TrapRow } from "../vm.ts";
 
@@ -15,22 +16,6 @@ const MARKS: Record<Agreement, { glyph: string; name: string }> = {
   differs: { glyph: "≠", name: "Different" },
   "one-sided": { glyph: "–", name: "Only one of them compiled this" },
 };
-
-/** The answer to a question for the run's worker, once it has come. */
-function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): { value?: T; error?: string } | undefined {
-  const [answer, setAnswer] = useState<{ inputs: unknown[]; value?: T; error?: string } | undefined>(undefined);
-  useEffect(() => {
-    let isWanted = true;
-    ask().then(
-      (value) => isWanted && setAnswer({ inputs, value }),
-      (error) => isWanted && setAnswer({ inputs, error: messageOf(error) }),
-    );
-    return () => {
-      isWanted = false;
-    };
-  }, inputs);
-  return answer?.inputs.every((input, index) => input === inputs[index]) ? answer : undefined;
-}
 
 export function LogPicker() {
   const input = useRef<HTMLInputElement>(null);
@@ -55,7 +40,8 @@ export function LogPicker() {
 
 export function HotSpotComparison({ run }: { run: Run }) {
   const log = hotspotLog.value;
-  const answer = useAnswer(async () => log && run.compareWithHotSpot(log), [run, log]);
+  const asked = useAsync(async () => log && run.compareWithHotSpot(log), [run, log]);
+  const answer = asked.waiting ? undefined : asked;
   return (
     <section class="surface hotspot" tabindex={0} aria-label="Differences" aria-busy={!answer}>
       {log && !answer && <p>{`Reading ${log.name}…`}</p>}
@@ -67,13 +53,13 @@ export function HotSpotComparison({ run }: { run: Run }) {
 }
 
 function Instructions({ run }: { run: Run }) {
-  const flags = useAnswer(() => run.hotspotFlags(), [run]);
+  const flags = useAsync(() => run.hotspotFlags(), [run]);
   return (
-    <div aria-busy={!flags}>
+    <div aria-busy={flags.waiting}>
       <p>Drop HotSpot's log of this program here. To make one with your own JDK, add your files to this command:</p>
       <pre>siphon compare --hotspot-log hotspot.xml</pre>
       <p>Or give these flags to java:</p>
-      <pre>{flags?.value?.join(" ")}</pre>
+      <pre>{!flags.waiting && flags.value?.join(" ")}</pre>
     </div>
   );
 }

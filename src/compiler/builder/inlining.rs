@@ -43,11 +43,13 @@ impl Builder<'_, '_> {
 
     /// Why a call of this target would stay a call, if it would.
     pub(super) fn refusal(&mut self, call: &Invocation, target: MethodId, certainty: Certainty) -> Option<Decision> {
-        let may_be_done_otherwise =
-            self.known.classes.pragmas(target).intersects(Pragmas::PURE | Pragmas::INTRINSIC_CANDIDATE);
+        // The compiler may do these itself.
+        if self.known.classes.pragmas(target).intersects(Pragmas::PURE | Pragmas::INTRINSIC_CANDIDATE) {
+            return None;
+        }
         let decision =
             self.inliner.consider(&self.describe(call, certainty), target, &self.situation(call), self.bodies);
-        Some(decision).filter(|it| matches!(it, Decision::Keep(_)) && !may_be_done_otherwise)
+        Some(decision).filter(|it| matches!(it, Decision::Keep(_)))
     }
 
     fn situation(&self, call: &Invocation) -> Situation {

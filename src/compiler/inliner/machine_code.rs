@@ -1,7 +1,7 @@
 //! How many bytes of machine code a finished graph would be, which is what `InlineSmallCode` limits.
 //!
-//! The figures were fitted to C2's code for x86-64 (`docs/hotspot.md` says how well). Most of that code is seldom run: the call of the trap behind
-//! each guard, and the slow path behind each allocation and lock.
+//! The figures were fitted to C2's code for x86-64 (`docs/hotspot.md` says how well). Most of that code is seldom run:
+//! the call of the trap behind each guard, and the slow path behind each allocation and lock.
 
 use crate::compiler::ir::{Access, BinaryOp, Graph, Operation, Structure, Terminator};
 

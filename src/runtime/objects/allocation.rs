@@ -67,7 +67,7 @@ impl Runtime {
         Ok(array)
     }
 
-    /// A `Class[]`.
+    /// A `long[]`.
     pub fn new_long_array(&mut self, elements: impl ExactSizeIterator<Item = u64>) -> Attempt<Ref> {
         let array =
             self.new_array(self.classes.primitive_array(crate::classfile::FieldType::Long), elements.len() as i32)?;
@@ -77,6 +77,7 @@ impl Runtime {
         Ok(array)
     }
 
+    /// A `Class[]`.
     pub fn new_class_array(&mut self, classes: &[ClassId]) -> Attempt<Ref> {
         let mirrors: Vec<_> = classes.iter().map(|&class| self.mirror(class)).collect();
         self.new_ref_array(self.known.class, &mirrors)

@@ -296,10 +296,9 @@ impl Project {
     /// The program made of this project and the classes that javac made of its sources. It starts at `main`, or else at
     /// the manifest's `Main-Class`, or else at the one class that has a `main` method.
     pub fn program(&self, compiled: Files, main: Option<&str>) -> Result<Program> {
-        let mut files = self.files.clone();
-        files.extend(compiled.clone());
+        let files = self.files_with(&compiled);
         let mut candidates = if compiled.is_empty() {
-            classes::with_main(self.own_classes.iter().map(|path| &files[path]))
+            classes::with_main(self.own_classes.iter().map(|path| &self.files[path]))
         } else {
             let mut candidates = classes::with_main(compiled.values());
             candidates.retain(|class| !self.neighbours.contains(&class.source_file));
@@ -315,15 +314,15 @@ impl Project {
                 classes::choose(candidates, &self.description())?
             }
         };
-        Ok(self.program_starting_at(main_class, &compiled))
+        Ok(Program { main_class, files, arguments: Vec::new() })
     }
 
-    /// The same, whether or not there is such a class.
-    pub(super) fn program_starting_at(&self, main_class: String, compiled: &Files) -> Program {
+    /// The files of that program.
+    pub(super) fn files_with(&self, compiled: &Files) -> Files {
         let mut files = self.files.clone();
         files.extend(compiled.clone());
         self.class_path.store_in(&mut files, compiled);
-        Program { main_class, files, arguments: Vec::new() }
+        files
     }
 
     /// What a message about the whole project calls it.
