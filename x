@@ -21,7 +21,8 @@ Usage: ./x COMMAND
   exec COMMAND...    Run a command with the pinned tools on its path
   packs, wasm        Build one part of pkg/
 
-SIPHON_PROFILE=quick builds a slower wasm, much sooner. SIPHON_CACHE is the folder for the tools.
+SIPHON_PROFILE=quick builds a slower wasm, much sooner, and SIPHON_PROFILE=profiling one that keeps its names.
+SIPHON_CACHE is the folder for the tools.
 END
 }
 

@@ -90,6 +90,9 @@ impl Running {
         if let Some(notice) = self.vm.notice() {
             warn(host, &notice);
         }
+        if let Some(statistics) = self.vm.wasm_statistics() {
+            host.write(Stream::Err, statistics.as_bytes());
+        }
         let Some(error) = self.vm.policy_error() else { return outcome };
         host.write(Stream::Err, format!("siphon: {}: {error}\n", self.policy).as_bytes());
         outcome.map(|status| if status == 0 { 1 } else { status })

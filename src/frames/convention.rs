@@ -124,7 +124,7 @@ pub struct MonitorWords {
 
 impl MonitorWords {
     #[inline]
-    pub(super) fn all(self) -> impl DoubleEndedIterator<Item = Addr> {
+    pub fn all(self) -> impl DoubleEndedIterator<Item = Addr> {
         (0..self.count).map(move |index| self.oldest.words(-index * self.words_apart))
     }
 

@@ -104,6 +104,13 @@ pub struct Prologue {
 }
 
 impl Prologue {
+    /// The most that a call lowers the stack by, beyond the frame itself.
+    #[inline(always)]
+    pub fn most_stretch(&self) -> u32 {
+        const ADAPTER_WORDS: u32 = 12;
+        8 * (u32::from(self.locals) + ADAPTER_WORDS)
+    }
+
     /// Writes the struct as `repr(C)` lays it out, so that the dispatch loop can read it where it lies.
     pub fn write_to(&self, bytes: &mut [u8]) {
         let words = [self.id, self.frame_bytes, self.save_offset, self.wide_parameters, self.floating_parameters];
@@ -135,6 +142,11 @@ impl Layout {
         self.locals[usize::from(index + self.value_at(kind))][usize::from(is_floating(kind))]
     }
 
+    /// Where each parameter is when the method starts.
+    pub fn parameter_slots(&self) -> impl Iterator<Item = Slot> {
+        self.parameters.iter().scan(0, |index, &kind| Some(self.local(std::mem::replace(index, *index + kind.slots()), kind)))
+    }
+
     /// Where a value of `kind` is when `depth` slots lie beneath it.
     pub fn operand(&self, depth: u16, kind: Kind) -> Slot {
         self.operand_word(depth + self.value_at(kind))
@@ -147,8 +159,7 @@ impl Layout {
 
     /// No call to this method lowers the stack by more than this.
     pub fn most_bytes(&self) -> u32 {
-        const ADAPTER_WORDS: u32 = 12;
-        self.prologue.frame_bytes + 8 * (u32::from(self.prologue.locals) + ADAPTER_WORDS)
+        self.prologue.frame_bytes + self.prologue.most_stretch()
     }
 
     fn value_at(&self, kind: Kind) -> u16 {

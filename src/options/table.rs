@@ -127,6 +127,8 @@ flags! {
         "-Xlog:" => Kept("gc", log);
         /// Prints the value of each -XX flag before the run.
         "PrintFlagsFinal", print_flags: Switch = false;
+        /// Prints how much of the run was WebAssembly, and what made that stop.
+        "PrintWasmStatistics", print_wasm_statistics: Switch = false;
     }
 
     Common "One method" {

@@ -125,7 +125,13 @@ impl Vm {
     /// How much of the cost was run up in emitted WebAssembly. A copy of a VM starts counting again.
     #[doc(hidden)]
     pub fn steps_in_wasm(&self) -> u64 {
-        self.core.as_ref().map_or(0, |core| core.engine.emitted().steps())
+        self.core.as_ref().map_or(0, |core| core.engine.emitted().statistics.steps)
+    }
+
+    /// What `-XX:+PrintWasmStatistics` asks for.
+    pub(crate) fn wasm_statistics(&self) -> Option<String> {
+        let core = self.core.as_ref().filter(|_| self.options().print_wasm_statistics)?;
+        Some(core.engine.emitted().statistics.report(&core.runtime))
     }
 
     /// Why the stepper is running code that wasm should, if it is. This is about the host, and so is no event.

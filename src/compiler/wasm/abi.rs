@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! a method     (top, fuel, arguments...) -> (result?, fuel)
-//! a loop       (top, fuel) -> fuel            its live values come in its frame record, its result goes to RESULT
+//! resuming     (top, fuel) -> fuel            its live values come in its frame record, its result goes to RESULT
 //! an adapter   (top, fuel, slot) -> fuel      lets Rust call a method, with ARGUMENTS and RESULT
 //! ```
 //!
@@ -10,21 +10,13 @@
 //! which is then in the exchange. So a call that returns normally pays for one comparison.
 //!
 //! `top` points into the exchange's frame records, and falls by each frame's [`frame_charge`]. It bounds the depth of
-//! the host's stack and of the virtual one at once, and says where a frame is to write itself down:
-//!
-//! ```text
-//! top - 4    the code's number
-//! top - 8    the position
-//! top - 16   the safepoint's live values, a word each, downwards
-//! ```
-//!
-//! The first two are also written before each call, for stack traces.
+//! the host's stack and of the virtual one at once, and says where a frame is to write itself down.
 
 use crate::classfile::Kind;
 use crate::compiler::Compilation;
 use crate::compiler::ir::Graph;
 use crate::heap::layout::method_record;
-use crate::runtime::{HandleIntrinsic, Runtime};
+use crate::runtime::{HandleIntrinsic, MethodId, Runtime};
 use smallvec::SmallVec;
 
 /// The frames are writing themselves down.
@@ -39,7 +31,7 @@ pub const ADAPTER_SLOT: u32 = method_record::ENGINE + 20;
 
 /// Larger frames stay with the stepper. A call is made only if there is room for one of this size.
 pub const LARGEST_CHARGE: u32 = 16 << 10;
-/// The most that the frames of one run may be charged together. A host with a small stack gets less: see `probe`.
+/// The most that the frames on the host's stack may be charged together. A small stack gets less: see `probe`.
 pub const STACK_BUDGET: u32 = 256 << 10;
 
 /// Offsets in the block of memory through which emitted code and the engine pass things.
@@ -47,24 +39,29 @@ pub mod exchange {
     /// The engine's own pointer, for helpers.
     pub const CONTEXT: u32 = 0;
     pub const FUEL: u32 = 8;
-    /// The `top` that the youngest frame would pass to a callee, which marks the end of the frame records.
+    /// The `top` of the youngest frame, which is where its record starts.
     pub const YOUNGEST: u32 = 12;
     pub const RESULT: u32 = 16;
     pub const EXCEPTION: u32 = 24;
+    /// A call may be made while `top` is above the address in this word.
+    pub const FLOOR: u32 = 28;
     /// A word each. A descriptor has at most 255 arguments, and an appendix may follow.
     pub const ARGUMENTS: u32 = 32;
-    /// A call may be made while `top` is above this.
-    pub const FLOOR: u32 = ARGUMENTS + 8 * 257 + super::LARGEST_CHARGE;
-    pub const SIZE: u32 = FLOOR + super::STACK_BUDGET + super::LARGEST_CHARGE;
+    /// The frame records run from the end down to here. They have room for all of a stack of the default size.
+    pub const RECORDS: u32 = ARGUMENTS + 8 * 257;
+    pub const SIZE: u32 = 16 << 20;
 }
 
-/// Where a frame record keeps its code and its position, in bytes below the caller's `top`.
-pub const CODE_DEPTH: u32 = 4;
-pub const POSITION_DEPTH: u32 = 8;
+/// Offsets from a frame's `top`. The first two are also written before each call, for stack traces.
+pub mod frame_record {
+    pub const POSITION: u32 = 0;
+    /// The number of the frame's code.
+    pub const CODE: u32 = 4;
 
-/// Where a frame record keeps a live value.
-pub fn value_depth(index: usize) -> u32 {
-    16 + 8 * index as u32
+    /// In compiled code, the safepoint's live values have a word each.
+    pub const fn word(index: usize) -> u32 {
+        8 + 8 * index as u32
+    }
 }
 
 /// As much as a frame can take on the virtual stack, on the host's or as a record.
@@ -72,7 +69,7 @@ pub fn frame_charge(compilation: &Compilation, virtual_bytes: u32) -> u32 {
     virtual_bytes.max(charge_for(super::function::variables(compilation).len() as u32))
 }
 
-pub(super) fn charge_for(variables: u32) -> u32 {
+pub fn charge_for(variables: u32) -> u32 {
     const FIXED_COSTS: u32 = 128;
     FIXED_COSTS + 8 * variables
 }
@@ -99,10 +96,41 @@ pub enum Helper {
     Unlock,
     /// `(f64, f64) -> f64`. Wasm has no floating-point remainder.
     Remainder,
+    /// `(address)`: the write barrier. This and those below serve interpreted methods.
+    Remember,
+    /// `(counters, object)`: profiles a receiver, or the operand of a type test.
+    CountType,
+    /// `(object, the address of an interface's record and a method's index) -> method record or 0`
+    FindInItable,
+    /// `(method record, the address of the first argument, fuel, top) -> fuel`: as `Leaf`.
+    LeafOnOperands,
+    /// `(fuel or status, top) -> the number of an entry, or a status`, for a call that has not simply returned.
+    FindHandler,
+    /// `(position and cause, fuel, top) -> UNWINDING`
+    Stop,
+    /// `(the address of the frame's monitors, their number, object) -> 0 or 1`
+    EnterMonitor,
+    ExitMonitor,
+    /// The same, with how many should be held in place of the object.
+    ExitMethodMonitor,
 }
 
 impl Helper {
-    pub const COUNT: usize = 9;
+    pub const COUNT: usize = Helper::ExitMethodMonitor as usize + 1;
+
+    /// How many ints it takes after the exchange's address, and whether it returns one.
+    pub(super) fn shape(self) -> (usize, bool) {
+        use Helper::*;
+        match self {
+            Unlock | Remember => (1, false),
+            CountType => (2, false),
+            TryLock => (1, true),
+            CameBack | NewMultiArray | IsSubtype | Remainder | FindInItable | FindHandler => (2, true),
+            Link | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
+            Leaf | LeafOnOperands => (4, true),
+            CopyArray => (6, true),
+        }
+    }
 }
 
 /// The linkers, as [`Helper::Link`] numbers them.
@@ -119,9 +147,17 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub fn new(parameters: impl Iterator<Item = Kind>, result: Option<Kind>) -> Signature {
+    /// Of a function that goes on with a frame from its record.
+    pub const RESUMING: Signature = Signature { parameters: SmallVec::new_const(), result: None };
+
+    pub fn new(parameters: impl IntoIterator<Item = Kind>, result: Option<Kind>) -> Signature {
         let erased = |kind| if kind == Kind::Reference { Kind::Int } else { kind };
-        Signature { parameters: parameters.map(erased).collect(), result: result.map(erased) }
+        Signature { parameters: parameters.into_iter().map(erased).collect(), result: result.map(erased) }
+    }
+
+    pub fn of_method(method: MethodId, runtime: &Runtime) -> Signature {
+        let info = runtime.classes.method_info(method);
+        Signature::new(info.argument_kinds(), info.signature.result_kind())
     }
 
     /// The result comes from the descriptor, since the code may have no return left in it.

@@ -1,9 +1,9 @@
 //! Arithmetic and comparisons. Wasm's meaning is Java's, but for one division, the remainder and the bits of a NaN.
 
 use super::abi::Helper;
-use super::function::{Emitter, value_type};
+use super::assembler::{Assembler, Operand, value_type};
 use crate::classfile::Kind::{self, Double, Float, Int, Long, Reference};
-use crate::compiler::ir::{BinaryOp, Condition, Constant, UnaryOp, ValueId};
+use crate::compiler::ir::{BinaryOp, Condition, Constant, UnaryOp};
 use wasm_encoder::{BlockType, Instruction, Instruction::*};
 
 /// The one of an int's, a long's, a float's and a double's that goes with `kind`.
@@ -50,13 +50,13 @@ pub(super) fn comparison(condition: Condition, kind: Kind) -> Instruction<'stati
     }
 }
 
-impl Emitter<'_> {
-    pub fn unary(&mut self, op: UnaryOp, x: ValueId, to: Kind) {
-        let from = self.graph.kind(x);
+impl Assembler<'_> {
+    pub fn unary(&mut self, op: UnaryOp, x: Operand, to: Kind) {
+        let from = x.kind();
         match (op, from) {
             (UnaryOp::Negate, Int | Long) => return self.negate(x, from),
             (UnaryOp::Reinterpret, Float | Double) => return self.canonical_bits(x, from),
-            _ => self.get(x),
+            _ => self.push(x),
         }
         let instruction = match op {
             UnaryOp::Negate => for_kind(from, [F32Neg, F64Neg]),
@@ -87,28 +87,28 @@ impl Emitter<'_> {
         }
     }
 
-    fn negate(&mut self, x: ValueId, kind: Kind) {
-        self.constant(Constant::zero(kind));
-        self.get(x);
+    fn negate(&mut self, x: Operand, kind: Kind) {
+        self.push(Operand::Constant(Constant::zero(kind)));
+        self.push(x);
         self.instruction(&for_kind(kind, [I32Sub, I64Sub]));
     }
 
     /// Processors differ in the NaNs that they make, and runs must not.
-    fn canonical_bits(&mut self, x: ValueId, kind: Kind) {
-        self.get(x);
+    fn canonical_bits(&mut self, x: Operand, kind: Kind) {
+        self.push(x);
         self.instruction(&for_kind(kind, [I32ReinterpretF32, I64ReinterpretF64]));
         self.instruction(&for_kind(kind, [I32Const(0x7fc0_0000), I64Const(0x7ff8 << 48)]));
-        self.test(Condition::Eq, &[x, x]);
+        self.test(Condition::Eq, x, x);
         self.code().select();
     }
 
-    pub fn binary(&mut self, op: BinaryOp, x: ValueId, y: ValueId, kind: Kind) {
-        let known = self.graph.as_constant(y).filter(|y| !matches!(y, Constant::Int(-1) | Constant::Long(-1)));
+    pub fn binary(&mut self, op: BinaryOp, x: Operand, y: Operand) {
+        let (kind, may_be_minus_one) = (x.kind(), !matches!(y, Operand::Constant(y) if y.integer() != Some(-1)));
         match (op, kind) {
             (BinaryOp::Rem, Float | Double) => self.remainder(x, y, kind),
             // The least integer divided by -1 wraps in Java, and traps in wasm.
-            (BinaryOp::Div, Int | Long) if known.is_none() => {
-                self.get(y);
+            (BinaryOp::Div, Int | Long) if may_be_minus_one => {
+                self.push(y);
                 self.instruction(&for_kind(kind, [I32Const(-1), I64Const(-1)]));
                 self.instruction(&for_kind(kind, [I32Eq, I64Eq]));
                 self.expect(false);
@@ -122,9 +122,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn plain_binary(&mut self, op: BinaryOp, x: ValueId, y: ValueId, kind: Kind) {
-        self.get(x);
-        self.get(y);
+    fn plain_binary(&mut self, op: BinaryOp, x: Operand, y: Operand, kind: Kind) {
+        self.push(x);
+        self.push(y);
         if kind == Long && matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr) {
             self.code().i64_extend_i32_u();
         }
@@ -132,21 +132,21 @@ impl Emitter<'_> {
     }
 
     /// A remainder is exact, so a float's can be taken in doubles.
-    fn remainder(&mut self, x: ValueId, y: ValueId, kind: Kind) {
-        self.call_helper(Helper::Remainder, |emitter| {
-            emitter.unary(UnaryOp::Convert, x, Double);
-            emitter.unary(UnaryOp::Convert, y, Double);
+    fn remainder(&mut self, x: Operand, y: Operand, kind: Kind) {
+        self.call_helper_with(Helper::Remainder, |code| {
+            code.unary(UnaryOp::Convert, x, Double);
+            code.unary(UnaryOp::Convert, y, Double);
         });
         if kind == Float {
             self.code().f32_demote_f64();
         }
     }
 
-    /// Pushes 1 if the condition holds of the first two inputs, else 0.
-    pub fn test(&mut self, condition: Condition, inputs: &[ValueId]) {
-        let kind = self.graph.kind(inputs[0]);
-        self.get(inputs[0]);
-        self.get(inputs[1]);
+    /// Pushes 1 if the condition holds, else 0.
+    pub fn test(&mut self, condition: Condition, x: Operand, y: Operand) {
+        let kind = x.kind();
+        self.push(x);
+        self.push(y);
         self.instruction(&comparison(condition, kind));
         // With a NaN, "not less" is true and "greater or equal" is not.
         if matches!(kind, Float | Double) && matches!(condition, Condition::NotLt | Condition::NotLe) {

@@ -1,14 +1,15 @@
 //! Blocks, the operations in them, and the ways in which they end.
 
+use super::Start;
 use super::abi::exchange;
-use super::function::{Emitter, FUEL, Part};
+use super::assembler::{FUEL, Operand};
+use super::function::{Emitter, Part};
 use super::scopes::Label;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BlockId, Condition, Operation, Terminator, ValueId};
 use index_vec::index_vec;
-use wasm_encoder::BlockType;
 
-impl Emitter<'_> {
+impl Emitter<'_, '_> {
     pub fn blocks(&mut self) {
         let (layout, graph) = (self.layout, self.graph);
         let mut owed_on_entry = index_vec![0; graph.blocks.len()];
@@ -19,7 +20,13 @@ impl Emitter<'_> {
                 self.open(label);
             }
             (self.owed, self.position) = (owed_on_entry[id], self.positions[id]);
-            for &node in &block.nodes {
+            let mut first = 0;
+            if let (0, Start::AfterCall(_, call)) = (index, self.unit.start) {
+                self.position += call as u32;
+                self.resume_call(block.nodes[call], id);
+                (first, self.position) = (call + 1, self.position + 1);
+            }
+            for &node in &block.nodes[first..] {
                 self.mark(Part::Node(node));
                 self.node(node, id);
                 self.position += 1;
@@ -31,7 +38,7 @@ impl Emitter<'_> {
             self.terminator(&block.terminator, layout.blocks.get(index + 1).copied());
             self.mark(Part::Frame);
             for _ in 0..layout.closing[index] {
-                self.close();
+                self.close_label();
             }
         }
     }
@@ -46,13 +53,19 @@ impl Emitter<'_> {
         let inputs = &node.inputs[..];
         match node.operation {
             Operation::Constant(_) | Operation::Parameter => unreachable!("{id} is in no block's nodes"),
-            Operation::Unary(op) => self.unary(op, inputs[0], self.graph.kind(id)),
-            Operation::Binary(op) => self.binary(op, inputs[0], inputs[1], self.graph.kind(id)),
-            Operation::Compare(condition) => self.test(condition, inputs),
+            Operation::Unary(op) => {
+                let (x, kind) = (self.operand(inputs[0]), self.graph.kind(id));
+                self.unary(op, x, kind);
+            }
+            Operation::Binary(op) => {
+                let (x, y) = (self.operand(inputs[0]), self.operand(inputs[1]));
+                self.binary(op, x, y);
+            }
+            Operation::Compare(condition) => self.compare(condition, inputs),
             Operation::Select(condition) => {
                 self.get(inputs[2]);
                 self.get(inputs[3]);
-                self.test(condition, inputs);
+                self.compare(condition, inputs);
                 self.code().select();
             }
             Operation::Load(place) => self.load(place, inputs),
@@ -63,7 +76,7 @@ impl Emitter<'_> {
             Operation::Lock => return self.lock(id, inputs[0]),
             Operation::Unlock => return self.unlock(inputs[0]),
             Operation::Guard(condition, _) => {
-                self.test(condition.negated(), inputs);
+                self.compare(condition.negated(), inputs);
                 return self.stop_if(id);
             }
             Operation::Poll => {
@@ -72,9 +85,14 @@ impl Emitter<'_> {
                 return self.stop_if(id);
             }
             Operation::Call(callee) => return self.call(id, callee, block),
-            Operation::Caught => self.load_exchange(exchange::EXCEPTION, Kind::Reference),
+            Operation::Caught => self.push(Operand::Exchanged(Kind::Reference, exchange::EXCEPTION)),
         }
         self.set(id);
+    }
+
+    fn compare(&mut self, condition: Condition, inputs: &[ValueId]) {
+        let (x, y) = (self.operand(inputs[0]), self.operand(inputs[1]));
+        self.test(condition, x, y);
     }
 
     fn terminator(&mut self, terminator: &Terminator, next: Option<BlockId>) {
@@ -87,24 +105,28 @@ impl Emitter<'_> {
                 self.branch_on(condition, &inputs, then);
                 self.go_to(otherwise, next);
             }
-            Terminator::Switch { value, ref cases, ref targets } => self.switch(value, cases, targets),
+            Terminator::Switch { value, ref cases, ref targets } => {
+                let scope = |target: u32| self.scope(Label::Before(targets[target as usize]));
+                let cases: Vec<_> = cases.iter().map(|&(key, target)| (key, scope(target))).collect();
+                let (key, default) = (self.operand(value), scope(0));
+                self.switch(key, &cases, default);
+            }
             Terminator::Catch { normal, .. } => self.go_to(normal, next),
             Terminator::Return(result) => {
                 self.pay();
-                match (result, self.unit.header) {
-                    (None, _) => {}
-                    (Some(value), None) => self.get(value),
-                    (Some(value), Some(_)) => {
-                        self.store_exchange(exchange::RESULT, self.graph.kind(value), |emitter| emitter.get(value));
-                    }
+                match result.map(|value| self.operand(value)) {
+                    None => {}
+                    Some(value) if self.unit.start == Start::Entry => self.push(value),
+                    Some(value) => self.exchange(exchange::RESULT, value),
                 }
                 self.code().local_get(FUEL).return_();
             }
             Terminator::Throw(exception) => {
                 self.pay();
-                self.store_exchange(exchange::EXCEPTION, Kind::Reference, |emitter| emitter.get(exception));
-                self.store_exchange(exchange::FUEL, Kind::Int, |emitter| _ = emitter.code().local_get(FUEL));
-                self.branch(Label::Propagate);
+                let exception = self.operand(exception);
+                self.exchange(exchange::EXCEPTION, exception);
+                self.exchange(exchange::FUEL, Operand::FUEL);
+                self.leave(Label::Propagate);
             }
             Terminator::Deoptimize(_, safepoint, _) => self.stop(safepoint),
             Terminator::Unreachable => _ = self.code().unreachable(),
@@ -113,16 +135,16 @@ impl Emitter<'_> {
 
     fn go_to(&mut self, to: BlockId, next: Option<BlockId>) {
         if Some(to) != next {
-            self.branch(Label::Before(to));
+            self.leave(Label::Before(to));
         }
     }
 
     fn branch_on(&mut self, condition: Condition, inputs: &[ValueId], to: BlockId) {
-        self.test(condition, inputs);
+        self.compare(condition, inputs);
         if let Some(taken) = self.likelihood(to) {
             self.expect(taken);
         }
-        self.branch_if(Label::Before(to));
+        self.leave_if(Label::Before(to));
     }
 
     /// A way that leads straight out of compiled code is rare, and so the other way of its branch is usual.
@@ -154,41 +176,8 @@ impl Emitter<'_> {
         match self.layout.index[to] {
             // This function starts inside the loop, which has a function of its own.
             None => self.write_frame(self.poll_of(to), self.positions[to], Label::Stop),
-            Some(_) if self.positions[to] <= self.position => self.branch(Label::Loop(to)),
+            Some(_) if self.positions[to] <= self.position => self.leave(Label::Loop(to)),
             Some(_) => self.go_to(to, next),
-        }
-    }
-
-    /// A table where the keys are dense, and otherwise a binary search for parts that are.
-    fn switch(&mut self, value: ValueId, cases: &[(i32, u32)], targets: &[BlockId]) {
-        let default = Label::Before(targets[0]);
-        let (Some(&(lowest, _)), Some(&(highest, _))) = (cases.first(), cases.last()) else {
-            return self.branch(default);
-        };
-        let span = highest.abs_diff(lowest) as usize;
-        if cases.len() <= 3 {
-            for &(key, target) in cases {
-                self.get(value);
-                self.code().i32_const(key).i32_eq();
-                self.branch_if(Label::Before(targets[target as usize]));
-            }
-            self.branch(default);
-        } else if span < 8 * cases.len() {
-            let default = self.depth(default);
-            let mut depths = vec![default; span + 1];
-            for &(key, target) in cases {
-                depths[key.abs_diff(lowest) as usize] = self.depth(Label::Before(targets[target as usize]));
-            }
-            self.get(value);
-            self.code().i32_const(lowest).i32_sub().br_table(depths, default);
-        } else {
-            let (low, high) = cases.split_at(cases.len() / 2);
-            self.get(value);
-            self.code().i32_const(high[0].0).i32_lt_s();
-            self.open_if(BlockType::Empty);
-            self.switch(value, low, targets);
-            self.close();
-            self.switch(value, high, targets);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The steps into which [`crate::compiler::lowering`] has expanded an operation.
 
 use super::arithmetic::{comparison, operation};
+use super::assembler::Scope;
 use super::function::Emitter;
-use super::scopes::Label;
 use crate::classfile::Kind;
 use crate::compiler::ir::ValueId;
 use crate::compiler::lowering::{Scratch, Step, Word, WordTest};
 use wasm_encoder::BlockType;
 
-impl Emitter<'_> {
+impl Emitter<'_, '_> {
     /// Leaves the result of the node's fast path on wasm's stack. `slow_path` must do the same, or leave the function.
     pub fn expansion(&mut self, node: ValueId, slow_path: impl FnOnce(&mut Self)) {
         let (expansion, inputs) = (&self.unit.compilation.expansions[&node], &self.graph.nodes[node].inputs);
@@ -16,9 +16,8 @@ impl Emitter<'_> {
             self.steps(&expansion.steps, inputs, None);
             return self.word(expansion.result, inputs);
         }
-        let done = self.fresh_label();
-        self.open_with_int(done);
-        let slow = self.open_inner();
+        let done = self.open_with_int();
+        let slow = self.open_block();
         self.steps(&expansion.steps, inputs, Some(slow));
         self.word(expansion.result, inputs);
         self.branch(done);
@@ -27,7 +26,7 @@ impl Emitter<'_> {
         self.close();
     }
 
-    fn steps(&mut self, steps: &[Step], inputs: &[ValueId], slow: Option<Label>) {
+    fn steps(&mut self, steps: &[Step], inputs: &[ValueId], slow: Option<Scope>) {
         for step in steps {
             match *step {
                 Step::Load(to, from) => {
@@ -52,11 +51,10 @@ impl Emitter<'_> {
                 }
                 Step::SlowPathIf(test) => {
                     self.word_test(test, inputs);
-                    self.expect(false);
-                    self.branch_if(slow.expect("the expansion has a slow path"));
+                    self.seldom_branch_if(slow.expect("the expansion has a slow path"));
                 }
                 Step::While(test, ref body) => {
-                    let again = self.open_inner_loop();
+                    let again = self.open_loop();
                     self.word_test(test, inputs);
                     self.open_if(BlockType::Empty);
                     self.steps(body, inputs, slow);

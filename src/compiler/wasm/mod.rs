@@ -3,14 +3,16 @@
 //! Each register and spill slot becomes a wasm local, and a call between compiled methods is a wasm call. While such
 //! code runs, its frames exist only on the host's stack, where nobody can see them. That is allowed because emitted
 //! code does nothing that needs to look. When something does (a guard fails, the fuel runs out, the nursery is full,
-//! a callee is interpreted), every frame writes down its live values and returns. The engine then builds the frames on
+//! a callee has no function), every frame writes down its live values and returns. The engine then builds the frames on
 //! the virtual stack, and the stepper runs the operation that emitted code would not. [`abi`] has the details.
 //!
 //! Wasm cannot jump into the middle of a function, so the way back in is a function of its own, which starts at a
-//! loop's header. It is also how a long loop gets the browser's best code, which is installed only between calls.
+//! loop's header or just after a call. The first is also how a long loop gets the browser's best code, which is
+//! installed only between calls.
 
 pub mod abi;
 mod arithmetic;
+pub mod assembler;
 mod calls;
 mod control;
 mod expansions;
@@ -52,8 +54,17 @@ pub struct Unit<'a> {
     pub code: u32,
     /// See [`abi::frame_charge`].
     pub charge: u32,
-    /// The loop header at which it starts, if not at the method's entry.
-    pub header: Option<BlockId>,
+    pub start: Start,
+}
+
+/// Where a function starts. Unless that is the method's entry, it takes its live values from the frame's record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Entry,
+    /// At the header of a loop.
+    Loop(BlockId),
+    /// As the call comes back that is this node of this block.
+    AfterCall(BlockId, usize),
 }
 
 impl Compilation {

@@ -1,13 +1,15 @@
 //! Gathers functions into a module, which puts each into the VM's table as it is instantiated.
 
 use super::abi::{Helper, Signature, exchange};
-use super::function::{self, Body, load, store, value_type, whole};
-use super::{Surroundings, Unit};
+use super::assembler::{Assembler, FUEL, Operand, value_type};
+use super::function::{self, Marks};
+use super::{Start, Surroundings, Unit};
+use crate::classfile::Kind;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use wasm_encoder::ValType::{self, F64, I32};
-use wasm_encoder::{BranchHints, CodeSection, ConstExpr, ElementSection, Elements, Function, FunctionSection};
-use wasm_encoder::{ImportSection, MemoryType, Module, RefType, TableType, TypeSection};
+use wasm_encoder::{BranchHints, CodeSection, ConstExpr, ElementSection, Elements, FunctionSection};
+use wasm_encoder::{ImportSection, MemoryType, Module, NameMap, NameSection, RefType, TableType, TypeSection};
 
 /// A module's function types: the parameters and the results of each.
 #[derive(Default)]
@@ -24,35 +26,31 @@ impl Types {
         self.0.insert_full((parameters.collect(), results.collect())).0 as u32
     }
 
-    pub fn of_loop(&mut self) -> u32 {
-        self.index(&[I32; 2], &[I32])
-    }
-
     pub fn adapter(&mut self) -> u32 {
         self.index(&[I32; 3], &[I32])
     }
 
     pub fn helper(&mut self, helper: Helper) -> u32 {
         match helper {
-            Helper::Leaf => self.index(&[I32; 5], &[I32]),
-            Helper::CopyArray => self.index(&[I32; 7], &[I32]),
-            Helper::Link => self.index(&[I32; 4], &[I32]),
-            Helper::IsSubtype | Helper::NewMultiArray | Helper::CameBack => self.index(&[I32; 3], &[I32]),
-            Helper::TryLock => self.index(&[I32; 2], &[I32]),
-            Helper::Unlock => self.index(&[I32; 2], &[]),
             Helper::Remainder => self.index(&[I32, F64, F64], &[F64]),
+            _ => {
+                let (ints, has_result) = helper.shape();
+                self.index(&vec![I32; 1 + ints], &[I32][..has_result.into()])
+            }
         }
     }
 }
 
 /// A module under construction. Instantiating one has a fixed price, so several functions share it.
 pub struct Batch<'a> {
-    pub(super) around: Surroundings<'a>,
-    pub(super) types: Types,
+    around: Surroundings<'a>,
+    types: Types,
     functions: FunctionSection,
     elements: ElementSection,
     hints: BranchHints,
     code: CodeSection,
+    /// What a profiler calls each function.
+    names: NameMap,
 }
 
 impl<'a> Batch<'a> {
@@ -64,56 +62,73 @@ impl<'a> Batch<'a> {
             elements: ElementSection::new(),
             hints: BranchHints::new(),
             code: CodeSection::new(),
+            names: NameMap::new(),
         }
     }
 
-    /// Adds a method's or a loop's function, which will go into the table at `slot`.
+    /// Adds a function of compiled code, which will go into the table at `slot`.
     pub fn add(&mut self, unit: Unit, slot: u32) {
-        self.add_body(unit, slot);
+        self.add_marked(unit, slot);
     }
 
-    pub(super) fn add_body(&mut self, unit: Unit, slot: u32) -> Body {
-        let index = self.functions.len();
-        let type_index = match unit.header {
-            None => self.types.method(&Signature::of(unit.compilation, self.around.runtime)),
-            Some(_) => self.types.of_loop(),
+    /// Returns the length of its body too.
+    pub(super) fn add_marked(&mut self, unit: Unit, slot: u32) -> (Marks, usize) {
+        let (index, runtime, variables) = (self.functions.len(), self.around.runtime, function::variables(unit.compilation));
+        let name = runtime.classes.method_name(unit.compilation.method);
+        let (name, signature) = match unit.start {
+            Start::Entry => (name, Signature::of(unit.compilation, runtime)),
+            Start::Loop(_) => (name + " (loop)", Signature::RESUMING),
+            Start::AfterCall(..) => (name + " (after a call)", Signature::RESUMING),
         };
-        let mut body = function::emit(unit, self.around, &mut self.types, index);
-        self.hints.function_hints(index, std::mem::take(&mut body.hints));
-        self.push(type_index, &body.function, slot);
-        body
+        let mut marks = Marks::new();
+        let length = self.add_function(&name, &signature, function::locals(&variables), slot, |assembler| {
+            marks = function::emit(assembler, unit, variables, index);
+        });
+        (marks, length)
     }
 
     /// Adds the function through which Rust calls methods of this signature.
     pub fn add_adapter(&mut self, signature: &Signature, slot: u32) {
-        const TARGET: u32 = 2;
-        let mut function = Function::new([]);
-        let mut code = function.instructions();
-        if signature.result.is_some() {
-            code.i32_const(0);
-        }
-        code.local_get(function::TOP).local_get(function::FUEL);
-        for (offset, &kind) in (exchange::ARGUMENTS..).step_by(8).zip(&signature.parameters) {
-            load(code.i32_const(0), whole(kind), self.around.exchange + offset);
-        }
-        code.local_get(TARGET).call_indirect(0, self.types.method(signature)).local_set(function::FUEL);
-        if let Some(kind) = signature.result {
-            store(&mut code, whole(kind), self.around.exchange + exchange::RESULT);
-        }
-        code.local_get(function::FUEL).end();
-        let type_index = self.types.adapter();
-        self.push(type_index, &function, slot);
+        const TARGET: u32 = FUEL + 1;
+        let places = (exchange::ARGUMENTS..).step_by(8).zip(&signature.parameters);
+        let arguments: Vec<_> = places.map(|(offset, &kind)| Operand::Exchanged(kind, offset)).collect();
+        self.add_function("adapter", &Signature::new([Kind::Int], None), Vec::new(), slot, |adapter| {
+            let call = |adapter: &mut Assembler| adapter.call_function(TARGET, &arguments, signature.result);
+            match signature.result {
+                Some(kind) => adapter.assign_with(Operand::Exchanged(kind, exchange::RESULT), call),
+                None => call(adapter),
+            }
+            adapter.push(Operand::FUEL);
+        });
     }
 
-    pub(super) fn push(&mut self, type_index: u32, function: &Function, slot: u32) {
-        let index = [self.functions.len()];
-        self.elements.active(None, &ConstExpr::i32_const(slot as i32), Elements::Functions(index[..].into()));
-        self.functions.function(type_index);
-        self.code.function(function);
+    /// Adds whatever `body` writes, and returns its length. The `locals` follow the parameters.
+    pub fn add_function(
+        &mut self,
+        name: &str,
+        signature: &Signature,
+        locals: Vec<ValType>,
+        slot: u32,
+        body: impl FnOnce(&mut Assembler),
+    ) -> usize {
+        let index = self.functions.len();
+        self.functions.function(self.types.method(signature));
+        let mut assembler = Assembler::new(self.around, &mut self.types, locals);
+        body(&mut assembler);
+        assembler.code().end();
+        self.elements.active(None, &ConstExpr::i32_const(slot as i32), Elements::Functions([index][..].into()));
+        self.hints.function_hints(index, assembler.hints);
+        self.names.append(index, name);
+        self.code.function(&assembler.function);
+        assembler.function.byte_len()
     }
 
     pub fn finish(self) -> Vec<u8> {
-        self.into_module().finish()
+        let mut names = NameSection::new();
+        names.functions(&self.names);
+        let mut module = self.into_module();
+        module.section(&names);
+        module.finish()
     }
 
     pub(super) fn into_module(self) -> Module {

@@ -1,16 +1,18 @@
 //! Fields, elements, allocation, locks and type tests, as [`crate::heap::layout`] describes them.
 
-use super::abi::{Helper, exchange};
-use super::function::{self, Emitter};
+use super::abi::Helper;
+use super::assembler::{Operand, at};
+use super::function::Emitter;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Area, Constant, MemoryLocation, ValueId};
 use crate::heap::layout::*;
 use crate::runtime::ClassId;
-use wasm_encoder::{BlockType, MemArg};
+use wasm_encoder::BlockType;
 
 const DEEPER: i32 = lock::DEPTH_ONE as i32;
+const OWN_LOCK_WORD: Operand = Operand::Fixed(Kind::Int, CURRENT_LOCK_WORD.0);
 
-impl Emitter<'_> {
+impl Emitter<'_, '_> {
     /// Pushes a place's address, but for its offset.
     fn address(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
         self.get(inputs[0]);
@@ -24,17 +26,15 @@ impl Emitter<'_> {
     }
 
     pub fn load(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
-        let offset = self.around.heap + place.offset;
         self.address(place, inputs);
-        function::load(&mut self.code(), place.access, offset);
+        self.load_heap(place.access, place.offset);
     }
 
     pub fn store(&mut self, place: MemoryLocation, inputs: &[ValueId]) {
         let (&value, inputs) = inputs.split_last().expect("a store has a value");
-        let offset = self.around.heap + place.offset;
         self.address(place, inputs);
         self.get(value);
-        function::store(&mut self.code(), place.access, offset);
+        self.store_heap(place.access, place.offset);
         let is_null = self.graph.as_constant(value) == Some(Constant::Null);
         if place.access == Access::Reference
             && place.area != Area::Static
@@ -47,7 +47,7 @@ impl Emitter<'_> {
 
     fn write_barrier(&mut self, place: MemoryLocation, inputs: &[ValueId], value: ValueId) {
         let (address, byte) = (self.scratch(0), self.scratch(1));
-        let bitmap = MemArg { offset: (self.around.heap + BITMAP_START).into(), align: 0, memory_index: 0 };
+        let bitmap = at(self.around.heap + BITMAP_START);
         self.get(inputs[0]);
         self.code().i32_const(OLD_START as i32).i32_ge_u();
         self.open_if(BlockType::Empty);
@@ -65,18 +65,15 @@ impl Emitter<'_> {
 
     /// An allocation's slow path may collect, and so is the stepper's to run.
     pub fn allocate(&mut self, node: ValueId) {
-        self.expansion(node, |emitter| emitter.stop_at(node));
+        self.expansion(node, |emitter| emitter.stop(emitter.safepoint_of(node)));
         self.young.insert(node);
     }
 
     pub fn new_multi_array(&mut self, node: ValueId, class: ClassId, lengths: &[ValueId]) {
-        for (offset, &length) in (exchange::ARGUMENTS..).step_by(8).zip(lengths) {
-            self.store_exchange(offset, Kind::Int, |emitter| emitter.get(length));
-        }
+        let lengths = self.operands(lengths);
+        self.pass_arguments(&lengths);
         let (array, record) = (self.scratch(0), self.around.runtime.classes[class].record.0);
-        self.call_helper(Helper::NewMultiArray, |emitter| {
-            emitter.code().i32_const(record as i32).i32_const(lengths.len() as i32);
-        });
+        self.call_helper(Helper::NewMultiArray, &[record, lengths.len() as u32].map(Operand::int));
         self.code().local_tee(array).i32_eqz();
         self.stop_if(node);
         self.code().local_get(array);
@@ -89,13 +86,13 @@ impl Emitter<'_> {
         self.code().local_tee(word);
         self.open_if(BlockType::Empty);
         self.change_depth(object, DEEPER, |emitter| {
-            emitter.call_helper(Helper::TryLock, |emitter| emitter.get(object));
+            emitter.call_helper_on(Helper::TryLock, &[object]);
             emitter.code().i32_eqz();
             emitter.stop_if(node);
         });
         self.code().else_();
         self.get(object);
-        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.push(OWN_LOCK_WORD);
         self.store_int(LOCK_OFFSET);
         self.close();
     }
@@ -105,12 +102,10 @@ impl Emitter<'_> {
         self.get(object);
         self.load_int(LOCK_OFFSET);
         self.code().local_tee(word);
-        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.push(OWN_LOCK_WORD);
         self.code().i32_ne();
         self.open_if(BlockType::Empty);
-        self.change_depth(object, -DEEPER, |emitter| {
-            emitter.call_helper(Helper::Unlock, |emitter| emitter.get(object))
-        });
+        self.change_depth(object, -DEEPER, |emitter| emitter.call_helper_on(Helper::Unlock, &[object]));
         self.code().else_();
         self.get(object);
         self.code().i32_const(0);
@@ -122,7 +117,7 @@ impl Emitter<'_> {
     fn change_depth(&mut self, object: ValueId, by: i32, otherwise: impl FnOnce(&mut Self)) {
         let word = self.scratch(0);
         self.code().local_get(word).i32_const(!lock::DEPTH_MASK as i32).i32_and();
-        self.load_fixed(CURRENT_LOCK_WORD.0);
+        self.push(OWN_LOCK_WORD);
         self.code().i32_ne();
         if by > 0 {
             self.code().local_get(word).i32_const(lock::DEPTH_MASK as i32).i32_and();
@@ -139,11 +134,11 @@ impl Emitter<'_> {
     }
 
     pub fn is_subtype(&mut self, node: ValueId, sub: ValueId, sup: ValueId) {
-        self.expansion(node, |emitter| {
-            emitter.call_helper(Helper::IsSubtype, |emitter| {
-                emitter.get(sub);
-                emitter.get(sup);
-            });
-        });
+        self.expansion(node, |emitter| emitter.call_helper_on(Helper::IsSubtype, &[sub, sup]));
+    }
+
+    fn call_helper_on(&mut self, helper: Helper, values: &[ValueId]) {
+        let arguments = self.operands(values);
+        self.call_helper(helper, &arguments);
     }
 }

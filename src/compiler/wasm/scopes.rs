@@ -4,8 +4,9 @@
 //! just before its target, and a jump backwards repeats a `loop` that starts there. All that is left to choose is
 //! where each `block` starts: at the first jump to its end, or earlier if it would otherwise cut across another scope.
 
+use super::Start;
 use crate::compiler::Compilation;
-use crate::compiler::ir::{BlockId, Terminator};
+use crate::compiler::ir::{BlockId, Graph, Terminator};
 use index_vec::{IndexVec, index_vec};
 
 /// What a branch can name.
@@ -18,14 +19,12 @@ pub(super) enum Label {
     Suspend,
     /// The code that passes an exception on.
     Propagate,
-    /// A scope within one operation.
-    Inner(u32),
 }
 
 /// The blocks of one function, and the scopes around them.
 pub(super) struct Layout {
     pub blocks: Vec<BlockId>,
-    /// Each block's index in `blocks`.
+    /// Each block's index in `blocks`, if its start is there to be jumped to.
     pub index: IndexVec<BlockId, Option<usize>>,
     /// The scopes that open before each block, innermost first, and how many close after it.
     pub opening: Vec<Vec<Label>>,
@@ -34,11 +33,16 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Lays out all that can be reached from `start` without going round a loop that holds it.
-    pub fn of(compilation: &Compilation, start: BlockId) -> Layout {
+    pub fn of(compilation: &Compilation, start: Start) -> Layout {
         let (graph, structure) = (&compilation.graph, &compilation.structure);
         let mut index = index_vec![None; graph.blocks.len()];
         let mut first_jump: IndexVec<BlockId, Option<usize>> = index_vec![None; graph.blocks.len()];
         let mut blocks = Vec::new();
+        let (start, is_whole) = match start {
+            Start::Entry => (Graph::ENTRY, true),
+            Start::Loop(header) => (header, true),
+            Start::AfterCall(block, _) => (block, false),
+        };
         for &block in &structure.order {
             if block == start || first_jump[block].is_some() {
                 for next in graph.blocks[block].terminator.successors() {
@@ -46,7 +50,7 @@ impl Layout {
                         first_jump[next].get_or_insert(blocks.len());
                     }
                 }
-                index[block] = Some(blocks.len());
+                index[block] = (is_whole || block != start).then_some(blocks.len());
                 blocks.push(block);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::abi::{self, Helper};
 use super::function::{Part, SCRATCH, variables};
-use super::{Batch, Surroundings, Unit};
+use super::{Batch, Start, Surroundings, Unit};
 use crate::compiler::Compilation;
 use crate::compiler::ir::Graph;
 use crate::frames::Target;
@@ -26,10 +26,10 @@ pub fn text(
 ) -> Vec<Line> {
     let helpers: [u32; Helper::COUNT] = std::array::from_fn(|index| index as u32);
     let mut batch = Batch::new(Surroundings { runtime, heap: 0, exchange: 0, helpers, is_leaf });
-    let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), header: None };
-    let body = batch.add_body(unit, Helper::COUNT as u32);
+    let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), start: Start::Entry };
+    let (marks, length) = batch.add_marked(unit, Helper::COUNT as u32);
     let mut module = batch.into_module();
-    let body_start = module.len() - body.function.byte_len();
+    let body_start = module.len() - length;
     module.section(&names(compilation, runtime, target));
 
     let (bytes, mut storage) = (module.finish(), String::new());
@@ -37,7 +37,7 @@ pub fn text(
         wasmprinter::Config::new().offsets_and_lines(&bytes, &mut storage).expect("emitted wasm is well formed");
     let part_at = |offset: usize| {
         let offset = offset.checked_sub(body_start)? as u32;
-        body.marks[..body.marks.partition_point(|&(start, _)| start <= offset)].last().map(|&(_, part)| part)
+        marks[..marks.partition_point(|&(start, _)| start <= offset)].last().map(|&(_, part)| part)
     };
     lines
         .map(|(offset, text)| Line {

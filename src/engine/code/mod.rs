@@ -1,9 +1,8 @@
 //! The forms that a method's code takes. Nothing in this folder runs any of them.
 //!
 //! ```text
-//! bytecode --decode--> interpreted      instructions that name the frame's words
-//!          --compile-> compiled         IR operations that name registers and spill slots
-//!                         \--> emitted  the same operations as WebAssembly
+//! bytecode --decode--> interpreted   instructions that name the frame's words           \
+//!          --compile-> compiled      IR operations that name registers and spill slots  --> emitted, as WebAssembly
 //! ```
 
 pub mod compiled;
@@ -18,6 +17,7 @@ mod point;
 
 pub use point::{ENTRY_PC, JavaFrame, ProgramPoint, is_interpreted, marked};
 
+use crate::runtime::Runtime;
 use serde::{Deserialize, Serialize};
 
 /// All the code of one VM. A saved VM has only what it needs to interpret.
@@ -28,4 +28,13 @@ pub struct Code {
     pub compiled: compiled::CodeCache,
     #[serde(skip)]
     pub emitted: emitted::Emitted,
+}
+
+impl Code {
+    /// See [`interpreted::Decodings::unlink_provisional`].
+    pub fn unlink_provisional(&mut self, runtime: &mut Runtime) {
+        for method in self.interpreted.unlink_provisional(runtime) {
+            self.emitted.forget_template(method, runtime);
+        }
+    }
 }

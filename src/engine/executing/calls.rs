@@ -29,11 +29,27 @@ pub fn as_caller(machine: &Machine, parameter_slots: u16) -> (Caller, Pc) {
 /// Calls a method that has been decoded, in the interpreter.
 pub fn enter_interpreted(machine: &mut Machine, method: MethodId, values: &[Value]) -> Attempt<Next> {
     let decoded = machine.code.interpreted.fused(method);
+    let entry = decoded.entry();
     machine.threads.check_stack(decoded.layout.most_bytes())?;
+    push_interpreted(machine, method, values);
+    Ok(jump_to(machine, entry))
+}
+
+pub(super) fn push_interpreted(machine: &mut Machine, method: MethodId, values: &[Value]) {
+    let decoded = machine.code.interpreted.fused(method);
     let (caller, return_to) = as_caller(machine, decoded.layout.prologue.parameter_slots);
     let call = Call { caller, return_to, kinds: &decoded.layout.parameters, values };
     machine.convention().enter_interpreted(&mut machine.threads.stack, &decoded.layout, &call);
-    Ok(jump_to(machine, decoded.entry()))
+}
+
+/// A method's arguments, from an interpreted caller's operands. `word` gives the one that is so many after the first.
+pub(super) fn arguments_in(machine: &Machine, method: MethodId, word: impl Fn(i32) -> u64) -> impl Iterator<Item = Value> {
+    let (convention, mut depth) = (machine.convention(), 0);
+    machine.runtime.classes.method_info(method).argument_kinds().map(move |kind| {
+        let holder = depth + if kind.is_wide() { convention.wide_value_at() } else { 0 };
+        depth += kind.slots();
+        convention.to_value(kind, word(holder.into()))
+    })
 }
 
 /// Pushes the frame for a call of compiled code, which the stepper then runs.

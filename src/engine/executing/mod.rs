@@ -17,6 +17,10 @@ mod native_calls;
 
 mod slow_paths;
 
+mod handlers;
+
+mod progress;
+
 mod emitted;
 
 pub mod stepper;
@@ -27,4 +31,5 @@ pub use collector::Collector;
 pub use machine::{Machine, Pace};
 pub use native::{Native, NativeCall, NativeFn, NativeTable};
 pub use outlines::Outlines;
+pub use progress::Progress;
 pub use slow_paths::unlock;

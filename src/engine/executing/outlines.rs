@@ -3,6 +3,8 @@
 use super::native::{NativeId, NativeTable};
 use crate::classfile::Kind;
 use crate::engine::code::record;
+use crate::frames::Convention;
+use crate::heap::Value;
 use crate::runtime::{MethodId, Runtime};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,26 @@ pub struct Outline {
 
 impl Outline {
     pub const MOST_ARGUMENTS: usize = u8::BITS as usize;
+
+    /// Reads the arguments from an interpreted caller's operands, unless there are too many. `word` gives the one that
+    /// is so many after the first.
+    #[inline(always)]
+    pub fn gather<'v>(
+        self,
+        convention: &(impl Convention + ?Sized),
+        word: impl Fn(i32) -> u64,
+        arguments: &'v mut [Value; Outline::MOST_ARGUMENTS],
+    ) -> Option<&'v [Value]> {
+        let (arguments, mut depth) = (arguments.get_mut(..self.arguments.into())?, 0);
+        let (wide_value_at, narrow_shift) = (i32::from(convention.wide_value_at()), convention.narrow_shift());
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let is_wide = i32::from(self.wide >> index & 1);
+            let (word, is_narrow) = (word(depth + is_wide * wide_value_at), self.narrow >> index & 1 != 0);
+            *argument = Value(if is_narrow { word >> narrow_shift & u64::from(u32::MAX) } else { word });
+            depth += 1 + is_wide;
+        }
+        Some(arguments)
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

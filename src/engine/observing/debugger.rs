@@ -168,7 +168,7 @@ impl Debugger {
             // Nothing jumps to the first operation, so this frame is new.
             _ if at == Position(0) => None,
             Start::At(from) | Start::After(from) | Start::Returned(from, _) | Start::Caught(from, _) => Some(from),
-            Start::Entry | Start::Unwound(_) => None,
+            Start::Entry | Start::Calling(_) => None,
         };
         let arrives = self.breakpoints.arrives(machine.runtime, installed, from, at);
         let method = installed.program.origin(&installed.compilation, at).method;

@@ -9,9 +9,8 @@ mod scheduling;
 use super::code::ProgramPoint;
 use super::code::compiled::CodeId;
 use super::code::marked;
-use super::executing::interpreter::{self, Progress};
 use super::executing::stepper::{self, Exit, Reason, Start};
-use super::executing::{Machine, Pace, calls};
+use super::executing::{Machine, Pace, Progress, calls, interpreter};
 use super::observing::Observers;
 use super::threads::{Next, Pause, Suspended};
 use super::tiers::{Cause, Compiler, TierPolicy, deopt, invalidation, osr};
@@ -88,7 +87,7 @@ impl Slice<'_> {
             ));
         }
         let Some(code) = self.policy.on_call(machine, &mut self.compiler, method)? else {
-            return calls::enter_interpreted(machine, method, arguments);
+            return interpreter::enter(machine, method, arguments, self.pace);
         };
         machine.threads.check_stack(machine.code.compiled[code].layout.frame_bytes)?;
         calls::push_compiled(machine, code, arguments);
@@ -136,7 +135,7 @@ impl Slice<'_> {
         }
         Ok(match interpreter::run(&mut self.machine, self.pace)? {
             Progress::Next(next) => next,
-            Progress::InEmittedCode(code, frames) => self.run_compiled(code, Start::Unwound(frames)),
+            Progress::InCompiledCode(code, start) => self.run_compiled(code, start),
         })
     }
 
@@ -180,6 +179,7 @@ impl Slice<'_> {
                 Ok(if machine.make_room(&mut Next::Run)? { Next::Run } else { give_up })
             }
             Reason::Interrupted(interrupt) => Err(interrupt),
+            Reason::InInterpretedCode(run) => interpreter::go_on_after(machine, run),
             Reason::Stepped => {
                 self.pause = self.observers.debugger.after_operation(machine, start);
                 Ok(Next::Run)
@@ -195,7 +195,7 @@ impl Slice<'_> {
         let initializer_failed = matches!(resume, Resume::Initialized(_)) && outcome.is_err();
         let resumed = machine.runtime.resume(machine.threads.running(), resume, keep, outcome.map(|(_, value)| value));
         if initializer_failed {
-            machine.code.interpreted.unlink_provisional(machine.runtime);
+            machine.code.unlink_provisional(machine.runtime);
         }
         let kind = outcome.ok().and_then(|(kind, _)| kind);
         match resumed {

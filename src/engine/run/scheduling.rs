@@ -73,7 +73,7 @@ impl Slice<'_> {
         let previous = machine.threads.running();
         machine.threads.set_next(previous, next);
         if thread != previous {
-            machine.code.interpreted.unlink_provisional(machine.runtime);
+            machine.code.unlink_provisional(machine.runtime);
             if let Err(halt) = machine.threads.switch_to(thread) {
                 self.pause = Some(Pause::Halt(halt));
             }

@@ -4,6 +4,7 @@ use super::Threads;
 use crate::compiler::Source;
 use crate::compiler::ir::{Constant, Graph, StateId};
 use crate::engine::code::compiled::CodeId;
+use crate::engine::code::emitted::Recorded;
 use crate::engine::code::{Code, JavaFrame, ProgramPoint, marked};
 use crate::frames::{Addr, Convention, Frame, Layout, Stack, Words};
 use crate::heap::{Heap, Ref};
@@ -65,15 +66,20 @@ impl Threads {
     pub fn java_frames<'a>(&'a self, code: &'a Code, thread: ThreadId) -> impl Iterator<Item = JavaFrame> + use<'a> {
         // Every exception comes this way, and `flat_map` would move the walk about at each step.
         let (mut walk, mut outer) = (self.walk(code, thread), None::<(&Graph, StateId)>);
-        let (mut emitted, mut stale) =
-            if thread == self.running { code.emitted.running_frames() } else { Default::default() };
-        let compiled = |(id, at)| ProgramPoint::Compiled { code: id, installed: &code.compiled[id], at, marked: false };
+        let (mut emitted, mut stale) = code.emitted.running_frames().filter(|_| thread == self.running).unzip();
+        let point_of = |frame| match frame {
+            Recorded::Compiled(id, at) => ProgramPoint::Compiled { code: id, installed: &code.compiled[id], at, marked: false },
+            Recorded::Interpreted(method, pc) => {
+                ProgramPoint::Interpreted { decoded: code.interpreted.fused(method), pc, calling: true }
+            }
+        };
         std::iter::from_fn(move || {
             let (graph, state) = loop {
                 if let Some(next) = outer {
                     break next;
                 }
-                match emitted.pop().map(compiled).or_else(|| walk.as_mut()?.nth(std::mem::take(&mut stale)))? {
+                let recorded = emitted.as_mut().and_then(Iterator::next).map(point_of);
+                match recorded.or_else(|| walk.as_mut()?.nth(stale.take().unwrap_or(0)))? {
                     ProgramPoint::Compiled { installed, at, .. } if let Some(safepoint) = installed.safepoint(at) => {
                         let graph = &installed.compilation.graph;
                         break (graph, graph.safepoints[safepoint].state);

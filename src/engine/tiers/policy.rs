@@ -42,7 +42,7 @@ fn osr_threshold(options: &Options) -> u32 {
 }
 
 fn loop_tick(options: &Options) -> u32 {
-    if options.profile { osr_threshold(options).clamp(1, LOOP_TICK) } else { i32::MAX as u32 }
+    if options.profile { osr_threshold(options).clamp(1, LOOP_TICK) } else { LOOP_TICK }
 }
 
 fn wind_loop_countdown(Machine { runtime, options, .. }: &mut Machine, method: MethodId) {
@@ -243,6 +243,6 @@ impl TierPolicy {
         } else {
             self.calls_due(machine, method)
         };
-        machine.runtime.heap.set(record.at(record::CALL_TRIGGER), trigger);
+        record::set_call_trigger(&mut machine.runtime.heap, record, trigger, machine.options.emits_interpreted());
     }
 }

@@ -11,7 +11,7 @@ use crate::runtime::{Attempt, ClassId, FieldId, Interrupt, Linkage, LoadPurpose,
 impl Runtime {
     /// A `Class` constant in the pool of `class`.
     pub fn resolve_class(&mut self, thread: ThreadId, class: ClassId, index: CpIndex) -> Attempt<ClassId> {
-        if let Some(Resolved::Class(resolved)) = self.classes.remembered(class, index) {
+        if let Some(resolved) = self.remembered_class(class, index) {
             return Ok(resolved);
         }
         let file = self.classes.file(class).clone();
@@ -25,6 +25,11 @@ impl Runtime {
         self.check_class_access(class, resolved)?;
         self.classes.remember(class, index, Resolved::Class(resolved));
         Ok(resolved)
+    }
+
+    /// What [`Self::resolve_class`] has found before.
+    pub fn remembered_class(&self, class: ClassId, index: CpIndex) -> Option<ClassId> {
+        if let Some(Resolved::Class(resolved)) = self.classes.remembered(class, index) { Some(resolved) } else { None }
     }
 
     pub fn resolved_class(&self, class: ClassId, index: CpIndex) -> Option<ClassId> {

@@ -1,27 +1,29 @@
-//! Decides when code is worth emitting, and installs each batch.
+//! Gathers the code that is warm into a module, and installs its functions.
 
 use super::Emitted;
 use super::exchange::Exchange;
+use super::heat::{MOST_BYTES, MOST_MODULES};
+use super::records::INTERPRETED;
 use super::table::{self, Slots};
+use super::templates::{self, Template};
 use crate::compiler::wasm::abi::{self, Helper, Signature, exchange::YOUNGEST};
-use crate::compiler::wasm::{Batch, Surroundings, Unit};
-use crate::engine::code::compiled::{CodeCache, CodeId, Position};
+use crate::compiler::wasm::{Batch, Start, Surroundings, Unit};
+use crate::engine::code::compiled::{CodeCache, CodeId, Installed, Position};
+use crate::engine::code::interpreted::Decodings;
 use crate::engine::code::record;
+use crate::frames::Convention;
 use crate::host::Host;
 use crate::runtime::{MethodId, Runtime};
-
-/// Browsers run out of address space for code at about ten thousand modules.
-const MOST_MODULES: u32 = 3000;
-/// For one VM. Machine code takes several times as much.
-const MOST_BYTES: usize = 48 << 20;
-/// An entry point joins the next batch once it is this many times less hot than would start one.
-const WARM_DIVISOR: u32 = 16;
 
 /// What it takes to emit a module and to instantiate it.
 pub struct Toolchain<'a> {
     pub runtime: &'a mut Runtime,
     pub host: &'a mut dyn Host,
     pub cache: &'a CodeCache,
+    pub decodings: &'a Decodings,
+    pub convention: &'static dyn Convention,
+    /// Whether the tier policy wants to hear of interpreted loops.
+    pub counts_back_edges: bool,
     pub is_leaf: &'a dyn Fn(&Runtime, MethodId) -> bool,
     /// The table slot of each [`Helper`].
     pub helpers: [u32; Helper::COUNT],
@@ -34,24 +36,12 @@ impl Toolchain<'_> {
 }
 
 /// A function that will be in the table once its module has been instantiated.
-struct Placed {
-    code: CodeId,
-    header: Option<Position>,
-    slot: u32,
+enum Placed {
+    Compiled { code: CodeId, at: Option<Position>, slot: u32 },
+    Interpreted(MethodId, Box<Template>),
 }
 
 impl Emitted {
-    /// Counts a run of an entry point that has no function. Returns whether it is time for [`Self::emit_waiting`].
-    pub fn warm_up(&mut self, code: CodeId, header: Option<Position>, threshold: u32) -> bool {
-        let entry = self.entry_point(code, header);
-        entry.heat = entry.heat.saturating_add(1);
-        let (heat, hot) = (entry.heat, threshold.max(1));
-        if heat == hot.div_ceil(WARM_DIVISOR) {
-            self.waiting.push((code, header));
-        }
-        heat == hot && !self.waiting.is_empty() && self.notice.is_none()
-    }
-
     #[cold]
     pub fn emit_waiting(&mut self, mut tools: Toolchain) {
         if let Err(reason) = self.measure_stack(&mut tools).and_then(|()| self.emit(&mut tools)) {
@@ -64,17 +54,32 @@ impl Emitted {
         if !placed.is_empty() {
             tools.instantiate(&module)?;
             self.slots.count_module();
-            self.bytes += module.len();
+            self.statistics.modules += 1;
+            self.statistics.bytes += module.len();
         }
-        for Placed { code, header, slot } in placed {
-            self.entry_point(code, header).slot = slot;
-            if header.is_none() {
-                let method = tools.runtime.classes.method(tools.cache[code].compilation.method).record;
-                tools.runtime.heap.set(method.at(record::FUNCTION), slot);
-                tools.runtime.heap.set(method.at(record::ADAPTER), self.adapter(code));
-            }
+        for each in placed {
+            self.install(each, tools);
         }
         Ok(())
+    }
+
+    fn install(&mut self, placed: Placed, tools: &mut Toolchain) {
+        match placed {
+            Placed::Compiled { code, at, slot } => {
+                self.statistics.compiled_functions += 1;
+                self.entry_point(code, at).slot = slot;
+                if at.is_none() {
+                    let method = tools.runtime.classes.method(tools.cache[code].compilation.method).record;
+                    record::set_function(&mut tools.runtime.heap, method, slot, self.adapter(code));
+                }
+            }
+            Placed::Interpreted(method, template) => {
+                self.statistics.interpreted_functions += 1;
+                self.forget_template(method, tools.runtime);
+                self.methods[method.index()].template = Some(template);
+                self.offer_template(method, tools.runtime);
+            }
+        }
     }
 
     fn new_batch<'a>(&mut self, tools: &'a Toolchain, is_leaf: &'a dyn Fn(MethodId) -> bool) -> Batch<'a> {
@@ -115,7 +120,7 @@ impl Emitted {
     }
 
     fn assemble(&mut self, tools: &Toolchain) -> Result<(Vec<u8>, Vec<Placed>), String> {
-        if Slots::modules_in_process() >= MOST_MODULES || self.bytes >= MOST_BYTES {
+        if Slots::modules_in_process() >= MOST_MODULES || self.statistics.bytes >= MOST_BYTES {
             let megabytes = MOST_BYTES >> 20;
             return Err(format!("the limit of {MOST_MODULES} modules or {megabytes} MB of WebAssembly is reached"));
         }
@@ -123,25 +128,48 @@ impl Emitted {
         let is_leaf = |method| (tools.is_leaf)(runtime, method);
         let mut batch = self.new_batch(tools, &is_leaf);
         let mut placed = Vec::new();
-        for (code, header) in std::mem::take(&mut self.waiting) {
-            let Some(installed) = tools.cache.get(code) else { continue };
-            let compilation = &installed.compilation;
-            let is_current =
-                record::code(&runtime.heap, runtime.classes.method(compilation.method).record) == Some(code);
-            let charge = abi::frame_charge(compilation, installed.layout.frame_bytes);
-            if header.is_none() && !is_current || charge > abi::LARGEST_CHARGE {
-                continue;
-            }
-            let (slot, block) = (self.slots.take()?, header.map(|at| installed.program.place(at).0));
-            batch.add(Unit { compilation, code: code.raw(), charge, header: block }, slot);
-            placed.push(Placed { code, header, slot });
-            self.functions[code.index()].charge = charge;
-            if header.is_none() {
-                self.functions[code.index()].adapter =
-                    self.adapter_for(Signature::of(compilation, runtime), &mut batch)?;
-            }
+        for (code, at) in std::mem::take(&mut self.waiting) {
+            placed.extend(self.add_compiled(code, at, tools, &mut batch)?);
+        }
+        self.waiting_heat = 0;
+        for method in std::mem::take(&mut self.waiting_methods) {
+            placed.extend(self.add_interpreted(method, tools, &mut batch)?);
         }
         Ok((batch.finish(), placed))
+    }
+
+    fn add_compiled(&mut self, code: CodeId, at: Option<Position>, tools: &Toolchain, batch: &mut Batch) -> Result<Option<Placed>, String> {
+        let Some(installed) = tools.cache.get(code) else { return Ok(None) };
+        let (compilation, runtime) = (&installed.compilation, &*tools.runtime);
+        let is_current = record::code(&runtime.heap, runtime.classes.method(compilation.method).record) == Some(code);
+        let charge = abi::frame_charge(compilation, installed.layout.frame_bytes);
+        if at.is_none() && !is_current || charge > abi::LARGEST_CHARGE {
+            return Ok(None);
+        }
+        let slot = self.slots.take()?;
+        batch.add(Unit { compilation, code: code.raw(), charge, start: start(installed, at) }, slot);
+        self.functions[code.index()].charge = charge;
+        if at.is_none() {
+            self.functions[code.index()].adapter = self.adapter_for(Signature::of(compilation, runtime), batch)?;
+        }
+        Ok(Some(Placed::Compiled { code, at, slot }))
+    }
+
+    fn add_interpreted(&mut self, method: MethodId, tools: &Toolchain, batch: &mut Batch) -> Result<Option<Placed>, String> {
+        let (state, runtime) = (&mut self.methods[method.index()], &*tools.runtime);
+        (state.heat, state.is_waiting, state.emissions) = (0, false, state.emissions.saturating_add(1));
+        let is_compiled = record::code(&runtime.heap, runtime.classes.method(method).record).is_some();
+        if is_compiled || !self.has_room_for_templates() {
+            return Ok(None);
+        }
+        let (decoded, slot) = (tools.decodings.fused(method), self.slots.take()?);
+        let numbers = (INTERPRETED | method.raw(), slot);
+        let Some(mut template) = templates::add(batch, runtime, (decoded, tools.convention), numbers, tools.counts_back_edges) else {
+            self.slots.give_back(slot);
+            return Ok(None);
+        };
+        template.adapter = self.adapter_for(Signature::of_method(method, runtime), batch)?;
+        Ok(Some(Placed::Interpreted(method, template.into())))
     }
 
     fn adapter_for(&mut self, signature: Signature, batch: &mut Batch) -> Result<u32, String> {
@@ -153,4 +181,10 @@ impl Emitted {
         self.adapters.insert(signature, slot);
         Ok(slot)
     }
+}
+
+fn start(Installed { program, .. }: &Installed, at: Option<Position>) -> Start {
+    let Some(at) = at else { return Start::Entry };
+    let (block, index) = program.place(at);
+    if program.is_call(at) { Start::AfterCall(block, index) } else { Start::Loop(block) }
 }

@@ -11,10 +11,18 @@ pub struct Exchange(Box<[Cell<u64>]>);
 
 impl Exchange {
     pub(super) fn new() -> Exchange {
-        Exchange(vec![Cell::new(0); SIZE as usize / 8].into())
+        // SAFETY: this runs only as wasm, where memory always holds some defined value. Few runs reach most of the
+        // records' pages, so they are left untouched. No word is read before it has been written.
+        Exchange(unsafe { Box::new_uninit_slice(SIZE as usize / 8).assume_init() })
+    }
+
+    #[inline(always)]
+    pub fn offset_of(&self, address: u32) -> u32 {
+        address - self.address()
     }
 
     /// In wasm's linear memory.
+    #[inline(always)]
     pub fn address(&self) -> u32 {
         self.0.as_ptr().expose_provenance() as u32
     }

@@ -1,28 +1,36 @@
-//! Compiled code as WebAssembly: which functions exist, and when more are emitted.
+//! Code as WebAssembly: which functions exist, and when more are emitted.
 //!
-//! Emitted code is a cache. It is no part of a VM's state, and whether a piece of code runs as wasm or in the stepper
-//! shows in nothing but the time taken. So the choice is free to be practical: code starts in the stepper, and is
-//! emitted, together with whatever else is warm, once it has run often enough to repay the browser's work.
+//! Emitted code is a cache. It is no part of a VM's state, and whether a piece of code runs as wasm, or in the stepper
+//! or the dispatch loop, shows in nothing but the time taken. So the choice is free to be practical: code is emitted,
+//! together with whatever else is warm, once it has run often enough to repay the browser's work.
 
 pub mod table;
 
 mod exchange;
 
-mod emission;
+mod statistics;
+
+pub mod templates;
 
 mod records;
 
-pub use emission::Toolchain;
-pub use records::Unwound;
+mod heat;
 
-use super::compiled::{CodeCache, CodeId, Position};
+mod emission;
+
+pub use emission::Toolchain;
+pub use records::{Recorded, Run, Stop};
+
+use super::compiled::{CodeId, Position};
+use super::interpreted::Decodings;
 use super::record;
 use crate::compiler::wasm::abi::Signature;
-use crate::runtime::Runtime;
+use crate::runtime::{MethodId, Runtime};
 use exchange::Exchange;
-use records::Running;
 use rustc_hash::FxHashMap;
+use statistics::Statistics;
 use table::Slots;
+use templates::Template;
 
 /// One VM's emitted code. A copy of it is empty.
 #[derive(Default)]
@@ -30,17 +38,19 @@ pub struct Emitted {
     /// Made at the first use. Its address and the heap's are baked into all the code.
     exchange: Option<Exchange>,
     heap: usize,
-    /// What the frames of one run may be charged together, on this host.
+    /// What the frames on the host's stack may be charged together, on this host.
     stack_budget: u32,
-    running: Option<Running>,
+    running: Option<Run>,
     functions: Vec<Functions>,
-    /// Entry points that are warm but have no function yet.
+    methods: Vec<Interpreted>,
+    /// Entry points and interpreted methods that are warm, and are to be in the next module.
     waiting: Vec<(CodeId, Option<Position>)>,
+    waiting_methods: Vec<MethodId>,
+    /// The heat that those methods have gained while they waited.
+    waiting_heat: u64,
     adapters: FxHashMap<Signature, u32>,
     slots: Slots,
-    /// The size of its modules, and the steps that have been charged in them.
-    bytes: usize,
-    steps: u64,
+    pub statistics: Statistics,
     /// Why no more will be emitted.
     notice: Option<String>,
 }
@@ -48,21 +58,34 @@ pub struct Emitted {
 /// What has been emitted for one compilation.
 #[derive(Default)]
 struct Functions {
-    /// See [`crate::compiler::wasm::abi::frame_charge`].
+    /// See [`crate::compiler::wasm::abi::frame_charge`]. It is 0 until there is some function.
     charge: u32,
     /// The table slot of the adapter for the method's signature.
     adapter: u32,
     method: EntryPoint,
-    loops: Vec<(Position, EntryPoint)>,
+    /// At loop headers, and after calls.
+    within: Vec<(Position, EntryPoint)>,
 }
 
-/// Wasm cannot jump into the middle of a function, so a method's start and each loop header have one of their own.
+/// Wasm cannot jump into the middle of a function, so each place at which compiled code is entered has one of its own.
 #[derive(Clone, Copy, Default)]
 struct EntryPoint {
     /// The table slot of its function, or 0.
     slot: u32,
     /// How often the stepper has had to go this way itself.
     heat: u32,
+}
+
+/// How an interpreted method stands.
+#[derive(Default)]
+struct Interpreted {
+    template: Option<Box<Template>>,
+    /// Since it was last emitted.
+    heat: u32,
+    /// Its invocations when they were last added to that.
+    invocations: u32,
+    emissions: u8,
+    is_waiting: bool,
 }
 
 impl Clone for Emitted {
@@ -77,10 +100,6 @@ impl Emitted {
         self.notice.as_deref()
     }
 
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
     #[inline(always)]
     pub fn exchange(&self) -> &Exchange {
         self.exchange.as_ref().expect("code has been emitted")
@@ -91,55 +110,83 @@ impl Emitted {
         self.stack_budget
     }
 
-    /// What a frame of this code takes from that budget.
-    pub fn charge(&self, code: CodeId) -> u32 {
-        self.functions[code.index()].charge
-    }
-
     pub fn adapter(&self, code: CodeId) -> u32 {
         self.functions[code.index()].adapter
     }
 
-    /// The table slot of the function that starts at this loop header, or else at the method's entry.
+    /// The table slot of the function that starts at this loop header or after this call, or else at the method's entry.
     #[inline]
-    pub fn function(&mut self, code: CodeId, header: Option<Position>) -> Option<u32> {
-        Some(self.entry_point(code, header).slot).filter(|&slot| slot != 0)
+    pub fn function(&self, code: CodeId, at: Option<Position>) -> Option<u32> {
+        let Functions { method, within, .. } = self.functions.get(code.index())?;
+        let entry = at.map_or(Some(method), |at| within.iter().find(|(known, _)| *known == at).map(|(_, entry)| entry));
+        entry.map(|entry| entry.slot).filter(|&slot| slot != 0)
+    }
+
+    #[inline]
+    pub fn has_some_function(&self, code: CodeId) -> bool {
+        self.functions.get(code.index()).is_some_and(|functions| functions.charge != 0)
+    }
+
+    #[inline]
+    pub fn template(&self, method: MethodId) -> Option<&Template> {
+        self.methods.get(method.index())?.template.as_deref()
     }
 
     /// Starts afresh if the VM is new, or is a copy, whose method records still name the original's functions.
     #[inline]
-    pub fn follow_heap(&mut self, cache: &CodeCache, runtime: &mut Runtime) {
+    pub fn follow_heap(&mut self, decodings: &Decodings, runtime: &mut Runtime) {
         if self.heap != runtime.heap.base() as usize {
-            self.start_afresh(cache, runtime);
+            self.start_afresh(decodings, runtime);
         }
     }
 
     #[cold]
-    fn start_afresh(&mut self, cache: &CodeCache, runtime: &mut Runtime) {
+    fn start_afresh(&mut self, decodings: &Decodings, runtime: &mut Runtime) {
         *self = Emitted { heap: runtime.heap.base() as usize, ..Emitted::default() };
-        for installed in cache.iter() {
-            runtime.heap.set(runtime.classes.method(installed.compilation.method).record.at(record::FUNCTION), 0u32);
+        for method in decodings.methods() {
+            runtime.heap.set(runtime.classes.method(method).record.at(record::FUNCTION), 0u32);
         }
     }
 
     /// Takes the functions of code that has been freed out of the table.
     pub fn forget(&mut self, code: CodeId) {
         let Some(functions) = self.functions.get_mut(code.index()).map(std::mem::take) else { return };
-        for entry in functions.loops.into_iter().map(|(_, entry)| entry).chain([functions.method]) {
+        for entry in functions.within.into_iter().map(|(_, entry)| entry).chain([functions.method]) {
             self.slots.give_back(entry.slot);
         }
     }
 
-    fn entry_point(&mut self, code: CodeId, header: Option<Position>) -> &mut EntryPoint {
+    /// Takes an interpreted method's function out of use, when it no longer does what the instructions say.
+    pub fn forget_template(&mut self, method: MethodId, runtime: &mut Runtime) {
+        let Some(template) = self.methods.get_mut(method.index()).and_then(|it| it.template.take()) else { return };
+        let function = runtime.classes.method(method).record.at(record::FUNCTION);
+        if runtime.heap.get::<u32>(function) == template.slot {
+            runtime.heap.set(function, 0u32);
+        }
+        self.slots.give_back(template.slot);
+    }
+
+    /// Sends the calls of an interpreted method to its function, if it has one and the tier policy has no need to see
+    /// the next call.
+    pub fn offer_template(&self, method: MethodId, runtime: &mut Runtime) {
+        let method_record = runtime.classes.method(method).record;
+        if let Some(template) = self.template(method)
+            && record::is_below_trigger(&runtime.heap, method_record)
+        {
+            record::set_function(&mut runtime.heap, method_record, template.slot, template.adapter);
+        }
+    }
+
+    fn entry_point(&mut self, code: CodeId, at: Option<Position>) -> &mut EntryPoint {
         if self.functions.len() <= code.index() {
             self.functions.resize_with(code.index() + 1, Functions::default);
         }
-        let Functions { method, loops, .. } = &mut self.functions[code.index()];
-        let Some(header) = header else { return method };
-        let index = loops.iter().position(|&(known, _)| known == header).unwrap_or_else(|| {
-            loops.push((header, EntryPoint::default()));
-            loops.len() - 1
+        let Functions { method, within, .. } = &mut self.functions[code.index()];
+        let Some(at) = at else { return method };
+        let index = within.iter().position(|&(known, _)| known == at).unwrap_or_else(|| {
+            within.push((at, EntryPoint::default()));
+            within.len() - 1
         });
-        &mut loops[index].1
+        &mut within[index].1
     }
 }

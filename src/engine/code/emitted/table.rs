@@ -77,7 +77,7 @@ pub fn call_adapter(adapter: u32, top: u32, fuel: i32, method: u32) -> i32 {
 }
 
 #[inline]
-pub fn call_loop(slot: u32, top: u32, fuel: i32) -> i32 {
+pub fn call_resuming(slot: u32, top: u32, fuel: i32) -> i32 {
     // SAFETY: as above.
     let function: extern "C" fn(u32, i32) -> i32 = unsafe { std::mem::transmute(slot as usize) };
     function(top, fuel)

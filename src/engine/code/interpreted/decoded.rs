@@ -71,8 +71,21 @@ impl Decoded {
         self.pc(0)
     }
 
+    /// How many instructions there are.
+    pub fn len(&self) -> u32 {
+        self.points.len() as u32
+    }
+
     pub(super) fn end(&self) -> Pc {
-        self.pc(self.points.len() as u32)
+        self.pc(self.len())
+    }
+
+    pub fn pcs(&self) -> impl Iterator<Item = Pc> {
+        (0..self.len()).map(|index| self.pc(index))
+    }
+
+    pub fn block_starts(&self) -> impl Iterator<Item = Pc> {
+        self.blocks.iter().map(|&first| self.pc(first))
     }
 
     pub(super) fn pc(&self, index: u32) -> Pc {

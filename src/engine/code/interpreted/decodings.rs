@@ -139,8 +139,10 @@ impl Decodings {
     }
 
     /// Undoes those links. This comes before any other thread runs, since that would have to wait for the class.
-    pub fn unlink_provisional(&mut self, runtime: &mut Runtime) {
-        for (pc, class) in self.provisional.drain(..) {
+    /// Returns the methods that have changed.
+    pub fn unlink_provisional(&mut self, runtime: &mut Runtime) -> Vec<MethodId> {
+        let mut changed = Vec::new();
+        for (pc, class) in std::mem::take(&mut self.provisional) {
             if runtime.classes[class].is_initialized() {
                 continue;
             }
@@ -151,7 +153,9 @@ impl Decodings {
                 _ => unreachable!("no other instruction initialises a class"),
             };
             unlinked.write(&mut runtime.heap, pc);
+            changed.push(self.at(pc).method);
         }
+        changed
     }
 
     #[inline]

@@ -8,8 +8,10 @@
 //! is rewritten the first time that it runs. Real JVMs call that quickening.
 
 use super::encoding::{Operand, instructions};
+use crate::compiler::wasm::abi::LINKERS;
 use crate::frames::{Pc, Slot};
 use crate::heap::{Cell, Heap};
+use crate::runtime::HandleIntrinsic;
 
 pub use super::encoding::{COST_OFFSET, OPERANDS_OFFSET};
 
@@ -269,6 +271,33 @@ instructions! {
 
 const _: () = assert!(Instruction::BYTES == OPERANDS_OFFSET + 4 * 4);
 
+/// Larger arrays are left to the slow path, since the heap may put them straight into old space.
+pub const LONGEST_QUICK_ARRAY: u32 = 1024;
+
+impl Switch {
+    /// The key and the target of each case, and then the default's.
+    pub fn rows(self, heap: &Heap) -> impl Iterator<Item = (i32, Pc)> {
+        (self.table..).step_by(8).take(self.cases as usize + 1).map(|row| (heap.get(row), Pc(heap.get(row + 4))))
+    }
+}
+
+/// A call of one of the linkers of method handles, which the `linkage` of an `InvokeLinker` holds.
+#[derive(Clone, Copy)]
+pub struct LinkerCall {
+    pub linker: HandleIntrinsic,
+    pub slots: u32,
+}
+
+impl LinkerCall {
+    pub fn from_linkage(linkage: u32) -> LinkerCall {
+        LinkerCall { linker: LINKERS[linkage as usize & 0xff], slots: linkage >> 8 }
+    }
+
+    pub fn linkage(self) -> u32 {
+        self.slots << 8 | LINKERS.iter().take_while(|&&other| other != self.linker).count() as u32
+    }
+}
+
 impl Instruction {
     pub const BYTES: u32 = size_of::<Instruction>() as u32;
 
@@ -307,6 +336,16 @@ impl Instruction {
     /// Whether this is the first instruction of a synchronized method, which stands for no bytecode.
     pub fn locks_method(self) -> bool {
         matches!(self, Instruction::LockMethod(_) | Instruction::LockClass(_))
+    }
+
+    pub fn is_linked(self) -> bool {
+        use Instruction::*;
+        !matches!(self, UnlinkedField(_) | UnlinkedStatic(_) | UnlinkedAllocation(_) | UnlinkedTypeTest(_) | UnlinkedCall(_))
+    }
+
+    /// Whether it is a call that is really made.
+    pub fn is_linked_call(mut self) -> bool {
+        self.is_linked() && !matches!(self, Instruction::InvokeEmpty(_)) && matches!(self.operands(), Operands::Invocation(_))
     }
 
     /// Where the result goes, of an instruction that has one.

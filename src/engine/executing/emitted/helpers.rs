@@ -2,12 +2,14 @@
 
 use super::context::Context;
 use super::status::Status;
+use super::template_helpers::{self, try_leaf};
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
+use crate::engine::code::emitted::Stop;
 use crate::engine::executing::machine::Machine;
-use crate::engine::executing::{native_calls, slow_paths};
+use crate::engine::executing::slow_paths;
 use crate::engine::threads::meter::less_bulk_work;
 use crate::heap::layout::array_size;
-use crate::heap::{Cell, Ref};
+use crate::heap::{Cell, Ref, Value};
 use smallvec::SmallVec;
 
 /// In wasm, a function's address is its index in the table.
@@ -23,6 +25,15 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
         (Helper::TryLock, try_lock as *const ()),
         (Helper::Unlock, unlock as *const ()),
         (Helper::Remainder, remainder as *const ()),
+        (Helper::Remember, template_helpers::remember as *const ()),
+        (Helper::CountType, template_helpers::count_type as *const ()),
+        (Helper::FindInItable, template_helpers::find_in_itable as *const ()),
+        (Helper::LeafOnOperands, template_helpers::leaf_on_operands as *const ()),
+        (Helper::FindHandler, template_helpers::find_handler as *const ()),
+        (Helper::Stop, template_helpers::stop as *const ()),
+        (Helper::EnterMonitor, template_helpers::enter_monitor as *const ()),
+        (Helper::ExitMonitor, template_helpers::exit_monitor as *const ()),
+        (Helper::ExitMethodMonitor, template_helpers::exit_method_monitor as *const ()),
     ] {
         slots[helper as usize] = function as u32;
     }
@@ -31,16 +42,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
 
 extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
     let (machine, arguments) = context.machine_and_arguments(count);
-    machine.meter.spend_down_to(fuel);
-    machine.code.emitted.exchange().set(YOUNGEST, top);
-    let result = native_calls::try_leaf(machine, method, arguments);
-    let exchange = machine.code.emitted.exchange();
-    if let Some(result) = result {
-        exchange.set(RESULT, result.0);
-        return machine.meter.fuel();
-    }
-    exchange.set(FUEL, fuel);
-    abi::UNWINDING
+    try_leaf(machine, method, arguments, fuel, top)
 }
 
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
@@ -61,8 +63,8 @@ extern "C" fn came_back(mut context: Context, status: i32, top: u32) -> i32 {
     let is_past_limit = machine.call_came_back().is_err();
     machine.code.emitted.exchange().set(FUEL, machine.meter.fuel());
     if is_past_limit {
-        machine.code.emitted.note_step_limit();
-        machine.code.emitted.exchange().set(YOUNGEST, top);
+        // The stepper finds the same, before it looks at how the call has ended.
+        machine.code.emitted.stop(Stop::Returned(Value::VOID), machine.meter.fuel(), top);
         return abi::UNWINDING;
     }
     if has_thrown { abi::THROWN } else { machine.meter.fuel() }

@@ -1,29 +1,35 @@
-//! The ways into emitted wasm: at a method's entry, at a loop's header, and straight from the interpreter.
+//! The ways into emitted wasm: at a method's entry, at a loop's header, after a call, and straight from the interpreter.
 //!
 //! Emitted code keeps its frames on the host's stack and its fuel in a register. It comes back having returned, having
-//! thrown, or having written its frames down for the stepper to go on with.
+//! thrown, or having written its frames down for the stepper or the interpreter to go on with.
 
 mod status;
 
 mod context;
 
+mod template_helpers;
+
 mod helpers;
+
+mod driver;
+
+mod rebuilding;
+
+pub(super) use driver::Outcome;
+pub(super) use rebuilding::{Rebuilt, rebuild};
 
 use super::machine::{Machine, Pace};
 use crate::compiler::wasm::abi::{self, exchange::*};
 use crate::engine::code::compiled::{CodeId, Position};
-use crate::engine::code::emitted::{Toolchain, Unwound, table};
+use crate::engine::code::emitted::{Recorded, Toolchain};
 use crate::engine::code::record;
 use crate::frames::Addr;
 use crate::heap::{Cell, Ref, Value};
-use status::Status;
+use crate::runtime::MethodId;
+use driver::Way;
 
-/// How a run of emitted code ended.
-pub(super) enum Outcome {
-    Returned(Value),
-    Threw(Ref),
-    Unwound(Unwound),
-}
+/// An entry point joins the next module once it is this many times less hot than would start one.
+const WARM_DIVISOR: u32 = 16;
 
 /// Returns whether emitted code may run at this pace, and if so makes it ready.
 #[inline]
@@ -31,29 +37,55 @@ pub(super) fn prepare(machine: &mut Machine, pace: Pace) -> bool {
     let is_wanted = machine.options.emit_wasm && !machine.options.tests_each_operation();
     let is_usable = cfg!(target_arch = "wasm32") && is_wanted && pace == Pace::Free;
     if is_usable {
-        machine.code.emitted.follow_heap(&machine.code.compiled, machine.runtime);
+        machine.code.emitted.follow_heap(&machine.code.interpreted, machine.runtime);
     }
     is_usable
 }
 
+#[cold]
+fn emit_waiting(Machine { runtime, host, natives, options, code, threads, .. }: &mut Machine) {
+    code.emitted.emit_waiting(Toolchain {
+        runtime,
+        host: *host,
+        cache: &code.compiled,
+        decodings: &code.interpreted,
+        convention: threads.convention(),
+        counts_back_edges: options.profile,
+        is_leaf: &|runtime, method| natives.is_leaf(runtime, method),
+        helpers: helpers::slots(),
+    });
+}
+
 /// The table slot of the function for an entry point. If it has none, it gets hotter, and may get one at once.
 #[inline]
-fn function(machine: &mut Machine, code: CodeId, header: Option<Position>) -> Option<u32> {
-    let Machine { runtime, host, natives, options, code: all, .. } = machine;
-    if let Some(slot) = all.emitted.function(code, header) {
-        return Some(slot);
+fn function(machine: &mut Machine, code: CodeId, at: Option<Position>, warm_divisor: u32) -> Option<u32> {
+    machine.code.emitted.function(code, at).or_else(|| {
+        let hot = machine.options.wasm_threshold;
+        if machine.code.emitted.warm_up(code, at, [hot.div_ceil(warm_divisor), hot]) {
+            emit_waiting(machine);
+        }
+        machine.code.emitted.function(code, at)
+    })
+}
+
+/// Adds to an interpreted method's heat, which may get it a function, or a new one if the present one `is_stale`.
+pub(super) fn warm_up_interpreted(machine: &mut Machine, method: MethodId, heat: u32, is_stale: bool) {
+    let Machine { runtime, code, options, .. } = machine;
+    let (decoded, invocations) = (code.interpreted.fused(method), runtime.classes.invocations(&runtime.heap, method));
+    // A function has the addresses of the counters built in, so it waits for them.
+    let is_ready = runtime.classes.code(method).is_some() && (!options.profile || runtime.profiles.is_profiled(method));
+    if options.emits_interpreted()
+        && (is_stale || code.emitted.template(method).is_none())
+        && is_ready
+        && !decoded.plain
+        && code.emitted.warm_up_interpreted(decoded, invocations, heat, options.wasm_threshold)
+    {
+        emit_waiting(machine);
     }
-    if all.emitted.warm_up(code, header, options.wasm_threshold) {
-        let is_leaf = &|runtime: &_, method| natives.is_leaf(runtime, method);
-        all.emitted.emit_waiting(Toolchain {
-            runtime,
-            host: *host,
-            cache: &all.compiled,
-            is_leaf,
-            helpers: helpers::slots(),
-        });
-    }
-    all.emitted.function(code, header)
+    let Machine { runtime, code, options, .. } = machine;
+    code.emitted.offer_template(method, runtime);
+    let method = runtime.classes.method(method).record;
+    record::allow_quick_calls(&mut runtime.heap, method, options.emits_interpreted());
 }
 
 #[inline(always)]
@@ -71,19 +103,51 @@ pub(super) fn enter_method(machine: &mut Machine, code: CodeId, arguments: &[Val
     if record::code(&machine.runtime.heap, method) != Some(code) {
         return None;
     }
-    let slot = function(machine, code, None)?;
+    let slot = function(machine, code, None, WARM_DIVISOR)?;
     pass_arguments(machine, arguments);
-    let (adapter, top) = (machine.code.emitted.adapter(code), first_top(machine, code));
-    Some(run_in_frame(machine, code, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
+    // A walk needs to know the frame's code to get past it.
+    machine.threads.stack.set_pc(machine.code.compiled[code].pc(Position(0)));
+    Some(run_in_frame(machine, Way::Call { adapter: machine.code.emitted.adapter(code), slot }, machine.meter.fuel()))
 }
 
 /// Runs the youngest frame, which stands at a loop's poll, if that loop has a function.
 pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) -> Option<Outcome> {
-    let slot = function(machine, code, Some(header))?;
-    let (top, installed, stack) = (first_top(machine, code), &machine.code.compiled[code], &machine.threads.stack);
-    let bases = machine.convention().compiled_bases(stack, &installed.layout);
-    machine.code.emitted.write_record(installed, header, top, stack, bases);
-    Some(run_in_frame(machine, code, top, |top, fuel| table::call_loop(slot, top, fuel)))
+    let slot = function(machine, code, Some(header), WARM_DIVISOR)?;
+    Some(resume(machine, (code, header), slot, machine.meter.fuel()))
+}
+
+/// Runs the youngest frame, whose call has ended so, if there is a function for that. Few calls need one: those that
+/// often stop, and those of deep recursion.
+pub(super) fn enter_after_call(machine: &mut Machine, code: CodeId, call: Position, ending: Result<Value, Ref>) -> Option<Outcome> {
+    let slot = machine.code.emitted.has_some_function(code).then(|| function(machine, code, Some(call), 1))??;
+    let (exchange, fuel) = (machine.code.emitted.exchange(), machine.meter.fuel());
+    exchange.set(RESULT, ending.unwrap_or_default().0);
+    exchange.set(EXCEPTION, ending.err().unwrap_or_default().0);
+    exchange.set(FUEL, fuel);
+    Some(resume(machine, (code, call), slot, if ending.is_ok() { fuel } else { abi::THROWN }))
+}
+
+fn resume(machine: &mut Machine, (code, at): (CodeId, Position), slot: u32, status: i32) -> Outcome {
+    let (emitted, installed, convention) = (&machine.code.emitted, &machine.code.compiled[code], machine.convention());
+    let (top, stack) = (SIZE - emitted.charge(Recorded::Compiled(code, at)), &mut machine.threads.stack);
+    emitted.record_values(top, (installed, at), stack, convention.compiled_bases(stack, &installed.layout));
+    stack.set_pc(installed.pc(at));
+    run_in_frame(machine, Way::Resume { slot }, status)
+}
+
+/// Runs the youngest frame, which is interpreted, if its method has a function with an entry where it stands.
+#[inline]
+pub(super) fn enter_interpreted(machine: &mut Machine) -> Option<(MethodId, Outcome)> {
+    let (pc, (decoded, point), emitted) = (machine.pc(), machine.interpreting(), &machine.code.emitted);
+    let (method, template) = (decoded.method, emitted.template(decoded.method)?);
+    let (way, top) = (Way::into_template(template, template.entry_before(pc)?), SIZE - template.shape.charge);
+    let is_recorded = emitted.record_words(top, (decoded, point.depth), &machine.threads.stack, machine.convention());
+    is_recorded.then(|| (method, run_in_frame(machine, way, machine.meter.fuel())))
+}
+
+#[inline(never)]
+fn run_in_frame(machine: &mut Machine, way: Way, status: i32) -> Outcome {
+    driver::run(machine, way, status, driver::lowest_top(machine, machine.threads.stack_pointer()), true)
 }
 
 /// Calls a method's function straight from the interpreter. Its frame is pushed only if it turns out to be needed.
@@ -94,43 +158,9 @@ pub(super) fn call_without_frame(
     arguments: &[Value],
     sp: Addr,
 ) -> Option<Outcome> {
-    /// More than the interpreted caller's frame can be stretched by.
-    const ADAPTER_BYTES: u32 = 4096;
     let slot = Some(machine.runtime.heap.get(method.at(record::FUNCTION))).filter(|&slot: &u32| slot != 0)?;
-    let room = sp.0.checked_sub(machine.threads.stack_limit().0 + abi::LARGEST_CHARGE + ADAPTER_BYTES)?;
-    let adapter = machine.runtime.heap.get(method.at(record::ADAPTER));
+    let lowest = Some(driver::lowest_top(machine, sp)).filter(|&lowest| lowest < SIZE)?;
+    let way = Way::Call { adapter: machine.runtime.heap.get(method.at(record::ADAPTER)), slot };
     pass_arguments(machine, arguments);
-    let top = FLOOR + room.min(machine.code.emitted.stack_budget());
-    machine.code.emitted.begin_run(top, false);
-    Some(run(machine, top, |top, fuel| table::call_adapter(adapter, top, fuel, slot)))
-}
-
-/// Allows no deeper calls than the virtual stack could take, so that it overflows at the same call on both back ends.
-fn first_top(Machine { threads, code: all, .. }: &Machine, code: CodeId) -> u32 {
-    let room = threads.stack_pointer().0.saturating_sub(threads.stack_limit().0);
-    FLOOR + room.saturating_sub(abi::LARGEST_CHARGE).min(all.emitted.stack_budget()) + all.emitted.charge(code)
-}
-
-#[inline(always)]
-fn run_in_frame(machine: &mut Machine, code: CodeId, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
-    // A walk needs to know the frame's code to get past it.
-    machine.threads.stack.set_pc(machine.code.compiled[code].pc(Position(0)));
-    machine.code.emitted.begin_run(top, true);
-    run(machine, top, function)
-}
-
-#[inline(always)]
-fn run(machine: &mut Machine, top: u32, function: impl FnOnce(u32, i32) -> i32) -> Outcome {
-    let (before, address) = (machine.meter.fuel(), machine.code.emitted.exchange().address());
-    let status = Status::from(context::lending(machine, || function(address + top, before)));
-    let exchange = machine.code.emitted.exchange();
-    let (result, exception) = (Value(exchange.get(RESULT)), Ref(exchange.get(EXCEPTION)));
-    let fuel = if let Status::Returned { fuel } = status { fuel } else { exchange.get(FUEL) };
-    machine.meter.spend_down_to(fuel);
-    let records = machine.code.emitted.end_run(before.abs_diff(fuel));
-    match status {
-        Status::Returned { .. } => Outcome::Returned(result),
-        Status::Thrown => Outcome::Threw(exception),
-        Status::Unwinding => Outcome::Unwound(records),
-    }
+    Some(driver::run(machine, way, machine.meter.fuel(), lowest, false))
 }

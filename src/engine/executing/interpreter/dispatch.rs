@@ -8,7 +8,7 @@ use super::raw::Origin;
 use super::registers::{Callee, Registers, Step, require};
 use super::{Exit, Interpreter, locks};
 use crate::engine::code::interpreted::instruction::{Allocation, ByteElement, Instruction::*, Invocation, Monitor};
-use crate::engine::code::interpreted::instruction::{ReferenceElement, Switch};
+use crate::engine::code::interpreted::instruction::{LONGEST_QUICK_ARRAY, ReferenceElement, Switch};
 use crate::engine::code::interpreted::select::SHUFFLES;
 use crate::engine::executing::machine::Pace;
 use crate::frames::{Addr, Convention, ForConvention, Pc, Words};
@@ -17,9 +17,6 @@ use crate::heap::{Cell, FastPaths, Ref};
 use crate::runtime::profile;
 use std::convert::Infallible;
 use std::ops::{Add as _, BitAnd, BitOr, BitXor, Div as _, Mul as _, Neg, Sub as _};
-
-/// Larger arrays are left to the heap, which may put them straight into old space.
-const LONGEST_QUICK_ARRAY: u32 = 1024;
 
 impl ForConvention for &mut Interpreter<'_, '_> {
     type Output = Exit;

@@ -1,40 +1,21 @@
 //! The interpreter's calls to leaves, to method handles, and to methods that it cannot enter by itself.
 
 use super::{Exit, Interpreter};
-use crate::compiler::wasm::abi::LINKERS;
-use crate::engine::code::interpreted::instruction::{Instruction, Operands};
-use crate::engine::code::interpreted::select::number_in;
+use crate::engine::code::interpreted::instruction::{Instruction, LinkerCall, Operands};
 use crate::engine::executing::emitted::{self, Outcome};
 use crate::engine::executing::machine::Machine;
-use crate::engine::executing::native_calls;
+use crate::engine::executing::{calls, native_calls};
 use crate::engine::executing::outlines::Outline;
 use crate::engine::threads::Next;
 use crate::events::{EventBody, HandleCallEvent};
 use crate::frames::{Addr, Convention, Words};
 use crate::heap::{Cell, Ref, Value};
-use crate::runtime::{Attempt, HandleIntrinsic, MethodId};
+use crate::runtime::{Attempt, MethodId};
 
-/// A call of one of the linkers of method handles, which the `linkage` of an `InvokeLinker` holds.
-#[derive(Clone, Copy)]
-pub(super) struct LinkerCall {
-    pub linker: HandleIntrinsic,
-    pub slots: u32,
-}
-
-impl LinkerCall {
-    pub fn from_linkage(linkage: u32) -> LinkerCall {
-        LinkerCall { linker: LINKERS[linkage as usize & 0xff], slots: linkage >> 8 }
-    }
-
-    pub fn linkage(self) -> u32 {
-        self.slots << 8 | number_in(&LINKERS, self.linker)
-    }
-
-    pub fn target(self, machine: &Machine, first_argument: Addr) -> Attempt<MethodId> {
-        let ends = [first_argument, first_argument.words(1 - self.slots as i32)];
-        let [first, last] = ends.map(|at| Ref(machine.threads.stack.get(at) as u32));
-        machine.runtime.linker_target(self.linker, first, last)
-    }
+pub(super) fn linker_target(call: LinkerCall, machine: &Machine, first_argument: Addr) -> Attempt<MethodId> {
+    let ends = [first_argument, first_argument.words(1 - call.slots as i32)];
+    let [first, last] = ends.map(|at| Ref(machine.threads.stack.get(at) as u32));
+    machine.runtime.linker_target(call.linker, first, last)
 }
 
 impl Interpreter<'_, '_> {
@@ -50,22 +31,15 @@ impl Interpreter<'_, '_> {
         let (machine, convention) = (&mut *self.machine, C::default());
         let outline = machine.outline(machine.runtime.heap.method_at(record));
         let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
-        let arguments = arguments.get_mut(..outline.arguments.into()).ok_or(Exit::Call(record))?;
-        let mut at = first_argument;
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            let is_wide = i32::from(outline.wide >> index & 1);
-            let word = machine.threads.stack.get(at.words(-is_wide * i32::from(convention.wide_value_at())));
-            let is_narrow = outline.narrow >> index & 1 != 0;
-            *argument = Value(if is_narrow { word >> convention.narrow_shift() & u64::from(u32::MAX) } else { word });
-            at = at.words(-1 - is_wide);
-        }
+        let word = |depth: i32| machine.threads.stack.get(first_argument.words(-depth));
+        let arguments = outline.gather(&convention, word, &mut arguments).ok_or(Exit::Call(record))?;
         let sp = convention.stack_pointer(&machine.threads.stack);
         let in_wasm =
             if self.may_call_emitted { emitted::call_without_frame(machine, record, arguments, sp) } else { None };
         let value = match in_wasm {
             Some(Outcome::Returned(value)) => value,
             Some(Outcome::Threw(exception)) => return Err(Exit::Threw(exception)),
-            Some(Outcome::Unwound(frames)) => return Err(Exit::Unwound(record, frames)),
+            Some(Outcome::Unwound(run)) => return Err(Exit::Unwound(run)),
             None => native_calls::try_leaf(machine, record, arguments).ok_or(Exit::Call(record))?,
         };
         if machine.runtime.heap.wants_collection() || machine.meter.is_empty() {
@@ -90,7 +64,7 @@ impl Interpreter<'_, '_> {
         let (target, slots) = match call {
             Instruction::InvokeLinker(_) => {
                 let call = LinkerCall::from_linkage(linkage);
-                (call.target(machine, first_argument).ok()?, call.slots)
+                (linker_target(call, machine, first_argument).ok()?, call.slots)
             }
             Instruction::InvokeHandle(_) if machine.threads.stack.get(first_argument) as u32 == 0 => return None,
             _ => pass_appendix(machine, linkage, first_argument),
@@ -148,12 +122,6 @@ pub(super) fn gather_arguments(machine: &Machine, method: MethodId) -> Next {
     let Operands::Invocation(&mut call) = machine.instruction().operands() else {
         unreachable!("the frame is at a call")
     };
-    let (convention, mut word) = (machine.convention(), machine.address_of(call.arguments));
-    let wide_value_at = i32::from(convention.wide_value_at());
-    let arguments = machine.runtime.classes.method_info(method).argument_kinds().map(|kind| {
-        let at = word.words(if kind.is_wide() { -wide_value_at } else { 0 });
-        word = word.words(-i32::from(kind.slots()));
-        convention.to_value(kind, machine.threads.stack.get(at))
-    });
-    Next::Call(method, arguments.collect())
+    let first = machine.address_of(call.arguments);
+    Next::Call(method, calls::arguments_in(machine, method, |depth| machine.threads.stack.get(first.words(-depth))).collect())
 }

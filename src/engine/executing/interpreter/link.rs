@@ -1,10 +1,9 @@
 //! Linking an instruction, the first time that it runs: it is rewritten with the offset, address or record that its
 //! constant-pool entry stands for, and never looks at the pool again.
 
-use super::invoke::LinkerCall;
 use crate::classfile::{self, InvokeKind, Kind, Op};
 use crate::engine::code::interpreted::instruction::Instruction::{self, *};
-use crate::engine::code::interpreted::instruction::{Allocation, Field, Invocation, Static, TypeTest};
+use crate::engine::code::interpreted::instruction::{Allocation, Field, Invocation, LinkerCall, Static, TypeTest};
 use crate::engine::code::interpreted::select::{self, Constructor};
 use crate::engine::code::record;
 use crate::engine::executing::machine::Machine;

@@ -376,7 +376,7 @@ impl<C: Convention + Default> Registers<'_, '_, '_, C> {
     pub fn call(&mut self, Callee { record: callee, site_slots }: Callee) -> Step {
         let (heap, it) = (self.heap, self.at.invocation());
         let invocations: u32 = heap.read(callee.at(method_record::INVOCATIONS));
-        if invocations >= heap.read(callee.at(record::CALL_TRIGGER)) {
+        if invocations >= heap.read(callee.at(record::QUICK_CALLS)) {
             return self.call_in_place(it, callee);
         }
         let header: u32 = heap.read(callee.at(record::ENTRY));
@@ -384,7 +384,9 @@ impl<C: Convention + Default> Registers<'_, '_, '_, C> {
         let parameters = u32::from(prologue.parameter_slots);
         let slots = site_slots.unwrap_or(parameters);
         let site = CallSite { first_argument: self.address_of(it.arguments), slots, appendix: slots < parameters };
-        let (mut stack, pc, limit) = (self.stack, self.pc(), self.interpreter.stack_limit);
+        // The engine allows for the worst, and the stack must overflow at the same call whoever makes it.
+        let limit = Addr(self.interpreter.stack_limit.0 + prologue.most_stretch());
+        let (mut stack, pc) = (self.stack, self.pc());
         let Some(bases) = C::quick_call(&mut stack, prologue, site, pc, Instruction::after(pc), limit) else {
             return Err(Exit::Call(callee));
         };

@@ -1,11 +1,11 @@
 //! What the dispatch loop leaves undone: instructions that link, throw, wait for a lock, or find the nursery full.
 
-use super::invoke::LinkerCall;
+use super::invoke::linker_target;
 use super::link::link;
 use super::locks::{self, unbalanced};
 use crate::classfile::{Kind, Op};
 use crate::engine::code::interpreted::instruction::Instruction::{self, *};
-use crate::engine::code::interpreted::instruction::{ByteElement, Element, Operands, ReferenceElement};
+use crate::engine::code::interpreted::instruction::{ByteElement, Element, LinkerCall, Operands, ReferenceElement};
 use crate::engine::executing::machine::Machine;
 use crate::engine::executing::{calls, native_calls};
 use crate::engine::threads::Next;
@@ -85,7 +85,7 @@ fn exception_of(machine: &Machine, mut failed: Instruction) -> Attempt<Interrupt
             .classes
             .not_implemented_error(class_of(it.arguments)?, runtime.heap.class_at(Cell(runtime.heap.get(it.linkage)))),
         InvokeLinker(it) => {
-            LinkerCall::from_linkage(it.linkage).target(machine, machine.address_of(it.arguments))?;
+            linker_target(LinkerCall::from_linkage(it.linkage), machine, machine.address_of(it.arguments))?;
             Interrupt::null_pointer()
         }
         _ => match failed.operands() {
@@ -118,11 +118,8 @@ fn new_multi_array(machine: &mut Machine, Slot(first): Slot) -> Attempt<Ref> {
 /// Runs the native method whose frame is the youngest, on the arguments in its locals.
 pub fn run_native(machine: &mut Machine, resumed: Option<NativeState>) -> Attempt<Next> {
     let decoded = machine.interpreting().0;
-    let (method, mut arguments, mut local) = (decoded.method, Arguments::new(), 0);
-    for &kind in &decoded.layout.parameters {
-        arguments.push(read(machine, decoded.layout.local(local, kind), kind));
-        local += kind.slots();
-    }
+    let (method, parameters) = (decoded.method, decoded.layout.parameter_slots().zip(&decoded.layout.parameters));
+    let arguments: Arguments = parameters.map(|(slot, &kind)| read(machine, slot, kind)).collect();
     let result = native_calls::call_in_frame(machine, method, &arguments, resumed)?;
     Ok(Next::Return(machine.outline(method).result, result))
 }

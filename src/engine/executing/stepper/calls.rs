@@ -3,16 +3,14 @@
 use super::expansions::fast_path;
 use super::straight::{Action, Straight};
 use super::{Exit, Reason, Start, checked};
-use crate::classfile::Kind;
 use crate::compiler::ir::{Callee, Trap};
 use crate::engine::code::compiled::arithmetic::tidy;
 use crate::engine::code::compiled::operands::Operands;
 use crate::engine::code::compiled::program::CallSite;
 use crate::engine::code::compiled::{CodeId, Installed, Position};
-use crate::engine::code::emitted::Unwound;
 use crate::engine::code::record;
 use crate::engine::executing::calls::drop_member_name;
-use crate::engine::executing::emitted::{self, Outcome};
+use crate::engine::executing::emitted::{self, Outcome, Rebuilt};
 use crate::engine::executing::machine::{Machine, Pace};
 use crate::engine::executing::{native_calls, slow_paths};
 use crate::events::{TrapAction, TrapReason};
@@ -35,15 +33,13 @@ struct Stepper<'m, 'a> {
 /// Runs the youngest frame, which belongs to `code`, until the engine is needed.
 pub fn run(machine: &mut Machine, code: CodeId, start: Start, pace: Pace) -> Exit {
     let (single_step, is_testing) = (pace == Pace::SingleStep, machine.options.tests_each_operation());
+    if machine.collection_is_due() {
+        machine.want_poll();
+    }
     let mut stepper = Stepper::new(machine, code, pace);
     let mut action = match start {
-        Start::Entry => Action::Enter,
-        Start::Unwound(frames) => stepper.rebuild_unwound(frames),
         Start::At(at) if single_step => stepper.test_and_step(at),
-        Start::At(at) => Action::Run(at),
-        Start::After(at) => Action::Run(after(at)),
-        Start::Returned(at, value) => Action::Returned(at, value),
-        Start::Caught(at, exception) => Action::Caught(at, exception),
+        _ => stepper.begin(start),
     };
     loop {
         action = match action {
@@ -59,12 +55,15 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start, pace: Pace) -> Exi
             Action::Returned(at, _) | Action::Caught(at, _) if let Err(halt) = stepper.machine.call_came_back() => {
                 Action::Exit(at, Reason::Interrupted(halt))
             }
-            Action::Returned(at, value) => stepper.returned(at, value),
-            Action::Caught(at, exception) => stepper.caught(at, exception),
+            Action::Returned(at, value) => stepper.resume(at, Ok(value)).unwrap_or_else(|| stepper.returned(at, value)),
+            Action::Caught(at, exception) => {
+                stepper.resume(at, Err(exception)).unwrap_or_else(|| stepper.caught(at, exception))
+            }
             Action::Return(at, value) if stepper.callers.is_empty() => Action::Exit(at, Reason::Return(value)),
             Action::Return(_, value) => stepper.return_to_caller(value),
             Action::Throw(at, exception) if stepper.callers.is_empty() => Action::Exit(at, Reason::Throw(exception)),
             Action::Throw(_, exception) => Action::Caught(stepper.pop(), exception),
+            Action::Exit(_, reason @ Reason::InInterpretedCode(_)) => return Exit { code: stepper.code, reason },
             Action::Exit(at, reason) => {
                 stepper.stand_at(at);
                 return Exit { code: stepper.code, reason };
@@ -88,6 +87,20 @@ impl<'m, 'a> Stepper<'m, 'a> {
     fn new(machine: &'m mut Machine<'a>, code: CodeId, pace: Pace) -> Self {
         let use_wasm = emitted::prepare(machine, pace);
         Stepper { machine, code, callers: SmallVec::new(), arguments: Arguments::new(), use_wasm }
+    }
+
+    fn begin(&mut self, start: Start) -> Action {
+        match start {
+            Start::Entry => Action::Enter,
+            Start::Calling(at) => {
+                self.arguments = self.machine.code.emitted.pending_arguments(self.installed(), at);
+                Action::Call(at)
+            }
+            Start::At(at) => Action::Run(at),
+            Start::After(at) => Action::Run(after(at)),
+            Start::Returned(at, value) => Action::Returned(at, value),
+            Start::Caught(at, exception) => Action::Caught(at, exception),
+        }
     }
 
     #[inline]
@@ -190,29 +203,24 @@ impl<'m, 'a> Stepper<'m, 'a> {
         match outcome {
             Outcome::Returned(value) => Action::Return(entered, value),
             Outcome::Threw(exception) => Action::Throw(entered, exception),
-            Outcome::Unwound(frames) => self.rebuild_unwound(frames),
+            Outcome::Unwound(run) => {
+                // The frames that come now were not pushed by this run, so their returns are the engine's business.
+                self.callers.clear();
+                match emitted::rebuild(self.machine, run) {
+                    Rebuilt::Compiled(code, start) => {
+                        self.code = code;
+                        self.begin(start)
+                    }
+                    Rebuilt::Interpreted(stop) => Action::Exit(entered, Reason::InInterpretedCode(stop)),
+                }
+            }
         }
     }
 
-    /// Builds on the virtual stack the frames that wasm has written down. The oldest has been pushed already.
-    fn rebuild_unwound(&mut self, mut frames: Unwound) -> Action {
-        let at = loop {
-            let Machine { code, threads, .. } = self.machine;
-            let installed = &code.compiled[self.code];
-            let bases = threads.convention().compiled_bases(&threads.stack, &installed.layout);
-            match code.emitted.restore_frame(&mut frames, (self.code, installed), &mut threads.stack, bases) {
-                (at, Some(callee)) => self.push(at, callee, false),
-                (at, None) => break at,
-            }
-        };
-        if frames.is_past_limit {
-            Action::Returned(at, Value::VOID)
-        } else if self.installed().program.is_call(at) {
-            self.arguments = self.machine.code.emitted.pending_arguments(self.installed(), at);
-            Action::Call(at)
-        } else {
-            Action::Run(at)
-        }
+    /// Hands the frame back to wasm after a call, if there is a function for that.
+    fn resume(&mut self, call: Position, ending: Result<Value, Ref>) -> Option<Action> {
+        let outcome = self.use_wasm.then(|| emitted::enter_after_call(self.machine, self.code, call, ending))??;
+        Some(self.take_over(call, outcome))
     }
 
     fn call(&mut self, at: Position) -> Action {
@@ -225,7 +233,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let method = runtime.heap.method_at(target);
         match record::code(&runtime.heap, target) {
             Some(compiled) if threads.has_room_for(code.compiled[compiled].layout.frame_bytes) => {
-                self.push(at, compiled, true);
+                self.push(at, compiled);
                 return Action::Enter;
             }
             // The engine throws the `StackOverflowError`.
@@ -241,10 +249,10 @@ impl<'m, 'a> Stepper<'m, 'a> {
         Action::Exit(at, Reason::Call(Callee::Direct(method), std::mem::take(&mut self.arguments)))
     }
 
-    /// Pushes a frame for the call at `at`. One that wasm has already entered has no more use for its arguments.
-    fn push(&mut self, at: Position, callee: CodeId, with_arguments: bool) {
+    /// Pushes a frame for the call at `at`.
+    fn push(&mut self, at: Position, callee: CodeId) {
         let (return_to, installed) = (self.installed().pc(at), &self.machine.code.compiled[callee]);
-        let kinds: &[Kind] = if with_arguments { &installed.program.parameter_kinds } else { &[] };
+        let kinds = &installed.program.parameter_kinds;
         let call = Call { caller: Caller::Compiled, return_to, kinds, values: &self.arguments };
         self.machine.convention().enter_compiled(&mut self.machine.threads.stack, &installed.layout, &call);
         self.callers.push((std::mem::replace(&mut self.code, callee), at));

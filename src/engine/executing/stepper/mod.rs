@@ -13,31 +13,15 @@ mod straight;
 
 mod calls;
 
+pub use super::progress::Start;
 pub use calls::{place_parameters, run};
 
 use crate::compiler::ir::{Callee, Trap};
-use crate::engine::code::compiled::{CodeId, Position};
-use crate::engine::code::emitted::Unwound;
+use crate::engine::code::compiled::CodeId;
+use crate::engine::code::emitted::Stop;
 use crate::frames::Arguments;
 use crate::heap::{Ref, Value};
 use crate::runtime::Interrupt;
-
-/// Where to go on in the youngest frame, which is compiled.
-#[derive(Clone, Copy, Debug)]
-pub enum Start {
-    /// The frame has just been pushed, and its arguments are where the convention has put them.
-    Entry,
-    /// The frame has just been pushed, but its emitted code has already run as far as it could.
-    Unwound(Unwound),
-    /// With this operation, perhaps for the second time.
-    At(Position),
-    /// After this poll.
-    After(Position),
-    /// The call at this position has returned.
-    Returned(Position, Value),
-    /// The call at this position has thrown. Without a handler, the frame throws in its turn.
-    Caught(Position, Ref),
-}
 
 /// How the stepper has stopped: in the youngest frame, which may be a callee of the one in which it started.
 #[derive(Debug)]
@@ -64,6 +48,8 @@ pub enum Reason {
     HeapFull,
     /// A lock is held by another thread, or the run has to end.
     Interrupted(Interrupt),
+    /// Emitted code has gone on into an interpreted method, and has stopped there. That frame is now the youngest.
+    InInterpretedCode(Stop),
     /// A single step has been taken. The frame is at the next operation, which may be no safepoint.
     Stepped,
 }

@@ -169,6 +169,10 @@ impl Straight<'_> {
                 self.runtime.new_multi_array(class, &lengths).map_err(|_| HeapFull)
             }
         };
+        // Otherwise it would depend on the host's slices whether the next poll or the next allocation collects.
+        if self.runtime.heap.wants_collection() {
+            self.meter.drain(&mut self.runtime.steps);
+        }
         object.map_err(|HeapFull| Reason::HeapFull)
     }
 }
