@@ -31,6 +31,7 @@ use finalization::Finalization;
 use layout::*;
 use memory::Memory;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// There is no room within the heap's limit, at least before a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,12 +193,21 @@ impl Heap {
     pub fn copy_refs(&mut self, from: u32, to: u32, count: u32) {
         self.memory.copy(from, to, count * 4);
         if to >= OLD_START {
-            for address in (to..to + count * 4).step_by(4) {
-                if self.get_ref(address).is_young() {
-                    self.remember(address);
-                }
-            }
+            self.remember_all(to..to + count * 4);
         }
+    }
+
+    /// Has the next collection look at each of these references. That is far quicker than finding the young ones now,
+    /// and a list that is shifted again and again is looked at only once.
+    fn remember_all(&mut self, addresses: Range<u32>) {
+        /// What a byte of the bitmap covers.
+        const SPAN: u32 = 32;
+        let first = addresses.start.next_multiple_of(SPAN).min(addresses.end);
+        let end = (addresses.end / SPAN * SPAN).max(first);
+        for address in (addresses.start..first).step_by(4).chain((end..addresses.end).step_by(4)) {
+            self.remember(address);
+        }
+        self.bytes_mut(BITMAP_START + first / SPAN, (end - first) / SPAN).fill(u8::MAX);
     }
 
     /// Takes zeroed, 8-aligned bytes of the fixed area, for good. They must not hold references.

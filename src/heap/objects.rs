@@ -26,7 +26,7 @@ impl Heap {
         let size = self.size_of(object);
         let copy = self.allocate(self.record_of(object), size)?;
         self.copy_bytes(object.at(HEADER_SIZE), copy.at(HEADER_SIZE), size - HEADER_SIZE);
-        if !copy.is_young() {
+        if !copy.is_young() && self.shape_of(copy) != shape::PRIMITIVE_ARRAY {
             for offset in (HEADER_SIZE..size).step_by(4) {
                 if self.holds_reference(copy, offset) {
                     self.set_ref(copy.at(offset), self.field_ref(copy, offset));

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use js_sys::{Array, Reflect, Uint8Array};
+use js_sys::{Array, Reflect};
 use wasm_bindgen::prelude::*;
 
 use super::{
@@ -44,16 +44,14 @@ extern "C" {
         count: usize,
         position: Option<f64>,
     ) -> Result<usize, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = readFileSync)]
-    fn read_file(this: &NodeFs, path: &str) -> Result<Uint8Array, JsValue>;
     #[wasm_bindgen(method, catch, js_name = ftruncateSync)]
     fn truncate(this: &NodeFs, fd: u32, size: f64) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = fstatSync)]
-    fn fstat(this: &NodeFs, fd: u32, options: &JsValue) -> Result<JsValue, JsValue>;
+    fn fstat(this: &NodeFs, fd: u32, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = statSync)]
-    fn stat(this: &NodeFs, path: &str, options: &JsValue) -> Result<JsValue, JsValue>;
+    fn stat(this: &NodeFs, path: &str, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = lstatSync)]
-    fn lstat(this: &NodeFs, path: &str, options: &JsValue) -> Result<JsValue, JsValue>;
+    fn lstat(this: &NodeFs, path: &str, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readdirSync)]
     fn readdir(this: &NodeFs, path: &str) -> Result<Array, JsValue>;
     #[wasm_bindgen(method, catch, js_name = mkdirSync)]
@@ -76,6 +74,19 @@ extern "C" {
     fn symlink(this: &NodeFs, target: &str, path: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = linkSync)]
     fn link(this: &NodeFs, target: &str, path: &str) -> Result<(), JsValue>;
+
+    type Stats;
+
+    #[wasm_bindgen(method, getter)]
+    fn mode(this: &Stats) -> u32;
+    #[wasm_bindgen(method, getter)]
+    fn size(this: &Stats) -> f64;
+    #[wasm_bindgen(method, getter, js_name = mtimeMs)]
+    fn modified(this: &Stats) -> f64;
+    #[wasm_bindgen(method, getter, js_name = ino)]
+    fn identity(this: &Stats) -> f64;
+    #[wasm_bindgen(method, getter, js_name = ino)]
+    fn exact_identity(this: &Stats) -> u64;
 }
 
 /// The streams and files of a Node process.
@@ -114,6 +125,20 @@ impl NodeFs {
         }
     }
 
+    /// Straight into wasm's memory. Packs are large, and each page that a copy touches has to be found by the system.
+    fn read_whole(&self, path: &str) -> Result<Vec<u8>, JsValue> {
+        const O_RDONLY: u32 = 0;
+        let fd = self.open(path, O_RDONLY)?;
+        let contents = self.fstat(fd, &JsValue::UNDEFINED).and_then(|stats| {
+            let size = stats.size() as usize;
+            let mut bytes = vec![0; size];
+            let count = self.read(fd, &mut bytes, 0, size, None)?;
+            bytes.truncate(count);
+            Ok(bytes)
+        });
+        self.close(fd).and(contents)
+    }
+
     fn write_all(&self, fd: u32, mut bytes: &[u8], mut position: Option<f64>) -> Result<(), JsValue> {
         while !bytes.is_empty() {
             let count = Self::patiently(|| self.write(fd, bytes, 0, bytes.len(), position))?;
@@ -141,18 +166,6 @@ fn variable(name: &str) -> Option<String> {
     property(&property(&process(), "env"), name).as_string()
 }
 
-/// Asks for a file's numbers as `bigint`s. Rounded to a double, the identities of two files on NTFS can be equal.
-fn exactly() -> JsValue {
-    let options = js_sys::Object::new();
-    let _ = Reflect::set(&options, &"bigint".into(), &true.into());
-    options.into()
-}
-
-fn number(object: &JsValue, name: &str) -> i128 {
-    let value = property(object, name);
-    value.as_f64().map_or_else(|| value.try_into().unwrap_or_default(), |number| number as i128)
-}
-
 fn code(error: &JsValue) -> String {
     property(error, "code").as_string().unwrap_or_default()
 }
@@ -178,22 +191,27 @@ impl From<JsValue> for FileError {
     }
 }
 
-fn describe(stats: JsValue) -> Metadata {
-    let mode = number(&stats, "mode") as u32;
+/// `stat` is given Node's options.
+fn describe(stat: impl Fn(&JsValue) -> Result<Stats, JsValue>) -> FileResult<Metadata> {
+    let stats = stat(&JsValue::UNDEFINED)?;
+    let (mode, identity) = (stats.mode(), stats.identity());
     let kind = match mode & 0o170_000 {
         0o100_000 => FileKind::File,
         0o040_000 => FileKind::Directory,
         0o120_000 => FileKind::Link,
         _ => FileKind::Other,
     };
-    Metadata {
-        kind,
-        size: number(&stats, "size") as u64,
-        // Rounded, because a time that was set in whole milliseconds comes back a hair short.
-        modified: (number(&stats, "mtimeNs") + 500_000).div_euclid(1_000_000) as i64,
-        mode: mode & 0o777,
-        identity: number(&stats, "ino") as u64,
-    }
+    // Rounded to a double, the identities of two files on NTFS can be equal. Asking for `bigint`s takes twice as long.
+    let identity = if identity <= js_sys::Number::MAX_SAFE_INTEGER {
+        identity as u64
+    } else {
+        let exactly = js_sys::Object::new();
+        Reflect::set(&exactly, &"bigint".into(), &true.into())?;
+        stat(&exactly)?.exact_identity()
+    };
+    // Rounded, because a time that was set in whole milliseconds comes back a hair short.
+    let modified = (stats.modified() + 0.5).floor() as i64;
+    Ok(Metadata { kind, size: stats.size() as u64, modified, mode: mode & 0o777, identity })
 }
 
 impl Host for NodeHost {
@@ -213,7 +231,7 @@ impl Host for NodeHost {
 
     fn input_is_typed(&mut self) -> bool {
         const CHARACTER_DEVICE: u32 = 0o020_000;
-        self.fs.fstat(0, &exactly()).is_ok_and(|stats| number(&stats, "mode") as u32 & 0o170_000 == CHARACTER_DEVICE)
+        self.fs.fstat(0, &JsValue::UNDEFINED).is_ok_and(|stats| stats.mode() & 0o170_000 == CHARACTER_DEVICE)
     }
 
     fn variable(&self, name: &str) -> Option<String> {
@@ -226,8 +244,8 @@ impl Host for NodeHost {
 
     fn pack(&mut self, name: &str) -> Pack {
         let path = super::path::join(&self.packs_directory, name);
-        match self.fs.read_file(&path) {
-            Ok(bytes) => Pack::Ready(bytes.to_vec().into()),
+        match self.fs.read_whole(&path) {
+            Ok(bytes) => Pack::Ready(bytes.into()),
             Err(error) => Pack::Unavailable(format!("{path}: {}", FileError::from(error))),
         }
     }
@@ -251,7 +269,7 @@ impl FileSystem for NodeFiles {
             ("O_TRUNC", options.truncate),
         ];
         let constants = self.fs.constants();
-        let flags = wanted.iter().filter(|(_, wanted)| *wanted).map(|(name, _)| number(&constants, name) as u32);
+        let flags = wanted.iter().filter(|(_, wanted)| *wanted).map(|(name, _)| property(&constants, name).as_f64().unwrap_or(0.0) as u32);
         Ok(FileHandle(self.fs.open(path, flags.sum())?))
     }
 
@@ -279,11 +297,11 @@ impl FileSystem for NodeFiles {
     }
 
     fn file_metadata(&mut self, file: FileHandle) -> FileResult<Metadata> {
-        Ok(describe(self.fs.fstat(file.0, &exactly())?))
+        describe(|options| self.fs.fstat(file.0, options))
     }
 
     fn metadata(&mut self, path: &str, follow_links: bool) -> FileResult<Metadata> {
-        Ok(describe(if follow_links { self.fs.stat(path, &exactly()) } else { self.fs.lstat(path, &exactly()) }?))
+        describe(|options| if follow_links { self.fs.stat(path, options) } else { self.fs.lstat(path, options) })
     }
 
     fn list(&mut self, path: &str) -> FileResult<Vec<String>> {

@@ -41,12 +41,14 @@ pub struct Inflater {
     field: Vec<u8>,
     state: Box<InflateState>,
     checksum: Adler32,
+    /// Once a stream has failed, it fails in the same way each time.
+    failure: Option<&'static str>,
 }
 
 impl Inflater {
     pub fn new(raw: bool) -> Self {
         let (phase, state) = (if raw { Phase::Data } else { Phase::Header }, InflateState::new_boxed(DataFormat::Raw));
-        Self { raw, phase, field: Vec::new(), state, checksum: Adler32::new() }
+        Self { raw, phase, field: Vec::new(), state, checksum: Adler32::new(), failure: None }
     }
 
     pub fn reset(&mut self) {
@@ -75,6 +77,12 @@ impl Inflater {
 
     /// Inflates as much as fits. An error is worded as zlib words it, where the cause is known.
     pub fn inflate(&mut self, input: &[u8], output: &mut [u8]) -> Result<Progress, &'static str> {
+        let outcome = self.failure.map_or_else(|| self.advance(input, output), Err);
+        self.failure = outcome.err();
+        outcome
+    }
+
+    fn advance(&mut self, input: &[u8], output: &mut [u8]) -> Result<Progress, &'static str> {
         let mut progress = Progress::default();
         loop {
             let rest = &input[progress.read..];

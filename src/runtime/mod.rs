@@ -14,6 +14,8 @@
 
 mod interrupt;
 
+pub mod reals;
+
 mod known;
 
 mod classes;

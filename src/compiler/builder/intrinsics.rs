@@ -77,6 +77,7 @@ impl Builder<'_, '_> {
             ("sqrt", &[x], true) => self.unary(UnaryOp::Sqrt, x, kind),
             ("floor", &[x], true) => self.unary(UnaryOp::Floor, x, kind),
             ("ceil", &[x], true) => self.unary(UnaryOp::Ceil, x, kind),
+            ("rint", &[x], true) => self.unary(UnaryOp::Rint, x, kind),
             ("abs", &[x], true) => self.unary(UnaryOp::Abs, x, kind),
             ("pow", &[x, y], true) if self.graph.as_constant(y) == Some(Constant::Double(2f64.to_bits())) => {
                 self.binary(BinaryOp::Mul, [x, x])

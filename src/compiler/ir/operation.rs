@@ -128,11 +128,12 @@ pub enum UnaryOp {
     ToByte,
     ToChar,
     ToShort,
-    /// These four take floats and doubles only.
+    /// These five take floats and doubles only.
     Abs,
     Sqrt,
     Floor,
     Ceil,
+    Rint,
     /// These three take an int or a long, and give an int.
     LeadingZeros,
     TrailingZeros,

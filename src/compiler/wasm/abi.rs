@@ -19,6 +19,8 @@ use crate::heap::layout::method_record;
 use crate::runtime::{HandleIntrinsic, MethodId, Runtime};
 use smallvec::SmallVec;
 
+/// Real fuel stays within this much of zero, so that it cannot overflow between two polls.
+pub const FUEL_RANGE: i32 = 1 << 30;
 /// The frames are writing themselves down.
 pub const UNWINDING: i32 = i32::MIN + 1;
 /// An exception, which is in [`exchange::EXCEPTION`], is looking for a handler.
@@ -96,6 +98,10 @@ pub enum Helper {
     Unlock,
     /// `(f64, f64) -> f64`. Wasm has no floating-point remainder.
     Remainder,
+    /// `(f64, f64, f64) -> f64`
+    FusedMultiplyAdd,
+    /// `(fuel, top) -> fuel`, at a poll: starts a lone thread's next turn, where stopping for that would take long.
+    RenewTurn,
     /// `(address)`: the write barrier. This and those below serve interpreted methods.
     Remember,
     /// `(counters, object)`: profiles a receiver, or the operand of a type test.
@@ -118,15 +124,15 @@ pub enum Helper {
 impl Helper {
     pub const COUNT: usize = Helper::ExitMethodMonitor as usize + 1;
 
-    /// How many ints it takes after the exchange's address, and whether it returns one.
+    /// How many arguments it takes after the exchange's address, and whether it has a result.
     pub(super) fn shape(self) -> (usize, bool) {
         use Helper::*;
         match self {
             Unlock | Remember => (1, false),
             CountType => (2, false),
             TryLock => (1, true),
-            CameBack | NewMultiArray | IsSubtype | Remainder | FindInItable | FindHandler => (2, true),
-            Link | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
+            CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindInItable | FindHandler => (2, true),
+            Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
             Leaf | LeafOnOperands => (4, true),
             CopyArray => (6, true),
         }

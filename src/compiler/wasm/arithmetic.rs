@@ -77,6 +77,7 @@ impl Assembler<'_> {
             UnaryOp::Sqrt => for_kind(from, [F32Sqrt, F64Sqrt]),
             UnaryOp::Floor => for_kind(from, [F32Floor, F64Floor]),
             UnaryOp::Ceil => for_kind(from, [F32Ceil, F64Ceil]),
+            UnaryOp::Rint => for_kind(from, [F32Nearest, F64Nearest]),
             UnaryOp::LeadingZeros => for_kind(from, [I32Clz, I64Clz]),
             UnaryOp::TrailingZeros => for_kind(from, [I32Ctz, I64Ctz]),
             UnaryOp::BitCount => for_kind(from, [I32Popcnt, I64Popcnt]),

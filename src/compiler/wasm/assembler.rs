@@ -2,10 +2,10 @@
 
 use super::Surroundings;
 use super::abi::{self, Helper, Signature, exchange};
-use super::module::Types;
+use super::module::Contents;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Access, Constant};
-use crate::runtime::HandleIntrinsic;
+use crate::runtime::{HandleIntrinsic, MethodId};
 use wasm_encoder::{BlockType, BranchHint, Function, Ieee32, Ieee64, Instruction, InstructionSink, MemArg, ValType};
 
 /// The first two parameters.
@@ -70,16 +70,16 @@ pub(super) fn at(offset: u32) -> MemArg {
 
 pub struct Assembler<'a> {
     pub around: Surroundings<'a>,
-    pub(super) types: &'a mut Types,
+    pub(super) module: &'a mut Contents,
     pub(super) function: Function,
     pub(super) hints: Vec<BranchHint>,
     open_scopes: u32,
 }
 
 impl<'a> Assembler<'a> {
-    pub(super) fn new(around: Surroundings<'a>, types: &'a mut Types, locals: Vec<ValType>) -> Assembler<'a> {
+    pub(super) fn new(around: Surroundings<'a>, module: &'a mut Contents, locals: Vec<ValType>) -> Assembler<'a> {
         let function = Function::new_with_locals_types(locals);
-        Assembler { around, types, function, hints: Vec::new(), open_scopes: 0 }
+        Assembler { around, module, function, hints: Vec::new(), open_scopes: 0 }
     }
 }
 
@@ -195,7 +195,7 @@ impl Assembler<'_> {
 
     pub fn call_helper_with(&mut self, helper: Helper, arguments: impl FnOnce(&mut Self)) {
         let (exchange, slot) = (self.around.exchange, self.around.helpers[helper as usize]);
-        let type_index = self.types.helper(helper);
+        let type_index = self.module.types.helper(helper);
         self.code().i32_const(exchange as i32);
         arguments(self);
         self.code().i32_const(slot as i32).call_indirect(0, type_index);
@@ -213,6 +213,24 @@ impl Assembler<'_> {
         for (offset, &argument) in (exchange::ARGUMENTS..).step_by(8).zip(arguments) {
             self.exchange(offset, argument);
         }
+    }
+
+    /// Runs a leaf on the first `passed` arguments, or else stops. All are stored, for the stepper to make the call afresh.
+    pub(super) fn call_leaf(&mut self, method: Operand, arguments: &[Operand], passed: usize) {
+        self.pass_arguments(arguments);
+        self.call_helper(Helper::Leaf, &[method, Operand::int(passed as u32), Operand::FUEL, Operand::TOP]);
+        self.code().local_set(FUEL);
+    }
+
+    /// Calls the module's own function for a leaf, if there can be one. Any result is then left on wasm's stack.
+    pub fn call_shortcut(&mut self, method: MethodId, arguments: &[Operand]) -> bool {
+        let index = (self.around.is_leaf)(method).then(|| self.module.shortcut(method, self.around.runtime)).flatten();
+        index.map(|index| self.call_directly(index, arguments)).is_some()
+    }
+
+    pub(super) fn call_directly(&mut self, index: u32, arguments: &[Operand]) {
+        self.push_arguments(arguments);
+        self.code().call(index).local_set(FUEL);
     }
 
     /// Leaves by `otherwise` if the host's stack or the virtual one may have no room for another frame.
@@ -234,11 +252,11 @@ impl Assembler<'_> {
     /// Calls the function whose table slot is in the local `slot`. Any result is left on wasm's stack.
     pub fn call_function(&mut self, slot: u32, arguments: &[Operand], result: Option<Kind>) {
         self.push_arguments(arguments);
-        let type_index = self.types.method(&Signature::new(arguments.iter().map(|it| it.kind()), result));
+        let type_index = self.module.types.method(&Signature::new(arguments.iter().map(|it| it.kind()), result));
         self.code().local_get(slot).call_indirect(0, type_index).local_set(FUEL);
     }
 
-    pub(super) fn push_arguments(&mut self, arguments: &[Operand]) {
+    fn push_arguments(&mut self, arguments: &[Operand]) {
         for &argument in [Operand::TOP, Operand::FUEL].iter().chain(arguments) {
             self.push(argument);
         }
@@ -249,7 +267,7 @@ impl Assembler<'_> {
         self.pass_arguments(arguments);
         self.push_arguments(&[Operand::Local(Kind::Int, slot), method]);
         self.load_int(abi::ADAPTER_SLOT);
-        let type_index = self.types.adapter();
+        let type_index = self.module.types.adapter();
         self.code().call_indirect(0, type_index).local_set(FUEL);
     }
 }

@@ -6,14 +6,16 @@ use super::assembler::{FUEL, Operand, Scope};
 use super::function::Emitter;
 use super::scopes::Label;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BlockId, Callee, Terminator, ValueId};
-use crate::runtime::{HandleIntrinsic, Linkage, MethodId};
+use crate::compiler::ir::{BlockId, Callee, Condition, Terminator, ValueId};
+use crate::heap::layout::CLASS_OFFSET;
+use crate::runtime::{ClassId, HandleIntrinsic, Linkage, MethodId, Runtime};
 use wasm_encoder::BlockType;
 
 impl Emitter<'_, '_> {
     /// ```text
     /// block $done
     ///   block $abnormal
+    ///     for each likely callee in this module: if it is the one, call; br_if $done (normal); br $abnormal
     ///     block $helper
     ///       br_if $helper (no emitted code, or no room)
     ///       call; br_if $done (normal); br $abnormal
@@ -29,32 +31,98 @@ impl Emitter<'_, '_> {
         let passed = &arguments[..arguments.len() - usize::from(is_linker)];
         self.pay();
         let (done, abnormal) = (self.open_block(), self.open_block());
-        if matches!(callee, Callee::Direct(method) if self.is_array_copy(method)) {
-            self.copy_array(passed, done, abnormal);
-        }
         self.note_position();
-        let method = self.find_method(id, callee, &arguments);
-        let has_code = match callee {
+        if matches!(callee, Callee::Direct(method) if self.call_shortcut(method, passed)) {
+            self.leave_if_normal(node.kind, done);
+        } else {
+            self.call_neighbours(callee, passed, node.kind, [done, abnormal]);
+            let method = self.find_method(id, callee, &arguments);
+            if self.may_have_function(callee) {
+                let helper = self.open_block();
+                self.call_through_table(callee, method, passed, node.kind, helper);
+                self.leave_if_normal(node.kind, done);
+                self.branch(abnormal);
+                self.close();
+            }
+            self.call_leaf(method, &arguments, passed.len());
+            self.take_exchanged_result(node.kind, done);
+        }
+        self.close();
+        self.end_call(id, block, done);
+    }
+
+    fn may_have_function(&self, callee: Callee) -> bool {
+        match callee {
             Callee::Direct(method) => {
-                self.around.runtime.classes.code(method).is_some() && !(self.around.is_leaf)(method)
+                self.around.runtime.classes.code(method).is_some() && !(self.around.is_leaf)(method) && !self.is_self(method)
             }
             Callee::Dispatch(_) => true,
             Callee::Raise(_) => false,
-        };
-        if has_code {
-            let helper = self.open_block();
-            self.call_emitted(callee, method, passed, node.kind, helper);
-            self.leave_if_normal(node.kind, done);
+        }
+    }
+
+    /// A method's function is entered only while it is the installed code, and nothing is installed while it runs.
+    fn is_self(&self, method: MethodId) -> bool {
+        self.unit.start == Start::Entry && method == self.unit.compilation.method
+    }
+
+    /// Tries the functions of this module that the call may reach. A direct call is quicker than one through the table,
+    /// and the browser can inline it. For a dispatched call this is an inline cache, though one that never changes.
+    fn call_neighbours(&mut self, callee: Callee, arguments: &[Operand], result: Option<Kind>, [done, abnormal]: [Scope; 2]) {
+        let runtime = self.around.runtime;
+        for (method, receivers) in self.likely_targets(callee) {
+            let (index, slot) = self.module.neighbours[&method];
+            if runtime.classes.method_info(method).signature.result_kind() != result {
+                continue;
+            }
+            let other = self.open_block();
+            for (number, &class) in receivers.iter().enumerate() {
+                self.push(arguments[0]);
+                self.load_int(CLASS_OFFSET);
+                self.code().i32_const(runtime.classes[class].record.0 as i32).i32_ne();
+                if number > 0 {
+                    self.code().i32_and();
+                }
+            }
+            if !receivers.is_empty() {
+                self.branch_if(other);
+            }
+            if !self.is_self(method) {
+                let installed = Operand::Fixed(Kind::Int, runtime.classes.method(method).record.at(abi::TABLE_SLOT));
+                self.test(Condition::Ne, installed, Operand::int(slot));
+                self.seldom_branch_if(other);
+            }
+            self.require_room(other);
+            self.call_directly(index, arguments);
+            self.leave_if_normal(result, done);
             self.branch(abnormal);
             self.close();
         }
-        // All the arguments are stored, since the stepper may have to make the call afresh.
-        self.pass_arguments(&arguments);
-        self.call_helper(Helper::Leaf, &[method, Operand::int(passed.len() as u32), Operand::FUEL, Operand::TOP]);
-        self.code().local_set(FUEL);
-        self.take_exchanged_result(node.kind, done);
-        self.close();
-        self.end_call(id, block, done);
+    }
+
+    /// Those in this module, each with the classes of the receivers that select it.
+    fn likely_targets(&self, callee: Callee) -> Vec<(MethodId, Vec<ClassId>)> {
+        /// With more, the tests would take longer than the dispatch.
+        const MOST_RECEIVERS: usize = 8;
+        let Runtime { classes, heap, .. } = self.around.runtime;
+        let mut targets: Vec<(MethodId, Vec<ClassId>)> = Vec::new();
+        match callee {
+            Callee::Direct(method) => targets.push((method, Vec::new())),
+            Callee::Dispatch(linkage @ (Linkage::Virtual { method, .. } | Linkage::Interface { method, .. })) => {
+                let named = if let Linkage::Interface { interface, .. } = linkage { interface } else { classes.method(method).class };
+                let receivers: Vec<_> = classes.concrete_subtypes(named).take(MOST_RECEIVERS + 1).collect();
+                for &class in receivers.iter().filter(|_| receivers.len() <= MOST_RECEIVERS) {
+                    let target = classes.select(heap, class, method);
+                    match targets.iter_mut().find(|(known, _)| *known == target) {
+                        Some((_, others)) => others.push(class),
+                        None => targets.push((target, vec![class])),
+                    }
+                }
+            }
+            Callee::Dispatch(_) | Callee::Raise(_) => {}
+        }
+        targets.retain(|(method, _)| self.module.neighbours.contains_key(method));
+        targets
     }
 
     /// Starts a function with what follows a call, which has ended as the fuel says.
@@ -65,9 +133,12 @@ impl Emitter<'_, '_> {
     }
 
     fn end_call(&mut self, id: ValueId, block: BlockId, done: Scope) {
+        self.test(Condition::Ne, Operand::FUEL, Operand::int(abi::UNWINDING as u32));
+        self.open_if(BlockType::Empty);
         self.call_helper(Helper::CameBack, &[Operand::FUEL, Operand::TOP]);
         self.code().local_tee(FUEL).i32_const(abi::UNWINDING).i32_gt_s();
         self.branch_if(done);
+        self.close();
         self.thrown_or_unwinding(id, block);
         self.close();
         // Until now, the result's location may have held a value that only the handler or the frame state needs.
@@ -76,25 +147,6 @@ impl Emitter<'_, '_> {
             self.code().local_get(result);
             self.set(id);
         }
-    }
-
-    fn is_array_copy(&self, method: MethodId) -> bool {
-        let runtime = self.around.runtime;
-        *runtime.classes.holder(method).name == *"java/lang/System"
-            && *runtime.classes.method_info(method).name == *"arraycopy"
-    }
-
-    /// Strings and lists make so many short copies that the way to an ordinary leaf would take longer than they do.
-    fn copy_array(&mut self, arguments: &[Operand], done: Scope, abnormal: Scope) {
-        let fuel = self.scratch(1);
-        self.call_helper(Helper::CopyArray, &[&[Operand::FUEL], arguments].concat());
-        self.code().local_tee(fuel).i32_const(abi::UNWINDING).i32_ne();
-        self.expect(true);
-        self.open_if(BlockType::Empty);
-        self.code().local_get(fuel).local_set(FUEL);
-        self.leave_if_normal(None, done);
-        self.branch(abnormal);
-        self.close();
     }
 
     /// The record of the method that is called, or 0. Address 0 reads as no code.
@@ -112,7 +164,7 @@ impl Emitter<'_, '_> {
         Operand::Local(Kind::Int, record)
     }
 
-    fn call_emitted(
+    fn call_through_table(
         &mut self,
         callee: Callee,
         method: Operand,
@@ -120,14 +172,8 @@ impl Emitter<'_, '_> {
         result: Option<Kind>,
         otherwise: Scope,
     ) {
-        let (slot, own_index) = (self.scratch(1), self.index);
+        let slot = self.scratch(1);
         self.require_room(otherwise);
-        // A method's function is entered only while it is the installed code, and nothing is installed while it runs.
-        if self.unit.start == Start::Entry && callee == Callee::Direct(self.unit.compilation.method) {
-            self.push_arguments(arguments);
-            self.code().call(own_index).local_set(FUEL);
-            return;
-        }
         self.require_function(method, slot, otherwise);
         if result.is_none() && self.may_have_result(callee) {
             self.call_adapted(method, slot, arguments);

@@ -1,13 +1,15 @@
 //! Blocks, the operations in them, and the ways in which they end.
 
 use super::Start;
-use super::abi::exchange;
+use super::abi::{Helper, exchange};
 use super::assembler::{FUEL, Operand};
 use super::function::{Emitter, Part};
 use super::scopes::Label;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BlockId, Condition, Operation, Terminator, ValueId};
+use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Terminator, ValueId};
+use crate::runtime::Pragmas;
 use index_vec::index_vec;
+use wasm_encoder::BlockType;
 
 impl Emitter<'_, '_> {
     pub fn blocks(&mut self) {
@@ -79,15 +81,40 @@ impl Emitter<'_, '_> {
                 self.compare(condition.negated(), inputs);
                 return self.stop_if(id);
             }
-            Operation::Poll => {
-                let owed = self.owed;
-                self.code().local_get(FUEL).i32_const(owed as i32).i32_le_s();
-                return self.stop_if(id);
-            }
+            Operation::Poll => return self.poll(id, block),
             Operation::Call(callee) => return self.call(id, callee, block),
             Operation::Caught => self.push(Operand::Exchanged(Kind::Reference, exchange::EXCEPTION)),
         }
         self.set(id);
+    }
+
+    fn poll(&mut self, id: ValueId, block: BlockId) {
+        let owed = Operand::int(self.owed);
+        self.test(Condition::Le, Operand::FUEL, owed);
+        if !self.may_renew_turn(id, block) {
+            return self.stop_if(id);
+        }
+        self.expect(false);
+        self.open_if(BlockType::Empty);
+        self.call_helper_with(Helper::RenewTurn, |wasm| {
+            wasm.binary(BinaryOp::Sub, Operand::FUEL, owed);
+            wasm.push(Operand::TOP);
+        });
+        self.push(owed);
+        self.code().i32_add().local_set(FUEL);
+        self.test(Condition::Le, Operand::FUEL, owed);
+        self.stop_if(id);
+        self.close();
+    }
+
+    /// A loop that makes no calls is better off without one, even on a path that is seldom taken.
+    fn may_renew_turn(&self, poll: ValueId, block: BlockId) -> bool {
+        let (graph, classes) = (self.graph, &self.around.runtime.classes);
+        let is_call = |&node: &ValueId| matches!(graph.nodes[node].operation, Operation::Call(_));
+        let own_loop = self.unit.compilation.structure.loops.iter().find(|each| each.header == block);
+        let innermost = graph.states[graph.safepoints[self.safepoint_of(poll)].state].method;
+        own_loop.is_none_or(|each| each.blocks.iter().any(|&block| graph.blocks[block].nodes.iter().any(is_call)))
+            && !classes.pragmas(innermost).contains(Pragmas::NO_YIELDPOINTS)
     }
 
     fn compare(&mut self, condition: Condition, inputs: &[ValueId]) {

@@ -42,8 +42,6 @@ pub(super) struct Emitter<'e, 'a> {
     assembler: &'e mut Assembler<'a>,
     pub unit: Unit<'e>,
     pub graph: &'e Graph,
-    /// The function's own index in its module.
-    pub index: u32,
     pub layout: &'e Layout,
     pub positions: IndexVec<BlockId, u32>,
     /// The position of the operation being emitted.
@@ -76,14 +74,13 @@ pub(super) fn locals(variables: &Variables) -> Vec<ValType> {
     SCRATCH.into_iter().chain(variables.iter().map(|&(_, value_type)| value_type)).collect()
 }
 
-pub(super) fn emit(assembler: &mut Assembler, unit: Unit, variables: Variables, index: u32) -> Marks {
+pub(super) fn emit(assembler: &mut Assembler, unit: Unit, variables: Variables) -> Marks {
     let (compilation, graph) = (unit.compilation, &unit.compilation.graph);
     let parameters = if unit.start == Start::Entry { graph.blocks[Graph::ENTRY].parameters.len() as u32 } else { 0 };
     let mut emitter = Emitter {
         assembler,
         unit,
         graph,
-        index,
         layout: &Layout::of(compilation, unit.start),
         positions: compilation.block_positions(),
         position: 0,

@@ -21,6 +21,7 @@ mod module;
 mod objects;
 mod probe;
 mod scopes;
+mod shortcuts;
 mod text;
 
 pub use function::Part;

@@ -23,7 +23,7 @@ impl Batch<'_> {
                 probe.push(place);
                 probe.code().local_set(local);
             }
-            let type_index = probe.types.method(&Signature::RESUMING);
+            let type_index = probe.module.types.method(&Signature::RESUMING);
             probe.code().local_get(TOP).i32_const(abi::charge_for(values) as i32).i32_sub().local_get(FUEL);
             probe.code().i32_const(slot as i32).call_indirect(0, type_index).local_set(FUEL);
             for (local, place) in places {

@@ -7,7 +7,7 @@ use crate::compiler::Compilation;
 use crate::compiler::ir::Graph;
 use crate::frames::Target;
 use crate::runtime::{MethodId, Runtime};
-use wasm_encoder::{IndirectNameMap, NameMap, NameSection};
+use wasm_encoder::{IndirectNameMap, NameMap};
 
 /// One line of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,12 +27,8 @@ pub fn text(
     let helpers: [u32; Helper::COUNT] = std::array::from_fn(|index| index as u32);
     let mut batch = Batch::new(Surroundings { runtime, heap: 0, exchange: 0, helpers, is_leaf });
     let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), start: Start::Entry };
-    let (marks, length) = batch.add_marked(unit, Helper::COUNT as u32);
-    let mut module = batch.into_module();
-    let body_start = module.len() - length;
-    module.section(&names(compilation, runtime, target));
-
-    let (bytes, mut storage) = (module.finish(), String::new());
+    let marks = batch.add(&[(unit, Helper::COUNT as u32)]).concat();
+    let ((bytes, body_start), mut storage) = (batch.finish_with(&names(compilation, target)), String::new());
     let lines =
         wasmprinter::Config::new().offsets_and_lines(&bytes, &mut storage).expect("emitted wasm is well formed");
     let part_at = |offset: usize| {
@@ -47,7 +43,7 @@ pub fn text(
         .collect()
 }
 
-fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSection {
+fn names(compilation: &Compilation, target: Target) -> IndirectNameMap {
     let arguments =
         (0..compilation.graph.blocks[Graph::ENTRY].parameters.len()).map(|index| format!("argument{index}"));
     let scratch = (0..SCRATCH.len()).map(|index| format!("scratch{index}"));
@@ -60,10 +56,7 @@ fn names(compilation: &Compilation, runtime: &Runtime, target: Target) -> NameSe
         locals.append(index, &name);
     }
 
-    let (mut functions, mut by_function, mut section) = (NameMap::new(), IndirectNameMap::new(), NameSection::new());
-    functions.append(0, &runtime.classes.method_name(compilation.method));
+    let mut by_function = IndirectNameMap::new();
     by_function.append(0, &locals);
-    section.functions(&functions);
-    section.locals(&by_function);
-    section
+    by_function
 }

@@ -144,6 +144,11 @@ impl Machine<'_> {
         self.meter.drain(&mut self.runtime.steps);
     }
 
+    /// Sets the end of the turn of the thread that has just been picked.
+    pub fn begin_turn(&mut self) {
+        self.meter.end_turn_at(Some(self.runtime.steps + self.runtime.time_slice()));
+    }
+
     /// Code that is being stepped gets no fuel, so that it comes back after each call and return too.
     pub fn refuel(&mut self, pace: Pace) {
         if pace == Pace::SingleStep || self.collection_is_due() {

@@ -61,7 +61,7 @@ impl Slice<'_> {
     /// Leaves the running thread with `next` to do, and returns what the next thread has to do.
     pub(super) fn switch_thread(&mut self, next: Next) -> Next {
         let machine = &mut self.machine;
-        let thread = match machine.runtime.pick_thread(machine.host) {
+        let thread = match machine.threads.picked.take().map_or_else(|| machine.runtime.pick_thread(machine.host), |it| Ok(Some(it))) {
             Ok(Some(thread)) => thread,
             Ok(None) => {
                 machine.meter.end_turn_at(None);
@@ -79,7 +79,7 @@ impl Slice<'_> {
             }
             self.observers.turns.note(machine.runtime, thread);
         }
-        machine.meter.end_turn_at(Some(machine.runtime.steps + machine.runtime.time_slice()));
+        machine.begin_turn();
         self.resume_thread();
         self.machine.threads.take_next()
     }

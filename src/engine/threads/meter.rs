@@ -7,14 +7,13 @@
 //! The run's cost is kept by the runtime, whose clock and events need it. It is behind by the fuel that has been spent
 //! since the meter was last *settled*.
 
+use crate::compiler::wasm::abi::FUEL_RANGE;
 use crate::options::Options;
 use crate::runtime::{Attempt, Halt, Interrupt};
 use serde::{Deserialize, Serialize};
 
 /// How many bytes a step pays for, where they are copied, compared or cleared in bulk.
 pub const BYTES_PER_STEP: u32 = 32;
-/// Fuel stays within this much of zero, so that it cannot overflow between two polls.
-pub const FUEL_RANGE: i32 = 1 << 30;
 /// How soon a thread that may not be switched out is asked again.
 pub const GRACE_STEPS: u64 = 1000;
 
@@ -123,6 +122,11 @@ impl Meter {
 
     pub fn turn_is_over(&self, cost: u64) -> bool {
         self.deadlines.turn.is_some_and(|end| cost >= end)
+    }
+
+    /// Whether the turn is over, and no other deadline has come.
+    pub fn only_turn_is_over(&self, cost: u64) -> bool {
+        self.turn_is_over(cost) && !self.slice_is_over(cost) && !self.stress_is_due(cost) && self.check_step_limit(cost).is_ok()
     }
 
     pub fn stress_at(&mut self, cost: u64) {

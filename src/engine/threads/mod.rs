@@ -43,6 +43,9 @@ pub struct Threads {
     all: IndexVec<ThreadId, Work>,
     /// What the stacks of the other threads hold.
     waiting_stack_bytes: u64,
+    /// The thread whose turn is next, if emitted code has found that out and is stopping for it.
+    #[serde(skip)]
+    pub picked: Option<ThreadId>,
 }
 
 /// What the engine holds for one thread.
@@ -78,6 +81,7 @@ impl Threads {
             stack_limit: Addr::TOP,
             all: index_vec![Work::default()],
             waiting_stack_bytes: 0,
+            picked: None,
         }
     }
 

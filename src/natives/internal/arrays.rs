@@ -36,6 +36,7 @@ pub(super) fn register(table: &mut NativeTable) {
 
 /// The address of `length` elements of `1 << shift` bytes, from `start` on, in the array that is argument `index`.
 /// If they are not all there, the intrinsic is declined.
+#[inline]
 pub(in crate::natives) fn elements(
     call: &NativeCall,
     index: usize,

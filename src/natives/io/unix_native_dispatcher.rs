@@ -49,7 +49,7 @@ pub(super) fn register(table: &mut NativeTable) {
                     posix::write_buffer(call, call.int(0), &Buffer::at_address(call, 1)?, None)? as i32
                 )),
             ),
-            ("stat0", Native::ordinary(|call| errno(stat(call, true).map(drop)))),
+            ("stat0", Native::leaf(|call| errno(stat(call, true).map(drop)))),
             ("lstat0", system_call!(|call| stat(call, false))),
             ("fstat0", system_call!(|call| posix::stat_open(call, call.int(0)).map(|it| fill_attributes(call, it)))),
             ("access0", Native::ordinary(|call| errno(posix::check_access(call, &name(call, 0)?, call.int(1))))),
@@ -69,7 +69,7 @@ pub(super) fn register(table: &mut NativeTable) {
                 system_call!(|call| name_of_open(call).and_then(|name| set_modified(call, &name, call.long(2)))),
             ),
             ("opendir0", system_call!(open_directory)),
-            ("readdir0", system_call!(read_directory)),
+            ("readdir0", Native::leaf(|call| settle(read_directory(call))?.or_else(|error| throw_with_frame(call, error)))),
             ("closedir", Native::ordinary(super::file_streams::close_number)),
         ],
     );
@@ -87,10 +87,14 @@ pub(super) fn register(table: &mut NativeTable) {
 }
 
 fn or_unix_exception<T: Into<Value>>(call: &mut NativeCall, body: fn(&mut NativeCall) -> Outcome<T>) -> Attempt<Value> {
-    let error = match settle(body(call))? {
-        Ok(value) => return Ok(value.into()),
-        Err(error) => error,
-    };
+    settle(body(call))?.map(T::into).or_else(|error| throw_with_frame(call, error))
+}
+
+/// That may load a class, which a leaf must not.
+fn throw_with_frame(call: &mut NativeCall, error: FileError) -> Attempt<Value> {
+    if !call.has_frame {
+        return call.decline();
+    }
     // The library only ever reads the number, and throws something else in its place: no constructor is needed.
     let class = call.runtime.boot_class("sun/nio/fs/UnixException")?;
     call.runtime.initialize(call.thread, class)?;

@@ -6,6 +6,7 @@ use crate::heap::Value;
 use crate::host::io::Table;
 use crate::host::zlib::{Deflater, Flush, Inflater, Progress};
 use crate::runtime::{Attempt, Interrupt, Runtime};
+use smallvec::SmallVec;
 
 /// How a buffer is passed, and how many arguments that takes.
 type Passing = (fn(&NativeCall, usize) -> Attempt<Buffer>, usize);
@@ -43,10 +44,10 @@ pub(super) fn register(table: &mut NativeTable) {
             ("init", Native::ordinary(new_inflater)),
             ("setDictionary(J[BII)V", Native::ordinary(|call| set_inflater_dictionary(call, ARRAY))),
             ("setDictionaryBuffer", Native::ordinary(|call| set_inflater_dictionary(call, DIRECT))),
-            ("inflateBytesBytes", Native::ordinary(|call| inflate(call, ARRAY, ARRAY))),
-            ("inflateBytesBuffer", Native::ordinary(|call| inflate(call, ARRAY, DIRECT))),
-            ("inflateBufferBytes", Native::ordinary(|call| inflate(call, DIRECT, ARRAY))),
-            ("inflateBufferBuffer", Native::ordinary(|call| inflate(call, DIRECT, DIRECT))),
+            ("inflateBytesBytes", Native::leaf(|call| inflate(call, ARRAY, ARRAY))),
+            ("inflateBytesBuffer", Native::leaf(|call| inflate(call, ARRAY, DIRECT))),
+            ("inflateBufferBytes", Native::leaf(|call| inflate(call, DIRECT, ARRAY))),
+            ("inflateBufferBuffer", Native::leaf(|call| inflate(call, DIRECT, DIRECT))),
             ("getAdler(J)I", Native::ordinary(|call| Ok((inflater(call)?.checksum() as i32).into()))),
             ("reset(J)V", Native::ordinary(reset_inflater)),
             ("end(J)V", Native::ordinary(|call| remove(call.long(0), &mut call.runtime.io.inflaters))),
@@ -58,10 +59,10 @@ pub(super) fn register(table: &mut NativeTable) {
             ("init", Native::ordinary(new_deflater)),
             ("setDictionary(J[BII)V", Native::ordinary(|call| set_deflater_dictionary(call, ARRAY))),
             ("setDictionaryBuffer", Native::ordinary(|call| set_deflater_dictionary(call, DIRECT))),
-            ("deflateBytesBytes", Native::ordinary(|call| deflate(call, ARRAY, ARRAY))),
-            ("deflateBytesBuffer", Native::ordinary(|call| deflate(call, ARRAY, DIRECT))),
-            ("deflateBufferBytes", Native::ordinary(|call| deflate(call, DIRECT, ARRAY))),
-            ("deflateBufferBuffer", Native::ordinary(|call| deflate(call, DIRECT, DIRECT))),
+            ("deflateBytesBytes", Native::leaf(|call| deflate(call, ARRAY, ARRAY))),
+            ("deflateBytesBuffer", Native::leaf(|call| deflate(call, ARRAY, DIRECT))),
+            ("deflateBufferBytes", Native::leaf(|call| deflate(call, DIRECT, ARRAY))),
+            ("deflateBufferBuffer", Native::leaf(|call| deflate(call, DIRECT, DIRECT))),
             ("getAdler(J)I", Native::ordinary(|call| Ok((deflater(call)?.checksum() as i32).into()))),
             ("reset(J)V", Native::ordinary(|call| deflater(call).map(Deflater::reset).map(|()| Value::VOID))),
             ("end(J)V", Native::ordinary(|call| remove(call.long(0), &mut call.runtime.io.deflaters))),
@@ -156,7 +157,7 @@ fn inflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
     /// Input and output may be one array, so the output is made apart. This much at a time keeps that cheap.
     const PIECE: usize = 1 << 16;
     let (from, to, number) = (input.0(call, 2)?, output.0(call, 2 + input.1)?, call.long(1));
-    let (mut piece, mut total) = (vec![0; to.len().min(PIECE)], Progress::default());
+    let (mut piece, mut total) = (SmallVec::<[u8; 64]>::from_elem(0, to.len().min(PIECE)), Progress::default());
     call.charge(piece.len());
     loop {
         let Runtime { heap, io, .. } = &mut *call.runtime;
@@ -191,7 +192,7 @@ fn deflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
     if parameters & 1 != 0 {
         (stream.level, stream.strategy) = (parameters >> 3, parameters >> 1 & 3);
     }
-    let bytes = if stream.takes_input() { from.bytes(&runtime.heap).to_vec() } else { Vec::new() };
+    let bytes = SmallVec::<[u8; 64]>::from_slice(if stream.takes_input() { from.bytes(&runtime.heap) } else { &[] });
     let stretches = stream.stretches;
     let progress = stream.deflate(&bytes, to.bytes_mut(&mut runtime.heap), flush);
     let stretches = stream.stretches - stretches;

@@ -5,6 +5,7 @@
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
+use crate::runtime::reals::fused_multiply_add;
 
 pub const FLOAT_NAN: i32 = 0x7fc0_0000;
 pub const DOUBLE_NAN: i64 = 0x7ff8_0000_0000_0000;
@@ -22,7 +23,8 @@ pub(super) fn register(table: &mut NativeTable) {
         ("floor", Native::intrinsic(|call| Ok(call.double(0).floor().into()))),
         ("ceil", Native::intrinsic(|call| Ok(call.double(0).ceil().into()))),
         ("rint", Native::intrinsic(|call| Ok(call.double(0).round_ties_even().into()))),
-        ("fma(DDD)D", Native::intrinsic(|call| Ok(call.double(0).mul_add(call.double(1), call.double(2)).into()))),
+        ("fma(DDD)D", Native::intrinsic(|call| Ok(fused_multiply_add(call.double(0), call.double(1), call.double(2)).into()))),
+        ("fma(FFF)F", Native::intrinsic(|call| Ok(call.float(0).mul_add(call.float(1), call.float(2)).into()))),
     ];
     table.add("java/lang/Math", exact);
     table.add("java/lang/StrictMath", exact);

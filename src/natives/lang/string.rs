@@ -33,11 +33,13 @@ fn intern(call: &mut NativeCall) -> Attempt<Value> {
     Ok(call.runtime.intern_string(call.this()).into())
 }
 
+#[inline(always)]
 fn bytes<'a>(call: &'a NativeCall, index: usize) -> Attempt<&'a [u8]> {
     Ok(call.runtime.heap.array_bytes(call.object(index)?))
 }
 
 /// The bytes of the array in argument `index`, from `start` for `length`.
+#[inline(always)]
 fn part<'a>(call: &'a NativeCall, index: usize, start: i32, length: i32) -> Attempt<&'a [u8]> {
     Ok(call.runtime.heap.bytes(elements(call, index, start, length, 0)?, length as u32))
 }

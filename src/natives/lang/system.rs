@@ -11,8 +11,8 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("arraycopy", Native::leaf(copy_array)),
             ("identityHashCode", Native::leaf(super::object::identity_hash)),
-            ("currentTimeMillis", Native::ordinary(|call| Ok((nanos(call) / 1_000_000).into()))),
-            ("nanoTime", Native::ordinary(|call| Ok(nanos(call).into()))),
+            ("currentTimeMillis", Native::leaf(|call| Ok((nanos(call) / 1_000_000).into()))),
+            ("nanoTime", Native::leaf(|call| Ok(nanos(call).into()))),
             ("setIn0", Native::ordinary(|call| set_stream(call, "in"))),
             ("setOut0", Native::ordinary(|call| set_stream(call, "out"))),
             ("setErr0", Native::ordinary(|call| set_stream(call, "err"))),

@@ -232,19 +232,20 @@ impl Classes {
     ///
     /// The verifier does not prove that an object implements an interface, so for an interface the caller must test.
     pub fn unique_target(&self, heap: &Heap, class: ClassId, declared: MethodId) -> Option<MethodId> {
-        let mut unique = None;
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![class];
-        while let Some(class) = pending.pop() {
-            if self[class].is_concrete() {
-                let target = self.select(heap, class, declared);
-                if *unique.get_or_insert(target) != target {
-                    return None;
-                }
-            }
+        let mut targets = self.concrete_subtypes(class).map(|class| self.select(heap, class, declared));
+        let first = targets.next().filter(|&target| !self.method(target).flags.is_abstract())?;
+        targets.all(|target| target == first).then_some(first)
+    }
+
+    /// The classes loaded so far whose objects are instances of this one.
+    pub fn concrete_subtypes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        let (mut pending, mut seen) = (vec![class], FxHashSet::default());
+        let subtypes = std::iter::from_fn(move || {
+            let class = pending.pop()?;
             pending.extend(self[class].subtypes.iter().filter(|&&subtype| seen.insert(subtype)));
-        }
-        unique.filter(|&target| !self.method(target).flags.is_abstract())
+            Some(class)
+        });
+        subtypes.filter(|&class| self[class].is_concrete())
     }
 
     /// Whether just one class implements the interface, not counting those that inherit it from that class.

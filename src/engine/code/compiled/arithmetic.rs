@@ -76,6 +76,7 @@ pub fn unary(op: UnaryOp, from: Kind, to: Kind, x: Value) -> Value {
         (UnaryOp::Sqrt, _) => real(f32::sqrt, f64::sqrt),
         (UnaryOp::Floor, _) => real(f32::floor, f64::floor),
         (UnaryOp::Ceil, _) => real(f32::ceil, f64::ceil),
+        (UnaryOp::Rint, _) => real(f32::round_ties_even, f64::round_ties_even),
         (UnaryOp::LeadingZeros, _) => count(i32::leading_zeros, i64::leading_zeros),
         (UnaryOp::TrailingZeros, _) => count(i32::trailing_zeros, i64::trailing_zeros),
         (UnaryOp::BitCount, _) => count(i32::count_ones, i64::count_ones),

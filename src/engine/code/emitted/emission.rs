@@ -127,32 +127,23 @@ impl Emitted {
         let runtime = &*tools.runtime;
         let is_leaf = |method| (tools.is_leaf)(runtime, method);
         let mut batch = self.new_batch(tools, &is_leaf);
-        let mut placed = Vec::new();
+        let (mut units, mut placed) = (Vec::new(), Vec::new());
         for (code, at) in std::mem::take(&mut self.waiting) {
-            placed.extend(self.add_compiled(code, at, tools, &mut batch)?);
+            let Some(unit) = unit(code, at, tools) else { continue };
+            let slot = self.slots.take()?;
+            self.functions[code.index()].charge = unit.charge;
+            if at.is_none() {
+                self.functions[code.index()].adapter = self.adapter_for(Signature::of(unit.compilation, runtime), &mut batch)?;
+            }
+            units.push((unit, slot));
+            placed.push(Placed::Compiled { code, at, slot });
         }
+        batch.add(&units);
         self.waiting_heat = 0;
         for method in std::mem::take(&mut self.waiting_methods) {
             placed.extend(self.add_interpreted(method, tools, &mut batch)?);
         }
         Ok((batch.finish(), placed))
-    }
-
-    fn add_compiled(&mut self, code: CodeId, at: Option<Position>, tools: &Toolchain, batch: &mut Batch) -> Result<Option<Placed>, String> {
-        let Some(installed) = tools.cache.get(code) else { return Ok(None) };
-        let (compilation, runtime) = (&installed.compilation, &*tools.runtime);
-        let is_current = record::code(&runtime.heap, runtime.classes.method(compilation.method).record) == Some(code);
-        let charge = abi::frame_charge(compilation, installed.layout.frame_bytes);
-        if at.is_none() && !is_current || charge > abi::LARGEST_CHARGE {
-            return Ok(None);
-        }
-        let slot = self.slots.take()?;
-        batch.add(Unit { compilation, code: code.raw(), charge, start: start(installed, at) }, slot);
-        self.functions[code.index()].charge = charge;
-        if at.is_none() {
-            self.functions[code.index()].adapter = self.adapter_for(Signature::of(compilation, runtime), batch)?;
-        }
-        Ok(Some(Placed::Compiled { code, at, slot }))
     }
 
     fn add_interpreted(&mut self, method: MethodId, tools: &Toolchain, batch: &mut Batch) -> Result<Option<Placed>, String> {
@@ -183,8 +174,15 @@ impl Emitted {
     }
 }
 
-fn start(Installed { program, .. }: &Installed, at: Option<Position>) -> Start {
-    let Some(at) = at else { return Start::Entry };
-    let (block, index) = program.place(at);
-    if program.is_call(at) { Start::AfterCall(block, index) } else { Start::Loop(block) }
+/// `None` if the code is no longer wanted, or its frames are too large.
+fn unit<'t>(code: CodeId, at: Option<Position>, tools: &'t Toolchain) -> Option<Unit<'t>> {
+    let (Installed { compilation, program, layout, .. }, runtime) = (tools.cache.get(code)?, &*tools.runtime);
+    let is_current = record::code(&runtime.heap, runtime.classes.method(compilation.method).record) == Some(code);
+    let start = match at.map(|at| (program.is_call(at), program.place(at))) {
+        None => is_current.then_some(Start::Entry)?,
+        Some((true, (block, index))) => Start::AfterCall(block, index),
+        Some((false, (header, _))) => Start::Loop(header),
+    };
+    let charge = abi::frame_charge(compilation, layout.frame_bytes);
+    (charge <= abi::LARGEST_CHARGE).then_some(Unit { compilation, code: code.raw(), charge, start })
 }

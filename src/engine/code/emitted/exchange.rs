@@ -4,16 +4,19 @@
 
 use crate::compiler::wasm::abi::exchange::SIZE;
 use crate::heap::Scalar;
-use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-/// Emitted code writes these words while the engine holds a reference to them, so they are cells.
-pub struct Exchange(Box<[Cell<u64>]>);
+/// Emitted code writes these words while the engine holds a reference to them, so they are of a type that allows that.
+/// A clone is the same memory, and never leaves the thread.
+#[derive(Clone)]
+pub struct Exchange(Arc<[AtomicU64]>);
 
 impl Exchange {
     pub(super) fn new() -> Exchange {
         // SAFETY: this runs only as wasm, where memory always holds some defined value. Few runs reach most of the
         // records' pages, so they are left untouched. No word is read before it has been written.
-        Exchange(unsafe { Box::new_uninit_slice(SIZE as usize / 8).assume_init() })
+        Exchange(unsafe { Arc::new_uninit_slice(SIZE as usize / 8).assume_init() })
     }
 
     #[inline(always)]
@@ -41,7 +44,7 @@ impl Exchange {
 
     #[inline(always)]
     pub fn set<T: Scalar>(&self, offset: u32, value: T) {
-        // SAFETY: the pointer is inside the block, whose cells may be written through a shared reference.
+        // SAFETY: the pointer is inside the block, whose words may be written through a shared reference.
         unsafe { self.pointer::<T>(offset).write_unaligned(value) }
     }
 }

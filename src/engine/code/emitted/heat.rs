@@ -14,16 +14,23 @@ pub(super) const MOST_MODULES: u32 = 3000;
 pub(super) const MOST_BYTES: usize = 48 << 20;
 
 impl Emitted {
-    /// Counts a run of an entry point that has no function. Returns whether it is time for [`Self::emit_waiting`].
+    /// Adds to the heat of an entry point that has no function. Returns whether it is time for [`Self::emit_waiting`].
     /// One that is `warm` joins the next module, and one that is `hot` is worth a module to itself.
-    pub fn warm_up(&mut self, code: CodeId, at: Option<Position>, [warm, hot]: [u32; 2]) -> bool {
+    pub fn warm_up(&mut self, code: CodeId, at: Option<Position>, more: u32, [warm, hot]: [u32; 2]) -> bool {
+        let hot = self.module_price(hot);
         let entry = self.entry_point(code, at);
-        entry.heat = entry.heat.saturating_add(1);
-        let heat = entry.heat;
-        if heat == warm.max(1) {
+        let (before, heat) = (entry.heat, entry.heat.saturating_add(more));
+        entry.heat = heat;
+        if before < warm.max(1) && heat >= warm {
             self.waiting.push((code, at));
         }
-        heat == hot.max(1) && !self.waiting.is_empty() && self.notice.is_none()
+        u64::from(heat) >= hot && self.waiting.contains(&(code, at)) && self.notice.is_none()
+    }
+
+    /// It rises with their number, so that a large program gathers more in each and stays within the limit.
+    fn module_price(&self, first: u32) -> u64 {
+        const MODULES_TO_DOUBLE: u64 = 256;
+        u64::from(first) + u64::from(first) * u64::from(self.statistics.modules) / MODULES_TO_DOUBLE
     }
 
     /// The same for an interpreted method, whose heat counts its calls, its back edges and `more`.
@@ -49,7 +56,7 @@ impl Emitted {
             self.waiting_methods.push(decoded.method);
         }
         self.waiting_heat += u64::from(gained);
-        self.waiting_heat >= MODULE * u64::from(threshold) && self.has_room_for_templates()
+        self.waiting_heat >= MODULE * self.module_price(threshold) && self.has_room_for_templates()
     }
 
     /// Compiled code has far more to gain, so half of each limit is kept for it.

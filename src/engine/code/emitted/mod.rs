@@ -19,6 +19,7 @@ mod heat;
 mod emission;
 
 pub use emission::Toolchain;
+pub use exchange::Exchange;
 pub use records::{Recorded, Run, Stop};
 
 use super::compiled::{CodeId, Position};
@@ -26,7 +27,6 @@ use super::interpreted::Decodings;
 use super::record;
 use crate::compiler::wasm::abi::Signature;
 use crate::runtime::{MethodId, Runtime};
-use exchange::Exchange;
 use rustc_hash::FxHashMap;
 use statistics::Statistics;
 use table::Slots;

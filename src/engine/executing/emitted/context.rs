@@ -10,7 +10,7 @@ use crate::heap::Value;
 #[inline]
 pub(super) fn lending<T>(machine: &mut Machine, emitted: impl FnOnce() -> T) -> T {
     let context = machine.code.emitted.exchange().pointer::<*mut Machine>(CONTEXT);
-    // SAFETY: the pointer is into the exchange, whose words are cells.
+    // SAFETY: the pointer is into the exchange, whose words may be written through a shared reference.
     unsafe { context.write_unaligned(machine) };
     emitted()
 }

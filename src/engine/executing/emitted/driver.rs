@@ -9,7 +9,7 @@ use super::status::Status;
 use crate::compiler::wasm::abi::{self, exchange::*};
 use crate::engine::code::compiled::program::Op;
 use crate::engine::code::emitted::templates::Template;
-use crate::engine::code::emitted::{Emitted, Recorded, Run, Stop, table};
+use crate::engine::code::emitted::{Emitted, Exchange, Recorded, Run, Stop, table};
 use crate::engine::code::record;
 use crate::engine::executing::machine::Machine;
 use crate::frames::Addr;
@@ -36,6 +36,20 @@ pub(super) enum Way {
 impl Way {
     pub fn into_template(template: &Template, entry: u32) -> Way {
         Way::ResumeTemplate { adapter: template.adapter, slot: template.slot, entry }
+    }
+
+    #[inline(always)]
+    fn go(self, exchange: &Exchange, top: u32, status: i32, floor: u32) -> i32 {
+        let top = exchange.address() + top;
+        exchange.set(FLOOR, exchange.address() + floor);
+        match self {
+            Way::Call { adapter, slot } => table::call_adapter(adapter, top, status, slot),
+            Way::Resume { slot } => table::call_resuming(slot, top, status),
+            Way::ResumeTemplate { adapter, slot, entry } => {
+                exchange.set(ARGUMENTS, entry);
+                table::call_adapter(adapter, top + Template::RESUME, status, slot)
+            }
+        }
     }
 }
 
@@ -73,17 +87,8 @@ pub(super) fn run(machine: &mut Machine, way: Way, status: i32, lowest: u32, has
 /// Calls a function whose record is to end at `top`.
 #[inline(always)]
 fn call(machine: &mut Machine, way: Way, top: u32, status: i32, lowest: u32) -> i32 {
-    let (exchange, floor) = (machine.code.emitted.exchange(), top.saturating_sub(machine.code.emitted.stack_budget()));
-    let top = exchange.address() + top;
-    exchange.set(FLOOR, exchange.address() + floor.max(lowest));
-    if let Way::ResumeTemplate { entry, .. } = way {
-        exchange.set(ARGUMENTS, entry);
-    }
-    context::lending(machine, || match way {
-        Way::Call { adapter, slot } => table::call_adapter(adapter, top, status, slot),
-        Way::Resume { slot } => table::call_resuming(slot, top, status),
-        Way::ResumeTemplate { adapter, slot, .. } => table::call_adapter(adapter, top + Template::RESUME, status, slot),
-    })
+    let (exchange, floor) = (machine.code.emitted.exchange().clone(), top.saturating_sub(machine.code.emitted.stack_budget()));
+    context::lending(machine, || way.go(&exchange, top, status, floor.max(lowest)))
 }
 
 /// The frames have written themselves down. Returns the status with which the run ends, and why if that is unwinding.
@@ -120,20 +125,20 @@ fn way_on(machine: &mut Machine, stop: Stop, youngest: u32, lowest: u32) -> Opti
 
 /// Hands the end of a call to the frame whose record is at `top`, and that frame's end to the next, and so on.
 fn return_through_records(machine: &mut Machine, mut top: u32, mut status: i32, lowest: u32) -> i32 {
-    // Recursion comes back to the same place again and again.
-    let mut last = None;
     while status != abi::UNWINDING && top < SIZE {
         let emitted = &mut machine.code.emitted;
         let frame = emitted.recorded(top);
-        let (way, charge) = match last {
-            Some((same, way, charge)) if same == frame => (way, charge),
-            _ => match way_after_call(emitted, frame) {
-                Some(way) => (way, emitted.charge(frame)),
-                None => return stop_after_call(emitted, top, status),
-            },
-        };
-        (last, top) = (Some((frame, way, charge)), top + charge);
-        status = call(machine, way, top, status, lowest);
+        let Some(way) = way_after_call(emitted, frame) else { return stop_after_call(emitted, top, status) };
+        let (charge, exchange, budget) = (emitted.charge(frame), emitted.exchange().clone(), emitted.stack_budget());
+        let place: u64 = exchange.get(top);
+        // Recursion comes back to the same place again and again.
+        context::lending(machine, || loop {
+            top += charge;
+            status = way.go(&exchange, top, status, top.saturating_sub(budget).max(lowest));
+            if status == abi::UNWINDING || top == SIZE || exchange.get::<u64>(top) != place {
+                break;
+            }
+        });
     }
     status
 }

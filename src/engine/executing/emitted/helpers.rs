@@ -5,11 +5,12 @@ use super::status::Status;
 use super::template_helpers::{self, try_leaf};
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
 use crate::engine::code::emitted::Stop;
-use crate::engine::executing::machine::Machine;
+use crate::engine::executing::machine::{Machine, Pace};
 use crate::engine::executing::slow_paths;
 use crate::engine::threads::meter::less_bulk_work;
 use crate::heap::layout::array_size;
 use crate::heap::{Cell, Ref, Value};
+use crate::runtime::reals;
 use smallvec::SmallVec;
 
 /// In wasm, a function's address is its index in the table.
@@ -25,6 +26,8 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
         (Helper::TryLock, try_lock as *const ()),
         (Helper::Unlock, unlock as *const ()),
         (Helper::Remainder, remainder as *const ()),
+        (Helper::FusedMultiplyAdd, fused_multiply_add as *const ()),
+        (Helper::RenewTurn, renew_turn as *const ()),
         (Helper::Remember, template_helpers::remember as *const ()),
         (Helper::CountType, template_helpers::count_type as *const ()),
         (Helper::FindInItable, template_helpers::find_in_itable as *const ()),
@@ -47,8 +50,7 @@ extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, to
 
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {
     let heap = &mut context.machine().runtime.heap;
-    // An ordinary leaf brings a collection that is due forward to the next poll, so that case is left to one.
-    let copied = if heap.wants_collection() { None } else { heap.copy_elements((from, start), (to, at), length) };
+    let copied = heap.copy_elements((from, start), (to, at), length);
     copied.map_or(abi::UNWINDING, |bytes| less_bulk_work(fuel, bytes.into()))
 }
 
@@ -102,5 +104,30 @@ extern "C" fn unlock(mut context: Context, object: Ref) {
 }
 
 extern "C" fn remainder(_: Context, x: f64, y: f64) -> f64 {
-    x % y
+    reals::remainder(x, y)
+}
+
+extern "C" fn fused_multiply_add(_: Context, x: f64, y: f64, z: f64) -> f64 {
+    reals::fused_multiply_add(x, y, z)
+}
+
+/// Does what the engine's poll would, if that is only to give the same thread another turn. A shallow stack stops all the
+/// same, since that is when a long loop gets the browser's best code.
+extern "C" fn renew_turn(mut context: Context, fuel: i32, top: u32) -> i32 {
+    const SHALLOW_BYTES: u32 = 16 << 10;
+    let machine = context.machine();
+    machine.meter.spend_down_to(fuel);
+    machine.settle();
+    let is_deep = machine.code.emitted.exchange().offset_of(top) < SIZE - SHALLOW_BYTES;
+    let is_routine = !machine.collection_is_due() && !machine.collection_is_disabled();
+    if is_deep && is_routine && machine.meter.only_turn_is_over(machine.runtime.steps) {
+        match machine.runtime.pick_thread(machine.host) {
+            Ok(Some(thread)) if thread == machine.threads.running() => {
+                machine.begin_turn();
+                machine.refuel(Pace::Free);
+            }
+            picked => machine.threads.picked = picked.ok().flatten(),
+        }
+    }
+    machine.meter.fuel()
 }

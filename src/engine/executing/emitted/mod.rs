@@ -16,18 +16,20 @@ mod driver;
 mod rebuilding;
 
 pub(super) use driver::Outcome;
-pub(super) use rebuilding::{Rebuilt, rebuild};
+pub(super) use rebuilding::Rebuilt;
 
 use super::machine::{Machine, Pace};
 use crate::compiler::wasm::abi::{self, exchange::*};
 use crate::engine::code::compiled::{CodeId, Position};
-use crate::engine::code::emitted::{Recorded, Toolchain};
+use crate::engine::code::emitted::{Recorded, Run, Stop, Toolchain};
 use crate::engine::code::record;
 use crate::frames::Addr;
 use crate::heap::{Cell, Ref, Value};
 use crate::runtime::MethodId;
 use driver::Way;
 
+/// What a stop or a call by way of the engine weighs, against a run in the stepper or a call in the dispatch loop.
+pub(super) const ENGINE_HEAT: u32 = 8;
 /// An entry point joins the next module once it is this many times less hot than would start one.
 const WARM_DIVISOR: u32 = 16;
 
@@ -61,11 +63,22 @@ fn emit_waiting(Machine { runtime, host, natives, options, code, threads, .. }: 
 fn function(machine: &mut Machine, code: CodeId, at: Option<Position>, warm_divisor: u32) -> Option<u32> {
     machine.code.emitted.function(code, at).or_else(|| {
         let hot = machine.options.wasm_threshold;
-        if machine.code.emitted.warm_up(code, at, [hot.div_ceil(warm_divisor), hot]) {
+        if machine.code.emitted.warm_up(code, at, 1, [hot.div_ceil(warm_divisor), hot]) {
             emit_waiting(machine);
         }
         machine.code.emitted.function(code, at)
     })
+}
+
+/// Builds the frames that have been written down. If that is for a compiled callee, it will get its function the sooner.
+pub(super) fn rebuild(machine: &mut Machine, run: Run) -> Rebuilt {
+    if let Stop::Call(callee) = run.stop
+        && let Some(code) = record::code(&machine.runtime.heap, callee)
+    {
+        let hot = machine.options.wasm_threshold;
+        machine.code.emitted.warm_up(code, None, ENGINE_HEAT, [hot.div_ceil(WARM_DIVISOR), hot]);
+    }
+    rebuilding::rebuild(machine, run)
 }
 
 /// Adds to an interpreted method's heat, which may get it a function, or a new one if the present one `is_stale`.

@@ -3,8 +3,7 @@
 //! So that a normal return costs one comparison, that travels in the register which holds the fuel, as two values
 //! that fuel never has. They are turned back here, and the meter never sees them.
 
-use crate::compiler::wasm::abi::{THROWN, UNWINDING};
-use crate::engine::threads::meter::FUEL_RANGE;
+use crate::compiler::wasm::abi::{FUEL_RANGE, THROWN, UNWINDING};
 
 const _: () = assert!(THROWN < UNWINDING && UNWINDING < -FUEL_RANGE);
 

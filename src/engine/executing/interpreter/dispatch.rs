@@ -15,6 +15,7 @@ use crate::frames::{Addr, Convention, ForConvention, Pc, Words};
 use crate::heap::layout::{LENGTH_OFFSET, array_size, class_record};
 use crate::heap::{Cell, FastPaths, Ref};
 use crate::runtime::profile;
+use crate::runtime::reals::remainder;
 use std::convert::Infallible;
 use std::ops::{Add as _, BitAnd, BitOr, BitXor, Div as _, Mul as _, Neg, Sub as _};
 
@@ -324,12 +325,6 @@ fn lock<C: Convention + Default>(r: &mut Registers<C>, it: &Monitor, object: Opt
     r.find_frame();
     r.advance();
     Ok(())
-}
-
-/// Exact, so it serves floats too.
-#[inline(never)]
-fn remainder(left: f64, right: f64) -> f64 {
-    left % right
 }
 
 #[inline(never)]

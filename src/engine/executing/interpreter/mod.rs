@@ -22,7 +22,7 @@ mod unwind;
 pub use slow_path::{collect_before_result, run_native, take_back_edge, take_result};
 pub use unwind::unwind;
 
-use super::emitted::{self, Outcome, Rebuilt};
+use super::emitted::{self, ENGINE_HEAT, Outcome, Rebuilt};
 use super::machine::{Machine, Pace};
 use super::progress::Progress;
 use super::calls;
@@ -65,8 +65,6 @@ enum Exit {
     Mark,
 }
 
-/// What the engine's part in a call or a stop weighs, against a call or a back edge in the dispatch loop.
-const ENGINE_HEAT: u32 = 8;
 /// The dispatch loop stops at about one back edge in this many.
 const BACK_EDGE_HEAT: u32 = 1024;
 

@@ -3,12 +3,12 @@
 use super::function::Function;
 use crate::classfile::{self, Kind, Op, decode_at};
 use crate::compiler::wasm::abi::{Helper, exchange, frame_record};
-use crate::compiler::wasm::assembler::{Assembler, FUEL, Operand};
+use crate::compiler::wasm::assembler::{FUEL, Operand};
 use crate::engine::code::interpreted::instruction::{Invocation, LinkerCall};
 use crate::frames::Slot;
 use crate::heap::Cell;
 use crate::heap::layout::{CLASS_OFFSET, class_record};
-use crate::runtime::{HandleIntrinsic, profile};
+use crate::runtime::{HandleIntrinsic, MethodId, profile};
 use smallvec::SmallVec;
 
 /// What a call passes, and what it gets back.
@@ -23,7 +23,8 @@ enum Target {
     MayHaveFunction,
     /// It may return a result although the call takes none, as an operation of a `VarHandle` does.
     MayHaveAnotherType,
-    NeverHasFunction,
+    /// A leaf or a native.
+    InRust(MethodId),
 }
 
 impl Function<'_, '_> {
@@ -52,7 +53,7 @@ impl Function<'_, '_> {
         let info = around.runtime.classes.method_info(method);
         let is_java = info.code.is_some() && !(around.is_leaf)(method);
         let passing = self.passing(it, info.argument_kinds(), info.signature.result_kind());
-        self.call(it, Operand::int(record.0), passing, if is_java { Target::MayHaveFunction } else { Target::NeverHasFunction });
+        self.call(it, Operand::int(record.0), passing, if is_java { Target::MayHaveFunction } else { Target::InRust(method) });
     }
 
     pub fn call_virtual(&mut self, it: Invocation) {
@@ -104,27 +105,35 @@ impl Function<'_, '_> {
         self.call(it, Operand::Local(Kind::Int, found), passing, target);
     }
 
-    /// Leaves the result's bits in their local, and ends the block that the entry after the call is the end of.
     fn call(&mut self, it: Invocation, method: Operand, Passing { arguments, result }: Passing, target: Target) {
-        let (slot, bits, first_argument) = (self.locals.first, self.locals.result, self.shape.offset(it.arguments));
         self.note_position();
         let came_back = self.wasm.open_block();
-        if target != Target::NeverHasFunction {
-            let helper = self.wasm.open_block();
-            self.wasm.require_room(helper);
-            self.wasm.require_function(method, slot, helper);
-            if target == Target::MayHaveAnotherType {
-                self.wasm.call_adapted(method, slot, &arguments);
-            } else {
-                self.wasm.call_function(slot, &arguments, result);
+        match target {
+            Target::InRust(leaf) if self.wasm.call_shortcut(leaf, &arguments) => self.keep_result(result),
+            Target::InRust(_) => self.call_leaf(it, method, result),
+            Target::MayHaveFunction | Target::MayHaveAnotherType => {
+                let (slot, helper) = (self.locals.first, self.wasm.open_block());
+                self.wasm.require_room(helper);
+                self.wasm.require_function(method, slot, helper);
+                if target == Target::MayHaveAnotherType {
+                    self.wasm.call_adapted(method, slot, &arguments);
+                } else {
+                    self.wasm.call_function(slot, &arguments, result);
+                }
+                self.keep_result(result);
+                self.wasm.branch(came_back);
+                self.wasm.close();
+                self.call_leaf(it, method, result);
             }
-            if let Some(kind) = result {
-                to_bits(self.wasm, kind);
-                self.wasm.code().local_set(bits);
-            }
-            self.wasm.branch(came_back);
-            self.wasm.close();
         }
+        self.wasm.close();
+        // This is the end of the block that the entry after the call leaves by.
+        self.wasm.close();
+        self.end_call(it, result);
+    }
+
+    fn call_leaf(&mut self, it: Invocation, method: Operand, result: Option<Kind>) {
+        let first_argument = self.shape.offset(it.arguments);
         self.wasm.call_helper_with(Helper::LeafOnOperands, |wasm| {
             wasm.push(method);
             Self::push_address(wasm, first_argument);
@@ -134,11 +143,21 @@ impl Function<'_, '_> {
         self.wasm.code().local_set(FUEL);
         if result.is_some() {
             self.wasm.push(Operand::Exchanged(Kind::Long, exchange::RESULT));
-            self.wasm.code().local_set(bits);
+            self.keep_result(Some(Kind::Long));
         }
-        self.wasm.close();
-        self.wasm.close();
-        self.end_call(it, result);
+    }
+
+    /// Moves the bits of any result from wasm's stack to their local.
+    fn keep_result(&mut self, result: Option<Kind>) {
+        let mut code = self.wasm.code();
+        match result {
+            None => return,
+            Some(Kind::Long) => &mut code,
+            Some(Kind::Double) => code.i64_reinterpret_f64(),
+            Some(Kind::Float) => code.i32_reinterpret_f32().i64_extend_i32_u(),
+            Some(Kind::Int | Kind::Reference) => code.i64_extend_i32_u(),
+        };
+        code.local_set(self.locals.result);
     }
 
     /// The result is stored only now, since its slot may be a local whose old value a handler needs.
@@ -158,14 +177,5 @@ impl Function<'_, '_> {
 
     pub fn note_position(&mut self) {
         self.wasm.assign(Operand::Recorded(Kind::Int, frame_record::POSITION), Operand::int(self.pc.0));
-    }
-}
-
-fn to_bits(wasm: &mut Assembler, kind: Kind) {
-    match kind {
-        Kind::Long => {}
-        Kind::Double => _ = wasm.code().i64_reinterpret_f64(),
-        Kind::Float => _ = wasm.code().i32_reinterpret_f32().i64_extend_i32_u(),
-        Kind::Int | Kind::Reference => _ = wasm.code().i64_extend_i32_u(),
     }
 }
