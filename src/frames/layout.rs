@@ -144,7 +144,9 @@ impl Layout {
 
     /// Where each parameter is when the method starts.
     pub fn parameter_slots(&self) -> impl Iterator<Item = Slot> {
-        self.parameters.iter().scan(0, |index, &kind| Some(self.local(std::mem::replace(index, *index + kind.slots()), kind)))
+        self.parameters
+            .iter()
+            .scan(0, |index, &kind| Some(self.local(std::mem::replace(index, *index + kind.slots()), kind)))
     }
 
     /// Where a value of `kind` is when `depth` slots lie beneath it.

@@ -269,7 +269,10 @@ impl FileSystem for NodeFiles {
             ("O_TRUNC", options.truncate),
         ];
         let constants = self.fs.constants();
-        let flags = wanted.iter().filter(|(_, wanted)| *wanted).map(|(name, _)| property(&constants, name).as_f64().unwrap_or(0.0) as u32);
+        let flags = wanted
+            .iter()
+            .filter(|(_, wanted)| *wanted)
+            .map(|(name, _)| property(&constants, name).as_f64().unwrap_or(0.0) as u32);
         Ok(FileHandle(self.fs.open(path, flags.sum())?))
     }
 

@@ -99,7 +99,8 @@ impl Options {
     /// Whether warm interpreted methods run as WebAssembly. The historic bugs show only in frames on the virtual stack.
     #[inline]
     pub fn emits_interpreted(&self) -> bool {
-        self.emit_wasm && !(self.deopt_locals_bug || self.osr_annotation_bug || self.trace_handles || self.tests_each_operation())
+        self.emit_wasm
+            && !(self.deopt_locals_bug || self.osr_annotation_bug || self.trace_handles || self.tests_each_operation())
     }
 
     /// Whether compiled code has to go one operation at a time, which emitted wasm cannot.

@@ -71,7 +71,8 @@ mod tests {
             0 => SPECIAL[random.usize(..SPECIAL.len())],
             1 => f64::from_bits(random.u64(..)),
             _ => {
-                let fraction = (random.u64(..) >> 12 >> random.u32(..52) << random.u32(..52) | random.u64(..2)) % (1 << 52);
+                let fraction =
+                    (random.u64(..) >> 12 >> random.u32(..52) << random.u32(..52) | random.u64(..2)) % (1 << 52);
                 f64::from_bits(random.u64(..2) << 63 | random.u64(1023 - 60..1023 + 60) << 52 | fraction)
             }
         }

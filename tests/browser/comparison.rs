@@ -7,6 +7,8 @@ use siphon::vm::{Arch, Backend, Program, Settings};
 pub const ARCHES: [Arch; 2] = [Arch::Ppc64, Arch::Sparc];
 /// Compiles early, and emits at once.
 pub const EAGER: &str = "-XX:CompileThreshold=100 -XX:Tier4BackEdgeThreshold=500 -XX:WasmThreshold=1";
+/// Has nearly every method that runs more than a few times emitted as it is interpreted.
+pub const INTERPRETED: &str = "-Xint -XX:WasmThreshold=8";
 
 /// Gives the output.
 pub async fn compare(name: &str, program: &Program, arch: Arch, flags: &str) -> String {
@@ -27,10 +29,11 @@ pub async fn compare(name: &str, program: &Program, arch: Arch, flags: &str) -> 
     output
 }
 
-/// Compares a program as it is and under stress. Half of the programs have each convention under stress.
-pub async fn compare_twice(name: &str, program: &Program, expected: &str) {
+/// Compares a program as it is, interpreted and under stress. Half of the programs have each convention under stress.
+pub async fn compare_thrice(name: &str, program: &Program, expected: &str) {
     let [plain, stressed] = [0, 1].map(|turn| ARCHES[(name.len() + turn) % 2]);
     assert_eq!(compare(name, program, plain, EAGER).await, expected);
+    assert_eq!(compare(name, program, stressed, INTERPRETED).await, expected);
     // Each forced deoptimisation walks the whole stack, so the programs that overflow it get a small one.
     let stress = format!("{EAGER} -XX:+DeoptimizeALot -XX:+VerifyStack -Xss128k");
     assert_eq!(compare(name, program, stressed, &stress).await, expected);
@@ -45,7 +48,7 @@ macro_rules! compare_programs {
             let name = concat!(stringify!($name), ".java");
             let source = include_str!(concat!("../programs/", $folder, "/", stringify!($name), ".java"));
             let expected = include_str!(concat!("../programs/", $folder, "/", stringify!($name), ".out"));
-            $crate::comparison::compare_twice(name, &compile(name, source).await, expected).await;
+            $crate::comparison::compare_thrice(name, &compile(name, source).await, expected).await;
         }
     )*};
 }

@@ -3,13 +3,13 @@
 #[path = "../suite/generator/programs/mod.rs"]
 mod programs;
 
-use crate::comparison::{ARCHES, EAGER, compare, compare_programs};
+use crate::comparison::{ARCHES, EAGER, INTERPRETED, compare, compare_programs};
 use crate::course::finish;
 use crate::host_javac::compile;
 use siphon::vm::{Backend, Settings};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-compare_programs! { "backends": CopyAfterAllocation EveryOperation LeavingAndReturning UnusedResults }
+compare_programs! { "backends": CopyAfterAllocation DeepStacks EveryOperation LeavingAndReturning ShortcutEdges UnusedResults }
 
 compare_programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt
@@ -49,5 +49,12 @@ async fn random_programs() {
         let program = compile("Main.java", &programs::batch(seeds.clone())).await;
         let stress = STRESS[batch as usize % STRESS.len()];
         compare(&format!("seeds {seeds:?}"), &program, ARCHES[batch as usize % 2], &format!("{flags} {stress}")).await;
+        compare(
+            &format!("seeds {seeds:?}"),
+            &program,
+            ARCHES[1 - batch as usize % 2],
+            &format!("{INTERPRETED} {stress}"),
+        )
+        .await;
     }
 }

@@ -54,7 +54,9 @@ impl Emitter<'_, '_> {
     fn may_have_function(&self, callee: Callee) -> bool {
         match callee {
             Callee::Direct(method) => {
-                self.around.runtime.classes.code(method).is_some() && !(self.around.is_leaf)(method) && !self.is_self(method)
+                self.around.runtime.classes.code(method).is_some()
+                    && !(self.around.is_leaf)(method)
+                    && !self.is_self(method)
             }
             Callee::Dispatch(_) => true,
             Callee::Raise(_) => false,
@@ -68,7 +70,13 @@ impl Emitter<'_, '_> {
 
     /// Tries the functions of this module that the call may reach. A direct call is quicker than one through the table,
     /// and the browser can inline it. For a dispatched call this is an inline cache, though one that never changes.
-    fn call_neighbours(&mut self, callee: Callee, arguments: &[Operand], result: Option<Kind>, [done, abnormal]: [Scope; 2]) {
+    fn call_neighbours(
+        &mut self,
+        callee: Callee,
+        arguments: &[Operand],
+        result: Option<Kind>,
+        [done, abnormal]: [Scope; 2],
+    ) {
         let runtime = self.around.runtime;
         for (method, receivers) in self.likely_targets(callee) {
             let (index, slot) = self.module.neighbours[&method];
@@ -109,7 +117,11 @@ impl Emitter<'_, '_> {
         match callee {
             Callee::Direct(method) => targets.push((method, Vec::new())),
             Callee::Dispatch(linkage @ (Linkage::Virtual { method, .. } | Linkage::Interface { method, .. })) => {
-                let named = if let Linkage::Interface { interface, .. } = linkage { interface } else { classes.method(method).class };
+                let named = if let Linkage::Interface { interface, .. } = linkage {
+                    interface
+                } else {
+                    classes.method(method).class
+                };
                 let receivers: Vec<_> = classes.concrete_subtypes(named).take(MOST_RECEIVERS + 1).collect();
                 for &class in receivers.iter().filter(|_| receivers.len() <= MOST_RECEIVERS) {
                     let target = classes.select(heap, class, method);

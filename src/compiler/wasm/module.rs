@@ -10,8 +10,12 @@ use crate::runtime::{MethodId, Runtime};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use wasm_encoder::ValType::{self, F64, I32};
-use wasm_encoder::{BranchHint, BranchHints, CodeSection, ConstExpr, ElementSection, Elements, Function, FunctionSection};
-use wasm_encoder::{ImportSection, IndirectNameMap, MemoryType, Module, NameMap, NameSection, RefType, TableType, TypeSection};
+use wasm_encoder::{
+    BranchHint, BranchHints, CodeSection, ConstExpr, ElementSection, Elements, Function, FunctionSection,
+};
+use wasm_encoder::{
+    ImportSection, IndirectNameMap, MemoryType, Module, NameMap, NameSection, RefType, TableType, TypeSection,
+};
 
 /// A module's function types: the parameters and the results of each.
 #[derive(Default)]
@@ -145,7 +149,14 @@ impl<'a> Batch<'a> {
         index
     }
 
-    fn write(&mut self, index: u32, name: String, signature: &Signature, locals: Vec<ValType>, body: impl FnOnce(&mut Assembler)) {
+    fn write(
+        &mut self,
+        index: u32,
+        name: String,
+        signature: &Signature,
+        locals: Vec<ValType>,
+        body: impl FnOnce(&mut Assembler),
+    ) {
         let type_index = self.contents.types.method(signature);
         let mut assembler = Assembler::new(self.around, &mut self.contents, locals);
         body(&mut assembler);

@@ -24,7 +24,9 @@ pub(super) enum Shortcut {
     Equals,
     Compare,
     /// On elements of `1 << shift` bytes.
-    Mismatch { shift: u32 },
+    Mismatch {
+        shift: u32,
+    },
     IndexOfChar,
     CountPositives,
     Hash,
@@ -48,10 +50,13 @@ impl Shortcut {
             ("jdk/internal/util/ArraysSupport", "mismatch") => {
                 Self::Mismatch { shift: FieldType::of(&info.descriptor[2..3])?.size().ilog2() }
             }
-            ("java/lang/Math" | "java/lang/StrictMath", "fma") if info.descriptor.ends_with('D') => Self::FusedMultiplyAdd,
+            ("java/lang/Math" | "java/lang/StrictMath", "fma") if info.descriptor.ends_with('D') => {
+                Self::FusedMultiplyAdd
+            }
             ("jdk/internal/misc/Unsafe", name) if info.descriptor.starts_with("(Ljava/lang/Object;J") => {
                 let (verb, stored) = name.trim_end_matches("Unaligned").split_at_checked(3)?;
-                let widths = [("Short", Access::Short), ("Char", Access::Char), ("Int", Access::Int), ("Long", Access::Long)];
+                let widths =
+                    [("Short", Access::Short), ("Char", Access::Char), ("Int", Access::Int), ("Long", Access::Long)];
                 let (_, access) = widths.into_iter().find(|&(word, _)| word == stored)?;
                 if verb == "get" { Self::Get(access) } else { Self::Put(access) }
             }
@@ -79,7 +84,8 @@ fn int(local: u32) -> Operand {
 }
 
 pub(super) fn write(wasm: &mut Assembler, shortcut: Shortcut, method: MethodId, signature: &Signature) {
-    let arguments: Vec<_> = (FUEL + 1..).zip(&signature.parameters).map(|(local, &kind)| Operand::Local(kind, local)).collect();
+    let arguments: Vec<_> =
+        (FUEL + 1..).zip(&signature.parameters).map(|(local, &kind)| Operand::Local(kind, local)).collect();
     let [left, right, bytes, index, bits] = std::array::from_fn(|index| FUEL + 1 + (arguments.len() + index) as u32);
     let unusual = wasm.open_block();
     Writer { wasm, unusual, left, right, bytes, index, bits }.usual_case(shortcut, &arguments);
@@ -101,7 +107,9 @@ impl Writer<'_, '_> {
             (Shortcut::ArrayCopy, _) => self.array_copy(arguments),
             (Shortcut::Equals, &[left, right]) => self.equals(left, right),
             (Shortcut::Compare, &[left, right]) => self.compare(left, right),
-            (Shortcut::Mismatch { shift }, &[left, right, length]) => self.mismatch([(left, zero), (right, zero)], length, shift),
+            (Shortcut::Mismatch { shift }, &[left, right, length]) => {
+                self.mismatch([(left, zero), (right, zero)], length, shift)
+            }
             (Shortcut::Mismatch { shift }, &[left, left_start, right, right_start, length]) => {
                 self.mismatch([(left, left_start), (right, right_start)], length, shift);
             }
@@ -111,7 +119,9 @@ impl Writer<'_, '_> {
                 self.search(|writer| writer.load_vector(writer.left));
                 self.wasm.push(int(self.index));
             }
-            (Shortcut::Hash, &[array, from, length, initial, element]) => self.hash((array, from), length, initial, element),
+            (Shortcut::Hash, &[array, from, length, initial, element]) => {
+                self.hash((array, from), length, initial, element)
+            }
             (Shortcut::Get(access), &[_, array, offset]) => {
                 self.raw_address(array, offset, access);
                 self.wasm.load_heap(access, 0);
@@ -177,7 +187,14 @@ impl Writer<'_, '_> {
         hits(self);
         let mut code = self.wasm.code();
         code.i8x16_bitmask().local_tee(bits).i32_const(1 << VECTOR_BYTES).i32_or().i32_ctz();
-        code.local_get(index).i32_add().local_tee(index).local_get(bytes).i32_lt_u().local_get(bits).i32_eqz().i32_and();
+        code.local_get(index)
+            .i32_add()
+            .local_tee(index)
+            .local_get(bytes)
+            .i32_lt_u()
+            .local_get(bits)
+            .i32_eqz()
+            .i32_and();
         self.wasm.branch_if(again);
         self.wasm.close();
         self.least(index, int(index), int(bytes));
@@ -206,7 +223,12 @@ impl Writer<'_, '_> {
     fn pay_for(&mut self, amount: u32, shift: i32) {
         let mut code = self.wasm.code();
         code.local_get(FUEL).local_get(amount).i32_const(shift).i32_shr_u().i32_sub().local_tee(FUEL);
-        code.i32_const(-abi::FUEL_RANGE).local_get(FUEL).i32_const(-abi::FUEL_RANGE).i32_gt_s().select().local_set(FUEL);
+        code.i32_const(-abi::FUEL_RANGE)
+            .local_get(FUEL)
+            .i32_const(-abi::FUEL_RANGE)
+            .i32_gt_s()
+            .select()
+            .local_set(FUEL);
     }
 
     /// Pushes what `found` does, or -1 if the search has come to the end.
@@ -309,7 +331,12 @@ impl Writer<'_, '_> {
         self.wasm.push(offset);
         self.wasm.code().i64_const(ELEMENTS_OFFSET.into()).i64_sub().i64_const(i32::MAX.into()).i64_gt_u().i32_or();
         self.wasm.push(offset);
-        self.wasm.code().i32_wrap_i64().local_tee(self.index).i32_const(access.size() as i32 - ELEMENTS_OFFSET as i32).i32_add();
+        self.wasm
+            .code()
+            .i32_wrap_i64()
+            .local_tee(self.index)
+            .i32_const(access.size() as i32 - ELEMENTS_OFFSET as i32)
+            .i32_add();
         self.push_word(array, LENGTH_OFFSET);
         self.wasm.code().i32_gt_u().i32_or();
         self.wasm.seldom_branch_if(self.unusual);

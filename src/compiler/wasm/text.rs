@@ -26,7 +26,8 @@ pub fn text(
 ) -> Vec<Line> {
     let helpers: [u32; Helper::COUNT] = std::array::from_fn(|index| index as u32);
     let mut batch = Batch::new(Surroundings { runtime, heap: 0, exchange: 0, helpers, is_leaf });
-    let unit = Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), start: Start::Entry };
+    let unit =
+        Unit { compilation, code: compilation.id, charge: abi::frame_charge(compilation, 0), start: Start::Entry };
     let marks = batch.add(&[(unit, Helper::COUNT as u32)]).concat();
     let ((bytes, body_start), mut storage) = (batch.finish_with(&names(compilation, target)), String::new());
     let lines =

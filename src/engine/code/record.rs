@@ -48,10 +48,21 @@ pub fn is_below_trigger(heap: &Heap, method: Cell) -> bool {
 
 pub fn set_call_trigger(heap: &mut Heap, method: Cell, trigger: u32, may_emit: bool) {
     heap.set(method.at(CALL_TRIGGER), trigger);
+    mind_trigger(heap, method);
+    allow_quick_calls(heap, method, may_emit);
+}
+
+/// Counts a call that is to be interpreted.
+pub fn count_call(heap: &mut Heap, method: Cell) {
+    heap.set(method.at(INVOCATIONS), heap.get::<u32>(method.at(INVOCATIONS)).saturating_add(1));
+    mind_trigger(heap, method);
+}
+
+/// An interpreted method's function does not ask the tier policy, so it must not get the call that the policy is to see.
+fn mind_trigger(heap: &mut Heap, method: Cell) {
     if code(heap, method).is_none() && !is_below_trigger(heap, method) {
         heap.set(method.at(FUNCTION), 0u32);
     }
-    allow_quick_calls(heap, method, may_emit);
 }
 
 /// Lets the dispatch loop make the next calls by itself.

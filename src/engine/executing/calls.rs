@@ -43,7 +43,11 @@ pub(super) fn push_interpreted(machine: &mut Machine, method: MethodId, values: 
 }
 
 /// A method's arguments, from an interpreted caller's operands. `word` gives the one that is so many after the first.
-pub(super) fn arguments_in(machine: &Machine, method: MethodId, word: impl Fn(i32) -> u64) -> impl Iterator<Item = Value> {
+pub(super) fn arguments_in(
+    machine: &Machine,
+    method: MethodId,
+    word: impl Fn(i32) -> u64,
+) -> impl Iterator<Item = Value> {
     let (convention, mut depth) = (machine.convention(), 0);
     machine.runtime.classes.method_info(method).argument_kinds().map(move |kind| {
         let holder = depth + if kind.is_wide() { convention.wide_value_at() } else { 0 };

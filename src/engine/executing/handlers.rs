@@ -42,5 +42,6 @@ fn may_catch(runtime: &Runtime, method: MethodId, caught: CpIndex, exception: Re
     let name = classes.file(classes.method(method).class).pool.class_name(caught);
     let mut lineage = std::iter::successors(Some(runtime.heap.class_of(exception)), |&it| classes[it].superclass);
     // But compiled code that has stopped for want of the class would go on stopping.
-    lineage.any(|ancestor| *classes[ancestor].name == *name) || runtime.profiles.traps_in(method, TrapReason::Unloaded) > 0
+    lineage.any(|ancestor| *classes[ancestor].name == *name)
+        || runtime.profiles.traps_in(method, TrapReason::Unloaded) > 0
 }

@@ -61,7 +61,12 @@ impl Slice<'_> {
     /// Leaves the running thread with `next` to do, and returns what the next thread has to do.
     pub(super) fn switch_thread(&mut self, next: Next) -> Next {
         let machine = &mut self.machine;
-        let thread = match machine.threads.picked.take().map_or_else(|| machine.runtime.pick_thread(machine.host), |it| Ok(Some(it))) {
+        let thread = match machine
+            .threads
+            .picked
+            .take()
+            .map_or_else(|| machine.runtime.pick_thread(machine.host), |it| Ok(Some(it)))
+        {
             Ok(Some(thread)) => thread,
             Ok(None) => {
                 machine.meter.end_turn_at(None);

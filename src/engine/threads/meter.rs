@@ -126,7 +126,10 @@ impl Meter {
 
     /// Whether the turn is over, and no other deadline has come.
     pub fn only_turn_is_over(&self, cost: u64) -> bool {
-        self.turn_is_over(cost) && !self.slice_is_over(cost) && !self.stress_is_due(cost) && self.check_step_limit(cost).is_ok()
+        self.turn_is_over(cost)
+            && !self.slice_is_over(cost)
+            && !self.stress_is_due(cost)
+            && self.check_step_limit(cost).is_ok()
     }
 
     pub fn stress_at(&mut self, cost: u64) {

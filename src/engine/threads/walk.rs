@@ -68,7 +68,9 @@ impl Threads {
         let (mut walk, mut outer) = (self.walk(code, thread), None::<(&Graph, StateId)>);
         let (mut emitted, mut stale) = code.emitted.running_frames().filter(|_| thread == self.running).unzip();
         let point_of = |frame| match frame {
-            Recorded::Compiled(id, at) => ProgramPoint::Compiled { code: id, installed: &code.compiled[id], at, marked: false },
+            Recorded::Compiled(id, at) => {
+                ProgramPoint::Compiled { code: id, installed: &code.compiled[id], at, marked: false }
+            }
             Recorded::Interpreted(method, pc) => {
                 ProgramPoint::Interpreted { decoded: code.interpreted.fused(method), pc, calling: true }
             }

@@ -9,7 +9,6 @@ use crate::compiler::{OsrEntry, Refusal};
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::record;
 use crate::engine::executing::Machine;
-use crate::heap::layout::method_record::INVOCATIONS;
 use crate::options::Options;
 use crate::runtime::{Attempt, MethodId, Pragmas};
 use rustc_hash::FxHashMap;
@@ -123,7 +122,7 @@ impl TierPolicy {
             }
             self.set_call_trigger(machine, method);
         }
-        machine.runtime.heap.set(record.at(INVOCATIONS), calls.saturating_add(1));
+        record::count_call(&mut machine.runtime.heap, record);
         Ok(None)
     }
 

@@ -69,7 +69,10 @@ pub(super) fn register(table: &mut NativeTable) {
                 system_call!(|call| name_of_open(call).and_then(|name| set_modified(call, &name, call.long(2)))),
             ),
             ("opendir0", system_call!(open_directory)),
-            ("readdir0", Native::leaf(|call| settle(read_directory(call))?.or_else(|error| throw_with_frame(call, error)))),
+            (
+                "readdir0",
+                Native::leaf(|call| settle(read_directory(call))?.or_else(|error| throw_with_frame(call, error))),
+            ),
             ("closedir", Native::ordinary(super::file_streams::close_number)),
         ],
     );

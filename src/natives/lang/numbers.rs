@@ -23,7 +23,10 @@ pub(super) fn register(table: &mut NativeTable) {
         ("floor", Native::intrinsic(|call| Ok(call.double(0).floor().into()))),
         ("ceil", Native::intrinsic(|call| Ok(call.double(0).ceil().into()))),
         ("rint", Native::intrinsic(|call| Ok(call.double(0).round_ties_even().into()))),
-        ("fma(DDD)D", Native::intrinsic(|call| Ok(fused_multiply_add(call.double(0), call.double(1), call.double(2)).into()))),
+        (
+            "fma(DDD)D",
+            Native::intrinsic(|call| Ok(fused_multiply_add(call.double(0), call.double(1), call.double(2)).into())),
+        ),
         ("fma(FFF)F", Native::intrinsic(|call| Ok(call.float(0).mul_add(call.float(1), call.float(2)).into()))),
     ];
     table.add("java/lang/Math", exact);

@@ -133,7 +133,8 @@ impl Emitted {
             let slot = self.slots.take()?;
             self.functions[code.index()].charge = unit.charge;
             if at.is_none() {
-                self.functions[code.index()].adapter = self.adapter_for(Signature::of(unit.compilation, runtime), &mut batch)?;
+                self.functions[code.index()].adapter =
+                    self.adapter_for(Signature::of(unit.compilation, runtime), &mut batch)?;
             }
             units.push((unit, slot));
             placed.push(Placed::Compiled { code, at, slot });
@@ -146,7 +147,12 @@ impl Emitted {
         Ok((batch.finish(), placed))
     }
 
-    fn add_interpreted(&mut self, method: MethodId, tools: &Toolchain, batch: &mut Batch) -> Result<Option<Placed>, String> {
+    fn add_interpreted(
+        &mut self,
+        method: MethodId,
+        tools: &Toolchain,
+        batch: &mut Batch,
+    ) -> Result<Option<Placed>, String> {
         let (state, runtime) = (&mut self.methods[method.index()], &*tools.runtime);
         (state.heat, state.is_waiting, state.emissions) = (0, false, state.emissions.saturating_add(1));
         let is_compiled = record::code(&runtime.heap, runtime.classes.method(method).record).is_some();
@@ -155,7 +161,9 @@ impl Emitted {
         }
         let (decoded, slot) = (tools.decodings.fused(method), self.slots.take()?);
         let numbers = (INTERPRETED | method.raw(), slot);
-        let Some(mut template) = templates::add(batch, runtime, (decoded, tools.convention), numbers, tools.counts_back_edges) else {
+        let Some(mut template) =
+            templates::add(batch, runtime, (decoded, tools.convention), numbers, tools.counts_back_edges)
+        else {
             self.slots.give_back(slot);
             return Ok(None);
         };

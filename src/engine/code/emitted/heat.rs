@@ -48,7 +48,8 @@ impl Emitted {
         let gained = more.saturating_add(if method.template.is_some() { 0 } else { calls });
         method.heat = method.heat.saturating_add(gained);
         // One that has to be emitted again and again, as more of it is linked, waits longer each time.
-        let price = (u64::from(threshold) * (INSTRUCTIONS + decoded.len() as u64) / (2 * INSTRUCTIONS)) << method.emissions.min(20);
+        let price = (u64::from(threshold) * (INSTRUCTIONS + decoded.len() as u64) / (2 * INSTRUCTIONS))
+            << method.emissions.min(20);
         if u64::from(method.heat) < price {
             return false;
         }
@@ -61,6 +62,8 @@ impl Emitted {
 
     /// Compiled code has far more to gain, so half of each limit is kept for it.
     pub(super) fn has_room_for_templates(&self) -> bool {
-        Slots::modules_in_process() < MOST_MODULES / 2 && self.statistics.bytes < MOST_BYTES / 2 && self.notice.is_none()
+        Slots::modules_in_process() < MOST_MODULES / 2
+            && self.statistics.bytes < MOST_BYTES / 2
+            && self.notice.is_none()
     }
 }

@@ -80,7 +80,8 @@ impl Emitted {
 
     #[inline]
     pub fn recorded(&self, top: u32) -> Recorded {
-        let [position, code]: [u32; 2] = [frame_record::POSITION, frame_record::CODE].map(|at| self.exchange().get(top + at));
+        let [position, code]: [u32; 2] =
+            [frame_record::POSITION, frame_record::CODE].map(|at| self.exchange().get(top + at));
         match code & INTERPRETED {
             0 => Recorded::Compiled(CodeId::from_raw(code), Position(position)),
             _ => Recorded::Interpreted(MethodId::from_raw(code - INTERPRETED), Pc(position)),
@@ -114,13 +115,25 @@ impl Emitted {
 
 /// Compiled frames. Each of these acts on the youngest frame of the stack, and on the record at `top`.
 impl Emitted {
-    pub fn restore_values(&self, top: u32, (installed, at): (&Installed, Position), stack: &mut Stack, bases: CompiledBases) {
+    pub fn restore_values(
+        &self,
+        top: u32,
+        (installed, at): (&Installed, Position),
+        stack: &mut Stack,
+        bases: CompiledBases,
+    ) {
         for (offset, address, kind) in live_words(installed, at, bases) {
             stack.set(address, tidy(kind, Value(self.exchange().get(top + offset))).0);
         }
     }
 
-    pub fn record_values(&self, top: u32, (installed, at): (&Installed, Position), stack: &Stack, bases: CompiledBases) {
+    pub fn record_values(
+        &self,
+        top: u32,
+        (installed, at): (&Installed, Position),
+        stack: &Stack,
+        bases: CompiledBases,
+    ) {
         for (offset, address, _) in live_words(installed, at, bases) {
             self.exchange().set(top + offset, stack.get(address));
         }
@@ -146,7 +159,13 @@ fn live_words(installed: &Installed, at: Position, bases: CompiledBases) -> impl
 
 /// Interpreted frames, with so many `operands`.
 impl Emitted {
-    pub fn restore_words(&self, top: u32, (decoded, operands): (&Decoded, u16), stack: &mut Stack, convention: &dyn Convention) {
+    pub fn restore_words(
+        &self,
+        top: u32,
+        (decoded, operands): (&Decoded, u16),
+        stack: &mut Stack,
+        convention: &dyn Convention,
+    ) {
         let (shape, prologue) = (&self.template_with_frames(decoded.method).shape, &decoded.layout.prologue);
         if shape.monitors > 0 {
             let most_held: u32 = self.exchange().get(top + RecordShape::MONITORS);
@@ -164,7 +183,13 @@ impl Emitted {
     }
 
     /// Returns false if the frame has more monitors than its record has room for.
-    pub fn record_words(&self, top: u32, (decoded, operands): (&Decoded, u16), stack: &Stack, convention: &dyn Convention) -> bool {
+    pub fn record_words(
+        &self,
+        top: u32,
+        (decoded, operands): (&Decoded, u16),
+        stack: &Stack,
+        convention: &dyn Convention,
+    ) -> bool {
         let shape = &self.template_with_frames(decoded.method).shape;
         if shape.monitors > 0 {
             let monitors = convention.monitors(stack, &decoded.layout.prologue);
@@ -172,7 +197,8 @@ impl Emitted {
             if count > shape.monitors.into() {
                 return false;
             }
-            let words = [count].into_iter().chain(monitors.all().map(|word| stack.get(word))).chain(std::iter::repeat(0));
+            let words =
+                [count].into_iter().chain(monitors.all().map(|word| stack.get(word))).chain(std::iter::repeat(0));
             for (index, word) in (0..=shape.monitors).zip(words) {
                 self.exchange().set(top + RecordShape::MONITORS + 8 * index, word);
             }

@@ -37,8 +37,10 @@ impl Statistics {
         for (&(cause, method), &counts) in &self.unwinds {
             causes.entry(cause).or_default().push((counts, runtime.classes.method_name(method)));
         }
-        let total = |methods: &[([u64; 2], String)]| [0, 1].map(|index| methods.iter().map(|(counts, _)| counts[index]).sum());
-        let mut causes: Vec<([u64; 2], _, _)> = causes.into_iter().map(|(cause, methods)| (total(&methods), cause, methods)).collect();
+        let total =
+            |methods: &[([u64; 2], String)]| [0, 1].map(|index| methods.iter().map(|(counts, _)| counts[index]).sum());
+        let mut causes: Vec<([u64; 2], _, _)> =
+            causes.into_iter().map(|(cause, methods)| (total(&methods), cause, methods)).collect();
         causes.sort_unstable();
         for ([unwinds, frames], cause, mut methods) in causes.into_iter().rev() {
             _ = writeln!(text, "{unwinds:>10} {frames:>10}  {cause}");

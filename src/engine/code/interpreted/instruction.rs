@@ -340,12 +340,17 @@ impl Instruction {
 
     pub fn is_linked(self) -> bool {
         use Instruction::*;
-        !matches!(self, UnlinkedField(_) | UnlinkedStatic(_) | UnlinkedAllocation(_) | UnlinkedTypeTest(_) | UnlinkedCall(_))
+        !matches!(
+            self,
+            UnlinkedField(_) | UnlinkedStatic(_) | UnlinkedAllocation(_) | UnlinkedTypeTest(_) | UnlinkedCall(_)
+        )
     }
 
     /// Whether it is a call that is really made.
     pub fn is_linked_call(mut self) -> bool {
-        self.is_linked() && !matches!(self, Instruction::InvokeEmpty(_)) && matches!(self.operands(), Operands::Invocation(_))
+        self.is_linked()
+            && !matches!(self, Instruction::InvokeEmpty(_))
+            && matches!(self.operands(), Operands::Invocation(_))
     }
 
     /// Where the result goes, of an instruction that has one.

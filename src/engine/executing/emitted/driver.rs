@@ -87,7 +87,8 @@ pub(super) fn run(machine: &mut Machine, way: Way, status: i32, lowest: u32, has
 /// Calls a function whose record is to end at `top`.
 #[inline(always)]
 fn call(machine: &mut Machine, way: Way, top: u32, status: i32, lowest: u32) -> i32 {
-    let (exchange, floor) = (machine.code.emitted.exchange().clone(), top.saturating_sub(machine.code.emitted.stack_budget()));
+    let (exchange, floor) =
+        (machine.code.emitted.exchange().clone(), top.saturating_sub(machine.code.emitted.stack_budget()));
     context::lending(machine, || way.go(&exchange, top, status, floor.max(lowest)))
 }
 
@@ -117,7 +118,10 @@ fn way_on(machine: &mut Machine, stop: Stop, youngest: u32, lowest: u32) -> Opti
         // A function that started inside a loop has come round to its header.
         (Stop::Operation, frame @ Recorded::Compiled(code, at)) if emitted.exchange().get::<i32>(FUEL) > 0 => {
             let is_header = matches!(machine.code.compiled[code].program.instruction(at).op, Op::LoopPoll);
-            Some((Way::Resume { slot: emitted.function(code, Some(at)).filter(|_| is_header)? }, youngest + emitted.charge(frame)))
+            Some((
+                Way::Resume { slot: emitted.function(code, Some(at)).filter(|_| is_header)? },
+                youngest + emitted.charge(frame),
+            ))
         }
         _ => None,
     }
@@ -132,11 +136,13 @@ fn return_through_records(machine: &mut Machine, mut top: u32, mut status: i32, 
         let (charge, exchange, budget) = (emitted.charge(frame), emitted.exchange().clone(), emitted.stack_budget());
         let place: u64 = exchange.get(top);
         // Recursion comes back to the same place again and again.
-        context::lending(machine, || loop {
-            top += charge;
-            status = way.go(&exchange, top, status, top.saturating_sub(budget).max(lowest));
-            if status == abi::UNWINDING || top == SIZE || exchange.get::<u64>(top) != place {
-                break;
+        context::lending(machine, || {
+            loop {
+                top += charge;
+                status = way.go(&exchange, top, status, top.saturating_sub(budget).max(lowest));
+                if status == abi::UNWINDING || top == SIZE || exchange.get::<u64>(top) != place {
+                    break;
+                }
             }
         });
     }

@@ -131,7 +131,12 @@ pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) 
 
 /// Runs the youngest frame, whose call has ended so, if there is a function for that. Few calls need one: those that
 /// often stop, and those of deep recursion.
-pub(super) fn enter_after_call(machine: &mut Machine, code: CodeId, call: Position, ending: Result<Value, Ref>) -> Option<Outcome> {
+pub(super) fn enter_after_call(
+    machine: &mut Machine,
+    code: CodeId,
+    call: Position,
+    ending: Result<Value, Ref>,
+) -> Option<Outcome> {
     let slot = machine.code.emitted.has_some_function(code).then(|| function(machine, code, Some(call), 1))??;
     let (exchange, fuel) = (machine.code.emitted.exchange(), machine.meter.fuel());
     exchange.set(RESULT, ending.unwrap_or_default().0);

@@ -30,37 +30,54 @@ pub fn rebuild(machine: &mut Machine, Run { mut has_frame, stop }: Run) -> Rebui
         match frame {
             Recorded::Compiled(code, at) => rebuild_compiled(machine, top, (code, at), is_new),
             Recorded::Interpreted(method, pc) => {
-                let callee = if let Stop::Call(callee) = stop { Some(machine.runtime.heap.method_at(callee)) } else { None };
+                let callee =
+                    if let Stop::Call(callee) = stop { Some(machine.runtime.heap.method_at(callee)) } else { None };
                 rebuild_interpreted(machine, top, (method, pc), is_new, callee.filter(|_| top == youngest));
             }
         }
     }
     let Recorded::Compiled(code, at) = frame else { return Rebuilt::Interpreted(stop) };
-    Rebuilt::Compiled(code, match stop {
-        Stop::Operation | Stop::Instruction(_) => Start::At(at),
-        Stop::Call(_) => Start::Calling(at),
-        Stop::Returned(value) => Start::Returned(at, value),
-        Stop::Threw(exception) => Start::Caught(at, exception),
-    })
+    Rebuilt::Compiled(
+        code,
+        match stop {
+            Stop::Operation | Stop::Instruction(_) => Start::At(at),
+            Stop::Call(_) => Start::Calling(at),
+            Stop::Returned(value) => Start::Returned(at, value),
+            Stop::Threw(exception) => Start::Caught(at, exception),
+        },
+    )
 }
 
 fn rebuild_compiled(machine: &mut Machine, top: u32, (code, at): (CodeId, Position), is_new: bool) {
     if is_new {
         calls::push_compiled(machine, code, &[]);
     }
-    let (installed, convention, stack) = (&machine.code.compiled[code], machine.convention(), &mut machine.threads.stack);
-    machine.code.emitted.restore_values(top, (installed, at), stack, convention.compiled_bases(stack, &installed.layout));
+    let (installed, convention, stack) =
+        (&machine.code.compiled[code], machine.convention(), &mut machine.threads.stack);
+    machine.code.emitted.restore_values(
+        top,
+        (installed, at),
+        stack,
+        convention.compiled_bases(stack, &installed.layout),
+    );
     stack.set_pc(installed.pc(at));
 }
 
 /// A frame that is about to call `callee` may have an appendix above its operands.
-fn rebuild_interpreted(machine: &mut Machine, top: u32, (method, pc): (MethodId, Pc), is_new: bool, callee: Option<MethodId>) {
+fn rebuild_interpreted(
+    machine: &mut Machine,
+    top: u32,
+    (method, pc): (MethodId, Pc),
+    is_new: bool,
+    callee: Option<MethodId>,
+) {
     if is_new {
         let parameters = machine.code.interpreted.fused(method).layout.parameters.len();
         calls::push_interpreted(machine, method, &Arguments::from_elem(Value::VOID, parameters));
     }
     let (decoded, convention) = (machine.code.interpreted.fused(method), machine.convention());
-    let (point, passed) = (decoded.point(pc), callee.map_or(0, |callee| machine.runtime.classes.method(callee).argument_slots));
+    let (point, passed) =
+        (decoded.point(pc), callee.map_or(0, |callee| machine.runtime.classes.method(callee).argument_slots));
     let operands = point.depth.max(point.depth_beneath() + passed);
     machine.code.emitted.restore_words(top, (decoded, operands), &mut machine.threads.stack, convention);
     machine.park_at(pc);

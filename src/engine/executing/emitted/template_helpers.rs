@@ -48,7 +48,9 @@ pub(super) extern "C" fn leaf_on_operands(mut context: Context, record: Cell, fi
     let (outline, exchange) = (machine.outline(method), machine.code.emitted.exchange());
     let word = |depth: i32| exchange.get::<u64>(exchange.offset_of(first) - 8 * depth as u32);
     let mut arguments = [Value::VOID; Outline::MOST_ARGUMENTS];
-    if outline.is_leaf && let Some(arguments) = outline.gather(convention, word, &mut arguments) {
+    if outline.is_leaf
+        && let Some(arguments) = outline.gather(convention, word, &mut arguments)
+    {
         return try_leaf(machine, record, arguments, fuel, top);
     }
     // Only room on the host's stack may be lacking, and the call is then made from the exchange.
@@ -83,7 +85,9 @@ pub(super) extern "C" fn find_handler(mut context: Context, status: i32, top: u3
     match (Status::from(status), machine.code.emitted.recorded(exchange.offset_of(top))) {
         (Status::Unwinding, _) => abi::UNWINDING,
         (Status::Returned { fuel }, _) => unwind(machine, Stop::Returned(result), fuel, top),
-        (Status::Thrown, Recorded::Interpreted(method, pc)) if fuel > 0 => catch(machine, (method, pc), exception, fuel, top),
+        (Status::Thrown, Recorded::Interpreted(method, pc)) if fuel > 0 => {
+            catch(machine, (method, pc), exception, fuel, top)
+        }
         (Status::Thrown, _) => unwind(machine, Stop::Threw(exception), fuel, top),
     }
 }
@@ -101,7 +105,9 @@ fn catch(machine: &mut Machine, (method, pc): (MethodId, Pc), exception: Ref, fu
             abi::THROWN
         }
         Ok(Some(handler)) => {
-            emitted.exchange().set(record + template.shape.offset(decoded.layout.operand_word(0)), u64::from(exception.0));
+            emitted
+                .exchange()
+                .set(record + template.shape.offset(decoded.layout.operand_word(0)), u64::from(exception.0));
             let fuel = fuel - i32::from(Instruction::cost(&machine.runtime.heap, handler));
             emitted.exchange().set(FUEL, fuel);
             match template.entry_before(handler) {

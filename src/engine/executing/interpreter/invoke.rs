@@ -4,8 +4,8 @@ use super::{Exit, Interpreter};
 use crate::engine::code::interpreted::instruction::{Instruction, LinkerCall, Operands};
 use crate::engine::executing::emitted::{self, Outcome};
 use crate::engine::executing::machine::Machine;
-use crate::engine::executing::{calls, native_calls};
 use crate::engine::executing::outlines::Outline;
+use crate::engine::executing::{calls, native_calls};
 use crate::engine::threads::Next;
 use crate::events::{EventBody, HandleCallEvent};
 use crate::frames::{Addr, Convention, Words};
@@ -123,5 +123,8 @@ pub(super) fn gather_arguments(machine: &Machine, method: MethodId) -> Next {
         unreachable!("the frame is at a call")
     };
     let first = machine.address_of(call.arguments);
-    Next::Call(method, calls::arguments_in(machine, method, |depth| machine.threads.stack.get(first.words(-depth))).collect())
+    Next::Call(
+        method,
+        calls::arguments_in(machine, method, |depth| machine.threads.stack.get(first.words(-depth))).collect(),
+    )
 }

@@ -22,10 +22,10 @@ mod unwind;
 pub use slow_path::{collect_before_result, run_native, take_back_edge, take_result};
 pub use unwind::unwind;
 
+use super::calls;
 use super::emitted::{self, ENGINE_HEAT, Outcome, Rebuilt};
 use super::machine::{Machine, Pace};
 use super::progress::Progress;
-use super::calls;
 use crate::classfile::Kind;
 use crate::engine::code::compiled::arithmetic::tidy;
 use crate::engine::code::emitted::templates::Cause;

@@ -20,12 +20,12 @@ use crate::compiler::ir::{BinaryOp, Condition, Constant};
 use crate::compiler::wasm::Batch;
 use crate::compiler::wasm::abi::{self, Helper, Signature, exchange, frame_record};
 use crate::compiler::wasm::assembler::{Assembler, FUEL, Operand, Scope, TOP};
-use crate::engine::code::interpreted::instruction::{Instruction, Operands};
 use crate::engine::code::interpreted::Decoded;
+use crate::engine::code::interpreted::instruction::{Instruction, Operands};
 use crate::engine::code::record;
 use crate::frames::{Convention, Pc};
-use crate::heap::{Cell, Heap};
 use crate::heap::layout::method_record::INVOCATIONS;
+use crate::heap::{Cell, Heap};
 use crate::runtime::Runtime;
 use wasm_encoder::BlockType;
 
@@ -120,8 +120,8 @@ fn prologue(
 
 /// The tier policy has to see the call that finds the count at its trigger, so the one before takes the function away.
 fn count_call(wasm: &mut Assembler, method: Cell) {
-    let [calls, trigger, function] =
-        [INVOCATIONS, record::CALL_TRIGGER, record::FUNCTION].map(|offset| Operand::Fixed(Kind::Int, method.at(offset)));
+    let [calls, trigger, function] = [INVOCATIONS, record::CALL_TRIGGER, record::FUNCTION]
+        .map(|offset| Operand::Fixed(Kind::Int, method.at(offset)));
     wasm.assign_with(calls, |wasm| wasm.binary(BinaryOp::Add, calls, Operand::int(1)));
     wasm.test(Condition::NotBelow, calls, trigger);
     wasm.expect(false);
@@ -137,7 +137,11 @@ impl Function<'_, '_> {
         places.sort_unstable();
         let mut blocks: Vec<_> = places.into_iter().rev().map(|place| (place, self.wasm.open_block())).collect();
         blocks.reverse();
-        self.labels = blocks.iter().filter(|((_, is_after_call), _)| !is_after_call).map(|&((pc, _), block)| (pc, block)).collect();
+        self.labels = blocks
+            .iter()
+            .filter(|((_, is_after_call), _)| !is_after_call)
+            .map(|&((pc, _), block)| (pc, block))
+            .collect();
 
         self.wasm.test(Condition::Lt, Operand::Local(Kind::Int, self.locals.entry), Operand::int(0));
         self.when(|function| {
@@ -145,7 +149,8 @@ impl Function<'_, '_> {
             function.stop_if(Cause::Poll, |wasm| wasm.test(Condition::Le, Operand::FUEL, Operand::int(0)));
             function.wasm.branch(blocks[0].1);
         });
-        let block_of = |entry: &Entry| blocks[blocks.partition_point(|&(place, _)| place < (entry.pc, entry.is_after_call))].1;
+        let block_of =
+            |entry: &Entry| blocks[blocks.partition_point(|&(place, _)| place < (entry.pc, entry.is_after_call))].1;
         let depths: Vec<_> = self.entries.iter().map(|entry| self.wasm.depth(block_of(entry))).collect();
         self.wasm.code().local_get(self.locals.entry).br_table(depths, 0);
 

@@ -42,8 +42,11 @@ impl Function<'_, '_> {
     fn passing_at_site(&self, it: Invocation) -> Passing {
         let (classes, method) = (&self.wasm.around.runtime.classes, self.decoded.method);
         let pool = &classes.file(classes.method(method).class).pool;
-        let bytecode = classes.code(method).and_then(|code| decode_at(code, pool, self.decoded.point(self.pc).bci()).ok());
-        let Some(Op::Invoke(kind, index)) = bytecode.map(|it| it.op) else { unreachable!("it was decoded from a call") };
+        let bytecode =
+            classes.code(method).and_then(|code| decode_at(code, pool, self.decoded.point(self.pc).bci()).ok());
+        let Some(Op::Invoke(kind, index)) = bytecode.map(|it| it.op) else {
+            unreachable!("it was decoded from a call")
+        };
         let signature = classfile::Signature::of(pool.descriptor(index));
         self.passing(it, signature.argument_kinds(kind.has_receiver()), signature.result_kind())
     }
@@ -53,7 +56,12 @@ impl Function<'_, '_> {
         let info = around.runtime.classes.method_info(method);
         let is_java = info.code.is_some() && !(around.is_leaf)(method);
         let passing = self.passing(it, info.argument_kinds(), info.signature.result_kind());
-        self.call(it, Operand::int(record.0), passing, if is_java { Target::MayHaveFunction } else { Target::InRust(method) });
+        self.call(
+            it,
+            Operand::int(record.0),
+            passing,
+            if is_java { Target::MayHaveFunction } else { Target::InRust(method) },
+        );
     }
 
     pub fn call_virtual(&mut self, it: Invocation) {

@@ -81,7 +81,10 @@ pub(super) fn store_word(wasm: &mut Assembler, convention: &dyn Convention, kind
 impl<'a> Function<'_, 'a> {
     pub fn slot(&self, slot: Slot, kind: Kind) -> Operand {
         let is_narrow = matches!(kind, Kind::Int | Kind::Float);
-        Operand::Recorded(kind, self.shape.offset(slot) + if is_narrow { self.convention.narrow_shift() / 8 } else { 0 })
+        Operand::Recorded(
+            kind,
+            self.shape.offset(slot) + if is_narrow { self.convention.narrow_shift() / 8 } else { 0 },
+        )
     }
 
     pub fn int(&self, slot: Slot) -> Operand {

@@ -163,7 +163,8 @@ impl Function<'_, '_> {
 
     /// Profiles the test. Returns what pushes its verdict, which for null is `if_null`.
     fn type_test(&mut self, it: TypeTest, if_null: bool) -> impl FnOnce(&mut Assembler) + use<> {
-        let (object, check_offset) = (self.reference(it.object), self.heap.get(it.class.at(class_record::CHECK_OFFSET)));
+        let (object, check_offset) =
+            (self.reference(it.object), self.heap.get(it.class.at(class_record::CHECK_OFFSET)));
         self.count_type(it.counters, object);
         move |wasm| {
             wasm.push(object);

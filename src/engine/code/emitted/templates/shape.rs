@@ -32,8 +32,11 @@ impl RecordShape {
         const WASM_LOCALS: u32 = 8;
         let (layout, method) = (&decoded.layout, runtime.classes.method(decoded.method));
         let (code, pool) = (runtime.classes.code(decoded.method), &runtime.classes.file(method.class).pool);
-        let bytecode_at = |bci| code.filter(|code| (bci as usize) < code.bytes.len()).and_then(|code| decode_at(code, pool, bci).ok());
-        let (mut locals, mut monitors) = (layout.parameter_slots().collect::<Vec<_>>(), method.flags.is_synchronized().into());
+        let bytecode_at = |bci| {
+            code.filter(|code| (bci as usize) < code.bytes.len()).and_then(|code| decode_at(code, pool, bci).ok())
+        };
+        let (mut locals, mut monitors) =
+            (layout.parameter_slots().collect::<Vec<_>>(), method.flags.is_synchronized().into());
         for bytecode in std::iter::successors(bytecode_at(0), |last| bytecode_at(last.next)) {
             match bytecode.op {
                 Op::Store(kind, local) | Op::Load(kind, local) => locals.push(layout.local(local, kind)),
