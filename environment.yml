@@ -9,3 +9,4 @@ dependencies:
   - openjdk=25.0.2
   - nodejs=24
   - binaryen=121
+  - xz=5

@@ -58,7 +58,7 @@ make_bindings() {
         # Unlimited, wasm-opt merges every function that has one caller into giants. Node's
         # optimiser then spends longer on those than a short program runs, and exit waits for it.
         wasm-opt -O2 --one-caller-inline-max-function-size 40 \
-            --enable-bulk-memory --enable-nontrapping-float-to-int \
+            --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
             pkg/wasm/siphon_bg.wasm -o pkg/wasm/siphon_bg.wasm
     fi
 }
@@ -76,14 +76,17 @@ make_js() {
     chmod +x pkg/js/bin.js
 }
 
-make_snapshots() { node pkg/js/bin.js snapshots pkg/packs; }
+make_snapshots() {
+    node pkg/js/bin.js snapshots pkg/packs
+    node tools/startup-hints.ts
+}
 
 # All that the command line needs.
 vm() {
     packs
     wasm
     step js "Compiling the launcher and the JavaScript API" pkg/js/bin.js js tsconfig.json
-    step snapshots "Booting the VM and warming javac" pkg/packs/javac.snapshot pkg/wasm pkg/packs/index.pack
+    step snapshots "Booting the VM and warming javac" pkg/packs/javac.snapshot "$linked_wasm" pkg/packs/index.pack
 }
 
 make_lessons() { node www/build/compile-lessons.ts; }
@@ -117,7 +120,7 @@ case $command in
     serve) build; siphon serve "$@" ;;
     test) run_tests "$@" ;;
     build | packs | wasm) "$command" ;;
-    bench) build; use_chromium; exec node benches/run.ts "$@" ;;
+    bench) build; use_browsers; exec node benches/run.ts "$@" ;;
     siphon)
         # A first build shows its progress; after that, standard error is the program's.
         [ ! -e pkg/wasm ] || quiet=yes

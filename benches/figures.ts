@@ -9,6 +9,11 @@ export function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
+/** The geometric mean of ratios, with each that is below 1 counted as 1, so that wins hide no losses. */
+export function meanOfLosses(ratios: readonly number[]): number {
+  return geometricMean(ratios.map((each) => Math.max(each, 1)));
+}
+
 export function time(milliseconds: number): string {
   return milliseconds.toFixed(milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0);
 }

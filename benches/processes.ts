@@ -6,16 +6,31 @@ import { delimiter, join } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
 export const folder = join(root, "target", "bench");
-export const jlex = "/usr/share/java/JLex.jar";
 export const arches = ["ppc64", "sparc"] as const;
 export type Arch = (typeof arches)[number];
 export type Command = readonly string[];
 
-const classPath = ["classes", ...(existsSync(jlex) ? [jlex] : [])].join(delimiter);
+/** The workloads that run other people's programs: the jar of each, and the Debian package that has it. */
+const libraries: Record<string, { jar: string; debian: string }> = {
+  Lexer: { jar: "/usr/share/java/JLex.jar", debian: "jlex" },
+  Rhino: { jar: "/usr/share/java/rhino.jar", debian: "librhino-java" },
+  Clojure: { jar: "/usr/share/java/clojure.jar", debian: "libclojure-java" },
+  Ecj: { jar: "/usr/share/java/eclipse-jdt-core.jar", debian: "libeclipse-jdt-core-java" },
+};
+
+export function isAvailable(workload: string): boolean {
+  const library = libraries[workload];
+  return !library || existsSync(library.jar);
+}
+
+function classPath(...workloads: string[]): string {
+  return ["classes", ...workloads.flatMap((name) => libraries[name]?.jar ?? [])].join(delimiter);
+}
+
 const bin: string = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.siphon;
 
 export function hotSpot(flags: Command, main: string, ...args: string[]): Command {
-  return ["java", ...flags, "-cp", classPath, main, ...args];
+  return ["java", ...flags, "-cp", classPath(...args), main, ...args];
 }
 
 export function siphon(arch: Arch, ...args: string[]): Command {
@@ -24,7 +39,7 @@ export function siphon(arch: Arch, ...args: string[]): Command {
 }
 
 export function siphonOnClasses(arch: Arch, flags: Command, main: string, ...args: string[]): Command {
-  return siphon(arch, ...flags, "-cp", classPath, "--main", main, "classes", "--", ...args);
+  return siphon(arch, ...flags, "-cp", classPath(...args), "--main", main, "classes", "--", ...args);
 }
 
 export function grade(...args: string[]): Command {
@@ -64,8 +79,15 @@ export function prepare(): void {
   rmSync(join(folder, "classes"), { recursive: true, force: true });
   mkdirSync(join(folder, "out"), { recursive: true });
   for (const name of files("inputs")) copyFileSync(join(import.meta.dirname, "inputs", name), join(folder, name));
-  const sources = (part: string) => files(part).map((name) => join(import.meta.dirname, part, name));
-  run(["javac", "-g", "-d", "classes", ...sources("workloads"), ...sources("prices")]);
+  for (const [name, { debian }] of Object.entries(libraries)) {
+    if (!isAvailable(name)) console.error(`Skipping ${name}, which needs Debian's package ${debian}.`);
+  }
+  const sources = ["workloads", "cliffs", "prices"].flatMap((part) =>
+    files(part)
+      .filter((name) => isAvailable(name.replace(".java", "")))
+      .map((name) => join(import.meta.dirname, part, name)),
+  );
+  run(["javac", "-g", "-d", "classes", "-cp", classPath(...Object.keys(libraries)), ...sources]);
   if (!existsSync(join(folder, "platform"))) {
     const image = join(process.env.JAVA_HOME ?? "", "lib", "modules");
     run(["jimage", "extract", "--dir", ".", "--include", "regex:/java.base/java/.*", image]);

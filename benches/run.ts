@@ -1,15 +1,27 @@
-// `./x bench`: Siphon under Node against the pinned HotSpot, as tables in Markdown.
+// `./x bench`: Siphon against the pinned HotSpot, as tables in Markdown.
 
 import { cpus } from "node:os";
+import { compareBrowsers } from "./browsers.ts";
+import { cliffs, compareCliffs } from "./cliffs.ts";
 import { measureGrading } from "./grading.ts";
 import { compareLatency, compareRecording, measureMemory } from "./latency.ts";
 import { comparePrices } from "./prices.ts";
 import { prepare } from "./processes.ts";
 import { measureWorkbench } from "./workbench.ts";
-import { compareWorkloads, workloads } from "./workloads.ts";
+import { compareInterpreted, compareWarm, smallWorkloads, workloads } from "./workloads.ts";
+
+const asked = process.argv.slice(2);
+
+/** Those of these programs that were asked for, or else all. */
+function chosen(programs: readonly string[]): readonly string[] {
+  return programs.some((name) => asked.includes(name)) ? programs.filter((name) => asked.includes(name)) : programs;
+}
 
 const parts: Record<string, () => void | Promise<void>> = {
-  workloads: () => compareWorkloads(workloads),
+  workloads: () => compareWarm(chosen(workloads)),
+  interpreted: () => compareInterpreted(chosen(workloads)),
+  cliffs: () => compareCliffs(chosen(cliffs)),
+  browsers: () => compareBrowsers(chosen(smallWorkloads)),
   prices: comparePrices,
   latency: compareLatency,
   events: compareRecording,
@@ -18,20 +30,25 @@ const parts: Record<string, () => void | Promise<void>> = {
   grading: measureGrading,
 };
 
-const asked = process.argv.slice(2);
-if (asked.some((name) => !Object.hasOwn(parts, name) && !workloads.includes(name))) {
+if (asked.some((name) => !Object.hasOwn(parts, name) && ![...workloads, ...cliffs].includes(name))) {
   console.error(`Usage: ./x bench [NAME...]
 
-With no name, runs everything, which takes about seven minutes.
+With no name, runs everything, which takes about twenty minutes.
 Parts:     ${Object.keys(parts).join(" ")}
-Workloads: ${workloads.join(" ")}`);
+Workloads: ${workloads.join(" ")}
+Cliffs:    ${cliffs.join(" ")}`);
   process.exit(asked.includes("--help") ? 0 : 2);
 }
 
+// A program brings the parts that it is in, unless one of those has been named.
+const wanted = new Set(asked);
+if (workloads.some((name) => wanted.has(name)) && !["workloads", "interpreted", "browsers"].some((part) => wanted.has(part))) {
+  wanted.add("workloads").add("interpreted");
+}
+if (cliffs.some((name) => wanted.has(name))) wanted.add("cliffs");
+
 prepare();
 console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}`);
-const chosen = workloads.filter((name) => asked.includes(name));
-if (chosen.length > 0) compareWorkloads(chosen);
 for (const [name, part] of Object.entries(parts)) {
-  if (asked.length === 0 || asked.includes(name)) await part();
+  if (wanted.size === 0 || wanted.has(name)) await part();
 }

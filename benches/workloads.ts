@@ -1,10 +1,10 @@
-// Steady speed: each workload on each VM in turn, interpreted and warmed up.
+// Steady speed, and the first round: each workload on each VM in turn.
 
-import { existsSync } from "node:fs";
-import { geometricMean, printHeading, printRow, ratio, time } from "./figures.ts";
-import { arches, type Command, hotSpot, jlex, run, siphonOnClasses } from "./processes.ts";
+import { meanOfLosses, printHeading, printRow, ratio, time } from "./figures.ts";
+import { arches, type Command, hotSpot, isAvailable, run, siphonOnClasses } from "./processes.ts";
 
-export const workloads = [
+/** Each keeps its time in a few methods. */
+export const smallWorkloads = [
   "Recursion",
   "ArrayLoops",
   "FloatingPoint",
@@ -15,58 +15,67 @@ export const workloads = [
   "Streams",
   "Exceptions",
   "Locks",
-  "Lexer",
-  "Javac",
 ];
+/** Other people's programs, and the seconds that each is given to warm up. */
+const largeWorkloads: Record<string, number> = { Lexer: 3, Rhino: 8, Clojure: 8, Ecj: 12, Javac: 12 };
+export const workloads = [...smallWorkloads, ...Object.keys(largeWorkloads)];
 
-/** The harness's arguments: milliseconds of warming up, and rounds to time. Large programs need longer. */
-function harness(workload: string, compiled: boolean): string[] {
-  const warmUp = workload === "Javac" ? 12_000 : workload === "Lexer" ? 3000 : 1500;
-  return compiled ? [workload, String(warmUp), "11"] : [workload, "0", "3"];
+/** The harness's arguments: milliseconds of warming up, and rounds to time. */
+export function warmingUp(workload: string): string[] {
+  return [workload, String(1000 * (largeWorkloads[workload] ?? 1.5)), "11"];
+}
+
+/** Milliseconds. */
+export interface Rounds {
+  first: number;
+  median: number;
 }
 
 const checksums = new Map<string, string>();
 
-/** The median milliseconds of a round. Every VM must get the same result. */
-function measure(workload: string, command: Command): number {
-  const [checksum = "", nanoseconds] = run(command).lines;
+/** Reads what the harness has printed. Every VM must get the same result. */
+export function rounds(workload: string, [checksum = "", first, median]: readonly string[]): Rounds {
   const expected = checksums.get(workload) ?? checksum;
-  if (checksum !== expected) throw new Error(`${command.join(" ")} gave ${checksum}, another VM ${expected}`);
+  if (checksum !== expected) throw new Error(`${workload} gave ${checksum} on one VM, and ${expected} on another`);
   checksums.set(workload, checksum);
-  return Number(nanoseconds) / 1e6;
+  return { first: Number(first) / 1e6, median: Number(median) / 1e6 };
 }
 
-function onHotSpot(workload: string, ...flags: string[]): number {
-  return measure(workload, hotSpot(flags, "Harness", ...harness(workload, !flags.includes("-Xint"))));
+/** HotSpot's rounds, and then Siphon's on each convention with each of its own sets of flags. */
+function measure(args: string[], flags: Command, ownFlags: Command[] = [[]]): Rounds[] {
+  const ours = ownFlags.flatMap((own) => arches.map((arch) => siphonOnClasses(arch, [...flags, ...own], "Harness", ...args)));
+  return [hotSpot(flags, "Harness", ...args), ...ours].map((command) => rounds(args[0] ?? "", run(command).lines));
 }
 
-function onSiphon(workload: string, ...flags: string[]): number[] {
-  const args = harness(workload, !flags.includes("-Xint"));
-  return arches.map((arch) => measure(workload, siphonOnClasses(arch, flags, "Harness", ...args)));
-}
-
-export function compareWorkloads(names: readonly string[]): void {
-  const columns = (mode: string) => arches.map((arch) => `${arch} ${mode}`);
-  printHeading(
-    "Milliseconds a round. Siphon's ratios are to HotSpot's -Xint and to its default.",
-    "Workload",
-    ...["HotSpot -Xint", ...columns("-Xint"), "HotSpot C1", "HotSpot", ...columns("warm")],
-  );
+/** A table of times, of which the first in each row is the one that the others are set against. */
+export function printTable(title: string, columns: string[], rows: Map<string, number[]>): void {
+  printHeading(title, "Workload", ...columns);
   const ratios: number[][] = [];
-  const slowerThanInterpreter = [];
-  for (const name of names) {
-    if (name === "Lexer" && !existsSync(jlex)) {
-      console.error(`Skipping JLex: there is no ${jlex}. Debian's package is jlex.`);
-      continue;
-    }
-    const [interpreter, interpreted] = [onHotSpot(name, "-Xint"), onSiphon(name, "-Xint")];
-    const [c1, best, warm] = [onHotSpot(name, "-XX:TieredStopAtLevel=1"), onHotSpot(name), onSiphon(name)];
-    const cells = (times: number[], base: number) => times.map((each) => `${time(each)} (${ratio(each / base)})`);
-    printRow(name, time(interpreter), ...cells(interpreted, interpreter), time(c1), time(best), ...cells(warm, best));
-    ratios.push([...interpreted.map((each) => each / interpreter), ...warm.map((each) => each / best)]);
-    if (warm.some((each) => each > interpreter)) slowerThanInterpreter.push(name);
+  for (const [name, [base = Number.NaN, ...times]] of rows) {
+    printRow(name, time(base), ...times.map((each) => `${time(each)} (${ratio(each / base)})`));
+    ratios.push(times.map((each) => each / base));
   }
-  const means = (ratios[0] ?? []).map((_, column) => ratio(geometricMean(ratios.map((row) => row[column] ?? 1))));
-  printRow("**Geometric mean**", "", ...means.slice(0, arches.length), "", "", ...means.slice(arches.length));
-  console.log(`\nSlower when warm than HotSpot -Xint: ${slowerThanInterpreter.join(", ") || "none"}.`);
+  const column = (index: number) => ratios.map((row) => row[index] ?? Number.NaN);
+  printRow("**Mean**", "", ...columns.slice(1).map((_, index) => ratio(meanOfLosses(column(index)))));
+}
+
+export function compareWarm(names: readonly string[]): void {
+  const measured = names.filter(isAvailable).map((name) => [name, measure(warmingUp(name), [])] as const);
+  for (const [title, round] of [
+    ["Milliseconds a round, warmed up.", "median"],
+    ["Milliseconds for the first round.", "first"],
+  ] as const) {
+    const rows = measured.map(([name, all]) => [name, all.map((each) => each[round])] as const);
+    printTable(title, ["HotSpot", ...arches], new Map(rows));
+  }
+}
+
+export function compareInterpreted(names: readonly string[]): void {
+  const medians = (name: string) =>
+    measure([name, "0", "3"], ["-Xint"], [[], ["--backend", "stepper"]]).map(({ median }) => median);
+  printTable(
+    "Milliseconds a round, with -Xint. With `--backend stepper` nothing is emitted.",
+    ["HotSpot", ...arches, ...arches.map((arch) => `${arch}, stepper`)],
+    new Map(names.filter(isAvailable).map((name) => [name, medians(name)])),
+  );
 }

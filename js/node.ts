@@ -3,13 +3,26 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { initSync, onPanic } from "../wasm/siphon.js";
 
-/** An `import` would touch each of its exports, and so load streams and promises that no run uses. */
-export const fs: typeof import("node:fs") = createRequire(import.meta.url)("node:fs");
+/** An `import` would touch each of a module's exports, and so load parts of Node that no run uses. */
+const require = createRequire(import.meta.url);
+
+export const fs: typeof import("node:fs") = require("node:fs");
 
 /** The folder that holds `package.json` and `pkg/`. */
 export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
 
 let panic: string | undefined;
+
+/**
+ * Has V8 check each function only when it is needed, and obey `tools/startup-hints.ts`, which saves a fifth of a short run.
+ * It acts on the whole process, so it is for the command alone. Later versions of V8 would complain of the flags.
+ */
+export function hurryStartUp(): void {
+  const NEWEST_V8 = 13;
+  if (Number.parseInt(process.versions.v8, 10) > NEWEST_V8) return;
+  const v8: typeof import("node:v8") = require("node:v8");
+  v8.setFlagsFromString("--wasm-lazy-validation --experimental-wasm-compilation-hints");
+}
 
 export function compile(): WebAssembly.Module {
   return new WebAssembly.Module(fs.readFileSync(new URL("../wasm/siphon_bg.wasm", import.meta.url)));

@@ -43,7 +43,7 @@ conda_environment() {
 }
 
 use_pinned_tools() {
-    conda_environment "$root/environment.yml" "Rust, OpenJDK, Node and Binaryen"
+    conda_environment "$root/environment.yml" "Rust, OpenJDK, Node, Binaryen and xz"
     export JAVA_HOME=$environment/lib/jvm
     export PATH=$JAVA_HOME/bin:$PATH
     # Rust links with `cc`. Where the system has none, the compiler that came with Rust stands in.

@@ -65,8 +65,14 @@ public class BuildPacks {
             "sun/net/www/protocol/jrt/JavaRuntimeURLConnection");
     /** What HotSpot loads in training and Siphon does not, since it has no run-time image and its own launcher. */
     static final Pattern HOTSPOT_ONLY = Pattern.compile("(jdk/internal/(jimage|vm/vector|foreign)|sun/launcher)/.*");
-    /** Nor does Siphon need the file system before a program uses it. */
-    static final Pattern NOT_FOR_BOOT = Pattern.compile("(sun/nio/(fs|ch)|java/nio/(file|channels))/(?!Path\\.|Watchable).*");
+    /** Nor does Siphon's boot need the file system, or what HotSpot's uses to resolve its modules. */
+    static final Pattern NOT_FOR_BOOT = Pattern.compile(String.join("|",
+            "(sun/nio/(fs|ch)|java/nio/(file|channels))/(?!Path\\.|Watchable).*",
+            "java/nio/(Direct|Mapped|IntBuffer|Bits).*",
+            "java/util/(stream/|IdentityHashMap|EnumMap|Spliterators|concurrent/locks/AbstractQueued).*",
+            "java/lang/(StringBuffer|StackWalker|StackStreamFactory|invoke/VarHandleGuards).*",
+            "java/lang/module/(Resolver|ModuleDescriptor\\$Builder).*",
+            "jdk/internal/(module/ModuleInfo|vm/Continuation\\.).*"));
     /** The VM raises these at any moment, and should not have to wait for a pack to do so. */
     static final Pattern RAISED = Pattern.compile("java/(lang|io|util/zip)/(invoke/|reflect/)?\\w*(Error|Exception)\\.class");
     /** The file of a class that is neither anonymous nor local. */

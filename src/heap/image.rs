@@ -4,7 +4,7 @@ use super::layout::*;
 use super::memory::Memory;
 use super::{Arena, Books, Finalization, Heap, MAX_LIMIT, reservation};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_bytes::{ByteBuf, Bytes};
+use serde_bytes::Bytes;
 
 /// The start and length of each part in use, the nursery last.
 type Parts = [(u32, u32); 5];
@@ -33,21 +33,11 @@ impl Heap {
         })
     }
 
-    /// A copy without the reserved room, for keeping. Until [`Heap::unpark`] it may only be cloned or saved.
-    pub fn parked(&self) -> Heap {
-        let contents = self.contents();
-        let mut memory = Memory::reserve(contents.iter().map(|(_, bytes)| bytes.len() as u32).sum());
-        let mut at = 0;
-        for (_, bytes) in contents {
-            memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
-            at += bytes.len() as u32;
+    /// Gives up the reserved room, for keeping. Until [`Heap::unpark`] it may only be cloned or saved.
+    pub fn park(&mut self) {
+        if !self.parked {
+            (self.memory, self.parked) = (pack(self.contents()), true);
         }
-        self.with_memory(memory, true)
-    }
-
-    fn with_memory(&self, memory: Memory, parked: bool) -> Heap {
-        let (books, finalization, arena) = (self.books.clone(), self.finalization.clone(), self.arena.clone());
-        Heap { memory, books, finalization, parked, arena }
     }
 
     /// Makes a parked heap ready to run. Does nothing to any other.
@@ -72,6 +62,16 @@ impl Heap {
     }
 }
 
+fn pack(contents: [(u32, &[u8]); 5]) -> Memory {
+    let mut memory = Memory::reserve(contents.iter().map(|(_, bytes)| bytes.len() as u32).sum());
+    let mut at = 0;
+    for (_, bytes) in contents {
+        memory.slice_mut(at, bytes.len() as u32).copy_from_slice(bytes);
+        at += bytes.len() as u32;
+    }
+    memory
+}
+
 fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
     // What is already there must fit even if the limit has been set below it.
     let mut memory = Memory::reserve(reservation(books.limit.max(books.old_top - OLD_START + books.nursery_size)));
@@ -87,7 +87,8 @@ fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
 /// A clone is ready to run, even that of a parked heap.
 impl Clone for Heap {
     fn clone(&self) -> Heap {
-        self.with_memory(spread(&self.books, self.contents()), false)
+        let (books, finalization, arena) = (self.books.clone(), self.finalization.clone(), self.arena.clone());
+        Heap { memory: spread(&self.books, self.contents()), books, finalization, parked: false, arena }
     }
 }
 
@@ -98,11 +99,12 @@ impl Serialize for Heap {
     }
 }
 
+/// A saved heap comes back parked.
 impl<'de> Deserialize<'de> for Heap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Heap, D::Error> {
         let (books, finalization, arena, contents) =
-            <(Books, Finalization, Arena, [(u32, ByteBuf); 5])>::deserialize(deserializer)?;
-        let memory = spread(&books, contents.each_ref().map(|(start, bytes)| (*start, bytes.as_slice())));
-        Ok(Heap { memory, books, finalization, parked: false, arena })
+            <(Books, Finalization, Arena, [(u32, &Bytes); 5])>::deserialize(deserializer)?;
+        let memory = pack(contents.map(|(start, bytes)| (start, &**bytes)));
+        Ok(Heap { memory, books, finalization, parked: true, arena })
     }
 }

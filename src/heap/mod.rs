@@ -56,7 +56,7 @@ pub struct Heap {
     memory: Memory,
     books: Books,
     finalization: Finalization,
-    /// Whether `memory` holds only the parts in use, end to end: see [`Heap::parked`].
+    /// Whether `memory` holds only the parts in use, end to end: see [`Heap::park`].
     parked: bool,
     pub arena: Arena,
 }

@@ -55,7 +55,10 @@ fn a_changing_graph_survives_collections_and_parking() {
                 );
                 assert_same_graph(&heap, &roots, &numbers, &model);
             }
-            1 if below(10) == 0 => heap = heap.parked().clone(),
+            1 if below(10) == 0 => {
+                heap.park();
+                heap = heap.clone();
+            }
             choice @ ..60 => {
                 roots[one] = heap.new_instance(classes[if choice == 2 { 4 } else { below(4) }]).unwrap();
                 heap.set_field(roots[one], NUMBER, model.len() as u32);

@@ -3,6 +3,7 @@
 //! One wasm module serves Node and the browsers, so it imports nothing from `node:`. The launcher passes in Node's
 //! `fs` module instead.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use js_sys::{Array, Reflect};
@@ -126,15 +127,14 @@ impl NodeFs {
     }
 
     /// Straight into wasm's memory. Packs are large, and each page that a copy touches has to be found by the system.
-    fn read_whole(&self, path: &str) -> Result<Vec<u8>, JsValue> {
+    fn read_whole(&self, path: &str) -> Result<Arc<[u8]>, JsValue> {
         const O_RDONLY: u32 = 0;
         let fd = self.open(path, O_RDONLY)?;
         let contents = self.fstat(fd, &JsValue::UNDEFINED).and_then(|stats| {
             let size = stats.size() as usize;
-            let mut bytes = vec![0; size];
-            let count = self.read(fd, &mut bytes, 0, size, None)?;
-            bytes.truncate(count);
-            Ok(bytes)
+            let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, size).collect();
+            let count = self.read(fd, Arc::make_mut(&mut bytes), 0, size, None)?;
+            Ok(if count == size { bytes } else { bytes[..count].into() })
         });
         self.close(fd).and(contents)
     }
@@ -245,7 +245,7 @@ impl Host for NodeHost {
     fn pack(&mut self, name: &str) -> Pack {
         let path = super::path::join(&self.packs_directory, name);
         match self.fs.read_whole(&path) {
-            Ok(bytes) => Pack::Ready(bytes.into()),
+            Ok(bytes) => Pack::Ready(bytes),
             Err(error) => Pack::Unavailable(format!("{path}: {}", FileError::from(error))),
         }
     }

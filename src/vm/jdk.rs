@@ -60,7 +60,7 @@ impl Jdk {
                 fetch(&self.library, host, INDEX_PACK)?;
                 let saved = snapshot::load(&self.library, host, &boot_snapshot(arch))?;
                 let mut core = saved.map_or_else(|| boot::boot(&self.library, host, arch), Ok)?;
-                core.runtime.heap = core.runtime.heap.parked();
+                core.runtime.heap.park();
                 Ok(place.insert(core).clone())
             }
         }
@@ -70,7 +70,8 @@ impl Jdk {
     pub(super) fn with_javac(&self, host: &mut dyn Host) -> Result<Core, Status> {
         fetch(&self.library, host, INDEX_PACK)?;
         fetch(&self.library, host, "compiler")?;
-        if let Some(core) = snapshot::load(&self.library, host, JAVAC_SNAPSHOT)? {
+        if let Some(mut core) = snapshot::load(&self.library, host, JAVAC_SNAPSHOT)? {
+            core.runtime.heap.unpark();
             return Ok(core);
         }
         let mut core = self.booted(JAVAC_ARCH, host)?;

@@ -100,7 +100,7 @@ impl Vm {
     /// Gives up the room that the heap has reserved, for a copy that is only kept. Running takes it again.
     pub(crate) fn park(&mut self) {
         if let Some(core) = &mut self.core {
-            core.runtime.heap = core.runtime.heap.parked();
+            core.runtime.heap.park();
         }
         if let Some(policy) = &mut self.policy {
             policy.vm.park();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { zstdDecompressSync } from "node:zlib";
 import { bin, checkout, folderWith, installed, oldestNode, read, run, start, succeed } from "./installed.mjs";
 
 const program = (name) => read(checkout, "tests", "programs", name);
@@ -124,7 +124,7 @@ test("`serve` serves what `site` copies out, and nothing else", async (t) => {
   assert.equal(await (await fetch(`${address}?lesson=osr`)).text(), read(folder, "public/index.html"));
   const asset = (pattern) => readdirSync(join(folder, "public/assets")).find((name) => pattern.test(name));
   const wasm = await fetch(`${address}assets/${asset(/^siphon\.wasm/)}`);
-  await WebAssembly.compile(zstdDecompressSync(await wasm.arrayBuffer()));
+  await WebAssembly.compile(execFileSync("xz", ["--decompress"], { input: await wasm.bytes(), maxBuffer: 1 << 28 }));
   const worker = await fetch(`${address}assets/${asset(/^worker/)}`);
   assert.match(worker.headers.get("content-type"), /^text\/javascript/);
   assert.equal((await fetch(`${address}..%2f..%2fpackage.json`)).status, 404);

@@ -1,8 +1,8 @@
 /** The parts of the site that Vite does not make by itself: the VM, lessons, packs, licences and the service worker. */
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { constants, zstdCompressSync } from "node:zlib";
 import { build, type Plugin } from "vite";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
 import type { Choices } from "../vm.ts";
@@ -22,11 +22,13 @@ function digest(parts: (string | Uint8Array)[]): string {
 }
 
 /**
- * For the files that a first visit waits for. Zstandard's best is a fifth smaller than gzip's. The others stay gzipped,
+ * For the files that a first visit waits for. xz makes them nearly a third smaller than gzip does. The others stay gzipped,
  * which browsers unpack by themselves, and faster.
  */
 function compressedHard(path: string): Uint8Array {
-  return zstdCompressSync(readFileSync(path), { params: { [constants.ZSTD_c_compressionLevel]: 19 } });
+  // These files have no words of a fixed size, so a byte's position is no clue to it: hence `pb=0`.
+  const options = ["--stdout", "--threads=1", "--check=crc32", "--lzma2=preset=9e,pb=0,dict=8MiB"];
+  return execFileSync("xz", [...options, path], { maxBuffer: 1 << 28 });
 }
 
 /** The page shows the conventions and the defaults before its wasm has arrived, so Rust is asked for them now. */
@@ -75,7 +77,7 @@ export function site(): Plugin {
       for (const name of filesUnder(PACKS)) {
         if (/\.(pack|snapshot)$/.test(name)) continue;
         const [pack, path] = [name.replace(/\.gz$/, ""), join(PACKS, name)];
-        if (FIRST_PACKS.includes(pack)) packs[pack] = emit(`packs/${pack}`, "zstd", compressedHard(join(PACKS, pack)));
+        if (FIRST_PACKS.includes(pack)) packs[pack] = emit(`packs/${pack}`, "xz", compressedHard(join(PACKS, pack)));
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
@@ -92,7 +94,7 @@ export function site(): Plugin {
         policy,
         choices: askForChoices(),
         packs,
-        wasm: emit("assets/siphon.wasm", "zstd", compressedHard(WASM)),
+        wasm: emit("assets/siphon.wasm", "xz", compressedHard(WASM)),
       };
       return `export default ${JSON.stringify(data)};`;
     },

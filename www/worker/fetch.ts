@@ -1,4 +1,4 @@
-import { decompress } from "fzstd";
+import { XzReadableStream } from "xz-decompress";
 
 /** Told how much of a download has come. */
 export type OnBytes = (loaded: number, total: number) => void;
@@ -7,7 +7,7 @@ export type OnBytes = (loaded: number, total: number) => void;
 export interface Download {
   url: string;
   bytes: number;
-  format: "gzip" | "zstd";
+  format: "gzip" | "xz";
 }
 
 /** The file's contents. */
@@ -15,7 +15,7 @@ export async function download({ url, bytes, format }: Download, onBytes: OnByte
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok || !response.body) throw new Error(`Could not load ${url}. Check the connection, and run again.`);
   let loaded = 0;
-  const count = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
+  const count = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
     transform(chunk, output) {
       loaded += chunk.length;
       onBytes(loaded, bytes);
@@ -23,10 +23,6 @@ export async function download({ url, bytes, format }: Download, onBytes: OnByte
     },
   });
   const body = response.body.pipeThrough(count);
-  if (format === "gzip") return whole(body.pipeThrough(new DecompressionStream("gzip")));
-  return decompress(await whole(body)) as Uint8Array<ArrayBuffer>;
-}
-
-async function whole(stream: ReadableStream): Promise<Uint8Array<ArrayBuffer>> {
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const contents = format === "xz" ? new XzReadableStream(body) : body.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(contents).arrayBuffer());
 }

@@ -2,7 +2,6 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.module.ModuleDescriptor;
 import java.util.*;
 import java.util.function.IntSupplier;
 
@@ -45,13 +44,6 @@ public class Basics {
         Basics.class.getDeclaredMethod("sum", type.parameterArray()).invoke(null, 1, result, 3, 4, 5);
         try (InputStream own = Basics.class.getResourceAsStream("Basics.class")) {
             own.readAllBytes();
-        }
-        // Siphon reads module descriptors while it boots, where the JDK has them ready made.
-        try (InputStream descriptor = Object.class.getModule().getResourceAsStream("module-info.class")) {
-            ModuleDescriptor.read(descriptor);
-        }
-        for (Class<?> member : Class.forName("jdk.internal.module.ModuleInfo").getNestMembers()) {
-            member.getName();
         }
         Runtime.getRuntime().halt(0);
     }

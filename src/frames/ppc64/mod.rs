@@ -77,6 +77,7 @@ fn bases(words: &impl Words, fp: Addr) -> Bases {
 }
 
 /// The registers that a frame has saved, each with the word that holds it.
+#[inline]
 fn saved_registers(fp: Addr, high: Addr, kind: FrameKind) -> impl Iterator<Item = (Register, Addr)> {
     let (first, general, floating) = match kind {
         FrameKind::Interpreted(Layout { prologue, .. }) => (
@@ -91,8 +92,11 @@ fn saved_registers(fp: Addr, high: Addr, kind: FrameKind) -> impl Iterator<Item 
             (FIRST_FLOATING_ARGUMENT, VOLATILE_FLOATING.len() as u8),
         ),
     };
-    let run = |(first, count): (Register, u8)| (first.0..first.0 + count).map(Register);
-    run(general).chain(run(floating)).zip((0..).map(move |index| first.words(index)))
+    let register = move |index: u8| match index.checked_sub(general.1) {
+        None => Register(general.0.0 + index),
+        Some(index) => Register(floating.0.0 + index),
+    };
+    (0..general.1 + floating.1).map(move |index| (register(index), first.words(index.into())))
 }
 
 #[derive(Clone, Copy, Debug, Default)]
