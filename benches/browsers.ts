@@ -53,7 +53,10 @@ async function runIn(browser: string, args: string[]): Promise<string[]> {
     else serveFile(new URL(request.url ?? "/", "http://localhost").pathname, args, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const [address, profile] = [`http://127.0.0.1:${(server.address() as AddressInfo).port}/`, mkdtempSync(join(tmpdir(), "siphon-"))];
+  const [address, profile] = [
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    mkdtempSync(join(tmpdir(), "siphon-")),
+  ];
   const [program = "", ...words] = browsers[browser]?.(address, profile) ?? [];
   const child = spawn(program, words.map(String), { stdio: "ignore" });
   const ended = once(child, "exit");
@@ -80,7 +83,10 @@ export async function compareBrowsers(names: readonly string[]): Promise<void> {
     const args = [...warmingUp(name).with(1, "4000"), "20"];
     const printed = [run(hotSpot([], "Harness", ...args)).lines];
     for (const browser of present) printed.push(await runIn(browser, args));
-    rows.set(name, printed.map((lines) => rounds(name, lines).median));
+    rows.set(
+      name,
+      printed.map((lines) => rounds(name, lines).median),
+    );
   }
   printTable("Milliseconds a round, warmed up, on PPC64.", ["HotSpot", ...present], rows);
 }

@@ -42,7 +42,10 @@ Cliffs:    ${cliffs.join(" ")}`);
 
 // A program brings the parts that it is in, unless one of those has been named.
 const wanted = new Set(asked);
-if (workloads.some((name) => wanted.has(name)) && !["workloads", "interpreted", "browsers"].some((part) => wanted.has(part))) {
+if (
+  workloads.some((name) => wanted.has(name)) &&
+  !["workloads", "interpreted", "browsers"].some((part) => wanted.has(part))
+) {
   wanted.add("workloads").add("interpreted");
 }
 if (cliffs.some((name) => wanted.has(name))) wanted.add("cliffs");

@@ -43,7 +43,9 @@ export function rounds(workload: string, [checksum = "", first, median]: readonl
 
 /** HotSpot's rounds, and then Siphon's on each convention with each of its own sets of flags. */
 function measure(args: string[], flags: Command, ownFlags: Command[] = [[]]): Rounds[] {
-  const ours = ownFlags.flatMap((own) => arches.map((arch) => siphonOnClasses(arch, [...flags, ...own], "Harness", ...args)));
+  const ours = ownFlags.flatMap((own) =>
+    arches.map((arch) => siphonOnClasses(arch, [...flags, ...own], "Harness", ...args)),
+  );
   return [hotSpot(flags, "Harness", ...args), ...ours].map((command) => rounds(args[0] ?? "", run(command).lines));
 }
 

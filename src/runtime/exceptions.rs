@@ -38,7 +38,8 @@ impl Runtime {
         let class = self.boot_class(exception.class)?;
         self.initialize(thread, class)?;
         let object = self.new_object(class)?;
-        let takes_cause = |runtime: &Runtime| runtime.classes.declared_method(class, "<init>", "(Ljava/lang/Throwable;)V").is_some();
+        let takes_cause =
+            |runtime: &Runtime| runtime.classes.declared_method(class, "<init>", "(Ljava/lang/Throwable;)V").is_some();
         let (descriptor, argument, late_cause) = match &exception.message {
             Some(message) => ("(Ljava/lang/String;)V", Some(self.new_string(message)?), cause.non_null()),
             None if !cause.is_null() && takes_cause(self) => ("(Ljava/lang/Throwable;)V", Some(cause), None),

@@ -9,7 +9,7 @@ use crate::host_javac::compile;
 use siphon::vm::{Backend, Settings};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-compare_programs! { "backends": CopyAfterAllocation DeepStacks EveryOperation LeavingAndReturning ShortcutEdges UnusedResults }
+compare_programs! { "backends": CopyAfterAllocation DeepStacks EveryOperation LeavingAndReturning ShortcutEdges UnusedResults VectorLoops }
 
 compare_programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt
@@ -35,6 +35,13 @@ async fn the_step_limit_acts_at_the_same_return() {
         assert!(emitted.steps_in_wasm() > 0 && (20_000_000..20_140_000).contains(&stepped.cost()), "{way}");
         assert_eq!(emitted.cost(), stepped.cost(), "{way}");
     }
+}
+
+/// Only with the usual threshold are the two emitted in one module.
+#[wasm_bindgen_test]
+async fn a_direct_call_does_not_outlive_its_callee() {
+    let program = compile("ReplacedCallee.java", include_str!("../programs/backends/ReplacedCallee.java")).await;
+    compare("ReplacedCallee.java", &program, ARCHES[0], "").await;
 }
 
 #[wasm_bindgen_test]

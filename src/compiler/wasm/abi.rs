@@ -26,7 +26,9 @@ pub const UNWINDING: i32 = i32::MIN + 1;
 /// An exception, which is in [`exchange::EXCEPTION`], is looking for a handler.
 pub const THROWN: i32 = i32::MIN;
 
-/// In a method record: the table index of the method's emitted code, or 0.
+/// In a method record: the number of its compiled code plus one, or 0. A number is never used again, as a slot is.
+pub const INSTALLED_CODE: u32 = method_record::ENGINE + 12;
+/// The table slot of the method's function, or 0.
 pub const TABLE_SLOT: u32 = method_record::ENGINE + 16;
 /// While that is not 0: the slot of the adapter, which calls the function with the arguments in the exchange.
 pub const ADAPTER_SLOT: u32 = method_record::ENGINE + 20;
@@ -106,8 +108,6 @@ pub enum Helper {
     Remember,
     /// `(counters, object)`: profiles a receiver, or the operand of a type test.
     CountType,
-    /// `(object, the address of an interface's record and a method's index) -> method record or 0`
-    FindInItable,
     /// `(method record, the address of the first argument, fuel, top) -> fuel`: as `Leaf`.
     LeafOnOperands,
     /// `(fuel or status, top) -> the number of an entry, or a status`, for a call that has not simply returned.
@@ -131,7 +131,7 @@ impl Helper {
             Unlock | Remember => (1, false),
             CountType => (2, false),
             TryLock => (1, true),
-            CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindInItable | FindHandler => (2, true),
+            CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindHandler => (2, true),
             Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
             Leaf | LeafOnOperands => (4, true),
             CopyArray => (6, true),

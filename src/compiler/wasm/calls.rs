@@ -79,7 +79,7 @@ impl Emitter<'_, '_> {
     ) {
         let runtime = self.around.runtime;
         for (method, receivers) in self.likely_targets(callee) {
-            let (index, slot) = self.module.neighbours[&method];
+            let (index, code) = self.module.neighbours[&method];
             if runtime.classes.method_info(method).signature.result_kind() != result {
                 continue;
             }
@@ -96,8 +96,9 @@ impl Emitter<'_, '_> {
                 self.branch_if(other);
             }
             if !self.is_self(method) {
-                let installed = Operand::Fixed(Kind::Int, runtime.classes.method(method).record.at(abi::TABLE_SLOT));
-                self.test(Condition::Ne, installed, Operand::int(slot));
+                let installed =
+                    Operand::Fixed(Kind::Int, runtime.classes.method(method).record.at(abi::INSTALLED_CODE));
+                self.test(Condition::Ne, installed, Operand::int(code + 1));
                 self.seldom_branch_if(other);
             }
             self.require_room(other);

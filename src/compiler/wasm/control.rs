@@ -5,6 +5,7 @@ use super::abi::{Helper, exchange};
 use super::assembler::{FUEL, Operand};
 use super::function::{Emitter, Part};
 use super::scopes::Label;
+use super::vectors::Plan;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Terminator, ValueId};
 use crate::runtime::Pragmas;
@@ -26,13 +27,13 @@ impl Emitter<'_, '_> {
             if let (0, Start::AfterCall(_, call)) = (index, self.unit.start) {
                 self.position += call as u32;
                 self.resume_call(block.nodes[call], id);
-                (first, self.position) = (call + 1, self.position + 1);
+                first = call + 1;
             }
-            for &node in &block.nodes[first..] {
-                self.mark(Part::Node(node));
-                self.node(node, id);
-                self.position += 1;
+            match Plan::of(graph, id) {
+                Some(plan) => self.vectors(id, &plan, |emitter| emitter.nodes(id, 0)),
+                None => self.nodes(id, first),
             }
+            self.position = self.positions[id] + block.nodes.len() as u32;
             self.mark(Part::Terminator(id));
             for next in block.terminator.successors().into_iter().filter(|&next| !self.is_join(next)) {
                 owed_on_entry[next] = self.owed + graph.blocks[next].cost;
@@ -48,6 +49,14 @@ impl Emitter<'_, '_> {
     /// Paths that meet must agree on what is owed, so each pays before it jumps.
     fn is_join(&self, block: BlockId) -> bool {
         self.unit.compilation.structure.predecessors[block].len() > 1
+    }
+
+    fn nodes(&mut self, block: BlockId, first: usize) {
+        for (position, &node) in (self.positions[block]..).zip(&self.graph.blocks[block].nodes).skip(first) {
+            self.position = position;
+            self.mark(Part::Node(node));
+            self.node(node, block);
+        }
     }
 
     fn node(&mut self, id: ValueId, block: BlockId) {

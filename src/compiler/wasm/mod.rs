@@ -23,6 +23,7 @@ mod probe;
 mod scopes;
 mod shortcuts;
 mod text;
+mod vectors;
 
 pub use function::Part;
 pub use module::Batch;

@@ -49,7 +49,7 @@ pub(super) struct Contents {
     pub types: Types,
     /// How many functions have been given an index. They may be written in any order.
     functions: u32,
-    /// The index and the table slot of the compiled methods that start in this module.
+    /// The function's index and the code's number, for each of the compiled methods that start in this module.
     pub neighbours: FxHashMap<MethodId, (u32, u32)>,
     shortcuts: IndexMap<MethodId, (Shortcut, u32), FxBuildHasher>,
 }
@@ -94,8 +94,8 @@ impl<'a> Batch<'a> {
     /// Adds functions of compiled code, each of which will go into the table at its slot. They call each other directly.
     pub fn add(&mut self, units: &[(Unit, u32)]) -> Vec<Marks> {
         let indices: Vec<_> = units.iter().map(|&(_, slot)| self.place(slot)).collect();
-        for (&(unit, slot), &index) in units.iter().zip(&indices).filter(|((unit, _), _)| unit.start == Start::Entry) {
-            self.contents.neighbours.insert(unit.compilation.method, (index, slot));
+        for (&(unit, _), &index) in units.iter().zip(&indices).filter(|((unit, _), _)| unit.start == Start::Entry) {
+            self.contents.neighbours.insert(unit.compilation.method, (index, unit.code));
         }
         units.iter().zip(indices).map(|(&(unit, _), index)| self.write_unit(unit, index)).collect()
     }

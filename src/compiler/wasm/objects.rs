@@ -1,16 +1,47 @@
 //! Fields, elements, allocation, locks and type tests, as [`crate::heap::layout`] describes them.
 
 use super::abi::Helper;
-use super::assembler::{Operand, at};
+use super::assembler::{Assembler, Operand, at};
 use super::function::Emitter;
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, Area, Constant, MemoryLocation, ValueId};
+use crate::compiler::ir::{Access, Area, BinaryOp, Constant, MemoryLocation, Operation, ValueId};
+use crate::heap::Cell;
 use crate::heap::layout::*;
 use crate::runtime::ClassId;
 use wasm_encoder::BlockType;
 
 const DEEPER: i32 = lock::DEPTH_ONE as i32;
 const OWN_LOCK_WORD: Operand = Operand::Fixed(Kind::Int, CURRENT_LOCK_WORD.0);
+
+impl Assembler<'_> {
+    /// Whether the class is an interface that every instance has in its itable. Arrays have two that they do not list.
+    pub fn is_in_itables(&self, record: Cell) -> bool {
+        let runtime = self.around.runtime;
+        let class = runtime.heap.class_at(record);
+        runtime.classes[class].is_interface() && ![runtime.known.cloneable, runtime.known.serializable].contains(&class)
+    }
+
+    /// Pushes 1 if an object's class lists the interface, else 0. The local `entry` is left pointing to the pair.
+    pub fn search_itable(&mut self, class: Operand, interface: Cell, entry: u32) {
+        let (done, pair) = (self.open_with_int(), Operand::Local(Kind::Int, entry));
+        self.push(class);
+        self.load_int(class_record::ITABLE);
+        self.code().local_set(entry);
+        let again = self.open_loop();
+        self.code().i32_const(1).local_get(entry);
+        self.load_int(0);
+        self.code().i32_const(interface.0 as i32).i32_eq();
+        self.branch_if(done);
+        self.code().drop().local_get(entry);
+        self.load_int(0);
+        self.binary(BinaryOp::Add, pair, Operand::int(8));
+        self.code().local_set(entry);
+        self.branch_if(again);
+        self.close();
+        self.code().i32_const(0);
+        self.close();
+    }
+}
 
 impl Emitter<'_, '_> {
     /// Pushes a place's address, but for its offset.
@@ -134,7 +165,16 @@ impl Emitter<'_, '_> {
     }
 
     pub fn is_subtype(&mut self, node: ValueId, sub: ValueId, sup: ValueId) {
-        self.expansion(node, |emitter| emitter.call_helper_on(Helper::IsSubtype, &[sub, sup]));
+        let of_object = self.graph.nodes[sub].operation == Operation::Load(MemoryLocation::CLASS);
+        let listed =
+            self.graph.as_int(sup).map(|record| Cell(record as u32)).filter(|&it| of_object && self.is_in_itables(it));
+        self.expansion(node, |emitter| match listed {
+            Some(interface) => {
+                let (class, entry) = (emitter.operand(sub), emitter.scratch(1));
+                emitter.search_itable(class, interface, entry);
+            }
+            None => emitter.call_helper_on(Helper::IsSubtype, &[sub, sup]),
+        });
     }
 
     fn call_helper_on(&mut self, helper: Helper, values: &[ValueId]) {

@@ -14,7 +14,7 @@ pub const CALL_TRIGGER: u32 = ENGINE + 4;
 /// Back edges to go until the tier policy next looks at the method.
 pub const LOOP_COUNTDOWN: u32 = ENGINE + 8;
 /// The number of the method's compiled code plus one, or 0.
-const CODE: u32 = ENGINE + 12;
+const CODE: u32 = abi::INSTALLED_CODE;
 /// The table slot of the function that calls go to, or 0. It is that of the compiled code, if there is any.
 pub const FUNCTION: u32 = abi::TABLE_SLOT;
 /// The table slot of the adapter through which Rust calls that function.

@@ -30,7 +30,6 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
         (Helper::RenewTurn, renew_turn as *const ()),
         (Helper::Remember, template_helpers::remember as *const ()),
         (Helper::CountType, template_helpers::count_type as *const ()),
-        (Helper::FindInItable, template_helpers::find_in_itable as *const ()),
         (Helper::LeafOnOperands, template_helpers::leaf_on_operands as *const ()),
         (Helper::FindHandler, template_helpers::find_handler as *const ()),
         (Helper::Stop, template_helpers::stop as *const ()),

@@ -129,20 +129,24 @@ pub(super) fn enter_loop(machine: &mut Machine, code: CodeId, header: Position) 
     Some(resume(machine, (code, header), slot, machine.meter.fuel()))
 }
 
-/// Runs the youngest frame, whose call has ended so, if there is a function for that. Few calls need one: those that
-/// often stop, and those of deep recursion.
+/// Few calls need a function that starts after them: those that often stop, and those of deep recursion.
+#[inline]
+pub(super) fn function_after_call(machine: &mut Machine, code: CodeId, call: Position) -> Option<u32> {
+    machine.code.emitted.has_some_function(code).then(|| function(machine, code, Some(call), 1))?
+}
+
+/// Runs the youngest frame, whose call has ended so.
 pub(super) fn enter_after_call(
     machine: &mut Machine,
-    code: CodeId,
-    call: Position,
+    call: (CodeId, Position),
+    slot: u32,
     ending: Result<Value, Ref>,
-) -> Option<Outcome> {
-    let slot = machine.code.emitted.has_some_function(code).then(|| function(machine, code, Some(call), 1))??;
+) -> Outcome {
     let (exchange, fuel) = (machine.code.emitted.exchange(), machine.meter.fuel());
     exchange.set(RESULT, ending.unwrap_or_default().0);
     exchange.set(EXCEPTION, ending.err().unwrap_or_default().0);
     exchange.set(FUEL, fuel);
-    Some(resume(machine, (code, call), slot, if ending.is_ok() { fuel } else { abi::THROWN }))
+    resume(machine, call, slot, if ending.is_ok() { fuel } else { abi::THROWN })
 }
 
 fn resume(machine: &mut Machine, (code, at): (CodeId, Position), slot: u32, status: i32) -> Outcome {

@@ -13,7 +13,7 @@ use crate::engine::executing::machine::Machine;
 use crate::engine::executing::outlines::Outline;
 use crate::engine::executing::{calls, handlers, native_calls};
 use crate::frames::Pc;
-use crate::heap::{Cell, FastPaths, Ref, Value};
+use crate::heap::{Cell, Ref, Value};
 use crate::runtime::{MethodId, Runtime, profile};
 
 pub(super) extern "C" fn remember(mut context: Context, address: u32) {
@@ -23,11 +23,6 @@ pub(super) extern "C" fn remember(mut context: Context, address: u32) {
 
 pub(super) extern "C" fn count_type(mut context: Context, counters: Cell, object: Ref) {
     profile::count_type(&mut context.machine().runtime.heap, counters, object);
-}
-
-pub(super) extern "C" fn find_in_itable(mut context: Context, object: Ref, linkage: u32) -> Cell {
-    let heap = &context.machine().runtime.heap;
-    heap.itable_entry(heap.record_of(object), Cell(heap.get(linkage)), heap.get(linkage + 4)).unwrap_or_default()
 }
 
 /// Runs a leaf, or else stops at the call.

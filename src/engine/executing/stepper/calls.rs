@@ -219,7 +219,15 @@ impl<'m, 'a> Stepper<'m, 'a> {
 
     /// Hands the frame back to wasm after a call, if there is a function for that.
     fn resume(&mut self, call: Position, ending: Result<Value, Ref>) -> Option<Action> {
-        let outcome = self.use_wasm.then(|| emitted::enter_after_call(self.machine, self.code, call, ending))??;
+        /// The stepper runs this many operations in the time that it takes to hand a frame over.
+        const FEW: u32 = 12;
+        let slot = self.use_wasm.then(|| emitted::function_after_call(self.machine, self.code, call))??;
+        let program = &self.installed().program;
+        let is_passed_on = ending.is_err() && program.call_site(call).is_some_and(|site| site.handler.is_none());
+        if is_passed_on || program.len() - call.0 <= FEW {
+            return None;
+        }
+        let outcome = emitted::enter_after_call(self.machine, (self.code, call), slot, ending);
         Some(self.take_over(call, outcome))
     }
 

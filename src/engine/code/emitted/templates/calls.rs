@@ -75,10 +75,15 @@ impl Function<'_, '_> {
 
     pub fn call_interface(&mut self, it: Invocation) {
         let (receiver, found) = (self.object(it.arguments), self.locals.second);
-        self.require(|wasm| {
-            wasm.call_helper(Helper::FindInItable, &[receiver, Operand::int(it.linkage)]);
-            wasm.code().local_tee(found);
-        });
+        let (interface, index): (_, u32) = (Cell(self.heap.get(it.linkage)), self.heap.get(it.linkage + 4));
+        self.wasm.push(receiver);
+        self.wasm.load_int(CLASS_OFFSET);
+        self.wasm.code().local_set(found);
+        self.require(|wasm| wasm.search_itable(Operand::Local(Kind::Int, found), interface, found));
+        self.wasm.code().local_get(found);
+        self.wasm.load_int(4);
+        self.wasm.load_int(4 * index);
+        self.wasm.code().local_set(found);
         self.call_found(it, receiver);
     }
 

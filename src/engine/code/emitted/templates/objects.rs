@@ -165,11 +165,16 @@ impl Function<'_, '_> {
     fn type_test(&mut self, it: TypeTest, if_null: bool) -> impl FnOnce(&mut Assembler) + use<> {
         let (object, check_offset) =
             (self.reference(it.object), self.heap.get(it.class.at(class_record::CHECK_OFFSET)));
+        let scratch = self.locals.second;
         self.count_type(it.counters, object);
         move |wasm| {
             wasm.push(object);
             wasm.open_if(BlockType::Result(ValType::I32));
-            if check_offset == class_record::CHECK_CACHE {
+            if wasm.is_in_itables(it.class) {
+                push_class(wasm, object);
+                wasm.code().local_set(scratch);
+                wasm.search_itable(Operand::Local(Int, scratch), it.class, scratch);
+            } else if check_offset == class_record::CHECK_CACHE {
                 wasm.call_helper_with(Helper::IsSubtype, |wasm| {
                     push_class(wasm, object);
                     wasm.push(Operand::int(it.class.0));
