@@ -14,7 +14,7 @@ export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
 let panic: string | undefined;
 
 /**
- * Has V8 check each function only when it is needed, and obey `tools/startup-hints.ts`, which saves a fifth of a short run.
+ * Has V8 check each function only when it is needed, and obey `tools/startup-hints.ts`, which saves an eighth of a short run.
  * It acts on the whole process, so it is for the command alone. Later versions of V8 would complain of the flags.
  */
 export function hurryStartUp(): void {

@@ -85,7 +85,7 @@ pub struct Run {
     /// The encoding of sources, if it is not UTF-8
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
-    /// What runs compiled code
+    /// Whether hot code is emitted as WebAssembly
     #[arg(long, default_value = Settings::default().backend.name(), hide_possible_values = true, value_name = Backend::NAMES)]
     pub backend: Backend,
     /// Where the program's time comes from

@@ -260,6 +260,11 @@ impl Heap {
         size <= LARGE_OBJECT.into() && self.get::<u32>(NURSERY_TOP.0) + size as u32 <= self.get(NURSERY_LIMIT.0)
     }
 
+    /// Whether so many bytes can be allocated within the heap's limit.
+    pub fn has_room_for(&self, size: u64) -> bool {
+        u64::from(self.used()) + size <= self.allowance().into()
+    }
+
     /// Takes `size` zeroed bytes (a multiple of 8) for an object of the class with that record.
     #[inline(always)]
     fn allocate(&mut self, record: Cell, size: u32) -> Result<Ref, HeapFull> {
@@ -276,7 +281,7 @@ impl Heap {
     #[cold]
     fn allocate_slowly(&mut self, size: u32) -> Result<u32, HeapFull> {
         let top: u32 = self.get(NURSERY_TOP.0);
-        if u64::from(self.used()) + u64::from(size) > u64::from(self.allowance()) {
+        if !self.has_room_for(size.into()) {
             return Err(HeapFull);
         }
         if self.books.stress && size <= LARGE_OBJECT && top + size <= self.books.nursery_end {

@@ -8,7 +8,7 @@ const EDGES: [u32; 2] = [12, 16];
 
 /// A class record with these strong references.
 fn class(heap: &mut Heap, shape: u32, size: u32, references: &[u32]) -> Cell {
-    let [class, map] = [record::VTABLE, 16].map(|size| heap.allocate_fixed(size).unwrap());
+    let [class, map] = [record::VTABLE, 4 * references.len() as u32 + 8].map(|size| heap.allocate_fixed(size).unwrap());
     for (index, &offset) in (0..).zip(references) {
         heap.set(map.at(4 * index), offset);
     }
@@ -105,4 +105,31 @@ fn the_arena_refuses_bytes_outside_a_live_block() {
     arena.free(block).unwrap();
     assert_ne!(arena.allocate(10), Some(block));
     assert!(arena.bytes(block, 1).is_none() && arena.allocate(u64::MAX).is_none());
+}
+
+#[test]
+fn young_references_that_are_copied_into_old_space_survive_at_any_alignment() {
+    const SLOTS: u32 = 40;
+    let mut heap = Heap::new(8 << 20);
+    let offsets: Vec<u32> = (0..SLOTS).map(|index| 8 + 4 * index).collect();
+    let node = class(&mut heap, shape::INSTANCE, 24, &[]);
+    let row = class(&mut heap, shape::INSTANCE, 8 + 4 * SLOTS, &offsets);
+    for (start, count) in (0..9).flat_map(|start| [0, 1, 7, 8, 9, 17, 31].map(|count| (start, count))) {
+        let mut roots = [heap.new_instance(row).unwrap()];
+        heap.collect(Collection::Full, &mut roots, &mut []);
+        let (old, young) = (roots[0], heap.new_instance(row).unwrap());
+        assert!(!old.is_young() && young.is_young());
+        for index in 0..count {
+            let object = heap.new_instance(node).unwrap();
+            heap.set_field(object, NUMBER, index);
+            heap.set_field_ref(young, 8 + 4 * index, object);
+        }
+        heap.copy_refs(young.at(8), old.at(8 + 4 * start), count);
+        heap.collect(Collection::Routine, &mut roots, &mut []);
+        for index in 0..count {
+            let object = heap.field_ref(roots[0], 8 + 4 * (start + index));
+            assert!(heap.is_allocated(object), "{count} from {start}");
+            assert_eq!(heap.field::<u32>(object, NUMBER), index);
+        }
+    }
 }

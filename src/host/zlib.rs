@@ -247,4 +247,18 @@ mod tests {
         }
         assert_eq!((read, unpacked), (length, text));
     }
+
+    /// A leaf that fails is run again in a frame, and the second error is the one that the program sees.
+    #[test]
+    fn a_damaged_stream_fails_alike_until_it_is_reset() {
+        let (packed, mut piece) = (miniz_oxide::deflate::compress_to_vec_zlib(b"siphon", 6), [0; 16]);
+        for damaged in [0, 2, packed.len() - 1] {
+            let (mut inflater, mut bytes) = (Inflater::new(false), packed.clone());
+            bytes[damaged] |= 0x87;
+            let error = inflater.inflate(&bytes, &mut piece).err().unwrap();
+            assert_eq!(inflater.inflate(&bytes, &mut piece).err(), Some(error));
+            inflater.reset();
+            assert!(inflater.inflate(&packed, &mut piece).unwrap().finished);
+        }
+    }
 }

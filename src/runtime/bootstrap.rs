@@ -34,9 +34,7 @@ impl Runtime {
         self.heap.set_reference_layout(referent, discovered);
         self.known.cloneable = self.boot_class("java/lang/Cloneable")?;
         self.known.serializable = self.boot_class("java/io/Serializable")?;
-        self.known.throwable = self.boot_class("java/lang/Throwable")?;
-        [self.known.throwable_backtrace, self.known.throwable_depth] =
-            self.classes.offsets(self.known.throwable, ["backtrace", "depth"]);
+        self.find_throwable_members()?;
         self.known.error = self.boot_class("java/lang/Error")?;
         self.known.string = self.boot_class("java/lang/String")?;
         [self.known.string_value, self.known.string_coder] =
@@ -50,6 +48,19 @@ impl Runtime {
         self.known.byte_array = self.classes.primitive_array(FieldType::Byte);
         let descriptor = "(Ljava/lang/String;)Ljava/lang/Class;";
         self.known.load_class = self.library_method("java/lang/ClassLoader", "loadClass", descriptor)?;
+        Ok(())
+    }
+
+    fn find_throwable_members(&mut self) -> Attempt<()> {
+        const THROWABLE: &str = "java/lang/Throwable";
+        self.known.throwable = self.boot_class(THROWABLE)?;
+        self.known.fill_in_stack_trace =
+            self.library_method(THROWABLE, "fillInStackTrace", "(I)Ljava/lang/Throwable;")?;
+        let (known, classes) = (&mut self.known, &self.classes);
+        [known.throwable_backtrace, known.throwable_depth, known.throwable_message, known.throwable_cause] =
+            classes.offsets(known.throwable, ["backtrace", "depth", "detailMessage", "cause"]);
+        let defaults = [["stackTrace", "UNASSIGNED_STACK"], ["suppressedExceptions", "SUPPRESSED_SENTINEL"]];
+        known.throwable_defaults = defaults.map(|names| classes.offsets(known.throwable, names).into());
         Ok(())
     }
 

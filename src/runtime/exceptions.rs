@@ -1,14 +1,15 @@
 //! Constructing the exceptions that the VM itself throws, even when the heap is full.
 
 use crate::heap::Ref;
-use crate::runtime::{Attempt, Halt, Interrupt, NewException, Resume, Runtime, ThreadId};
+use crate::runtime::{Attempt, Halt, Interrupt, LoaderId, NewException, Resume, Runtime, ThreadId};
 
 const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
+const NULL_POINTER: &str = "java/lang/NullPointerException";
 const HEAP_SPACE: &str = "Java heap space";
 
 /// What compiled code may throw without constructing it.
 pub const SHARED_EXCEPTIONS: [&str; 5] = [
-    "java/lang/NullPointerException",
+    NULL_POINTER,
     "java/lang/ArithmeticException",
     "java/lang/ArrayIndexOutOfBoundsException",
     "java/lang/ClassCastException",
@@ -48,6 +49,31 @@ impl Runtime {
         let constructor = self.library_method(exception.class, "<init>", descriptor)?;
         let arguments = [object].into_iter().chain(argument).map(Into::into).collect();
         Ok(Interrupt::call(constructor, arguments, [object].into_iter().chain(late_cause).collect(), Resume::Throw))
+    }
+
+    /// Makes the exception of a failed check as its constructor would, though with no stack trace yet, and runs no Java.
+    /// `None`, with nothing done, if its class is not initialised or the heap may have no room for it and a trace.
+    pub fn construct_directly(&mut self, NewException { class, message, .. }: &NewException) -> Option<Ref> {
+        const MOST_BYTES_BESIDE_MESSAGE: usize = 16 << 10;
+        let is_null_pointer = *class == NULL_POINTER;
+        let class = self.loaders.find(&self.classes, LoaderId::BOOT, class)?;
+        let most_bytes = MOST_BYTES_BESIDE_MESSAGE + 2 * message.as_ref().map_or(0, String::len);
+        if !self.classes[class].is_initialized() || !self.heap.has_room_for(most_bytes as u64) {
+            return None;
+        }
+        let exception = self.new_object(class).ok()?;
+        let message = message.as_ref().map_or(Ok(Ref::NULL), |message| self.new_string(message)).ok()?;
+        self.heap.set_field_ref(exception, self.known.throwable_message, message);
+        // This stands for a cause that may yet be set.
+        self.heap.set_field_ref(exception, self.known.throwable_cause, exception);
+        for (field, default) in self.known.throwable_defaults {
+            self.heap.set_field_ref(exception, field, self.heap.get_ref(default));
+        }
+        if is_null_pointer {
+            // Its message is to be worked out from the first trace that it gets.
+            self.set_named(exception, "extendedMessageState", 1);
+        }
+        Some(exception)
     }
 
     /// The exception that [`Runtime::raise`] began, given what it kept.

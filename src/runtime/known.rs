@@ -22,6 +22,12 @@ pub struct Known {
     pub referent: u32,
     pub throwable_backtrace: u32,
     pub throwable_depth: u32,
+    pub(super) throwable_message: u32,
+    pub(super) throwable_cause: u32,
+    /// `stackTrace` and `suppressedExceptions`, each with the address of the static field whose value it starts with.
+    pub(super) throwable_defaults: [(u32, u32); 2],
+    /// The native `Throwable.fillInStackTrace(int)`.
+    pub fill_in_stack_trace: MethodId,
     pub(super) class_loader: u32,
     pub(super) class_module: u32,
     pub(super) class_component: u32,

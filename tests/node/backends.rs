@@ -9,7 +9,10 @@ use crate::host_javac::compile;
 use siphon::vm::{Backend, Settings};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-compare_programs! { "backends": CopyAfterAllocation DeepStacks EveryOperation LeavingAndReturning ShortcutEdges UnusedResults VectorLoops }
+compare_programs! { "backends":
+    CopyAfterAllocation DeepStacks EveryOperation FailingChecks LeavingAndReturning ShortcutEdges UnusedResults
+    VectorLoops
+}
 
 compare_programs! { "compiler":
     AllWorkInMain FailingCastLoop HandleArgsDeopt HotExceptionTrace MainClassStatics NestedLockDeopt

@@ -83,6 +83,8 @@ pub fn charge_for(variables: u32) -> u32 {
 pub enum Helper {
     /// `(method record, argument count, fuel, top) -> fuel`: runs a leaf on `ARGUMENTS`, or starts the unwinding.
     Leaf,
+    /// `(argument count, fuel, top) -> status`: throws the exception of a failed check, or starts the unwinding.
+    Raise,
     /// `(fuel, the five arguments of System.arraycopy) -> fuel`, or `UNWINDING` to leave the call to `Leaf`.
     CopyArray,
     /// `(fuel or status, top) -> fuel or status`, for a call that has come back with no fuel. At the step limit it
@@ -132,7 +134,7 @@ impl Helper {
             CountType => (2, false),
             TryLock => (1, true),
             CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindHandler => (2, true),
-            Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
+            Raise | Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
             Leaf | LeafOnOperands => (4, true),
             CopyArray => (6, true),
         }

@@ -32,7 +32,11 @@ impl Emitter<'_, '_> {
         self.pay();
         let (done, abnormal) = (self.open_block(), self.open_block());
         self.note_position();
-        if matches!(callee, Callee::Direct(method) if self.call_shortcut(method, passed)) {
+        if let Callee::Raise(_) = callee {
+            self.pass_arguments(passed);
+            self.call_helper(Helper::Raise, &[Operand::int(passed.len() as u32), Operand::FUEL, Operand::TOP]);
+            self.code().local_set(FUEL);
+        } else if matches!(callee, Callee::Direct(method) if self.call_shortcut(method, passed)) {
             self.leave_if_normal(node.kind, done);
         } else {
             self.call_neighbours(callee, passed, node.kind, [done, abnormal]);

@@ -1,15 +1,16 @@
 //! Calls and returns that the dispatch loop and compiled code cannot make by themselves: between the tiers, and
 //! between the VM and Java.
 
+use super::failed_checks;
 use super::machine::Machine;
-use crate::compiler::ir::{Callee, Failure};
+use crate::compiler::ir::Callee;
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::interpreted::Instruction;
 use crate::engine::code::{ENTRY_PC, is_interpreted};
 use crate::engine::threads::{Next, Suspended};
 use crate::frames::{Arguments, Call, CallSite, Caller, Pc};
 use crate::heap::{Ref, Value};
-use crate::runtime::{Attempt, HandleIntrinsic, Interrupt, Linkage, MethodId, Runtime, Upcall};
+use crate::runtime::{Attempt, HandleIntrinsic, Linkage, MethodId, Runtime, Upcall};
 
 /// The youngest frame as the caller of a method with so many parameter slots, and the address to return to.
 pub fn as_caller(machine: &Machine, parameter_slots: u16) -> (Caller, Pc) {
@@ -84,7 +85,7 @@ pub fn from_compiled_code(runtime: &mut Runtime, callee: Callee, mut arguments: 
             drop_member_name(linker, &mut arguments);
             runtime.linker_target(linker, first.reference(), last.reference())?
         }
-        Callee::Raise(failure) => return Err(exception_for(runtime, failure, first, last)),
+        Callee::Raise(failure) => return Err(failed_checks::exception(runtime, failure, &arguments)),
     };
     Ok(Next::Call(method, arguments.into_boxed_slice()))
 }
@@ -93,17 +94,6 @@ pub fn from_compiled_code(runtime: &mut Runtime, callee: Callee, mut arguments: 
 pub(super) fn drop_member_name(linker: HandleIntrinsic, arguments: &mut Arguments) {
     if linker != HandleIntrinsic::InvokeBasic {
         arguments.pop();
-    }
-}
-
-fn exception_for(runtime: &Runtime, failure: Failure, first: Value, last: Value) -> Interrupt {
-    match failure {
-        Failure::NullPointer => Interrupt::null_pointer(),
-        Failure::DivisionByZero => Interrupt::division_by_zero(),
-        Failure::IndexOutOfBounds => Interrupt::index_out_of_bounds(first.int(), last.int()),
-        Failure::NegativeArraySize => Interrupt::negative_array_size(first.int()),
-        Failure::ClassCast(class) => runtime.class_cast_error(runtime.heap.class_of(first.reference()), class),
-        Failure::ArrayStore => runtime.classes.array_store_error(runtime.heap.class_of(first.reference())),
     }
 }
 

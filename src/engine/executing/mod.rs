@@ -15,6 +15,8 @@ pub mod calls;
 
 mod native_calls;
 
+mod failed_checks;
+
 mod slow_paths;
 
 mod handlers;

@@ -94,3 +94,25 @@ fn each_lowered_operation_is_listed_with_its_steps() {
     "#]]
     .assert_eq(&text);
 }
+
+#[test]
+fn only_a_loop_whose_turns_are_independent_gets_vector_instructions() {
+    let source = "
+        static void scale(int[] to, int[] from) { for (int i = 0; i < to.length; i++) to[i] = from[i] * 3; }
+        static void total(int[] to, int[] from) { for (int i = 0, sum = 0; i < to.length; i++) to[i] = sum += from[i]; }
+        void main() {
+            int[] to = new int[64], from = new int[64];
+            for (int i = 0; i < 6000; i++) {
+                scale(to, from);
+                total(to, from);
+            }
+        }";
+    let mut replay = replay_of(&Java::source(source));
+    advance(&mut replay, &Breakpoints::new());
+    let has_vectors = ["Main::scale", "Main::total"].map(|method| {
+        let is_wanted = |body: &EventBody| matches!(body, EventBody::Compile(it) if it.method == method);
+        let index = replay.events().iter().rposition(|event| is_wanted(&event.body)).unwrap();
+        replay.listing(index).unwrap().wasm.iter().any(|line| line.text.contains("v128.store"))
+    });
+    assert_eq!(has_vectors, [true, false]);
+}

@@ -3,10 +3,11 @@
 use super::context::Context;
 use super::status::Status;
 use super::template_helpers::{self, try_leaf};
+use crate::compiler::ir::Callee;
 use crate::compiler::wasm::abi::{self, Helper, exchange::*};
-use crate::engine::code::emitted::Stop;
+use crate::engine::code::emitted::{Recorded, Stop};
 use crate::engine::executing::machine::{Machine, Pace};
-use crate::engine::executing::slow_paths;
+use crate::engine::executing::{failed_checks, slow_paths};
 use crate::engine::threads::meter::less_bulk_work;
 use crate::heap::layout::array_size;
 use crate::heap::{Cell, Ref, Value};
@@ -18,6 +19,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
     let mut slots = [0; Helper::COUNT];
     for (helper, function) in [
         (Helper::Leaf, leaf as *const ()),
+        (Helper::Raise, raise as *const ()),
         (Helper::CopyArray, copy_array as *const ()),
         (Helper::CameBack, came_back as *const ()),
         (Helper::NewMultiArray, new_multi_array as *const ()),
@@ -45,6 +47,22 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
 extern "C" fn leaf(mut context: Context, method: Cell, count: u32, fuel: i32, top: u32) -> i32 {
     let (machine, arguments) = context.machine_and_arguments(count);
     try_leaf(machine, method, arguments, fuel, top)
+}
+
+extern "C" fn raise(mut context: Context, count: u32, fuel: i32, top: u32) -> i32 {
+    let (machine, details) = context.machine_and_arguments(count);
+    machine.meter.spend_down_to(fuel);
+    machine.code.emitted.exchange().set(YOUNGEST, top);
+    if let Recorded::Compiled(code, at) = machine.code.emitted.recorded(machine.code.emitted.youngest())
+        && let Some(Callee::Raise(failure)) = machine.code.compiled[code].program.call_site(at).and_then(|it| it.callee)
+        && let Some(exception) = failed_checks::try_without_frame(machine, failure, details)
+    {
+        machine.code.emitted.exchange().set(EXCEPTION, exception.0);
+        machine.code.emitted.exchange().set(FUEL, machine.meter.fuel());
+        return abi::THROWN;
+    }
+    machine.code.emitted.stop(Stop::Call(Cell::default()), fuel, top);
+    abi::UNWINDING
 }
 
 extern "C" fn copy_array(mut context: Context, fuel: i32, from: Ref, start: i32, to: Ref, at: i32, length: i32) -> i32 {

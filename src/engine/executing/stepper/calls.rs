@@ -3,7 +3,7 @@
 use super::expansions::fast_path;
 use super::straight::{Action, Straight};
 use super::{Exit, Reason, Start, checked};
-use crate::compiler::ir::{Callee, Trap};
+use crate::compiler::ir::{Callee, Failure, Trap};
 use crate::engine::code::compiled::arithmetic::tidy;
 use crate::engine::code::compiled::operands::Operands;
 use crate::engine::code::compiled::program::CallSite;
@@ -12,7 +12,7 @@ use crate::engine::code::record;
 use crate::engine::executing::calls::drop_member_name;
 use crate::engine::executing::emitted::{self, Outcome, Rebuilt};
 use crate::engine::executing::machine::{Machine, Pace};
-use crate::engine::executing::{native_calls, slow_paths};
+use crate::engine::executing::{failed_checks, native_calls, slow_paths};
 use crate::events::{TrapAction, TrapReason};
 use crate::frames::{Arguments, Call, Caller, FrameKind};
 use crate::heap::{Cell, Ref, Value};
@@ -235,6 +235,9 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let Machine { runtime, code, threads, .. } = self.machine;
         let site = code.compiled[self.code].program.call_site(at).expect("it is a call");
         let callee = site.callee.expect("a call has a callee");
+        if let Callee::Raise(failure) = callee {
+            return self.raise(at, failure);
+        }
         let Some(target) = resolve(runtime, site, &mut self.arguments) else {
             return Action::Exit(at, Reason::Call(callee, std::mem::take(&mut self.arguments)));
         };
@@ -255,6 +258,14 @@ impl<'m, 'a> Stepper<'m, 'a> {
             None => {}
         }
         Action::Exit(at, Reason::Call(Callee::Direct(method), std::mem::take(&mut self.arguments)))
+    }
+
+    fn raise(&mut self, at: Position, failure: Failure) -> Action {
+        self.stand_at(at);
+        match failed_checks::try_without_frame(self.machine, failure, &self.arguments) {
+            Some(exception) => Action::Caught(at, exception),
+            None => Action::Exit(at, Reason::Call(Callee::Raise(failure), std::mem::take(&mut self.arguments))),
+        }
     }
 
     /// Pushes a frame for the call at `at`.
