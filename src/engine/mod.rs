@@ -105,8 +105,9 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Has every method earn its compilation afresh.
+    /// Has every method earn its compilation, or its function, afresh.
     pub fn cool_down(&mut self) {
+        self.engine.code.emitted.cool_down();
         let (mut machine, policy, _) = self.engine.lend(self.runtime, self.host, self.natives);
         policy.cool_down(&mut machine);
     }

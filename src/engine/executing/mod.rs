@@ -11,11 +11,11 @@ mod collector;
 
 mod machine;
 
-pub mod calls;
-
 mod native_calls;
 
 mod failed_checks;
+
+pub mod calls;
 
 mod slow_paths;
 

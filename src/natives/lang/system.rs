@@ -1,5 +1,6 @@
 //! `System`.
 
+use crate::classfile::PriceList;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::layout::ELEMENTS_OFFSET;
 use crate::heap::{Ref, Value};
@@ -11,8 +12,8 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("arraycopy", Native::leaf(copy_array)),
             ("identityHashCode", Native::leaf(super::object::identity_hash)),
-            ("currentTimeMillis", Native::leaf(|call| Ok((nanos(call) / 1_000_000).into()))),
-            ("nanoTime", Native::leaf(|call| Ok(nanos(call).into()))),
+            ("currentTimeMillis", Native::leaf(|call| Ok((nanos(call)? / 1_000_000).into()))),
+            ("nanoTime", Native::leaf(|call| Ok(nanos(call)?.into()))),
             ("setIn0", Native::ordinary(|call| set_stream(call, "in"))),
             ("setOut0", Native::ordinary(|call| set_stream(call, "out"))),
             ("setErr0", Native::ordinary(|call| set_stream(call, "err"))),
@@ -21,8 +22,12 @@ pub(super) fn register(table: &mut NativeTable) {
     );
 }
 
-fn nanos(call: &mut NativeCall) -> i64 {
-    call.runtime.clock.read(call.host, call.runtime.steps) as i64
+fn nanos(call: &mut NativeCall) -> Attempt<i64> {
+    // The prices of version 1 include this native's frame.
+    if !call.has_frame && call.runtime.prices == PriceList::Version1 {
+        return call.decline();
+    }
+    Ok(call.runtime.clock.read(call.host, call.runtime.steps) as i64)
 }
 
 fn set_stream(call: &mut NativeCall, field: &str) -> Attempt<Value> {

@@ -60,6 +60,13 @@ impl Emitted {
         self.waiting_heat >= MODULE * self.module_price(threshold) && self.has_room_for_templates()
     }
 
+    /// Forgets the heat of interpreted methods, any of which would otherwise be emitted if the VM lived long enough.
+    pub fn cool_down(&mut self) {
+        for method in &mut self.methods {
+            method.heat = 0;
+        }
+    }
+
     /// Compiled code has far more to gain, so half of each limit is kept for it.
     pub(super) fn has_room_for_templates(&self) -> bool {
         Slots::modules_in_process() < MOST_MODULES / 2

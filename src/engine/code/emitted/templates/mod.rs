@@ -14,14 +14,6 @@ mod template;
 
 mod function;
 
-mod objects;
-
-mod calls;
-
-mod instructions;
-
-mod body;
-
-pub use body::add;
+pub use function::add;
 pub use shape::RecordShape;
 pub use template::{Cause, Template};

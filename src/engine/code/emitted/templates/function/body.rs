@@ -12,14 +12,14 @@
 //! return the status
 //! ```
 
-use super::function::{Exits, Function, Locals, store_word};
-use super::shape::RecordShape;
-use super::template::{Cause, Entry, Template};
+use super::{Exits, Function, Locals, store_word};
 use crate::classfile::Kind;
 use crate::compiler::ir::{BinaryOp, Condition, Constant};
 use crate::compiler::wasm::Batch;
 use crate::compiler::wasm::abi::{self, Helper, Signature, exchange, frame_record};
 use crate::compiler::wasm::assembler::{Assembler, FUEL, Operand, Scope, TOP};
+use crate::engine::code::emitted::templates::shape::RecordShape;
+use crate::engine::code::emitted::templates::template::{Cause, Entry, Template};
 use crate::engine::code::interpreted::Decoded;
 use crate::engine::code::interpreted::instruction::{Instruction, Operands};
 use crate::engine::code::record;

@@ -1,5 +1,15 @@
 //! The state of emitting one interpreted method, and what many templates do: read and write slots, count, jump and stop.
 
+mod objects;
+
+mod calls;
+
+mod instructions;
+
+mod body;
+
+pub use body::add;
+
 use super::shape::RecordShape;
 use super::template::{Cause, Entry};
 use crate::classfile::Kind;
@@ -13,54 +23,54 @@ use wasm_encoder::{BlockType, ValType};
 
 /// The function's locals, which follow its parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Locals {
+struct Locals {
     /// The number of the entry that the table of jumps is to take.
-    pub entry: u32,
+    entry: u32,
     /// For use within one template.
-    pub first: u32,
-    pub second: u32,
+    first: u32,
+    second: u32,
     /// The bits of a call's result, until it is known that the call has returned.
-    pub result: u32,
+    result: u32,
 }
 
 impl Locals {
     pub const TYPES: [ValType; 4] = [ValType::I32, ValType::I32, ValType::I32, ValType::I64];
 
-    pub fn after(parameters: u32) -> Locals {
+    fn after(parameters: u32) -> Locals {
         Locals { entry: parameters, first: parameters + 1, second: parameters + 2, result: parameters + 3 }
     }
 }
 
 /// The scopes around all the templates.
 #[derive(Clone, Copy)]
-pub(super) struct Exits {
+struct Exits {
     /// Goes round to the table of jumps.
-    pub dispatch: Scope,
+    dispatch: Scope,
     /// For a call that has thrown, is unwinding, or has left no fuel.
-    pub abnormal: Scope,
+    abnormal: Scope,
     /// Takes a [`Cause`] and a place.
-    pub stop: Scope,
+    stop: Scope,
 }
 
-pub(super) struct Function<'f, 'a> {
-    pub wasm: &'f mut Assembler<'a>,
-    pub heap: &'f Heap,
-    pub convention: &'static dyn Convention,
-    pub decoded: &'f Decoded,
-    pub shape: &'f RecordShape,
-    pub entries: &'f [Entry],
+struct Function<'f, 'a> {
+    wasm: &'f mut Assembler<'a>,
+    heap: &'f Heap,
+    convention: &'static dyn Convention,
+    decoded: &'f Decoded,
+    shape: &'f RecordShape,
+    entries: &'f [Entry],
     /// For each instruction that is jumped to, in order, the block that ends just before it.
-    pub labels: Vec<(Pc, Scope)>,
-    pub locals: Locals,
-    pub exits: Exits,
+    labels: Vec<(Pc, Scope)>,
+    locals: Locals,
+    exits: Exits,
     /// Whether the tier policy wants to hear of loops.
-    pub counts_back_edges: bool,
+    counts_back_edges: bool,
     /// The instruction being emitted.
-    pub pc: Pc,
+    pc: Pc,
 }
 
 /// Writes the value on wasm's stack as the word that an interpreted frame would hold.
-pub(super) fn store_word(wasm: &mut Assembler, convention: &dyn Convention, kind: Kind, offset: u32) {
+fn store_word(wasm: &mut Assembler, convention: &dyn Convention, kind: Kind, offset: u32) {
     match kind {
         Kind::Long => {}
         Kind::Double => return wasm.store(Access::Double, offset),
@@ -79,7 +89,7 @@ pub(super) fn store_word(wasm: &mut Assembler, convention: &dyn Convention, kind
 }
 
 impl<'a> Function<'_, 'a> {
-    pub fn slot(&self, slot: Slot, kind: Kind) -> Operand {
+    fn slot(&self, slot: Slot, kind: Kind) -> Operand {
         let is_narrow = matches!(kind, Kind::Int | Kind::Float);
         Operand::Recorded(
             kind,
@@ -87,38 +97,38 @@ impl<'a> Function<'_, 'a> {
         )
     }
 
-    pub fn int(&self, slot: Slot) -> Operand {
+    fn int(&self, slot: Slot) -> Operand {
         self.slot(slot, Kind::Int)
     }
 
-    pub fn reference(&self, slot: Slot) -> Operand {
+    fn reference(&self, slot: Slot) -> Operand {
         self.slot(slot, Kind::Reference)
     }
 
     /// Puts into a slot what `value` leaves on wasm's stack.
-    pub fn set(&mut self, slot: Slot, kind: Kind, value: impl FnOnce(&mut Assembler<'a>)) {
+    fn set(&mut self, slot: Slot, kind: Kind, value: impl FnOnce(&mut Assembler<'a>)) {
         self.wasm.push(Operand::TOP);
         value(self.wasm);
         store_word(self.wasm, self.convention, kind, self.shape.offset(slot));
     }
 
-    pub fn copy(&mut self, to: Slot, from: Operand) {
+    fn copy(&mut self, to: Slot, from: Operand) {
         self.set(to, from.kind(), |wasm| wasm.push(from));
     }
 
     /// Pushes the host's address of a word of the record, for a helper.
-    pub fn push_address(wasm: &mut Assembler, offset: u32) {
+    fn push_address(wasm: &mut Assembler, offset: u32) {
         wasm.push(Operand::TOP);
         wasm.code().i32_const(offset as i32).i32_add();
     }
 
-    pub fn stop(&mut self, cause: Cause) {
+    fn stop(&mut self, cause: Cause) {
         self.wasm.code().i32_const(cause.at(self.pc));
         self.wasm.branch(self.exits.stop);
     }
 
     /// Stops if `condition` leaves anything but zero on wasm's stack.
-    pub fn stop_if(&mut self, cause: Cause, condition: impl FnOnce(&mut Assembler<'a>)) {
+    fn stop_if(&mut self, cause: Cause, condition: impl FnOnce(&mut Assembler<'a>)) {
         self.wasm.code().i32_const(cause.at(self.pc));
         condition(self.wasm);
         self.wasm.seldom_branch_if(self.exits.stop);
@@ -126,7 +136,7 @@ impl<'a> Function<'_, 'a> {
     }
 
     /// Takes the slow path if `value` leaves a zero on wasm's stack.
-    pub fn require(&mut self, value: impl FnOnce(&mut Assembler<'a>)) {
+    fn require(&mut self, value: impl FnOnce(&mut Assembler<'a>)) {
         self.stop_if(Cause::SlowPath, |wasm| {
             value(wasm);
             wasm.code().i32_eqz();
@@ -134,7 +144,7 @@ impl<'a> Function<'_, 'a> {
     }
 
     /// A reference that must not be null.
-    pub fn object(&mut self, slot: Slot) -> Operand {
+    fn object(&mut self, slot: Slot) -> Operand {
         let (reference, local) = (self.reference(slot), self.locals.first);
         self.require(|wasm| {
             wasm.push(reference);
@@ -144,7 +154,7 @@ impl<'a> Function<'_, 'a> {
     }
 
     /// Adds one to a counter, if the method has a profile. Like the interpreter's, it stops at its greatest value.
-    pub fn count(&mut self, counters: Cell, offset: u32) {
+    fn count(&mut self, counters: Cell, offset: u32) {
         if counters.0 != 0 {
             let (counter, sum) = (Operand::Fixed(Kind::Int, counters.at(offset)), self.locals.second);
             self.wasm.assign_with(counter, |wasm| {
@@ -154,25 +164,25 @@ impl<'a> Function<'_, 'a> {
         }
     }
 
-    pub fn count_type(&mut self, counters: Cell, object: Operand) {
+    fn count_type(&mut self, counters: Cell, object: Operand) {
         if counters.0 != 0 {
             self.wasm.call_helper(Helper::CountType, &[Operand::int(counters.0), object]);
         }
     }
 
-    pub fn pay_for_block(&mut self, first: Pc) {
+    fn pay_for_block(&mut self, first: Pc) {
         self.wasm.spend(Instruction::cost(self.heap, first).into());
     }
 
     /// Goes forwards to the start of a block, and pays for the block.
-    pub fn jump(&mut self, target: Pc) {
+    fn jump(&mut self, target: Pc) {
         self.pay_for_block(target);
         let label = self.labels.binary_search_by_key(&target, |&(pc, _)| pc).expect("each target has a label");
         self.wasm.branch(self.labels[label].1);
     }
 
     /// Runs `then` if the int on wasm's stack is not zero.
-    pub fn when(&mut self, then: impl FnOnce(&mut Self)) {
+    fn when(&mut self, then: impl FnOnce(&mut Self)) {
         self.wasm.open_if(BlockType::Empty);
         then(self);
         self.wasm.close();

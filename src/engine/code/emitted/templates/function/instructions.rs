@@ -1,11 +1,11 @@
 //! The template of each instruction, in the order of the dispatch loop's arms.
 
-use super::function::Function;
-use super::template::Cause;
+use super::Function;
 use crate::classfile::Kind::{self, Double, Float, Int, Long, Reference};
 use crate::compiler::ir::{Access, BinaryOp as Op, Condition, Constant, UnaryOp};
 use crate::compiler::wasm::abi::{self, Helper, exchange};
 use crate::compiler::wasm::assembler::{FUEL, Operand};
+use crate::engine::code::emitted::templates::template::Cause;
 use crate::engine::code::interpreted::instruction::Instruction::{self, *};
 use crate::engine::code::interpreted::instruction::{BackEdge, Binary, BinaryWithConstant, Branch, BranchOnConstant};
 use crate::engine::code::interpreted::instruction::{Comparison, Rearrangement, Return, Switch, Unary};

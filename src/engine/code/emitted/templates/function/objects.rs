@@ -1,12 +1,12 @@
 //! The templates of fields, elements, allocation, type tests and locks.
 
-use super::function::Function;
-use super::shape::RecordShape;
-use super::template::Cause;
+use super::Function;
 use crate::classfile::Kind::{self, Int, Reference};
 use crate::compiler::ir::{Access, BinaryOp, Condition};
 use crate::compiler::wasm::abi::Helper;
 use crate::compiler::wasm::assembler::{Assembler, Operand};
+use crate::engine::code::emitted::templates::shape::RecordShape;
+use crate::engine::code::emitted::templates::template::Cause;
 use crate::engine::code::interpreted::instruction::{Allocation, ByteElement, Element, Field, LONGEST_QUICK_ARRAY};
 use crate::engine::code::interpreted::instruction::{ReferenceElement, Static, TypeTest};
 use crate::frames::Slot;

@@ -1,6 +1,6 @@
 //! The templates of calls.
 
-use super::function::Function;
+use super::Function;
 use crate::classfile::{self, Kind, Op, decode_at};
 use crate::compiler::wasm::abi::{Helper, exchange, frame_record};
 use crate::compiler::wasm::assembler::{FUEL, Operand};
