@@ -1,15 +1,14 @@
 //! Constructing the exceptions that the VM itself throws, even when the heap is full.
 
 use crate::heap::Ref;
-use crate::runtime::{Attempt, Halt, Interrupt, LoaderId, NewException, Resume, Runtime, ThreadId};
+use crate::runtime::{Attempt, ClassId, Halt, Interrupt, LoaderId, NewException, Resume, Runtime, ThreadId};
 
 const OUT_OF_MEMORY: &str = "java/lang/OutOfMemoryError";
-const NULL_POINTER: &str = "java/lang/NullPointerException";
 const HEAP_SPACE: &str = "Java heap space";
 
 /// What compiled code may throw without constructing it.
 pub const SHARED_EXCEPTIONS: [&str; 5] = [
-    NULL_POINTER,
+    "java/lang/NullPointerException",
     "java/lang/ArithmeticException",
     "java/lang/ArrayIndexOutOfBoundsException",
     "java/lang/ClassCastException",
@@ -55,8 +54,7 @@ impl Runtime {
     /// `None`, with nothing done, if its class is not initialised or the heap may have no room for it and a trace.
     pub fn construct_directly(&mut self, NewException { class, message, .. }: &NewException) -> Option<Ref> {
         const MOST_BYTES_BESIDE_MESSAGE: usize = 16 << 10;
-        let is_null_pointer = *class == NULL_POINTER;
-        let class = self.loaders.find(&self.classes, LoaderId::BOOT, class)?;
+        let (class, message_state) = self.class_of_failed_check(class)?;
         let most_bytes = MOST_BYTES_BESIDE_MESSAGE + 2 * message.as_ref().map_or(0, String::len);
         if !self.classes[class].is_initialized() || !self.heap.has_room_for(most_bytes as u64) {
             return None;
@@ -69,11 +67,22 @@ impl Runtime {
         for (field, default) in self.known.throwable_defaults {
             self.heap.set_field_ref(exception, field, self.heap.get_ref(default));
         }
-        if is_null_pointer {
-            // Its message is to be worked out from the first trace that it gets.
-            self.set_named(exception, "extendedMessageState", 1);
+        if let Some(state) = message_state {
+            // A null pointer's message is to be worked out from the first trace that it gets.
+            self.heap.set_field(exception, state, 1);
         }
         Some(exception)
+    }
+
+    /// The class, if it is loaded, and the offset of any `extendedMessageState`. There are only a few, so they are kept.
+    fn class_of_failed_check(&mut self, name: &str) -> Option<(ClassId, Option<u32>)> {
+        let kept = self.known.failed_checks.iter().copied().find(|&(class, _)| *self.classes[class].name == *name);
+        kept.or_else(|| {
+            let class = self.loaders.find(&self.classes, LoaderId::BOOT, name)?;
+            let state = self.classes.library_field(class, "extendedMessageState");
+            self.known.failed_checks.push((class, state.map(|field| self.classes.field(field).offset)));
+            self.known.failed_checks.last().copied()
+        })
     }
 
     /// The exception that [`Runtime::raise`] began, given what it kept.

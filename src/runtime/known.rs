@@ -45,6 +45,8 @@ pub struct Known {
     pub spare_error: Cell,
     /// Under `-XX:+OmitStackTraceInFastThrow`, the root cell of one object of each of [`super::SHARED_EXCEPTIONS`].
     pub(super) shared_exceptions: Vec<Cell>,
+    /// The classes of the exceptions that compiled code has thrown: see `Runtime::construct_directly`.
+    pub(super) failed_checks: Vec<(ClassId, Option<u32>)>,
     /// Where, outside the heap, the library counts threads.
     pub next_thread_id: u64,
 }

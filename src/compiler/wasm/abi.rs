@@ -49,8 +49,11 @@ pub mod exchange {
     pub const EXCEPTION: u32 = 24;
     /// A call may be made while `top` is above the address in this word.
     pub const FLOOR: u32 = 28;
+    /// A function that starts after a call may go on to older frames. This is the `top` that it would have been given
+    /// for the last of them.
+    pub const RESUMED: u32 = 32;
     /// A word each. A descriptor has at most 255 arguments, and an appendix may follow.
-    pub const ARGUMENTS: u32 = 32;
+    pub const ARGUMENTS: u32 = 40;
     /// The frame records run from the end down to here. They have room for all of a stack of the default size.
     pub const RECORDS: u32 = ARGUMENTS + 8 * 257;
     pub const SIZE: u32 = 16 << 20;

@@ -155,6 +155,7 @@ impl Emitter<'_, '_> {
                     Some(value) if self.unit.start == Start::Entry => self.push(value),
                     Some(value) => self.exchange(exchange::RESULT, value),
                 }
+                self.return_to_same_call();
                 self.code().local_get(FUEL).return_();
             }
             Terminator::Throw(exception) => {

@@ -6,7 +6,7 @@ use super::scopes::{Label, Layout};
 use super::{Start, Unit};
 use crate::classfile::Kind;
 use crate::compiler::Compilation;
-use crate::compiler::ir::{BlockId, Constant, Graph, SafepointId, ValueId};
+use crate::compiler::ir::{BinaryOp, BlockId, Condition, Constant, Graph, SafepointId, ValueId};
 use crate::frames::Location;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -25,6 +25,9 @@ pub(super) fn variables(compilation: &Compilation) -> Variables {
 /// The locals that follow the parameters, for use within one operation: three ints, and one of each other type.
 pub(super) const SCRATCH: [ValType; 6] =
     [ValType::I32, ValType::I32, ValType::I32, ValType::I64, ValType::F32, ValType::F64];
+
+/// A record's position and the number of its code, as one value.
+const PLACE: Operand = Operand::Recorded(Kind::Long, frame_record::POSITION);
 
 /// The byte at which each operation starts, and which it is.
 pub(super) type Marks = Vec<(u32, Part)>;
@@ -104,6 +107,9 @@ impl Emitter<'_, '_> {
 
     fn prologue(&mut self) {
         let (graph, charge) = (self.graph, self.unit.charge);
+        if let Start::AfterCall(..) = self.unit.start {
+            self.open(Label::NextFrame);
+        }
         self.code().local_get(TOP).i32_const(charge as i32).i32_sub().local_set(TOP);
         match self.unit.start {
             Start::Entry => {
@@ -136,6 +142,30 @@ impl Emitter<'_, '_> {
         self.return_status(abi::UNWINDING);
         self.close_label();
         self.return_status(abi::THROWN);
+        if let Start::AfterCall(..) = self.unit.start {
+            self.close_label();
+            self.code().unreachable();
+        }
+    }
+
+    /// In place of returning, starts again with the caller's frame if that waits at the same call, as in deep recursion.
+    pub fn return_to_same_call(&mut self) {
+        let Start::AfterCall(block, index) = self.unit.start else { return };
+        let (charge, end) = (self.unit.charge, self.around.exchange + exchange::SIZE);
+        let other = self.open_block();
+        self.code().local_get(TOP).i32_const(charge as i32).i32_add().local_set(TOP);
+        self.test(Condition::Eq, Operand::TOP, Operand::int(end));
+        self.seldom_branch_if(other);
+        let same = self.place(self.positions[block] + index as u32);
+        self.test(Condition::Ne, PLACE, same);
+        self.seldom_branch_if(other);
+        let (floor, charge) = (Operand::Exchanged(Kind::Int, exchange::FLOOR), Operand::int(charge));
+        self.assign_with(floor, |wasm| wasm.binary(BinaryOp::Add, floor, charge));
+        self.binary(BinaryOp::Add, Operand::TOP, charge);
+        self.code().local_set(TOP);
+        self.exchange(exchange::RESUMED, Operand::TOP);
+        self.leave(Label::NextFrame);
+        self.close();
     }
 
     fn return_status(&mut self, status: i32) {
@@ -181,8 +211,12 @@ impl Emitter<'_, '_> {
 
     /// Puts the position and the code's number in the frame's record, both with one store.
     pub fn note_position(&mut self) {
-        let both = i64::from(self.unit.code) << 32 | i64::from(self.position);
-        self.assign(Operand::Recorded(Kind::Long, frame_record::POSITION), Operand::Constant(Constant::Long(both)));
+        let place = self.place(self.position);
+        self.assign(PLACE, place);
+    }
+
+    fn place(&self, position: u32) -> Operand {
+        Operand::Constant(Constant::Long(i64::from(self.unit.code) << 32 | i64::from(position)))
     }
 
     /// Leaves the present operation to the stepper.
@@ -244,7 +278,7 @@ impl Emitter<'_, '_> {
 
     pub fn open(&mut self, label: Label) {
         let scope = match label {
-            Label::Loop(_) => self.open_loop(),
+            Label::Loop(_) | Label::NextFrame => self.open_loop(),
             Label::Stop | Label::Suspend => self.open_with_int(),
             Label::Before(_) | Label::Propagate => self.open_block(),
         };

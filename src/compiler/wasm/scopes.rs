@@ -19,6 +19,8 @@ pub(super) enum Label {
     Suspend,
     /// The code that passes an exception on.
     Propagate,
+    /// The start of a function that takes up one frame after another.
+    NextFrame,
 }
 
 /// The blocks of one function, and the scopes around them.

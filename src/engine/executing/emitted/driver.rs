@@ -133,18 +133,11 @@ fn return_through_records(machine: &mut Machine, mut top: u32, mut status: i32, 
         let emitted = &mut machine.code.emitted;
         let frame = emitted.recorded(top);
         let Some(way) = way_after_call(emitted, frame) else { return stop_after_call(emitted, top, status) };
-        let (charge, exchange, budget) = (emitted.charge(frame), emitted.exchange().clone(), emitted.stack_budget());
-        let place: u64 = exchange.get(top);
-        // Recursion comes back to the same place again and again.
-        context::lending(machine, || {
-            loop {
-                top += charge;
-                status = way.go(&exchange, top, status, top.saturating_sub(budget).max(lowest));
-                if status == abi::UNWINDING || top == SIZE || exchange.get::<u64>(top) != place {
-                    break;
-                }
-            }
-        });
+        top += emitted.charge(frame);
+        emitted.exchange().set(RESUMED, emitted.exchange().address() + top);
+        status = call(machine, way, top, status, lowest);
+        let exchange = machine.code.emitted.exchange();
+        top = exchange.offset_of(exchange.get(RESUMED));
     }
     status
 }
