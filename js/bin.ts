@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /** The `siphon` command. It is written in Rust (`src/cli`); this lends it Node's files, signals, threads and server. */
 import { Command, internalError } from "../wasm/siphon.js";
-import { causeOf, compile, fs, hurryStartUp, instantiate, packageFolder } from "./node.ts";
+import { causeOf, compileInHaste, fs, instantiate, packageFolder } from "./node.ts";
 
 const SIPHON_FAILED = 70;
 
@@ -22,8 +22,7 @@ async function runProgram(command: Command): Promise<void> {
 }
 
 async function main(): Promise<number> {
-  hurryStartUp();
-  const [module, words] = [compile(), process.argv.slice(2)];
+  const [module, words] = [compileInHaste(), process.argv.slice(2)];
   instantiate(module);
   try {
     const command = new Command(words, fs, packageFolder);

@@ -13,19 +13,27 @@ export const packageFolder = fileURLToPath(new URL("../..", import.meta.url));
 
 let panic: string | undefined;
 
-/**
- * Has V8 check each function only when it is needed, and obey `tools/startup-hints.ts`, which saves an eighth of a short run.
- * It acts on the whole process, so it is for the command alone. Later versions of V8 would complain of the flags.
- */
-export function hurryStartUp(): void {
-  const NEWEST_V8 = 13;
-  if (Number.parseInt(process.versions.v8, 10) > NEWEST_V8) return;
-  const v8: typeof import("node:v8") = require("node:v8");
-  v8.setFlagsFromString("--wasm-lazy-validation --experimental-wasm-compilation-hints");
-}
-
 export function compile(): WebAssembly.Module {
   return new WebAssembly.Module(fs.readFileSync(new URL("../wasm/siphon_bg.wasm", import.meta.url)));
+}
+
+/**
+ * Compiles with V8 tuned for a short run. It checks each function only when that is needed, obeys
+ * `tools/startup-hints.ts`, and optimises later: the optimiser takes a core, and the process cannot end before it does.
+ * The flags act on the whole process, so this is for the command alone. Later versions of V8 would complain of them.
+ */
+export function compileInHaste(): WebAssembly.Module {
+  const NEWEST_V8 = 13;
+  const [LONG_BUDGET, USUAL_BUDGET] = [100_000_000, 13_000_000];
+  if (Number.parseInt(process.versions.v8, 10) > NEWEST_V8) return compile();
+  const { setFlagsFromString }: typeof import("node:v8") = require("node:v8");
+  setFlagsFromString(
+    `--wasm-lazy-validation --experimental-wasm-compilation-hints --wasm-tiering-budget=${LONG_BUDGET}`,
+  );
+  const module = compile();
+  // A module keeps the budget that it was made with. Emitted ones hold only code that is hot already.
+  setFlagsFromString(`--wasm-tiering-budget=${USUAL_BUDGET}`);
+  return module;
 }
 
 export function instantiate(module: WebAssembly.Module): WebAssembly.Memory {
