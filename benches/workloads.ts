@@ -52,13 +52,16 @@ function measure(args: string[], flags: Command, ownFlags: Command[] = [[]]): Ro
 /** A table of times, of which the first in each row is the one that the others are set against. */
 export function printTable(title: string, columns: string[], rows: Map<string, number[]>): void {
   printHeading(title, "Workload", ...columns);
-  const ratios: number[][] = [];
   for (const [name, [base = Number.NaN, ...times]] of rows) {
     printRow(name, time(base), ...times.map((each) => `${time(each)} (${ratio(each / base)})`));
-    ratios.push(times.map((each) => each / base));
   }
-  const column = (index: number) => ratios.map((row) => row[index] ?? Number.NaN);
-  printRow("**Mean**", "", ...columns.slice(1).map((_, index) => ratio(meanOfLosses(column(index)))));
+  const printMean = (label: string, chosen: number[][]) => {
+    const mean = (index: number) => meanOfLosses(chosen.map((row) => (row[index + 1] ?? 0) / (row[0] ?? 0)));
+    printRow(`**${label}**`, "", ...columns.slice(1).map((_, index) => ratio(mean(index))));
+  };
+  const small = smallWorkloads.map((name) => rows.get(name)).filter((row) => row !== undefined);
+  if (small.length > 0 && small.length < rows.size) printMean("Mean of the small", small);
+  printMean("Mean", [...rows.values()]);
 }
 
 export function compareWarm(names: readonly string[]): void {

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use std::collections::BTreeMap;
 
 /// The most that all blocks together may hold. The library stops direct buffers at 256 MB, and collects when it gets
 /// there, so it must get there first.
@@ -14,7 +13,9 @@ const FIRST_ADDRESS: u64 = 1 << 32;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Arena {
-    blocks: BTreeMap<u64, ByteBuf>,
+    /// In the order of their addresses. Those that are freed keep their places until they are half of all.
+    blocks: Vec<(u64, Option<ByteBuf>)>,
+    freed: usize,
     handed_out: u64,
     used: u64,
 }
@@ -25,30 +26,44 @@ impl Arena {
         self.used = self.used.checked_add(size)?.checked_add(OVERHEAD).filter(|&used| used <= LIMIT)?;
         let address = FIRST_ADDRESS + self.handed_out;
         self.handed_out += size.next_multiple_of(16) + OVERHEAD;
-        self.blocks.insert(address, ByteBuf::from(vec![0; size as usize]));
+        self.blocks.push((address, Some(ByteBuf::from(vec![0; size as usize]))));
         Some(address)
     }
 
     /// Frees the block that starts at `address` and returns what it held, or `None` if there is no such block.
     pub fn free(&mut self, address: u64) -> Option<Vec<u8>> {
-        let block = self.blocks.remove(&address)?;
+        let (index, _) = self.find(address).filter(|&(_, offset)| offset == 0)?;
+        let block = self.blocks[index].1.take()?;
+        self.freed += 1;
+        if 2 * self.freed >= self.blocks.len() {
+            self.blocks.retain(|(_, block)| block.is_some());
+            self.freed = 0;
+        }
         self.used -= block.len() as u64 + OVERHEAD;
         Some(block.into_vec())
     }
 
+    /// The index of the last block that starts at or before `address`, and how far before.
+    #[inline]
+    fn find(&self, address: u64) -> Option<(usize, usize)> {
+        let index = self.blocks.partition_point(|&(start, _)| start <= address).checked_sub(1)?;
+        Some((index, usize::try_from(address - self.blocks[index].0).ok()?))
+    }
+
     /// The bytes from `address` to the end of its block.
     pub fn tail(&self, address: u64) -> Option<&[u8]> {
-        let (start, block) = self.blocks.range(..=address).next_back()?;
-        block.get(usize::try_from(address - start).ok()?..)
+        let (index, offset) = self.find(address)?;
+        self.blocks[index].1.as_ref()?.get(offset..)
     }
 
     pub fn bytes(&self, address: u64, length: u64) -> Option<&[u8]> {
         self.tail(address)?.get(..usize::try_from(length).ok()?)
     }
 
+    #[inline]
     pub fn bytes_mut(&mut self, address: u64, length: u64) -> Option<&mut [u8]> {
-        let (start, block) = self.blocks.range_mut(..=address).next_back()?;
-        block.get_mut(usize::try_from(address - start).ok()?..)?.get_mut(..usize::try_from(length).ok()?)
+        let (index, offset) = self.find(address)?;
+        self.blocks[index].1.as_mut()?.get_mut(offset..)?.get_mut(..usize::try_from(length).ok()?)
     }
 
     /// The bytes of the C string at `address`, without the terminating zero.

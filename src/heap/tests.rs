@@ -108,6 +108,20 @@ fn the_arena_refuses_bytes_outside_a_live_block() {
 }
 
 #[test]
+fn freeing_some_of_the_arenas_blocks_leaves_the_others() {
+    let mut arena = Heap::new(4 << 20).arena;
+    let blocks: Vec<u64> = (1..=10).map(|size| arena.allocate(size).unwrap()).collect();
+    let order = [3, 9, 0, 4, 5, 8, 1, 7, 2, 6];
+    for (turn, &index) in order.iter().enumerate() {
+        assert_eq!(arena.free(blocks[index] + 1), None);
+        assert_eq!([arena.free(blocks[index]), arena.free(blocks[index])], [Some(vec![0; index + 1]), None]);
+        for (index, &block) in blocks.iter().enumerate() {
+            assert_eq!(arena.tail(block).map(<[u8]>::len), order[turn + 1..].contains(&index).then_some(index + 1));
+        }
+    }
+}
+
+#[test]
 fn young_references_that_are_copied_into_old_space_survive_at_any_alignment() {
     const SLOTS: u32 = 40;
     let mut heap = Heap::new(8 << 20);

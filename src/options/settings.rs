@@ -24,7 +24,7 @@ choice! {
 }
 
 choice! {
-    /// What runs compiled code. A native build has only the stepper, and uses it for either.
+    /// Whether hot code is emitted as WebAssembly. A native build has only the stepper, and uses it for either.
     Backend {
         /// WebAssembly, emitted at run time.
         Wasm = "wasm",

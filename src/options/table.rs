@@ -181,7 +181,7 @@ flags! {
         "UseOnStackReplacement", use_osr: Switch = true;
         /// Leaving methods of more than 8000 bytes to the interpreter.
         "DontCompileHugeMethods", refuse_huge_methods: Switch = true;
-        /// Entries in the stepper after which code is emitted as WebAssembly.
+        /// Entries after which compiled code is emitted as WebAssembly. It also sets how long interpreted methods wait.
         "WasmThreshold", wasm_threshold: Count = 400;
     }
 

@@ -93,6 +93,8 @@ pub enum Helper {
     /// `(fuel or status, top) -> fuel or status`, for a call that has come back with no fuel. At the step limit it
     /// starts the unwinding.
     CameBack,
+    /// `(the two halves of an address outside the heap, length) -> where those bytes are in linear memory, or 0`
+    FindInArena,
     /// `(class record, dimensions) -> array or 0`, with the lengths in `ARGUMENTS`.
     NewMultiArray,
     /// `(linker, first argument, last argument) -> method record or 0`
@@ -137,7 +139,9 @@ impl Helper {
             CountType => (2, false),
             TryLock => (1, true),
             CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindHandler => (2, true),
-            Raise | Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => (3, true),
+            Raise | FindInArena | Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => {
+                (3, true)
+            }
             Leaf | LeafOnOperands => (4, true),
             CopyArray => (6, true),
         }

@@ -155,7 +155,7 @@ impl Assembler<'_> {
         self.store_heap(Access::Int, offset);
     }
 
-    fn load(&mut self, access: Access, offset: u32) {
+    pub(super) fn load(&mut self, access: Access, offset: u32) {
         let mut code = self.code();
         match access {
             Access::Byte => code.i32_load8_s(at(offset)),

@@ -30,7 +30,7 @@ pub(super) enum Shortcut {
     IndexOfChar,
     CountPositives,
     Hash,
-    /// `Unsafe`'s accesses, where they are to an array of bytes.
+    /// `Unsafe`'s accesses, where they are to an array of bytes or to memory outside the heap.
     Get(Access),
     Put(Access),
     FusedMultiplyAdd,
@@ -55,9 +55,14 @@ impl Shortcut {
             }
             ("jdk/internal/misc/Unsafe", name) if info.descriptor.starts_with("(Ljava/lang/Object;J") => {
                 let (verb, stored) = name.trim_end_matches("Unaligned").split_at_checked(3)?;
-                let widths =
-                    [("Short", Access::Short), ("Char", Access::Char), ("Int", Access::Int), ("Long", Access::Long)];
-                let (_, access) = widths.into_iter().find(|&(word, _)| word == stored)?;
+                let access = match stored {
+                    "Byte" => Access::Byte,
+                    "Short" => Access::Short,
+                    "Char" => Access::Char,
+                    "Int" => Access::Int,
+                    "Long" => Access::Long,
+                    _ => return None,
+                };
                 if verb == "get" { Self::Get(access) } else { Self::Put(access) }
             }
             _ => return None,
@@ -124,12 +129,12 @@ impl Writer<'_, '_> {
             }
             (Shortcut::Get(access), &[_, array, offset]) => {
                 self.raw_address(array, offset, access);
-                self.wasm.load_heap(access, 0);
+                self.wasm.load(access, 0);
             }
             (Shortcut::Put(access), &[_, array, offset, value]) => {
                 self.raw_address(array, offset, access);
                 self.wasm.push(value);
-                self.wasm.store_heap(access, 0);
+                self.wasm.store(access, 0);
             }
             (Shortcut::FusedMultiplyAdd, _) => self.wasm.call_helper(Helper::FusedMultiplyAdd, arguments),
             _ => self.wasm.branch(self.unusual),
@@ -322,8 +327,27 @@ impl Writer<'_, '_> {
         self.wasm.push(int(hash));
     }
 
-    /// Pushes the address that an offset from `Unsafe` means in an array of bytes.
-    fn raw_address(&mut self, array: Operand, offset: Operand, access: Access) {
+    /// Pushes the place in linear memory that `Unsafe` means by a base and an offset.
+    fn raw_address(&mut self, base: Operand, offset: Operand, access: Access) {
+        let (found, in_array) = (self.wasm.open_with_int(), self.wasm.open_block());
+        self.wasm.push(base);
+        self.wasm.branch_if(in_array);
+        self.wasm.call_helper_with(Helper::FindInArena, |wasm| {
+            for shift in [0, 32] {
+                wasm.push(offset);
+                wasm.code().i64_const(shift).i64_shr_u().i32_wrap_i64();
+            }
+            wasm.push(Operand::int(access.size()));
+        });
+        self.wasm.code().local_tee(self.index).local_get(self.index);
+        self.wasm.branch_if(found);
+        self.wasm.branch(self.unusual);
+        self.wasm.close();
+        self.address_in_bytes(base, offset, access);
+        self.wasm.close();
+    }
+
+    fn address_in_bytes(&mut self, array: Operand, offset: Operand, access: Access) {
         let runtime = self.wasm.around.runtime;
         self.push_word(array, CLASS_OFFSET);
         self.wasm.code().i32_const(runtime.classes[runtime.known.byte_array].record.0 as i32).i32_ne();
@@ -341,6 +365,8 @@ impl Writer<'_, '_> {
         self.wasm.code().i32_gt_u().i32_or();
         self.wasm.seldom_branch_if(self.unusual);
         self.wasm.binary(BinaryOp::Add, array, int(self.index));
+        self.wasm.push(Operand::int(self.wasm.around.heap));
+        self.wasm.code().i32_add();
     }
 
     /// Up to one vector is copied here, where no write barrier is needed. A helper copies more, between like arrays.

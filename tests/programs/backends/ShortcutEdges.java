@@ -66,6 +66,7 @@ public class ShortcutEdges {
         byte[] bytes = new byte[20];
         ByteBuffer buffer = offset % 3 == 0 ? ByteBuffer.allocateDirect(20) : ByteBuffer.wrap(bytes);
         attempt(() -> buffer.putInt(offset, -offset * 0x01020305).putShort(0, (short) -2).getShort(offset));
+        attempt(() -> buffer.put(offset, (byte) -offset).get(offset) + buffer.get(19 - offset));
         attempt(() -> buffer.getChar(offset) + buffer.getInt(offset) + (int) (buffer.getLong(offset) >> 7));
         attempt(() -> {
             LONGS.set(bytes, offset, 0x8877_6655_4433_2211L);
