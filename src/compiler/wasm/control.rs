@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
                 self.resume_call(block.nodes[call], id);
                 first = call + 1;
             }
-            match Plan::of(graph, id) {
+            match Plan::of(self.unit.compilation, id) {
                 Some(plan) => self.vectors(id, &plan, |emitter| emitter.nodes(id, 0)),
                 None => self.nodes(id, first),
             }

@@ -14,6 +14,7 @@
 use super::assembler::at;
 use super::function::{Emitter, Part};
 use crate::classfile::Kind;
+use crate::compiler::Compilation;
 use crate::compiler::ir::{Access, Area, BinaryOp, BlockId, Graph, Operation, Terminator, UnaryOp, ValueId};
 use crate::heap::layout::ELEMENTS_OFFSET;
 use wasm_encoder::{BlockType, Instruction, Instruction::*};
@@ -26,7 +27,7 @@ const MOST_STEPS: usize = 40;
 enum Step {
     /// Of the elements that start with this load's.
     Load(ValueId),
-    /// A value from before the loop.
+    /// A value from before the body.
     Scalar(ValueId),
     Compute(Instruction<'static>),
 }
@@ -49,7 +50,8 @@ struct Body<'g> {
 }
 
 impl Plan {
-    pub fn of(graph: &Graph, block: BlockId) -> Option<Plan> {
+    /// Only for a block that ends a turn of a loop. Any other may define values for later blocks, which a plan leaves out.
+    pub fn of(Compilation { graph, structure, .. }: &Compilation, block: BlockId) -> Option<Plan> {
         let Terminator::Jump(header, ref passed) = graph.blocks[block].terminator else { return None };
         let body = Body { graph, nodes: &graph.blocks[block].nodes };
         let is_plain = |&node: &ValueId| match graph.nodes[node].operation {
@@ -60,9 +62,7 @@ impl Plan {
         };
         // Each turn is its store, and all that comes after the store before.
         let is_store = |&node: &ValueId| matches!(graph.nodes[node].operation, Operation::Store(_));
-        let is_loop =
-            graph.blocks[header].nodes.first().is_some_and(|&first| graph.nodes[first].operation == Operation::Poll);
-        if !is_loop || !body.nodes.iter().all(is_plain) {
+        if !structure.is_back_edge(block, header) || !body.nodes.iter().all(is_plain) {
             return None;
         }
         let turns: Vec<_> =

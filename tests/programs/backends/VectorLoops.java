@@ -43,6 +43,17 @@ public class VectorLoops {
         return sum + other;
     }
 
+    static final long[] PAIR = new long[2];
+
+    /** Neighbouring stores that are not a loop's body, beside a value that the loop needs. */
+    static long beforeLoop(long seed) {
+        PAIR[0] = seed;
+        PAIR[1] = seed;
+        long step = seed * 12345, result = 1;
+        while (result < 1_000_000_000L) result = result * 3 + (step & 255);
+        return result;
+    }
+
     public static void main(String[] args) {
         int size = 120;
         int[] ints = new int[size], moreInts = new int[size];
@@ -66,6 +77,7 @@ public class VectorLoops {
             sum = sum * 31 + Arrays.hashCode(ints) + Arrays.hashCode(longs) + Arrays.hashCode(floats) + Arrays.hashCode(doubles);
             sum += Arrays.hashCode(moreDoubles) + misses(ints, isSame ? ints : moreInts, doubles, n);
             sum += Arrays.hashCode(ints) + Arrays.hashCode(moreInts) + Arrays.hashCode(doubles);
+            sum += beforeLoop(turn);
             if (turn % 100 == 99) System.out.println(sum);
         }
     }

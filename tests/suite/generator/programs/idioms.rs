@@ -1,11 +1,12 @@
 //! Small methods in the shapes that single passes look for, which statements at random would seldom fall into: tight
-//! counted loops, objects that meet at merges, locks side by side, and arithmetic by constants.
+//! counted loops, objects that meet at merges, locks side by side, arithmetic by constants, and neighbouring elements.
 //!
 //! Each takes `a` and `b`, which change from round to round, and leaves its result in `x`, `y` or the checksum.
 
 use super::{Method, Writer};
 
 const HEAD: &str = "int a = round * 7 % 23, b = round * 0x9E3779B9, x = a; long y = b; boolean odd = round % 2 == 1;";
+const ELEMENTS: [&str; 4] = ["int", "long", "float", "double"];
 
 impl Writer {
     /// Returns the methods, which only the driver calls.
@@ -15,7 +16,10 @@ impl Writer {
         self.line("static Pair old = new Pair(1, 2), seen = old; static int[] row = new int[40];");
         self.line("static final Object LOCK = new Object(); static int guarded;");
         self.line("static void mix(Pair p) { mix(p == null ? 0 : (p instanceof Odd ? 9 : p.u) + 3 * p.v + (p.in == null ? 0 : p.in.u)); }");
-        let writers = [Self::counted_loops, Self::counted_loops, Self::objects, Self::objects, Self::locks];
+        for of in ELEMENTS {
+            self.line(&format!("static final {of}[] {of}s = new {of}[48], {of}Others = new {of}[48];"));
+        }
+        let writers = [Self::counted_loops, Self::counted_loops, Self::objects, Self::objects, Self::locks, Self::rows];
         let methods = writers.into_iter().enumerate().map(|(index, body)| {
             self.nested(&format!("static long idiom{index}() {{ {HEAD}"), body);
             let result = self.pick(&["x + y", "x + y", "x", "0"]);
@@ -153,6 +157,42 @@ impl Writer {
             _ => format!("x += Integer.valueOf((int) {i} * 40).intValue();"),
         };
         self.line(&text);
+    }
+
+    /// Stores to neighbouring elements, in loops and before them, which may become vectors. The arrays may be one.
+    fn rows(&mut self) {
+        let of = self.pick(&ELEMENTS);
+        let from = self.pick(&[format!("{of}s"), format!("{of}Others"), format!("odd ? {of}s : {of}Others")]);
+        self.line(&format!("{of}[] to = {of}s, from = {from}; {of} k = b / 7; {of}Others[a] = k;"));
+        for _ in 0..self.rng.u32(1..4) {
+            if self.rng.bool() {
+                let value = self.pick(&["k", "from[@] + k"]);
+                let store = |index: u32| format!("to[@] = {value}; ").replace('@', &index.to_string());
+                self.line(&format!("{}k = k * 5 + a;", (0..4).map(store).collect::<String>()));
+            }
+            let (place, value) = (self.neighbour(), self.elementwise(of, 2));
+            let (limit, also) = (self.pick(&["a + 20", "44"]), self.pick(&["", "", "", "x += 3;", "k += 2;"]));
+            self.line(&format!("for (int i = 4; i < {limit}; i++) {{ to[{place}] = {value}; {also} }}"));
+        }
+        self.line("mix(java.util.Arrays.hashCode(to)); mix(k);");
+    }
+
+    fn neighbour(&mut self) -> &'static str {
+        self.pick(&["i", "i", "i", "i - 1", "i + 1", "i - 2", "i + 3", "i - 4"])
+    }
+
+    fn elementwise(&mut self, of: &str, depth: u32) -> String {
+        let operators: &[_] =
+            if matches!(of, "int" | "long") { &["+", "-", "*", "^", "|"] } else { &["+", "-", "*", "/"] };
+        match self.rng.u32(..if depth == 0 { 3 } else { 7 }) {
+            0 => "k".into(),
+            1 | 2 => format!("{}[{}]", self.pick(&["to", "from", "from"]), self.neighbour()),
+            3 => format!("(-{})", self.elementwise(of, depth - 1)),
+            _ => {
+                let [left, right] = [0, 1].map(|_| self.elementwise(of, depth - 1));
+                format!("({left} {} {right})", self.pick(operators))
+            }
+        }
     }
 
     fn locks(&mut self) {
