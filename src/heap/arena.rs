@@ -18,6 +18,25 @@ pub struct Arena {
     freed: usize,
     handed_out: u64,
     used: u64,
+    #[serde(skip)]
+    window: Box<Window>,
+}
+
+/// The block that emitted code last used, which it can then reach by itself. Freeing any block closes the window.
+#[derive(Default)]
+#[repr(C)]
+pub struct Window {
+    pub address: u64,
+    /// Where its bytes are in the host's memory.
+    pub place: u32,
+    pub length: u32,
+}
+
+/// A copy of the arena has its bytes elsewhere.
+impl Clone for Window {
+    fn clone(&self) -> Window {
+        Window::default()
+    }
 }
 
 impl Arena {
@@ -35,6 +54,7 @@ impl Arena {
         let (index, _) = self.find(address).filter(|&(_, offset)| offset == 0)?;
         let block = self.blocks[index].1.take()?;
         self.freed += 1;
+        self.window.length = 0;
         if 2 * self.freed >= self.blocks.len() {
             self.blocks.retain(|(_, block)| block.is_some());
             self.freed = 0;
@@ -60,10 +80,23 @@ impl Arena {
         self.tail(address)?.get(..usize::try_from(length).ok()?)
     }
 
-    #[inline]
     pub fn bytes_mut(&mut self, address: u64, length: u64) -> Option<&mut [u8]> {
         let (index, offset) = self.find(address)?;
         self.blocks[index].1.as_mut()?.get_mut(offset..)?.get_mut(..usize::try_from(length).ok()?)
+    }
+
+    /// It stays in one place for as long as the arena lasts.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    /// Moves the window to the block that holds these bytes. Returns false if none does.
+    pub fn open_window(&mut self, address: u64, length: u64) -> bool {
+        let Some((index, _)) = self.bytes(address, length).and(self.find(address)) else { return false };
+        let (start, Some(block)) = &mut self.blocks[index] else { return false };
+        let place = block.as_mut_ptr().expose_provenance() as u32;
+        *self.window = Window { address: *start, place, length: block.len() as u32 };
+        true
     }
 
     /// The bytes of the C string at `address`, without the terminating zero.

@@ -20,7 +20,7 @@ mod statistics;
 mod tests;
 mod value;
 
-pub use arena::Arena;
+pub use arena::{Arena, Window};
 pub use collector::{Collected, Collection};
 pub use fast_paths::FastPaths;
 pub use memory::{Scalar, keep_slack};

@@ -108,6 +108,17 @@ fn the_arena_refuses_bytes_outside_a_live_block() {
 }
 
 #[test]
+fn the_window_is_on_a_live_block_of_this_very_arena_or_else_is_closed() {
+    let mut arena = Heap::new(4 << 20).arena;
+    let block = arena.allocate(10).unwrap();
+    assert!(!arena.open_window(block + 3, 8) && arena.window().length == 0);
+    assert!(arena.open_window(block + 2, 8));
+    assert_eq!((arena.window().address, arena.window().length, arena.clone().window().length), (block, 10, 0));
+    arena.free(block).unwrap();
+    assert!(arena.window().length == 0 && !arena.open_window(block, 1));
+}
+
+#[test]
 fn freeing_some_of_the_arenas_blocks_leaves_the_others() {
     let mut arena = Heap::new(4 << 20).arena;
     let blocks: Vec<u64> = (1..=10).map(|size| arena.allocate(size).unwrap()).collect();

@@ -93,8 +93,8 @@ pub enum Helper {
     /// `(fuel or status, top) -> fuel or status`, for a call that has come back with no fuel. At the step limit it
     /// starts the unwinding.
     CameBack,
-    /// `(the two halves of an address outside the heap, length) -> where those bytes are in linear memory, or 0`
-    FindInArena,
+    /// `(the two halves of an address outside the heap, length) -> 0 or 1`: moves the arena's window to those bytes.
+    OpenWindow,
     /// `(class record, dimensions) -> array or 0`, with the lengths in `ARGUMENTS`.
     NewMultiArray,
     /// `(linker, first argument, last argument) -> method record or 0`
@@ -139,7 +139,7 @@ impl Helper {
             CountType => (2, false),
             TryLock => (1, true),
             CameBack | NewMultiArray | IsSubtype | Remainder | RenewTurn | FindHandler => (2, true),
-            Raise | FindInArena | Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => {
+            Raise | OpenWindow | Link | FusedMultiplyAdd | Stop | EnterMonitor | ExitMonitor | ExitMethodMonitor => {
                 (3, true)
             }
             Leaf | LeafOnOperands => (4, true),

@@ -10,8 +10,10 @@ use super::abi::{self, Helper, Signature, exchange};
 use super::assembler::{Assembler, FUEL, Operand, Scope, at};
 use crate::classfile::{FieldType, Kind};
 use crate::compiler::ir::{Access, BinaryOp, Condition};
+use crate::heap::Window;
 use crate::heap::layout::{CLASS_OFFSET, ELEMENTS_OFFSET, LENGTH_OFFSET, OLD_START, class_record, shape};
 use crate::runtime::{MethodId, Runtime};
+use std::mem::offset_of;
 use wasm_encoder::{BlockType, ValType};
 
 const VECTOR_BYTES: i32 = 16;
@@ -151,7 +153,7 @@ impl Writer<'_, '_> {
         self.wasm.load_int(offset);
     }
 
-    /// Requires an array to have `length` elements from `start` on. Null has a header of zeros, and so has none.
+    /// Requires an array to have `length` elements from `start` on. Null reads as empty, and is refused even then.
     fn require_range(&mut self, (array, start): (Operand, Operand), length: Operand) {
         self.wasm.binary(BinaryOp::Or, start, length);
         self.wasm.code().i32_const(0).i32_lt_s();
@@ -332,19 +334,47 @@ impl Writer<'_, '_> {
         let (found, in_array) = (self.wasm.open_with_int(), self.wasm.open_block());
         self.wasm.push(base);
         self.wasm.branch_if(in_array);
-        self.wasm.call_helper_with(Helper::FindInArena, |wasm| {
+        self.address_in_arena(offset, access);
+        self.wasm.branch(found);
+        self.wasm.close();
+        self.address_in_bytes(base, offset, access);
+        self.wasm.close();
+    }
+
+    fn address_in_arena(&mut self, address: Operand, access: Access) {
+        let window = std::ptr::from_ref(self.wasm.around.runtime.heap.arena.window()).expose_provenance();
+        let field = |wasm: &mut Assembler, access, offset: usize| {
+            wasm.code().i32_const(0);
+            wasm.load(access, (window + offset) as u32);
+        };
+        let distance = |wasm: &mut Assembler| {
+            wasm.push(address);
+            field(wasm, Access::Long, offset_of!(Window, address));
+            wasm.code().i64_sub();
+        };
+        // It is outside if it starts before the window, which makes the distance huge, or ends after it.
+        distance(self.wasm);
+        self.wasm.code().i64_const(i32::MAX.into()).i64_gt_u();
+        distance(self.wasm);
+        self.wasm.code().i32_wrap_i64().i32_const(access.size() as i32).i32_add();
+        field(self.wasm, Access::Int, offset_of!(Window, length));
+        self.wasm.code().i32_gt_u().i32_or();
+        self.wasm.expect(false);
+        self.wasm.open_if(BlockType::Empty);
+        self.wasm.call_helper_with(Helper::OpenWindow, |wasm| {
             for shift in [0, 32] {
-                wasm.push(offset);
+                wasm.push(address);
                 wasm.code().i64_const(shift).i64_shr_u().i32_wrap_i64();
             }
             wasm.push(Operand::int(access.size()));
         });
-        self.wasm.code().local_tee(self.index).local_get(self.index);
-        self.wasm.branch_if(found);
-        self.wasm.branch(self.unusual);
+        self.wasm.code().i32_eqz();
+        self.wasm.branch_if(self.unusual);
         self.wasm.close();
-        self.address_in_bytes(base, offset, access);
-        self.wasm.close();
+        distance(self.wasm);
+        self.wasm.code().i32_wrap_i64();
+        field(self.wasm, Access::Int, offset_of!(Window, place));
+        self.wasm.code().i32_add();
     }
 
     fn address_in_bytes(&mut self, array: Operand, offset: Operand, access: Access) {

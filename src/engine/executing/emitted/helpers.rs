@@ -22,7 +22,7 @@ pub(super) fn slots() -> [u32; Helper::COUNT] {
         (Helper::Raise, raise as *const ()),
         (Helper::CopyArray, copy_array as *const ()),
         (Helper::CameBack, came_back as *const ()),
-        (Helper::FindInArena, find_in_arena as *const ()),
+        (Helper::OpenWindow, open_window as *const ()),
         (Helper::NewMultiArray, new_multi_array as *const ()),
         (Helper::Link, link as *const ()),
         (Helper::IsSubtype, is_subtype as *const ()),
@@ -90,9 +90,8 @@ extern "C" fn came_back(mut context: Context, status: i32, top: u32) -> i32 {
     if has_thrown { abi::THROWN } else { machine.meter.fuel() }
 }
 
-extern "C" fn find_in_arena(mut context: Context, low: u32, high: u32, length: u32) -> u32 {
-    let bytes = context.machine().runtime.heap.arena.bytes_mut(u64::from(high) << 32 | u64::from(low), length.into());
-    bytes.map_or(0, |bytes| bytes.as_mut_ptr().expose_provenance() as u32)
+extern "C" fn open_window(mut context: Context, low: u32, high: u32, length: u32) -> u32 {
+    context.machine().runtime.heap.arena.open_window(u64::from(high) << 32 | u64::from(low), length.into()).into()
 }
 
 /// Makes the arrays only if they are sure to fit in the nursery, since the stepper could not go on from half of them.
