@@ -33,7 +33,7 @@ const parts: Record<string, () => void | Promise<void>> = {
 if (asked.some((name) => !Object.hasOwn(parts, name) && ![...workloads, ...cliffs].includes(name))) {
   console.error(`Usage: ./x bench [NAME...]
 
-With no name, runs everything, which takes about twenty minutes.
+With no name, runs everything, which takes about half an hour.
 Parts:     ${Object.keys(parts).join(" ")}
 Workloads: ${workloads.join(" ")}
 Cliffs:    ${cliffs.join(" ")}`);

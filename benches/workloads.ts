@@ -41,12 +41,18 @@ export function rounds(workload: string, [checksum = "", first, median]: readonl
   return { first: Number(first) / 1e6, median: Number(median) / 1e6 };
 }
 
-/** HotSpot's rounds, and then Siphon's on each convention with each of its own sets of flags. */
-function measure(args: string[], flags: Command, ownFlags: Command[] = [[]]): Rounds[] {
+/**
+ * HotSpot's rounds, and then Siphon's on each convention with each of its own sets of flags. The processes take so many
+ * turns, and the quickest counts, since a busy machine can only slow one down.
+ */
+function measure(args: string[], turns: number, flags: Command, ownFlags: Command[] = [[]]): Rounds[] {
   const ours = ownFlags.flatMap((own) =>
     arches.map((arch) => siphonOnClasses(arch, [...flags, ...own], "Harness", ...args)),
   );
-  return [hotSpot(flags, "Harness", ...args), ...ours].map((command) => rounds(args[0] ?? "", run(command).lines));
+  const commands = [hotSpot(flags, "Harness", ...args), ...ours];
+  const all = Array.from({ length: turns }, () => commands.map((each) => rounds(args[0] ?? "", run(each).lines)));
+  const least = (index: number, round: keyof Rounds) => Math.min(...all.map((turn) => turn[index]?.[round] ?? 0));
+  return commands.map((_, index) => ({ first: least(index, "first"), median: least(index, "median") }));
 }
 
 /** A table of times, of which the first in each row is the one that the others are set against. */
@@ -65,7 +71,7 @@ export function printTable(title: string, columns: string[], rows: Map<string, n
 }
 
 export function compareWarm(names: readonly string[]): void {
-  const measured = names.filter(isAvailable).map((name) => [name, measure(warmingUp(name), [])] as const);
+  const measured = names.filter(isAvailable).map((name) => [name, measure(warmingUp(name), 3, [])] as const);
   for (const [title, round] of [
     ["Milliseconds a round, warmed up.", "median"],
     ["Milliseconds for the first round.", "first"],
@@ -77,7 +83,7 @@ export function compareWarm(names: readonly string[]): void {
 
 export function compareInterpreted(names: readonly string[]): void {
   const medians = (name: string) =>
-    measure([name, "0", "3"], ["-Xint"], [[], ["--backend", "stepper"]]).map(({ median }) => median);
+    measure([name, "0", "3"], 1, ["-Xint"], [[], ["--backend", "stepper"]]).map(({ median }) => median);
   printTable(
     "Milliseconds a round, with -Xint. With `--backend stepper` nothing is emitted.",
     ["HotSpot", ...arches, ...arches.map((arch) => `${arch}, stepper`)],
