@@ -31,8 +31,9 @@ export function compileInHaste(): WebAssembly.Module {
     `--wasm-lazy-validation --experimental-wasm-compilation-hints --wasm-tiering-budget=${LONG_BUDGET}`,
   );
   const module = compile();
-  // A module keeps the budget that it was made with. Emitted ones hold only code that is hot already.
-  setFlagsFromString(`--wasm-tiering-budget=${USUAL_BUDGET}`);
+  // A module keeps the budget that it was made with. Emitted ones hold only code that is hot already, and
+  // are checked at once, so that the stepper can stand in for one that is refused.
+  setFlagsFromString(`--no-wasm-lazy-validation --wasm-tiering-budget=${USUAL_BUDGET}`);
   return module;
 }
 

@@ -1,4 +1,5 @@
-//! Calls. One to emitted code goes through the table; any other goes to a helper, which runs a leaf or unwinds.
+//! Calls. One to a function of the same module is direct, and one to other emitted code goes through the table. Any other
+//! goes to a helper, which runs a leaf or unwinds.
 
 use super::Start;
 use super::abi::{self, Helper, exchange};

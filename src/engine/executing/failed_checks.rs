@@ -5,6 +5,7 @@
 
 use super::machine::Machine;
 use super::native_calls;
+use crate::classfile::PriceList;
 use crate::compiler::ir::Failure;
 use crate::heap::{Ref, Value};
 use crate::runtime::{Interrupt, Runtime};
@@ -23,6 +24,10 @@ pub(super) fn exception(runtime: &Runtime, failure: Failure, details: &[Value]) 
 
 /// The finished exception, with the trace of the frames as they stand. `None` leaves it to the engine.
 pub(super) fn try_without_frame(machine: &mut Machine, failure: Failure, details: &[Value]) -> Option<Ref> {
+    // Those prices include the constructor.
+    if machine.runtime.prices == PriceList::Version1 {
+        return None;
+    }
     let Interrupt::ThrowNew(new) = exception(machine.runtime, failure, details) else { return None };
     let fill_in = machine.runtime.known.fill_in_stack_trace;
     let exception = machine.outline(fill_in).is_leaf.then(|| machine.runtime.construct_directly(&new))??;

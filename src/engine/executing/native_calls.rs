@@ -73,6 +73,7 @@ fn grant(machine: &mut Machine, Requests { collect, give_way, deoptimize }: Requ
     }
     if give_way {
         machine.meter.end_turn_at(Some(0));
+        machine.want_poll();
     }
     if deoptimize {
         machine.threads.mark_frames(machine.code, machine.threads.running(), |_| true);

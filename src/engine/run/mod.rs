@@ -179,7 +179,7 @@ impl Slice<'_> {
                 Ok(if machine.make_room(&mut Next::Run)? { Next::Run } else { give_up })
             }
             Reason::Interrupted(interrupt) => Err(interrupt),
-            Reason::InInterpretedCode(run) => interpreter::go_on_after(machine, run),
+            Reason::InInterpretedCode(stop) => interpreter::go_on_after(machine, stop),
             Reason::Stepped => {
                 self.pause = self.observers.debugger.after_operation(machine, start);
                 Ok(Next::Run)

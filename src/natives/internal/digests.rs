@@ -1,6 +1,7 @@
 //! Intrinsics for the step by which SHA-1 and SHA-2 take in one block. HotSpot has the processor's own instructions for it.
 
 use super::arrays::elements;
+use crate::classfile::PriceList;
 use crate::engine::{Native, NativeCall, NativeTable};
 use crate::heap::Value;
 use crate::runtime::Attempt;
@@ -29,7 +30,8 @@ fn compress<Word: Copy, const SIZE: usize, const WORDS: usize, const BLOCK: usiz
 ) -> Attempt<Value> {
     let (block, heap) = (elements(call, 1, call.int(2), BLOCK as i32, 0)?, &call.runtime.heap);
     let array = call.runtime.named_ref(call.this(), "state").filter(|&array| heap.length(array) as usize == WORDS);
-    let Some(array) = array else { return call.decline() };
+    // Version 1 charged for the bytecode.
+    let Some(array) = array.filter(|_| call.runtime.prices != PriceList::Version1) else { return call.decline() };
     let (words, _) = heap.array_bytes(array).as_chunks();
     let mut state = std::array::from_fn(|index| read(words[index]));
     compress(&mut state, heap.bytes(block, BLOCK as u32).as_chunks().0);

@@ -157,6 +157,10 @@ fn inflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
     /// Input and output may be one array, so the output is made apart. This much at a time keeps that cheap.
     const PIECE: usize = 1 << 16;
     let (from, to, number) = (input.0(call, 2)?, output.0(call, 2 + input.1)?, call.long(1));
+    // A leaf that fails pays nothing, so it may do no more than the second try is charged for.
+    if !call.has_frame && to.len() > PIECE {
+        return call.decline();
+    }
     let (mut piece, mut total) = (SmallVec::<[u8; 64]>::from_elem(0, to.len().min(PIECE)), Progress::default());
     call.charge(piece.len());
     loop {
@@ -165,7 +169,7 @@ fn inflate(call: &mut NativeCall, input: Passing, output: Passing) -> Attempt<Va
         let step = match find(number, &mut io.inflaters)?.inflate(rest, piece) {
             Ok(step) => step,
             Err(cause) => {
-                call.charge_each(from.len() - total.read, INFLATE_WORK);
+                call.charge_each(from.len() - total.read + piece.len(), INFLATE_WORK);
                 return Err(Interrupt::throw("java/util/zip/DataFormatException", cause));
             }
         };

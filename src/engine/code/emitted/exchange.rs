@@ -15,7 +15,7 @@ pub struct Exchange(Arc<[AtomicU64]>);
 impl Exchange {
     pub(super) fn new() -> Exchange {
         // SAFETY: this runs only as wasm, where memory always holds some defined value. Few runs reach most of the
-        // records' pages, so they are left untouched. No word is read before it has been written.
+        // records' pages, so they are left untouched. A word that was never written may be copied, but is not used.
         Exchange(unsafe { Arc::new_uninit_slice(SIZE as usize / 8).assume_init() })
     }
 

@@ -48,7 +48,7 @@ pub(super) extern "C" fn leaf_on_operands(mut context: Context, record: Cell, fi
     {
         return try_leaf(machine, record, arguments, fuel, top);
     }
-    // Only room on the host's stack may be lacking, and the call is then made from the exchange.
+    // A callee that has a function found the host's stack full. The driver calls it again, with these arguments.
     if machine.runtime.heap.get::<u32>(record.at(record::FUNCTION)) != 0 {
         for (offset, argument) in (ARGUMENTS..).step_by(8).zip(calls::arguments_in(machine, method, word)) {
             exchange.set(offset, argument.0);

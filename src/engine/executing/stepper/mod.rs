@@ -1,9 +1,9 @@
 //! The stepper runs compiled code one operation at a time, in the virtual registers and spill slots.
 //!
 //! It is the reference for what compiled code means, the only back end of the native build, and what the workbench
-//! steps through. Where there is emitted wasm, the stepper hands over to it at method entries and loop headers, and
-//! takes over again wherever that stops. So the rest of the engine deals with the stepper alone: whenever [`run`]
-//! returns, every compiled frame is on the virtual stack.
+//! steps through. Where there is emitted wasm, the stepper hands over to it at method entries, at loop headers and
+//! after calls, and takes over again wherever that stops. So the rest of the engine deals with the stepper alone: whenever
+//! [`run`] returns, every compiled frame is on the virtual stack.
 
 mod checked;
 

@@ -28,7 +28,7 @@ impl RecordShape {
     pub(super) fn of(decoded: &Decoded, runtime: &Runtime) -> RecordShape {
         /// For an appendix, or for a result that the caller has no use for.
         const SPARE_OPERANDS: u32 = 2;
-        /// As many as the function has.
+        /// About what the function's locals and parameters take of the host's stack.
         const WASM_LOCALS: u32 = 8;
         let (layout, method) = (&decoded.layout, runtime.classes.method(decoded.method));
         let (code, pool) = (runtime.classes.code(decoded.method), &runtime.classes.file(method.class).pool);
