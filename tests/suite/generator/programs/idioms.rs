@@ -17,7 +17,7 @@ impl Writer {
         self.line("static final Object LOCK = new Object(); static int guarded;");
         self.line("static void mix(Pair p) { mix(p == null ? 0 : (p instanceof Odd ? 9 : p.u) + 3 * p.v + (p.in == null ? 0 : p.in.u)); }");
         for of in ELEMENTS {
-            self.line(&format!("static final {of}[] {of}s = new {of}[48], {of}Others = new {of}[48];"));
+            self.line(&format!("static final {of}[] {of}Row = new {of}[48], {of}Others = new {of}[48];"));
         }
         let writers = [Self::counted_loops, Self::counted_loops, Self::objects, Self::objects, Self::locks, Self::rows];
         let methods = writers.into_iter().enumerate().map(|(index, body)| {
@@ -162,8 +162,8 @@ impl Writer {
     /// Stores to neighbouring elements, in loops and before them, which may become vectors. The arrays may be one.
     fn rows(&mut self) {
         let of = self.pick(&ELEMENTS);
-        let from = self.pick(&[format!("{of}s"), format!("{of}Others"), format!("odd ? {of}s : {of}Others")]);
-        self.line(&format!("{of}[] to = {of}s, from = {from}; {of} k = b / 7; {of}Others[a] = k;"));
+        let from = self.pick(&[format!("{of}Row"), format!("{of}Others"), format!("odd ? {of}Row : {of}Others")]);
+        self.line(&format!("{of}[] to = {of}Row, from = {from}; {of} k = b / 7; {of}Others[a] = k;"));
         for _ in 0..self.rng.u32(1..4) {
             if self.rng.bool() {
                 let value = self.pick(&["k", "from[@] + k"]);
