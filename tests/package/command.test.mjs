@@ -26,14 +26,16 @@ test("Shapes.java compiles and runs, with the same trace on the oldest Node and 
 test("-XX:+PrintWasmStatistics names what makes emitted code stop, which a failed check does not", () => {
   const folder = folderWith({
     "Main.java": `int at(int[] row, int index) { try { return row[index]; } catch (RuntimeException e) { return 0; } }
+      int down(int depth) { return depth == 0 ? 0 : down(depth - 1) + 1; }
       void main() {
+        for (int i = 0; i < 3000; i++) down(9000);
         for (int i = 0; i < 50_000; i++) at(new int[1], i & 1);
         for (int i = 0; i < 50_000; i++) Thread.yield();
       }`,
   });
   const { stdout, stderr } = run(folder, [bin, "run", "-XX:+PrintWasmStatistics", "Main.java"]);
   assert.equal(stdout, "");
-  assert.match(stderr, /^WebAssembly ran \d+% of \d+ steps/);
+  assert.match(stderr, /^WebAssembly ran 9\d% of \d+ steps/);
   assert.match(stderr, /a native needs a frame\n +\d{5} +\d+ +java.lang.Thread::yield0/);
   assert.doesNotMatch(stderr, /make an exception/);
 });

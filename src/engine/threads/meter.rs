@@ -73,6 +73,12 @@ impl Meter {
         self.fuel = fuel;
     }
 
+    /// The cost of the run so far, given what has been settled.
+    #[inline(always)]
+    pub fn cost(&self, settled: u64) -> u64 {
+        settled + (self.settled_fuel - self.fuel) as u64
+    }
+
     /// Adds the fuel that has been spent to the cost of the run.
     #[inline]
     pub fn settle(&mut self, cost: &mut u64) {

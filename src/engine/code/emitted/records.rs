@@ -67,8 +67,8 @@ impl Emitted {
     }
 
     #[inline(always)]
-    pub fn end_run(&mut self, steps: u32) {
-        self.statistics.steps += u64::from(steps);
+    pub fn end_run(&mut self, steps: u64) {
+        self.statistics.steps += steps;
         self.running = None;
     }
 

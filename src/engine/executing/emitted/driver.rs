@@ -66,7 +66,7 @@ pub(super) fn lowest_top(machine: &Machine, sp: Addr) -> u32 {
 /// Starts with `status`, which is the fuel unless the frame is to catch an exception.
 #[inline(always)]
 pub(super) fn run(machine: &mut Machine, way: Way, status: i32, lowest: u32, has_frame: bool) -> Outcome {
-    let before = machine.meter.fuel();
+    let before = machine.meter.cost(machine.runtime.steps);
     machine.code.emitted.begin_run(has_frame);
     let mut status = call(machine, way, SIZE, status, lowest);
     let mut stop = Stop::Operation;
@@ -80,7 +80,7 @@ pub(super) fn run(machine: &mut Machine, way: Way, status: i32, lowest: u32, has
         Status::Unwinding => (Outcome::Unwound(Run { has_frame, stop }), exchange.get(FUEL)),
     };
     machine.meter.spend_down_to(fuel);
-    machine.code.emitted.end_run(before.abs_diff(fuel));
+    machine.code.emitted.end_run(machine.meter.cost(machine.runtime.steps) - before);
     outcome
 }
 

@@ -4,6 +4,7 @@ use crate::engine::code::compiled::program::Op;
 use crate::engine::code::compiled::{CodeId, Position};
 use crate::engine::code::emitted::templates::Cause;
 use crate::engine::code::emitted::{Recorded, Run, Stop};
+use crate::engine::code::record;
 use crate::engine::executing::calls;
 use crate::engine::executing::machine::Machine;
 use crate::engine::executing::progress::Start;
@@ -95,17 +96,24 @@ fn explain(machine: &Machine, frame: Recorded, stop: Stop) -> (&'static str, Met
     };
     let cause = match (stop, operation) {
         (Stop::Call(callee), _) if callee.0 != 0 => {
+            let has_function = machine.runtime.heap.get::<u32>(callee.at(record::FUNCTION)) != 0;
             let callee = machine.runtime.heap.method_at(callee);
-            let is_native = machine.runtime.classes.method(callee).flags.is_native();
-            return (if is_native { "a native needs a frame" } else { "a callee has no function" }, callee);
+            let cause = match machine.runtime.classes.method(callee).flags.is_native() {
+                true => "a native needs a frame",
+                false if has_function => "the thread's stack is close to overflowing",
+                false => "a callee is not yet emitted",
+            };
+            return (cause, callee);
         }
         (Stop::Call(_), _) => "the VM has to make an exception",
-        (Stop::Returned(_) | Stop::Threw(_), _) => "a call has come back, and has no way on",
+        (Stop::Returned(_) | Stop::Threw(_), _) => "the rest of a caller is not yet emitted",
         (Stop::Instruction(Cause::SlowPath), _) => "an instruction takes the slow path",
-        (Stop::Instruction(Cause::Unlinked), _) => "an instruction was not yet linked",
-        (Stop::Instruction(Cause::BackEdge), _) => "an interpreted loop is at a yieldpoint",
-        (Stop::Instruction(Cause::Poll), _) | (_, Some(Op::Poll | Op::LoopPoll)) => "a poll",
-        (_, Some(Op::Guard(..) | Op::Deoptimize(_))) => "a trap",
+        (Stop::Instruction(Cause::Unlinked), _) => "an instruction had never run when it was emitted",
+        (Stop::Instruction(Cause::BackEdge), _) => "an interpreted loop may be due for OSR",
+        (Stop::Instruction(Cause::Poll), _) | (_, Some(Op::Poll | Op::LoopPoll)) => {
+            "a turn is over, or a collection is due"
+        }
+        (_, Some(Op::Guard(..) | Op::Deoptimize(_))) => "a guard has failed",
         (_, Some(Op::Lock)) => "a lock is held",
         _ => "an allocation does not fit in the nursery",
     };
