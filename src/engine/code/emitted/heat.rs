@@ -39,6 +39,8 @@ impl Emitted {
         const INSTRUCTIONS: u64 = 32;
         /// A module costs as much as this many such functions.
         const MODULE: u64 = 10;
+        /// By then a method is compiled before it has earned a function.
+        const MOST_DOUBLINGS: u8 = 4;
         let index = decoded.method.index();
         if self.methods.len() <= index {
             self.methods.resize_with(index + 1, Interpreted::default);
@@ -49,7 +51,7 @@ impl Emitted {
         method.heat = method.heat.saturating_add(gained);
         // One that has to be emitted again and again, as more of it is linked, waits longer each time.
         let price = (u64::from(threshold) * (INSTRUCTIONS + decoded.len() as u64) / (2 * INSTRUCTIONS))
-            << method.emissions.min(20);
+            << method.emissions.saturating_add(self.cool_downs.min(MOST_DOUBLINGS)).min(20);
         if u64::from(method.heat) < price {
             return false;
         }
@@ -61,10 +63,14 @@ impl Emitted {
     }
 
     /// Forgets the heat of interpreted methods, any of which would otherwise be emitted if the VM lived long enough.
+    /// Each new function makes its callees hotter, so their price rises too.
     pub fn cool_down(&mut self) {
         for method in &mut self.methods {
-            method.heat = 0;
+            (method.heat, method.is_waiting) = (0, false);
         }
+        self.waiting_methods.clear();
+        self.cool_downs = self.cool_downs.saturating_add(1);
+        self.waiting_heat = 0;
     }
 
     /// Compiled code has far more to gain, so half of each limit is kept for it.

@@ -48,6 +48,7 @@ pub struct Emitted {
     waiting_methods: Vec<MethodId>,
     /// The heat that those methods have gained while they waited.
     waiting_heat: u64,
+    cool_downs: u8,
     adapters: FxHashMap<Signature, u32>,
     slots: Slots,
     pub statistics: Statistics,
