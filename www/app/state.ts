@@ -2,8 +2,20 @@
 import { signal } from "@preact/signals";
 import type { Program } from "../store/program.ts";
 
-export const PANES = ["inlining", "frames", "code", "loaders", "threads", "compare", "checks"] as const;
+export const PANES = [
+  "profile",
+  "inlining",
+  "frames",
+  "code",
+  "heap",
+  "loaders",
+  "threads",
+  "compare",
+  "checks",
+] as const;
 export type Pane = (typeof PANES)[number];
+/** What the Code pane can show. */
+export type CodeView = "listing" | "graph" | "remarks" | "registers" | "method";
 
 export const embedded = new URLSearchParams(location.search).has("embed");
 
@@ -12,6 +24,7 @@ export const openFile = signal("");
 /** Lines of the text as it is now, by the name of their file. */
 export const breakpoints = signal<Record<string, number[]>>({});
 export const pane = signal<Pane>("frames");
+export const codeView = signal<CodeView>("listing");
 /** The name of what the Compare pane is set to, if the user has set it. */
 export const comparedWith = signal<string | undefined>(undefined);
 /** The name of the comparison with a log of real HotSpot, and the log that the user has brought for it. */

@@ -1,9 +1,9 @@
 import { useEffect } from "preact/hooks";
 import { selectedCompilation, selectedEvent, selection } from "../app/selection.ts";
 import type { Compilation, EventLog } from "../run/event-log.ts";
+import { CompilationPicker } from "../shell/CompilationPicker.tsx";
 import { scrollTo, useRoom } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
-import { CompilationPicker } from "./CompilationPicker.tsx";
 import { CompilationFacts, SiteFacts } from "./InliningFacts.tsx";
 import { InliningTree } from "./InliningTree.tsx";
 

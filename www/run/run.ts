@@ -23,6 +23,7 @@ import type {
   VmEvent,
 } from "../vm.ts";
 import { type Lease, type Machine, Superseded } from "../worker/machine.ts";
+import type { Question } from "../worker/worker.ts";
 import { build, type Compiled } from "./build.ts";
 import { EventLog } from "./event-log.ts";
 import { fileAt } from "./identity.ts";
@@ -147,6 +148,11 @@ export class Run {
     const threads = await this.call((api) => api.threadsAt(goal, thread));
     this.log.names.notePicture(threads.picture);
     return threads;
+  }
+
+  /** Has the VM answer a question, about the moment `at` if it needs one. */
+  ask<Answer>(question: Question, about?: unknown, at?: Goal): Promise<Answer> {
+    return this.call((api) => api.ask(question, about, at) as Promise<Answer>);
   }
 
   /** A compilation in which a breakpoint on this line has no operation to stop at, if there is one. */

@@ -9,7 +9,6 @@ import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
 import { ChecksPane } from "../panes/ChecksPane.tsx";
 import { CodePane } from "../panes/CodePane.tsx";
-import { ComparePane } from "../panes/ComparePane.tsx";
 import { InliningPane } from "../panes/InliningPane.tsx";
 import { LoadersPane } from "../panes/LoadersPane.tsx";
 import { ThreadChip, ThreadsPane } from "../panes/ThreadsPane.tsx";
@@ -19,13 +18,20 @@ import { asInFirstRelease } from "../store/first-release.ts";
 import { same } from "../store/program.ts";
 import { Boundary } from "./Boundary.tsx";
 import { describeRun } from "./Console.tsx";
+import { onDemand } from "./on-demand.tsx";
 import { Button, Empty, Tabs } from "./parts.tsx";
 import { summarise } from "./Settings.tsx";
 
+const ProfilePane = onDemand(async () => (await import("../profile/ProfilePane.tsx")).ProfilePane);
+const HeapPane = onDemand(async () => (await import("../heap/HeapPane.tsx")).HeapPane);
+const ComparePane = onDemand(async () => (await import("../panes/ComparePane.tsx")).ComparePane);
+
 const PICTURES = [
+  ["profile", "Profile"],
   ["inlining", "Inlining"],
   ["frames", "Frames"],
   ["code", "Code"],
+  ["heap", "Heap"],
   ["loaders", "Loaders"],
   ["threads", "Threads"],
 ] as const;
@@ -82,6 +88,8 @@ function Body() {
     return <Empty>{describeRun(current)}</Empty>;
   }
   if (pane.value === "compare") return <ComparePane run={current} />;
+  if (pane.value === "profile") return <ProfilePane run={current} />;
+  if (pane.value === "heap") return <HeapPane run={current} />;
   if (!selected) {
     return <Empty>{activity.value === "idle" ? "Pick a moment in the timeline." : "Going to that moment…"}</Empty>;
   }
@@ -116,7 +124,7 @@ export function Inspector() {
         <Tabs label="Pictures" tabs={tabs} current={shown} onPick={show} />
         <div class="tools">
           {shown === "frames" && <FramesTools />}
-          {["frames", "inlining", "threads"].includes(shown) && <ExportSvg name={shown} />}
+          {!["loaders", "checks"].includes(shown) && <ExportSvg name={shown} />}
           <Button quiet icon="wide" label="Use the whole width" pressed={wide.value} onClick={widen} />
         </div>
       </div>

@@ -31,6 +31,9 @@ export interface NamedBytes {
   bytes: Uint8Array;
 }
 
+/** The methods that answer a question about the run. Each takes JSON, and returns a `Work` as JSON. */
+export type Question = Extract<keyof Workbench, `ask_${string}`>;
+
 let bench: Workbench;
 let packs: PackTable;
 let onBytes: OnBytes;
@@ -116,6 +119,11 @@ const api = {
   async threadsAt(goal: Goal, thread: number): Promise<{ dump: ThreadDump; picture: StackPicture | null }> {
     await travel([goal]);
     return { dump: JSON.parse(bench.thread_dump()), picture: JSON.parse(bench.stack_of(thread)) };
+  },
+  /** Answers a question, about the moment `at` if it needs one. */
+  async ask(question: Question, about: unknown, at: Goal | undefined): Promise<unknown> {
+    if (at) await travel([at]);
+    return whole(() => bench[question](JSON.stringify(about ?? null)));
   },
   landmark: (anchor: Goal, moment: RunMoment): Promise<Landmark> =>
     whole(() => bench.landmark(JSON.stringify(anchor), JSON.stringify(moment))),

@@ -152,6 +152,11 @@ impl Replay {
         self.head.as_ref().map_or(&self.vm, |head| &head.vm)
     }
 
+    /// The VM at the moment that was last travelled to.
+    pub fn here(&self) -> &Vm {
+        &self.vm
+    }
+
     /// Whether a breakpoint is what ended the last [`Replay::advance`].
     pub fn is_at_breakpoint(&self) -> bool {
         self.at_breakpoint

@@ -1,0 +1,6 @@
+import type { Run } from "../run/run.ts";
+import { Empty } from "../shell/parts.tsx";
+
+export function HeapPane({ run }: { run: Run }) {
+  return <Empty>{run.phase.value}</Empty>;
+}
