@@ -2,6 +2,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { opening } from "./app/latest.ts";
 import { followOtherTab, openAddress } from "./app/opening.ts";
+import { watchRuns } from "./app/profiling.ts";
 import { run } from "./app/selection.ts";
 import { embedded } from "./app/state.ts";
 import { report } from "./app/telling.ts";
@@ -32,6 +33,7 @@ function prepareAfterFirstRun(): void {
 async function start(root: HTMLElement): Promise<void> {
   root.replaceChildren();
   const stored = embedded ? undefined : opening.start(openStorage);
+  watchRuns();
   render(<App />, root);
   await stored;
   addEventListener("hashchange", () => isLink(location.hash) && openAddress());

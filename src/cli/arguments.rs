@@ -100,6 +100,9 @@ pub struct Run {
     /// Write the events as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub trace: Option<String>,
+    /// Write where the steps went, as collapsed stacks for a flame graph
+    #[arg(long, value_name = "FILE")]
+    pub profile: Option<String>,
     /// Write the class files into this folder, for JITWatch or javap
     #[arg(long, value_name = "FOLDER")]
     pub keep_classes: Option<String>,
@@ -139,8 +142,13 @@ impl Command {
 
 impl Run {
     pub fn respell_paths(&mut self, files: &dyn FileSystem) {
-        for path in
-            self.inputs.iter_mut().chain([&mut self.policy]).chain(&mut self.trace).chain(&mut self.keep_classes)
+        for path in self
+            .inputs
+            .iter_mut()
+            .chain([&mut self.policy])
+            .chain(&mut self.trace)
+            .chain(&mut self.profile)
+            .chain(&mut self.keep_classes)
         {
             *path = files.typed_path(path);
         }

@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::time::Duration;
 
+use super::arguments::Run;
 use super::log_text::{Lines, LogText};
 use super::{unwritable, warn};
 use crate::events::{self, Event, EventBody, EventLog, Rule};
@@ -153,6 +154,7 @@ impl Host for Interleaved<'_> {
 /// The files that are written when a run ends.
 pub struct Records {
     trace: Option<String>,
+    profile: Option<String>,
     compilation_log: Option<String>,
     /// The files of `-Xlog`.
     unified: Vec<String>,
@@ -160,24 +162,24 @@ pub struct Records {
 
 impl Records {
     /// Makes the files at once, so that a path which cannot be written is refused before the run.
-    pub fn new(trace: Option<String>, settings: &Settings, files: &mut dyn FileSystem) -> Result<Self, Failure> {
-        let logs = &settings.logs;
+    pub fn new(options: &Run, settings: &Settings, files: &mut dyn FileSystem) -> Result<Self, Failure> {
+        let (trace, profile, logs) = (options.trace.clone(), options.profile.clone(), &settings.logs);
         let compilation_log = logs.log_compilation.then(|| logs.log_file.clone().unwrap_or("hotspot.log".into()));
         let outputs = Options::of(settings)?.unified_logs.into_iter().map(|log| log.output);
         let unified: Vec<_> =
             outputs.filter_map(|it| if let LogOutput::File(name) = it { Some(name) } else { None }).collect();
-        for name in trace.iter().chain(&compilation_log).chain(&unified) {
+        for name in trace.iter().chain(&profile).chain(&compilation_log).chain(&unified) {
             reserve(name, files)?;
         }
-        Ok(Self { trace, compilation_log, unified })
+        Ok(Self { trace, profile, compilation_log, unified })
     }
 
     pub fn write(&self, vm: &Vm, files: &mut dyn FileSystem) -> Result<(), Failure> {
         if let Some(name) = &self.trace {
-            let file = files.open(name, OpenOptions::REPLACE).map_err(unwritable(name))?;
-            let result = write_trace(vm, BufWriter::with_capacity(1 << 16, FileWriter { files, file, position: 0 }));
-            files.close(file);
-            result.map_err(|error| super::usage(format!("{name} cannot be written: {error}")))?;
+            stream_to(name, files, &|out| write_trace(vm, out))?;
+        }
+        if let Some(name) = &self.profile {
+            stream_to(name, files, &|out| crate::vm::write_collapsed(&vm.profile(), out))?;
         }
         if let Some(name) = &self.compilation_log {
             let log = events::log_compilation(vm.events().iter(), vm.settings().arch);
@@ -203,7 +205,19 @@ pub(super) fn reserve(name: &str, files: &mut dyn FileSystem) -> Result<(), Fail
     files.write(&files.typed_path(name), &[]).map_err(unwritable(name))
 }
 
-fn write_trace(vm: &Vm, mut out: impl Write) -> std::io::Result<()> {
+/// For a file that may be too large to make in memory first.
+fn stream_to(
+    name: &str,
+    files: &mut dyn FileSystem,
+    write: &dyn Fn(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<(), Failure> {
+    let file = files.open(name, OpenOptions::REPLACE).map_err(unwritable(name))?;
+    let result = write(&mut BufWriter::with_capacity(1 << 16, FileWriter { files, file, position: 0 }));
+    files.close(file);
+    result.map_err(|error| super::usage(format!("{name} cannot be written: {error}")))
+}
+
+fn write_trace(vm: &Vm, mut out: &mut dyn Write) -> std::io::Result<()> {
     writeln!(out, "{}", vm.trace_header())?;
     for event in vm.events().iter() {
         serde_json::to_writer(&mut out, event)?;

@@ -54,7 +54,7 @@ pub(super) fn launch(
     host: &mut dyn Host,
     jdk: &Jdk,
 ) -> Result<Action, Failure> {
-    let records = Records::new(options.trace, &settings, host.files())?;
+    let records = Records::new(&options, &settings, host.files())?;
     let built = build.for_settings(&settings).finish(&mut Javac::new(jdk), host);
     host.write(Stream::Err, built.javac_text().as_bytes());
     let mut launch = match built.outcome {
@@ -67,8 +67,12 @@ pub(super) fn launch(
         super::keep_classes::write_classes(folder, &launch.program, host.files())?;
     }
 
-    let vm = launch.vm(jdk, settings)?;
-    Ok(Action::Run(Running { printer: Printer::new(&vm), vm, records, policy: options.policy }.into()))
+    let mut vm = launch.vm(jdk, settings)?;
+    let printer = Printer::new(&vm);
+    if options.profile.is_some() {
+        vm.start_profiling(host);
+    }
+    Ok(Action::Run(Running { printer, vm, records, policy: options.policy }.into()))
 }
 
 impl Running {

@@ -27,7 +27,7 @@ mod run;
 pub use code::JavaFrame;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
-pub use observing::{RunPosition, Turn};
+pub use observing::{Profile, ProfiledLine, ProfiledMethod, ProfiledStack, RunPosition, Share, Spender, Turn};
 pub use threads::Pause;
 pub use tiers::Adviser;
 
@@ -41,7 +41,7 @@ use code::Code;
 use code::compiled::CodeCache;
 use code::emitted::Emitted;
 use executing::{Collector, Machine, Outlines};
-use observing::{Debugger, Observers};
+use observing::{Debugger, Observers, Profiler};
 use run::Slice;
 use serde::{Deserialize, Serialize};
 use threads::{Meter, Next, Threads};
@@ -77,8 +77,8 @@ impl Runner<'_> {
         let pace = self.engine.observers.debugger.begin_slice();
         let (machine, policy, observers) = self.engine.lend(self.runtime, self.host, self.natives);
         // Whoever steps through a run will want to read its code.
-        let (adviser, keeps_listings) =
-            (self.adviser.as_deref_mut().map(|it| it as _), pace == executing::Pace::SingleStep);
+        let keeps_listings = pace == executing::Pace::SingleStep && observers.profiler.is_none();
+        let adviser = self.adviser.as_deref_mut().map(|it| it as _);
         Slice { machine, policy, compiler: Compiler { adviser, keeps_listings }, observers, pace, pause: None }
             .run(budget)
     }
@@ -191,6 +191,15 @@ impl Engine {
     /// Has the next OSRs and deoptimisations drawn, however many there have been.
     pub fn renew_pictures(&mut self) {
         self.observers.recorder.renew_allowance();
+    }
+
+    pub fn start_profiling(&mut self, runtime: &Runtime) {
+        self.observers.debugger.visit_everything();
+        self.observers.profiler.get_or_insert_with(|| Profiler::starting(runtime, &self.meter).into());
+    }
+
+    pub fn profile(&self, runtime: &Runtime) -> Option<Profile> {
+        self.observers.profiler.as_ref().map(|profiler| Profile::of(profiler, runtime, &self.meter))
     }
 
     pub fn record_turns(&mut self, runtime: &Runtime) {

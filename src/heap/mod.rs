@@ -330,7 +330,11 @@ impl Heap {
 
     /// The bytes of all objects that have ever been made.
     pub fn allocated(&self) -> u64 {
-        self.books.allocated + u64::from(self.used() - self.books.survived)
+        self.books.allocated + u64::from(self.allocated_since_collection())
+    }
+
+    pub fn allocated_since_collection(&self) -> u32 {
+        self.used() - self.books.survived
     }
 
     /// The part of [`Self::used`] which is in the nursery, or else in old space.
@@ -341,6 +345,10 @@ impl Heap {
     /// Bytes of the fixed area that records take, and how many they may.
     pub fn fixed_usage(&self) -> (u32, u32) {
         (self.books.records_top - RECORDS_START, FIXED_END - RECORDS_START)
+    }
+
+    pub fn steps_of_collections(&self) -> u64 {
+        self.books.statistics.steps()
     }
 
     pub fn statistics(&mut self) -> &mut Statistics {

@@ -21,6 +21,10 @@ pub struct Statistics {
 }
 
 impl Statistics {
+    pub(super) fn steps(&self) -> u64 {
+        self.young.steps + self.old.steps
+    }
+
     pub fn generation(&mut self, young: bool) -> &mut Generation {
         if young { &mut self.young } else { &mut self.old }
     }

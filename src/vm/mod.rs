@@ -35,6 +35,7 @@ mod javac;
 mod jdk;
 mod listing;
 mod policy;
+mod profile;
 mod program;
 pub(crate) mod project;
 mod replay;
@@ -58,6 +59,7 @@ pub use {
     crate::engine::Turn,
     inspect::*,
     listing::*,
+    profile::*,
     project::{Contents, Editable},
     replay::*,
     source_map::*,

@@ -78,6 +78,10 @@ impl Vm {
         matches!(self.end, Some(Status::Exited(_)))
     }
 
+    pub(super) fn has_ended(&self) -> bool {
+        self.end.is_some()
+    }
+
     pub fn events(&self) -> &EventLog {
         static NONE_YET: LazyLock<EventLog> = LazyLock::new(EventLog::default);
         self.core.as_ref().map_or(&NONE_YET, |core| &core.runtime.events)

@@ -6,6 +6,7 @@
 mod choices;
 mod files;
 mod hotspot;
+mod profile;
 mod running;
 
 use crate::course::{Assignment, Grading};

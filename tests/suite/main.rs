@@ -24,6 +24,7 @@ mod modules;
 mod mutation;
 mod packs;
 mod pragmas;
+mod profile;
 mod programs;
 mod projects;
 mod released;

@@ -10,7 +10,7 @@ import { isSource, textOf } from "../store/program.ts";
 import type { Arch, VmEvent } from "../vm.ts";
 import type { Wait } from "./latest.ts";
 import { isStale, run, selection } from "./selection.ts";
-import { pickedSelection, show, showMostTelling, startRun, wish } from "./session.ts";
+import { paneThatStays, pickedSelection, show, showMostTelling, startRun, wish } from "./session.ts";
 import { type Pane, pane, program, side } from "./state.ts";
 import { tell } from "./telling.ts";
 import { edit, lessonStep, workspace } from "./workspace.ts";
@@ -31,12 +31,12 @@ export async function bookmarkNow(current: Run, selected: Selection): Promise<Bo
 export function runProgram(): Promise<void> {
   side.value = "pictures";
   return wish(async (wait) => {
-    const [before, picked, where] = [run.value, pickedSelection(), pane.value];
+    const [before, picked, where, stays] = [run.value, pickedSelection(), pane.value, paneThatStays()];
     const kept = before && picked && !picked.stop ? await wait(bookmarkNow(before, picked)) : undefined;
     const started = await startRun(wait, { stopsAtBreakpoints: true });
     const again = kept && (await wait(find(started, kept)));
     if (again) return show(again, where, "kept");
-    await showStepOrMostTelling(started, wait, ["compare", "checks"].includes(where) ? where : undefined);
+    await showStepOrMostTelling(started, wait, stays);
   });
 }
 

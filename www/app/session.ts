@@ -6,12 +6,14 @@
  */
 import { batch, computed, signal } from "@preact/signals";
 import { goalOf, type Selection } from "../run/bookmark.ts";
+import { calleeOf, type MethodId, methodKey } from "../run/identity.ts";
 import { Run, type RunOptions, type Typed } from "../run/run.ts";
 import type { Program } from "../store/program.ts";
 import type { Goal, Stop, Stride } from "../vm.ts";
 import { Machine } from "../worker/machine.ts";
 import { breakpointsInRun } from "./breakpoints.ts";
 import { Latest, type Wait } from "./latest.ts";
+import { isLong } from "./profiling.ts";
 import { run, selection, setSelection } from "./selection.ts";
 import { openFile, type Pane, pane, program, side } from "./state.ts";
 
@@ -136,14 +138,30 @@ async function follow(current: Run, going: Promise<void>): Promise<void> {
 /** Selects what a reader would most want to see. For use within a wish. */
 export async function showMostTelling(current: Run, wait: Wait): Promise<void> {
   const [status, index] = [current.status.value, current.log.mostTelling()];
-  const stays = ["compare", "checks"].includes(pane.value) ? pane.value : undefined;
+  const stays = paneThatStays();
   if (current.phase.value === "failed") return;
   if (status?.status === "halted" && current.log.events[index ?? -1]?.kind !== "violation") {
     const stop = await wait(current.travel({ to: "moment", moment: { step: current.cost.value + 1, operations: 0 } }));
     const { dump } = await wait(current.threadsAt(goalOf({ stop }), 0));
     return show({ stop }, stays ?? (dump.threads.some(({ running }) => running) ? "frames" : "threads"));
   }
-  if (index !== undefined) show({ event: index }, stays);
+  if (index === undefined) return;
+  const isAboutTime = isLong(current) && current.log.events[index]?.kind !== "violation";
+  show({ event: index }, stays ?? (isAboutTime ? "profile" : undefined));
+}
+
+/** The pane that is showing, if it is about a whole run. A new run leaves such a pane open. */
+export function paneThatStays(): Pane | undefined {
+  return ["compare", "checks", "profile"].includes(pane.value) ? pane.value : undefined;
+}
+
+/** Turns the other panes to the last compilation that holds a method, unless the user has picked a moment. */
+export function suggestMethod(method: MethodId): void {
+  const isIt = (other: MethodId) => methodKey(other) === methodKey(method);
+  const compilation = [...(run.value?.log.compilations.values() ?? [])].findLast(
+    ({ event, sites }) => isIt(event) || sites.some((site) => site.event.inlined && isIt(calleeOf(site.event))),
+  );
+  if (compilation && !isPicked && !selection.value?.stop) show({ event: compilation.index }, pane.value);
 }
 
 /** Goes on to the next breakpoint: from a pause, or else from the furthest moment so far. */

@@ -27,6 +27,8 @@ export const pane = signal<Pane>("frames");
 export const codeView = signal<CodeView>("listing");
 /** The name of what the Compare pane is set to, if the user has set it. */
 export const comparedWith = signal<string | undefined>(undefined);
+/** The names of the comparisons with what was run earlier in this visit. */
+export const EARLIER_SOURCE = { before: "The source before your edit", first: "The source as you first ran it" };
 /** The name of the comparison with a log of real HotSpot, and the log that the user has brought for it. */
 export const REAL_HOTSPOT = "A log of real HotSpot";
 export const hotspotLog = signal<File | undefined>(undefined);

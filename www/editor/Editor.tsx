@@ -8,6 +8,7 @@ import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { batch, signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { type Heat, heat, setHeat } from "./heat.ts";
 import {
   breakpointLines,
   type Mark,
@@ -32,6 +33,7 @@ interface Props {
   text: string;
   locked: boolean;
   marks: Mark[];
+  heat: Heat[];
   problems: Problem[];
   breakpoints: number[];
   currentLine: number | undefined;
@@ -66,6 +68,7 @@ const editing = [
   highlightSpecialChars(),
   // A mark at the end of a long line would otherwise be out of sight.
   EditorView.lineWrapping,
+  heat,
   marks,
   keymap.of([
     // The page runs the program on this key, so it must not also insert a line.
@@ -144,6 +147,7 @@ export function Editor(props: Props) {
   }, [wantedLine.value]);
 
   useEffect(() => view.current?.dispatch({ effects: setMarks.of(props.marks) }), [props.marks]);
+  useEffect(() => view.current?.dispatch({ effects: setHeat.of(props.heat) }), [props.heat]);
 
   useEffect(() => {
     const state = view.current?.state;

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { isLocked, policyFile } from "../app/files.ts";
+import { wholeProfile } from "../app/profiling.ts";
 import { pickedSource, pickSource, run, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
 import { breakpoints, openFile, pane, program } from "../app/state.ts";
 import { edit, workspace } from "../app/workspace.ts";
@@ -10,6 +11,7 @@ import { isSource, type SourceFile, textOf } from "../store/program.ts";
 import { annotate } from "./annotate.ts";
 import { Editor } from "./Editor.tsx";
 import { FileTabs } from "./FileTabs.tsx";
+import { heatOf } from "./heat.ts";
 
 export function SourcePanel() {
   const [{ files }, { assignment, id }, policy] = [program.value, workspace.value, policyFile()];
@@ -56,9 +58,13 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
     () => (current && source ? annotate(current.log, source, compilation) : []),
     [current, source, settled, settled && compilation],
   );
-  const marks = useMemo(
-    () => said.flatMap((mark) => (lines?.isIntact(mark.line) ? { ...mark, line: lines.forwards(mark.line) ?? 0 } : [])),
-    [said, lines],
+  const moved = <T extends { line: number }>(all: T[]) =>
+    all.flatMap((each) => (lines?.isIntact(each.line) ? { ...each, line: lines.forwards(each.line) ?? 0 } : []));
+  const marks = useMemo(() => moved(said), [said, lines]);
+  const [profile, hasFigures] = [wholeProfile.value, pane.value === "profile"];
+  const heat = useMemo(
+    () => moved(profile && source ? heatOf(profile, source.path, hasFigures) : []),
+    [profile, source, lines, hasFigures],
   );
   const diagnostics = current?.diagnostics.value;
   const problems = useMemo(
@@ -67,7 +73,8 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
   );
   const place = selectedSource.value;
   const pick = (line: number) => {
-    if (pane.value === "code" && source) pickSource({ path: source.path, line: lines?.backwards(line) });
+    if (["code", "profile"].includes(pane.value) && source)
+      pickSource({ path: source.path, line: lines?.backwards(line) });
   };
   return (
     <Editor
@@ -76,6 +83,7 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
       text={text}
       locked={isLocked(name)}
       marks={marks}
+      heat={heat}
       problems={problems}
       breakpoints={breakpoints.value[name] ?? []}
       currentLine={place?.line && place.path === source?.path ? lines?.forwards(place.line) : undefined}

@@ -57,7 +57,7 @@ export const setCurrentLine = StateEffect.define<number | undefined>();
 export const setBreakpoints = StateEffect.define<number[]>();
 
 /** A set of ranges that an effect replaces, and that otherwise follows edits. */
-function followingField<T, V extends RangeValue>(
+export function followingField<T, V extends RangeValue>(
   effect: ReturnType<typeof StateEffect.define<T>>,
   place: (value: T, state: EditorState) => Range<V>[],
 ) {
@@ -70,7 +70,7 @@ function followingField<T, V extends RangeValue>(
   });
 }
 
-function lineAt(state: EditorState, line: number | undefined) {
+export function lineAt(state: EditorState, line: number | undefined) {
   return line !== undefined && line >= 1 && line <= state.doc.lines ? [state.doc.line(line)] : [];
 }
 

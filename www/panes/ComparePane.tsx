@@ -1,8 +1,10 @@
 /** This run beside another of the same program, or beside HotSpot's. Only runs that have ended are compared: any other would mislead. */
 import { signal } from "@preact/signals";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { earlierVersions } from "../app/profiling.ts";
 import { reveal } from "../app/session.ts";
-import { comparedWith, REAL_HOTSPOT, showJdk } from "../app/state.ts";
+import { comparedWith, EARLIER_SOURCE, REAL_HOTSPOT, showJdk } from "../app/state.ts";
+import { TwoProfiles } from "../profile/TwoProfiles.tsx";
 import { type Differences, differences, isCutShort, totals } from "../run/differences.ts";
 import { Run } from "../run/run.ts";
 import { PRESETS, type Variation, variationFrom } from "../run/variations.ts";
@@ -10,6 +12,7 @@ import { count } from "../run/words.ts";
 import { describeRun } from "../shell/Console.tsx";
 import { Button, Empty } from "../shell/parts.tsx";
 import { SettingsDialog, summarise } from "../shell/Settings.tsx";
+import type { Program } from "../store/program.ts";
 import { Machine } from "../worker/machine.ts";
 import { HotSpotComparison, LogPicker } from "./HotSpotComparison.tsx";
 
@@ -25,6 +28,7 @@ export function ComparePane({ run }: { run: Run }) {
       <>
         <div class="toolbar">
           <Picker
+            run={run}
             name={REAL_HOTSPOT}
             onCustom={() => {
               custom.value ??= (program) => program;
@@ -44,7 +48,17 @@ export function ComparePane({ run }: { run: Run }) {
   );
 }
 
-function Picker({ name, onCustom }: { name: string; onCustom: () => void }) {
+/** The earlier source is run again, with this run's settings, so that nothing else differs. */
+function earlierSources(run: Run): Record<string, Variation> {
+  const versions = earlierVersions(run);
+  const entries = (["before", "first"] as const).flatMap((which) => {
+    const files = versions[which]?.program.files;
+    return files ? [[EARLIER_SOURCE[which], (program: Program) => ({ ...program, files })]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+function Picker({ run, name, onCustom }: { run: Run; name: string; onCustom: () => void }) {
   return (
     <label>
       Compare with{" "}
@@ -55,7 +69,7 @@ function Picker({ name, onCustom }: { name: string; onCustom: () => void }) {
           comparedWith.value = value;
         }}
       >
-        {[...Object.keys(PRESETS), CUSTOM, REAL_HOTSPOT].map((each) => (
+        {[...Object.keys({ ...earlierSources(run), ...PRESETS }), CUSTOM, REAL_HOTSPOT].map((each) => (
           <option key={each}>{each}</option>
         ))}
       </select>
@@ -66,7 +80,8 @@ function Picker({ name, onCustom }: { name: string; onCustom: () => void }) {
 function Comparison({ run }: { run: Run }) {
   const [started, setStarted] = useState<{ other: Run; vary: Variation } | undefined>(undefined);
   const [editing, setEditing] = useState(false);
-  const variations: Record<string, Variation | undefined> = { ...PRESETS, [CUSTOM]: custom.value };
+  const sources = useMemo(() => earlierSources(run), [run]);
+  const variations: Record<string, Variation | undefined> = { ...sources, ...PRESETS, [CUSTOM]: custom.value };
   const usual = run.program.settings.bugs?.length ? "No bugs" : "The other built-in policy";
   const name = Object.keys(variations).find((each) => each === comparedWith.value && variations[each]) ?? usual;
   const vary = variations[name] as Variation;
@@ -82,6 +97,7 @@ function Comparison({ run }: { run: Run }) {
     <>
       <div class="toolbar">
         <Picker
+          run={run}
           name={name}
           onCustom={() => {
             custom.value = vary;
@@ -160,6 +176,7 @@ function Table({ run, other }: { run: Run; other: Run }) {
           );
         })}
       </tbody>
+      {hasEnded && <TwoProfiles runs={[run, other]} />}
       {Object.entries(found).map(([title, group]) => (
         <Group key={title} title={title} {...group} />
       ))}

@@ -109,7 +109,7 @@ export class Names {
     this.loaders.add(name, id);
   }
 
-  private noteMethod({ method, descriptor }: MethodId): void {
+  noteMethod({ method, descriptor }: MethodId): void {
     this.descriptors.add(method, descriptor);
     // Those that the VM made while it booted have no event of their own.
     if (method.includes("/")) this.hiddenClasses.add(withoutPackage(className(method)), className(method));

@@ -2,7 +2,7 @@
 import { checkedRun } from "../app/checking.ts";
 import { runProgram } from "../app/running.ts";
 import { isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
-import { activity } from "../app/session.ts";
+import { activity, paneThatStays } from "../app/session.ts";
 import { type Pane, pane, program, wide } from "../app/state.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
@@ -84,7 +84,7 @@ function Body() {
   const [current, selected] = [run.value, selection.value];
   if (pane.value === "checks") return <ChecksPane />;
   if (current?.phase.value === "failed" && !selected) return <Empty>{current.error.value}</Empty>;
-  if (!current || (current.isBusy() && (!selected || pane.value === "compare"))) {
+  if (!current || (current.isBusy() && (!selected || paneThatStays()))) {
     return <Empty>{describeRun(current)}</Empty>;
   }
   if (pane.value === "compare") return <ComparePane run={current} />;
@@ -130,7 +130,7 @@ export function Inspector() {
       </div>
       <Boundary subject={[current, shown, selection.value]}>
         {current && shown !== "checks" && <Provenance current={current} />}
-        {current && shown !== "checks" && shown !== "compare" && <Headline current={current} />}
+        {current && !paneThatStays() && <Headline current={current} />}
         <div class="pane" role="tabpanel" aria-label={tabs.find(([id]) => id === shown)?.[1]}>
           <Body key={current && shown !== "checks" ? current : shown} />
         </div>

@@ -40,8 +40,8 @@ export interface Lanes {
  */
 const SHARE_OF_TIME = 0.45;
 
-/** The event at `pinned` has a mark even if it is the class library's. */
-export function lanesOf(log: EventLog, total: number, withJdk: boolean, pinned?: number): Lanes {
+/** The event at `pinned` has a mark even if it is the class library's. The `costly` methods have the first lanes. */
+export function lanesOf(log: EventLog, total: number, withJdk: boolean, costly: MethodId[], pinned?: number): Lanes {
   const cost = Math.max(total, 1);
   const lanes: Lane[] = [{ name: "Classes and heap", spans: [], marks: [] }];
   const numbers = new Map<string, number>();
@@ -51,6 +51,8 @@ export function lanesOf(log: EventLog, total: number, withJdk: boolean, pinned?:
       numbers.set(key, lanes.push({ name: log.names.method(method), method, spans: [], marks: [] }) - 1);
     return numbers.get(key) ?? 0;
   };
+  const costlyLanes = new Set(costly.map(laneOf));
+  const isCostly = (method: MethodId) => costlyLanes.has(numbers.get(methodKey(method)) ?? -1);
 
   const marks: Mark[] = [];
   const byIndex = new Map<number, Mark>();
@@ -74,11 +76,14 @@ export function lanesOf(log: EventLog, total: number, withJdk: boolean, pinned?:
     byIndex.get(index)?.at ?? placeOfMoment(placed, event.step, index);
   for (const compilation of log.compilations.values()) {
     const { event, sites, invalidated } = compilation;
-    if (!numbers.has(methodKey(event))) continue;
+    const hasLane = numbers.has(methodKey(event));
+    if (!hasLane && costly.length === 0) continue;
     const [from, to] = [placeOfEvent(compilation), invalidated ? placeOfEvent(invalidated) : 1];
-    lanes[laneOf(event)]?.spans.push({ tier: "compiled", from, to });
+    if (hasLane) lanes[laneOf(event)]?.spans.push({ tier: "compiled", from, to });
     for (const { event: site } of sites) {
-      if (site.inlined && !site.callee_jdk) lanes[laneOf(calleeOf(site))]?.spans.unshift({ tier: "inlined", from, to });
+      const callee = calleeOf(site);
+      const isShown = site.inlined && ((hasLane && !site.callee_jdk) || isCostly(callee));
+      if (isShown) lanes[laneOf(callee)]?.spans.unshift({ tier: "inlined", from, to });
     }
   }
   for (const { method, spans } of lanes) {

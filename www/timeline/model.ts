@@ -1,8 +1,10 @@
 /** The timeline of the run that is shown, and the selection's place in it. */
 import { computed } from "@preact/signals";
+import { isLong, wholeProfile } from "../app/profiling.ts";
 import { run, selectedEvent, selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
+import { byMethod } from "../run/profile.ts";
 import { countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
 
 /** The event whose mark is lit. An inlining decision has none of its own, and lights its compilation's. */
@@ -18,10 +20,23 @@ const pinned = computed(() => {
   return event && !showJdk.value && !log?.isOwn(event) ? index : undefined;
 });
 
+/** A method with this share of a long run has a lane, though nothing may ever have happened to it. */
+const COSTLY = 0.05;
+
+const costly = computed(() => {
+  const totals = wholeProfile.value;
+  if (!totals || !run.value || !isLong(run.value)) return [];
+  const { profile, methods, steps } = totals;
+  const library = byMethod(profile, profile.shares, ({ stack }) => profile.stacks[stack]?.method).filter(
+    ({ method }) => method.jdk,
+  );
+  return [...methods, ...library].filter((each) => each.steps >= COSTLY * steps).map(({ method }) => method);
+});
+
 export const lanes = computed((): Lanes => {
   const current = run.value;
   if (!current) return { lanes: [], marks: [], cost: 1 };
-  return lanesOf(current.log, current.cost.value, showJdk.value, pinned.value);
+  return lanesOf(current.log, current.cost.value, showJdk.value, costly.value, pinned.value);
 });
 
 /** The selected event's position in the trace, or a position between two events. */

@@ -6,7 +6,7 @@ use crate::runtime::Linkage;
 
 impl Node {
     /// The fixed price of one execution.
-    fn cost(&self, graph: &Graph, prices: &Prices) -> u32 {
+    pub fn cost(&self, graph: &Graph, prices: &Prices) -> u32 {
         let is_real = self.kind.is_some_and(Kind::is_floating);
         match self.operation {
             Operation::Constant(_) | Operation::Parameter | Operation::Caught => 0,

@@ -1,7 +1,7 @@
 //! Executing: the interpreter, the stepper, the ways into emitted code, and natives.
 //!
 //! Each runs the youngest frame for as long as it can, and then returns what should happen
-//! [next](super::threads::Next). None of them decides on a tier, and none knows whether anyone is watching.
+//! [next](super::threads::Next). None of them decides on a tier, and none knows who is watching.
 
 mod native;
 

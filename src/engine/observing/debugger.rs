@@ -21,6 +21,8 @@ pub struct Debugger {
     /// Whether every bytecode and operation is a place to stop, or all those of the program's own code.
     stops_everywhere: bool,
     stops_in_own_code: bool,
+    /// Whether every bytecode comes by way of the engine's loop, though the run need not stop there.
+    visits_everything: bool,
     /// Whether the run has stopped at the mark where it stands, and so passes that mark when it goes on.
     has_stopped_here: bool,
 }
@@ -70,6 +72,10 @@ impl Debugger {
         self.stops_everywhere = stop;
     }
 
+    pub fn visit_everything(&mut self) {
+        self.visits_everything = true;
+    }
+
     /// Makes a run stop wherever it leaves the class library.
     pub fn stop_in_own_code(&mut self, stop: bool) {
         self.stops_in_own_code = stop;
@@ -79,7 +85,7 @@ impl Debugger {
     pub fn begin_slice(&mut self) -> Pace {
         let is_on = self.stops_everywhere || self.stops_in_own_code || !self.breakpoints.is_empty();
         self.has_stopped_here &= is_on;
-        if is_on { Pace::SingleStep } else { Pace::Free }
+        if is_on || self.visits_everything { Pace::SingleStep } else { Pace::Free }
     }
 
     /// The line that is running, if it is the program's, and where it stands among the turns of a loop.
@@ -143,6 +149,7 @@ impl Debugger {
         !decoded.plain
             && is_bytecode
             && (self.stops_everywhere
+                || self.visits_everything
                 || self.stops_throughout(runtime, decoded.method)
                 || !self.breakpoints.starts_in(runtime, decoded.method).is_empty())
     }

@@ -1,4 +1,4 @@
-//! Observing: pictures of the stack, the events of OSR and deoptimisation, breakpoints and single steps.
+//! Observing: pictures of the stack, the events of OSR and deoptimisation, breakpoints, single steps and the profile.
 //!
 //! Looking is free. Nothing here changes a run's output, its cost or its other events, and nothing below knows of it.
 
@@ -20,7 +20,10 @@ mod debugger;
 
 mod turns;
 
+mod profiler;
+
 pub use debugger::{Debugger, RunPosition, innermost, position};
+pub use profiler::*;
 pub use recorder::Recorder;
 pub use turns::{Turn, TurnLog};
 
@@ -30,4 +33,5 @@ pub struct Observers {
     pub recorder: Recorder,
     pub debugger: Debugger,
     pub turns: TurnLog,
+    pub profiler: Option<Box<Profiler>>,
 }

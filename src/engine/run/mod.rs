@@ -63,7 +63,11 @@ impl Slice<'_> {
                 machine.call_came_back()?;
                 self.continue_frame(next)
             }
-            Next::Poll => self.poll(Next::Run),
+            Next::Poll => {
+                // The block that comes next has been paid for, and the poll may give another thread its turn.
+                self.tell_profiler();
+                self.poll(Next::Run)
+            }
             Next::Upcall(ref call) => Err(Interrupt::Call(call.clone())),
             Next::Call(method, ref arguments) => self.call(method, arguments),
             Next::BackEdge => match policy.on_back_edge(machine, compiler)? {
@@ -126,6 +130,7 @@ impl Slice<'_> {
 
     #[inline(always)]
     fn interpret(&mut self) -> Attempt<Next> {
+        self.tell_profiler();
         self.machine.collect_if_due(&mut Next::Run)?;
         if self.pace == Pace::SingleStep
             && let Some(pause) = self.observers.debugger.before_bytecode(&mut self.machine)?
@@ -139,6 +144,13 @@ impl Slice<'_> {
         })
     }
 
+    #[inline(always)]
+    fn tell_profiler(&mut self) {
+        if let Some(profiler) = &mut self.observers.profiler {
+            profiler.before_bytecode(&self.machine);
+        }
+    }
+
     fn take_result(&mut self, next: &mut Next) -> Attempt<Next> {
         interpreter::collect_before_result(&mut self.machine, next)?;
         if self.pace == Pace::SingleStep {
@@ -150,6 +162,9 @@ impl Slice<'_> {
     fn run_compiled(&mut self, code: CodeId, start: Start) -> Next {
         let exit = match self.pace {
             Pace::Free => stepper::run(&mut self.machine, code, start, Pace::Free),
+            Pace::SingleStep if let Some(profiler) = &mut self.observers.profiler => {
+                profiler.run_compiled(&mut self.machine, code, start)
+            }
             Pace::SingleStep => self.observers.debugger.run_compiled(&mut self.machine, code, start),
         };
         self.machine.settle();

@@ -7,6 +7,7 @@
 //! The run itself, the *head*, is set aside while a copy travels. That is why looking cannot change it.
 
 mod landmark;
+mod profiling;
 mod strides;
 
 pub use landmark::Landmark;
@@ -124,6 +125,7 @@ pub struct Replay {
     /// The events up to the furthest moment so far. A VM that has gone back has fewer.
     events: Vec<Event>,
     turns: Vec<Turn>,
+    profiling: Option<profiling::Profiling>,
 }
 
 type Journey<T = ()> = Result<T, Pause>;
@@ -144,6 +146,7 @@ impl Replay {
             at_breakpoint: false,
             events,
             turns: Vec::new(),
+            profiling: None,
         }
     }
 

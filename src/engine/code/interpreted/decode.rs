@@ -144,3 +144,8 @@ fn falls_into_next(flow: &Flow, block: BlockId) -> bool {
     let runs_on = flow.instructions(block).last().is_some_and(|last| !last.op.ends_block());
     runs_on && flow.blocks[block].successors.first() == Some(&(block + 1))
 }
+
+/// The blocks that a jump to `first` pays for.
+pub fn paid_with(flow: &Flow, first: BlockId) -> impl Iterator<Item = BlockId> {
+    std::iter::successors(Some(first), |&block| falls_into_next(flow, block).then(|| block + 1))
+}

@@ -27,6 +27,7 @@ mod decode;
 
 mod decodings;
 
+pub use decode::paid_with;
 pub use decoded::{BytecodePoint, Decoded};
 pub use decodings::Decodings;
 pub use instruction::Instruction;

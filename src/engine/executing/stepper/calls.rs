@@ -1,6 +1,7 @@
 //! The outer loop: calls, returns and exceptions between compiled frames, and handing over to emitted wasm.
 
 use super::expansions::fast_path;
+use super::probe::Probe;
 use super::straight::{Action, Straight};
 use super::{Exit, Reason, Start, checked};
 use crate::compiler::ir::{Callee, Failure, Trap};
@@ -28,15 +29,24 @@ struct Stepper<'m, 'a> {
     /// Those of the call that is being made.
     arguments: Arguments,
     use_wasm: bool,
+    probe: Option<&'m mut dyn Probe>,
 }
 
 /// Runs the youngest frame, which belongs to `code`, until the engine is needed.
 pub fn run(machine: &mut Machine, code: CodeId, start: Start, pace: Pace) -> Exit {
-    let (single_step, is_testing) = (pace == Pace::SingleStep, machine.options.tests_each_operation());
-    if machine.collection_is_due() {
-        machine.want_poll();
+    drive(Stepper::new(machine, code, pace), start, pace == Pace::SingleStep)
+}
+
+/// The same at full pace, but with no emitted wasm, which could not tell the probe what it does.
+pub fn run_probed(machine: &mut Machine, code: CodeId, start: Start, probe: &mut dyn Probe) -> Exit {
+    drive(Stepper { probe: Some(probe), ..Stepper::new(machine, code, Pace::SingleStep) }, start, false)
+}
+
+fn drive(mut stepper: Stepper, start: Start, single_step: bool) -> Exit {
+    let is_testing = stepper.machine.options.tests_each_operation();
+    if stepper.machine.collection_is_due() {
+        stepper.machine.want_poll();
     }
-    let mut stepper = Stepper::new(machine, code, pace);
     let mut action = match start {
         Start::At(at) if single_step => stepper.test_and_step(at),
         _ => stepper.begin(start),
@@ -66,6 +76,7 @@ pub fn run(machine: &mut Machine, code: CodeId, start: Start, pace: Pace) -> Exi
             Action::Exit(_, reason @ Reason::InInterpretedCode(_)) => return Exit { code: stepper.code, reason },
             Action::Exit(at, reason) => {
                 stepper.stand_at(at);
+                stepper.tell_probe(at);
                 return Exit { code: stepper.code, reason };
             }
         }
@@ -86,7 +97,7 @@ fn after(at: Position) -> Position {
 impl<'m, 'a> Stepper<'m, 'a> {
     fn new(machine: &'m mut Machine<'a>, code: CodeId, pace: Pace) -> Self {
         let use_wasm = emitted::prepare(machine, pace);
-        Stepper { machine, code, callers: SmallVec::new(), arguments: Arguments::new(), use_wasm }
+        Stepper { machine, code, callers: SmallVec::new(), arguments: Arguments::new(), use_wasm, probe: None }
     }
 
     fn begin(&mut self, start: Start) -> Action {
@@ -114,6 +125,13 @@ impl<'m, 'a> Stepper<'m, 'a> {
     }
 
     #[inline]
+    fn tell_probe(&mut self, at: Position) {
+        if let Some(probe) = &mut self.probe {
+            probe.operation(at, self.machine.runtime, self.machine.meter);
+        }
+    }
+
+    #[inline]
     fn frame(&mut self) -> Straight<'_> {
         let Machine { runtime, code, threads, meter, .. } = self.machine;
         let (installed, thread) = (&code.compiled[self.code], threads.running());
@@ -126,6 +144,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
             meter,
             arguments: &mut self.arguments,
             offer_loops: self.use_wasm,
+            probe: self.probe.as_deref_mut().map(|probe| probe as _),
         }
     }
 
@@ -148,7 +167,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
         for ((&parameter, &kind), &value) in parameters.zip(frame.arguments.iter()) {
             frame.words.set(parameter, tidy(kind, value));
         }
-        frame.meter.spend(frame.program.entry_cost);
+        frame.enter_block(Position(0), frame.program.entry_cost);
     }
 
     /// Runs one operation, under any flags that test the compiler.
@@ -232,6 +251,7 @@ impl<'m, 'a> Stepper<'m, 'a> {
     }
 
     fn call(&mut self, at: Position) -> Action {
+        self.tell_probe(at);
         let Machine { runtime, code, threads, .. } = self.machine;
         let site = code.compiled[self.code].program.call_site(at).expect("it is a call");
         let callee = site.callee.expect("a call has a callee");
@@ -274,6 +294,9 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let kinds = &installed.program.parameter_kinds;
         let call = Call { caller: Caller::Compiled, return_to, kinds, values: &self.arguments };
         self.machine.convention().enter_compiled(&mut self.machine.threads.stack, &installed.layout, &call);
+        if let Some(probe) = &mut self.probe {
+            probe.pushed(at, installed, self.machine.runtime);
+        }
         self.callers.push((std::mem::replace(&mut self.code, callee), at));
     }
 
@@ -291,6 +314,9 @@ impl<'m, 'a> Stepper<'m, 'a> {
         let kind = FrameKind::Compiled(&self.machine.code.compiled[self.code].layout);
         self.machine.convention().leave(&mut self.machine.threads.stack, kind);
         self.code = caller;
+        if let Some(probe) = &mut self.probe {
+            probe.popped();
+        }
         call
     }
 

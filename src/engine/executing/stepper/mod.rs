@@ -9,12 +9,15 @@ mod checked;
 
 mod expansions;
 
+mod probe;
+
 mod straight;
 
 mod calls;
 
 pub use super::progress::Start;
-pub use calls::{place_parameters, run};
+pub use calls::{place_parameters, run, run_probed};
+pub use probe::Probe;
 
 use crate::compiler::ir::{Callee, Trap};
 use crate::engine::code::compiled::CodeId;

@@ -2,6 +2,7 @@
 
 use super::Reason;
 use super::expansions::fast_path;
+use super::probe::Probe;
 use crate::classfile::Kind;
 use crate::compiler::ir::BinaryOp;
 use crate::engine::code::compiled::arithmetic::{binary, unary};
@@ -39,6 +40,7 @@ pub(super) struct Straight<'a> {
     pub arguments: &'a mut Arguments,
     /// Whether to stop at each loop header, where emitted wasm may take over.
     pub offer_loops: bool,
+    pub probe: Option<&'a mut dyn Probe>,
 }
 
 impl Straight<'_> {
@@ -79,7 +81,7 @@ impl Straight<'_> {
                     let holds = quick.unwrap_or_else(|| self.runtime.check_subtype(record(x), record(y)));
                     self.words.set(to, holds.into());
                 }
-                Op::New(_) | Op::NewArray(_) | Op::NewMultiArray => match self.allocate(op, x, extra) {
+                Op::New(_) | Op::NewArray(_) | Op::NewMultiArray => match self.allocate(at, op, x, extra) {
                     Ok(object) => self.words.set(to, object.into()),
                     Err(why) => return Action::Exit(at, why),
                 },
@@ -122,8 +124,17 @@ impl Straight<'_> {
     #[inline(always)]
     pub fn follow(&mut self, edge: u32) -> Position {
         let edge = &self.program.edges[edge as usize];
-        self.meter.spend(edge.cost);
-        edge.to
+        self.enter_block(edge.to, edge.cost)
+    }
+
+    #[inline(always)]
+    pub fn enter_block(&mut self, start: Position, cost: i32) -> Position {
+        self.meter.spend(cost);
+        if let Some(probe) = &mut self.probe {
+            std::hint::cold_path();
+            probe.block(start, cost);
+        }
+        start
     }
 
     #[inline(always)]
@@ -136,8 +147,7 @@ impl Straight<'_> {
                 self.words.set(to, self.words.get_word(from));
             }
         }
-        self.meter.spend(edge.cost);
-        edge.to
+        self.enter_block(edge.to, edge.cost)
     }
 
     #[inline(never)]
@@ -149,7 +159,10 @@ impl Straight<'_> {
     }
 
     #[inline(never)]
-    fn allocate(&mut self, op: Op, x: Value, extra: u32) -> Result<Ref, Reason> {
+    fn allocate(&mut self, at: Position, op: Op, x: Value, extra: u32) -> Result<Ref, Reason> {
+        if let Some(probe) = &mut self.probe {
+            probe.operation(at, self.runtime, self.meter);
+        }
         let heap = &mut self.runtime.heap;
         if !matches!(op, Op::NewMultiArray)
             && let Some(object) = fast_path(&self.program.expansions[extra as usize], [x, Value::VOID], heap)
