@@ -10,7 +10,7 @@ test("a slow program opens on its hot line, and an edit shows its gain", async (
   const flames = page.getByRole("region", { name: "Flame graph" });
   await expect(lines.first()).toContainText(/^9\d%line 9, in Rosters.total/);
   await bench.sees("Line 9 takes 9");
-  await expect(bench.facts).toContainText("is in the class library: LinkedList.get");
+  await expect(bench.facts).toContainText(/spends 9\d% in LinkedList.get. The busiest method below is LinkedList.node/);
   await expect(page.locator(".current-line")).toContainText("marks.get(i)");
   await expect(page.locator(".cm-lineNumbers .heat-3")).toHaveText("9");
   await expect(page.locator(".heat-figures .heat-3")).toHaveText(/^9\d%$/);

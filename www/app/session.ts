@@ -6,6 +6,7 @@
  */
 import { batch, computed, signal } from "@preact/signals";
 import { goalOf, type Selection } from "../run/bookmark.ts";
+import type { Compilation } from "../run/event-log.ts";
 import { calleeOf, type MethodId, methodKey } from "../run/identity.ts";
 import { Run, type RunOptions, type Typed } from "../run/run.ts";
 import type { Program } from "../store/program.ts";
@@ -155,12 +156,14 @@ export function paneThatStays(): Pane | undefined {
   return ["compare", "checks", "profile"].includes(pane.value) ? pane.value : undefined;
 }
 
-/** Turns the other panes to the last compilation that holds a method, unless the user has picked a moment. */
-export function suggestMethod(method: MethodId): void {
-  const isIt = (other: MethodId) => methodKey(other) === methodKey(method);
-  const compilation = [...(run.value?.log.compilations.values() ?? [])].findLast(
-    ({ event, sites }) => isIt(event) || sites.some((site) => site.event.inlined && isIt(calleeOf(site.event))),
-  );
+/** Turns the other panes to the first of these methods that was compiled, unless the user has picked a moment. */
+export function suggestMethods(methods: MethodId[]): void {
+  const compilations = [...(run.value?.log.compilations.values() ?? [])];
+  const [compilation] = methods.map(methodKey).flatMap((key) => {
+    const holdsIt = ({ event, sites }: Compilation) =>
+      methodKey(event) === key || sites.some((site) => site.event.inlined && methodKey(calleeOf(site.event)) === key);
+    return compilations.findLast(holdsIt) ?? [];
+  });
   if (compilation && !isPicked && !selection.value?.stop) show({ event: compilation.index }, pane.value);
 }
 

@@ -1,7 +1,8 @@
 /** Where one line's steps went, and then what the optimiser made of it. */
 import { Prose } from "../glossary/Prose.tsx";
 import { AboutLine } from "../remarks/AboutLine.tsx";
-import { amountOf, byMethod, percent, type Totals } from "../run/profile.ts";
+import type { Names } from "../run/names.ts";
+import { type Amount, byMethod, inLibrary, percent, type Totals } from "../run/profile.ts";
 import type { Run } from "../run/run.ts";
 import { count, listed, sentence } from "../run/words.ts";
 import type { Profile, Share } from "../vm.ts";
@@ -22,21 +23,28 @@ function entryToLibrary({ stacks, methods }: Profile, { stack }: Share): number 
   return entry;
 }
 
+/** What the line called in the class library, and where the work was done if that was deeper down. */
+function aboutLibrary(profile: Profile, line: HotLine, names: Names): string | undefined {
+  const isWorthNaming = ({ steps }: Amount) => steps >= WORTH_NAMING * line.steps;
+  const called = byMethod(profile, line.shares, (share) => entryToLibrary(profile, share)).filter(isWorthNaming);
+  const [busiest] = inLibrary(profile, line.shares).filter(isWorthNaming);
+  if (called.length === 0) return undefined;
+  const parts = called
+    .slice(0, 3)
+    .map(({ method, steps }) => `${percent(steps, line.steps)} in ${names.method(method)}`);
+  const isDeeper = busiest && !called.some(({ method }) => method === busiest.method);
+  const deeper = isDeeper
+    ? ` The busiest method below is ${names.method(busiest.method)}, with ${percent(busiest.steps, line.steps)}.`
+    : "";
+  return `It calls the class library, and spends ${listed(parts)}.${deeper}`;
+}
+
 export function LineFacts({ run, totals, line }: { run: Run; totals: Totals; line: HotLine }) {
-  const [{ profile }, { names }] = [totals, run.log];
-  const called = byMethod(profile, line.shares, (share) => entryToLibrary(profile, share));
-  const named = called.filter(({ steps }) => steps >= WORTH_NAMING * line.steps).slice(0, 3);
-  const inLibrary = amountOf(called.flatMap(({ shares }) => shares)).steps;
-  const share = `${percent(line.steps, totals.steps)} of the run`;
+  const library = aboutLibrary(totals.profile, line, run.log.names);
   return (
     <>
-      <h3>{sentence(`${lineName(run, line)} takes ${share}`).slice(0, -1)}</h3>
-      {named.length > 0 && (
-        <p>
-          {`Of that, ${percent(inLibrary, line.steps)} is in the class library: `}
-          {listed(named.map(({ method, steps }) => `${names.method(method)} (${percent(steps, line.steps)})`))}.
-        </p>
-      )}
+      <h3>{sentence(`${lineName(run, line)} takes ${percent(line.steps, totals.steps)} of the run`)}</h3>
+      {library && <p>{library}</p>}
       <p>
         <Prose text={`Its ${count(line.steps, "step")} are spent ${whereSpent(line.shares)}.`} />
         {line.bytes > 0 && ` It allocates ${count(line.bytes, "byte")}, ${percent(line.bytes, totals.bytes)} of all.`}

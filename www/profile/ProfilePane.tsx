@@ -3,11 +3,11 @@ import { signal } from "@preact/signals";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { earlierVersions } from "../app/profiling.ts";
 import { pickedSource, pickSource } from "../app/selection.ts";
-import { suggestMethod } from "../app/session.ts";
+import { suggestMethods } from "../app/session.ts";
 import { comparedWith, EARLIER_SOURCE, pane } from "../app/state.ts";
 import { viewOf } from "../drawing/geometry.ts";
 import { methodKey } from "../run/identity.ts";
-import { type Measure, percent, profilingOf, type Totals } from "../run/profile.ts";
+import { inLibrary, type Measure, percent, profilingOf, type Totals } from "../run/profile.ts";
 import type { Run } from "../run/run.ts";
 import { useRoom } from "../shell/hooks.ts";
 import { Empty, Tabs } from "../shell/parts.tsx";
@@ -84,15 +84,22 @@ function Findings({ run, totals, measure }: { run: Run; totals: Totals; measure:
     ? lines.filter(({ method, line }) => method.path === place.path && line === place.line)
     : lines;
   const picked = (place && candidates.find(({ method }) => methodKey(method) === preferred)) ?? candidates[0];
+  const suggest = ({ method, shares }: HotLine) =>
+    suggestMethods([
+      method,
+      ...inLibrary(totals.profile, shares)
+        .slice(0, 1)
+        .map((callee) => callee.method),
+    ]);
   const pick = (line: HotLine | undefined) => {
     if (!line) return;
     setPreferred(methodKey(line.method));
-    suggestMethod(line.method);
+    suggest(line);
     pickSource({ path: line.method.path ?? undefined, line: line.line });
   };
   useEffect(() => {
     if (!totals.isWhole || pickedSource.value || !lines[0]) return;
-    suggestMethod(lines[0].method);
+    suggest(lines[0]);
     pickedSource.value = { path: lines[0].method.path ?? undefined, line: lines[0].line };
   }, [totals]);
 

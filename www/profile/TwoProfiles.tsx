@@ -106,7 +106,7 @@ function Flames({ sides }: { sides: [Side, Side] }) {
         <text class="column-title" y={y + 12}>
           {heading}
         </text>
-        <FlameGraph boxes={boxes} names={run.log.names} measure="steps" y={y + ROW} title="The whole run:" />
+        <FlameGraph boxes={boxes} names={run.log.names} measure="steps" y={y + ROW} title="All" />
       </g>
     );
   });

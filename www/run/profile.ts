@@ -33,6 +33,11 @@ export function byMethod({ methods }: Profile, shares: Share[], methodOf: (share
     .sort((left, right) => right.steps - left.steps);
 }
 
+/** The methods of the class library, by what each of them used itself. */
+export function inLibrary(profile: Profile, shares: Share[]) {
+  return byMethod(profile, shares, ({ stack }) => profile.stacks[stack]?.method).filter(({ method }) => method.jdk);
+}
+
 function addUp(profile: Profile, isWhole: boolean): Totals {
   const { methods, stacks, lines, shares } = profile;
   const owners: (number | undefined)[] = [];

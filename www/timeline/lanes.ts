@@ -27,6 +27,12 @@ export interface Mark {
   tone: string;
 }
 
+/** The methods that take much of a run. */
+export interface Costly {
+  methods: MethodId[];
+  comeFirst: boolean;
+}
+
 export interface Lanes {
   lanes: Lane[];
   /** In the order of the run. */
@@ -40,8 +46,8 @@ export interface Lanes {
  */
 const SHARE_OF_TIME = 0.45;
 
-/** The event at `pinned` has a mark even if it is the class library's. The `costly` methods have the first lanes. */
-export function lanesOf(log: EventLog, total: number, withJdk: boolean, costly: MethodId[], pinned?: number): Lanes {
+/** The event at `pinned` has a mark even if it is the class library's. */
+export function lanesOf(log: EventLog, total: number, withJdk: boolean, costly: Costly, pinned?: number): Lanes {
   const cost = Math.max(total, 1);
   const lanes: Lane[] = [{ name: "Classes and heap", spans: [], marks: [] }];
   const numbers = new Map<string, number>();
@@ -51,8 +57,7 @@ export function lanesOf(log: EventLog, total: number, withJdk: boolean, costly: 
       numbers.set(key, lanes.push({ name: log.names.method(method), method, spans: [], marks: [] }) - 1);
     return numbers.get(key) ?? 0;
   };
-  const costlyLanes = new Set(costly.map(laneOf));
-  const isCostly = (method: MethodId) => costlyLanes.has(numbers.get(methodKey(method)) ?? -1);
+  if (costly.comeFirst) costly.methods.forEach(laneOf);
 
   const marks: Mark[] = [];
   const byIndex = new Map<number, Mark>();
@@ -71,13 +76,15 @@ export function lanesOf(log: EventLog, total: number, withJdk: boolean, costly: 
     mark.at = (SHARE_OF_TIME * mark.step) / cost + ((1 - SHARE_OF_TIME) * (rank + 1)) / (marks.length + 1);
   }
 
+  const costlyLanes = new Set(costly.methods.map(laneOf));
+  const isCostly = (method: MethodId) => costlyLanes.has(numbers.get(methodKey(method)) ?? -1);
   const placed = { lanes, marks, cost };
   const placeOfEvent = ({ index, event }: Indexed) =>
     byIndex.get(index)?.at ?? placeOfMoment(placed, event.step, index);
   for (const compilation of log.compilations.values()) {
     const { event, sites, invalidated } = compilation;
     const hasLane = numbers.has(methodKey(event));
-    if (!hasLane && costly.length === 0) continue;
+    if (!hasLane && costlyLanes.size === 0) continue;
     const [from, to] = [placeOfEvent(compilation), invalidated ? placeOfEvent(invalidated) : 1];
     if (hasLane) lanes[laneOf(event)]?.spans.push({ tier: "compiled", from, to });
     for (const { event: site } of sites) {

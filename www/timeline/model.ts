@@ -4,8 +4,9 @@ import { isLong, wholeProfile } from "../app/profiling.ts";
 import { run, selectedEvent, selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
-import { byMethod } from "../run/profile.ts";
-import { countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
+import { workspace } from "../app/workspace.ts";
+import { inLibrary } from "../run/profile.ts";
+import { type Costly, countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
 
 /** The event whose mark is lit. An inlining decision has none of its own, and lights its compilation's. */
 const marked = computed(() => {
@@ -20,17 +21,15 @@ const pinned = computed(() => {
   return event && !showJdk.value && !log?.isOwn(event) ? index : undefined;
 });
 
-/** A method with this share of a long run has a lane, though nothing may ever have happened to it. */
+/** A method with this share of the run has a lane, though nothing may ever have happened to it. */
 const COSTLY = 0.05;
 
-const costly = computed(() => {
-  const totals = wholeProfile.value;
-  if (!totals || !run.value || !isLong(run.value)) return [];
-  const { profile, methods, steps } = totals;
-  const library = byMethod(profile, profile.shares, ({ stack }) => profile.stacks[stack]?.method).filter(
-    ({ method }) => method.jdk,
-  );
-  return [...methods, ...library].filter((each) => each.steps >= COSTLY * steps).map(({ method }) => method);
+/** A lesson's own run is short, and its lanes are those that its text speaks of. */
+const costly = computed((): Costly => {
+  const [totals, comeFirst] = [wholeProfile.value, !!run.value && isLong(run.value)];
+  if (!totals || (workspace.value.lesson && !comeFirst)) return { methods: [], comeFirst };
+  const all = [...totals.methods, ...(comeFirst ? inLibrary(totals.profile, totals.profile.shares) : [])];
+  return { methods: all.filter(({ steps }) => steps >= COSTLY * totals.steps).map(({ method }) => method), comeFirst };
 });
 
 export const lanes = computed((): Lanes => {
