@@ -8,6 +8,7 @@ import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
 import type { Choices } from "../vm.ts";
 import type { Download } from "../worker/fetch.ts";
 import { compiledLessons, filesUnder, makeHandouts } from "./lessons.ts";
+import { pageWasm } from "./page-wasm.ts";
 
 const PACKS = "pkg/packs";
 const WASM = "pkg/wasm/siphon_bg.wasm";
@@ -25,10 +26,10 @@ function digest(parts: (string | Uint8Array)[]): string {
  * For the files that a first visit waits for. xz makes them nearly a third smaller than gzip does. The others stay gzipped,
  * which browsers unpack by themselves, and faster.
  */
-function compressedHard(path: string): Uint8Array {
+function compressedHard(input: Uint8Array): Uint8Array {
   // These files have no words of a fixed size, so a byte's position is no clue to it: hence `pb=0`.
   const options = ["--stdout", "--threads=1", "--check=crc32", "--lzma2=preset=9e,pb=0,dict=8MiB"];
-  return execFileSync("xz", [...options, path], { maxBuffer: 1 << 28 });
+  return execFileSync("xz", options, { input, maxBuffer: 1 << 28 });
 }
 
 /** The page shows the conventions and the defaults before its wasm has arrived, so Rust is asked for them now. */
@@ -77,7 +78,8 @@ export function site(): Plugin {
       for (const name of filesUnder(PACKS)) {
         if (/\.(pack|snapshot)$/.test(name)) continue;
         const [pack, path] = [name.replace(/\.gz$/, ""), join(PACKS, name)];
-        if (FIRST_PACKS.includes(pack)) packs[pack] = emit(`packs/${pack}`, "xz", compressedHard(join(PACKS, pack)));
+        if (FIRST_PACKS.includes(pack))
+          packs[pack] = emit(`packs/${pack}`, "xz", compressedHard(readFileSync(join(PACKS, pack))));
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
@@ -94,7 +96,7 @@ export function site(): Plugin {
         policy,
         choices: askForChoices(),
         packs,
-        wasm: emit("assets/siphon.wasm", "xz", compressedHard(WASM)),
+        wasm: emit("assets/siphon.wasm", "xz", compressedHard(pageWasm(WASM))),
       };
       return `export default ${JSON.stringify(data)};`;
     },
