@@ -62,13 +62,13 @@ test("a log of real HotSpot, dropped or picked, is set beside the run", async ({
   await bench.tab("Frames");
   await drop("hotspot.xml", log);
   const row = (name) => page.getByRole("row", { name }).first();
-  await expect(row(/^The same @ 12 Shapes::cost/)).toContainText("@NoInline✕ disallowed by CompileCommand");
+  await expect(row(/^The same Shapes::cost at bci 12/)).toContainText("@NoInline✕ disallowed by CompileCommand");
   await expect(row(/^The same Shapes::pick @ 3/)).toContainText("unstable_if, reinterpretunstable_if, reinterpret");
   await expect(bench.files).toHaveText(["Shapes.java", "Policy"]);
   await page.getByLabel("Only where they differ").check();
   await expect(row(/Shapes::cost line/)).toHaveCount(0);
-  await expect(row(/^Different @ 17 Shapes::total/)).toContainText("✓ inline (hot)✕ disallowed by CompileCommand");
-  await row(/^Different @ 17 Shapes::total/)
+  await expect(row(/^Different Shapes::total at bci 17/)).toContainText("✓ inline (hot)✕ disallowed by CompileCommand");
+  await row(/^Different Shapes::total at bci 17/)
     .getByRole("button")
     .click();
   await expect(bench.headline).toContainText("Shapes.total was inlined into Shapes.main");
@@ -84,7 +84,7 @@ test.describe(() => {
     const subject = "Shapes::main([Ljava/lang/String;)V Shapes::total(I)J";
     const program = { files: [{ name: "Shapes.java", text }], settings: {} };
     await bench.open(`./${writeLink({ program, moment: { event: { kind: "deopt", subject, occurrence: 1 } } })}`);
-    await expect(bench.frameNames()).toHaveText(["#2 Shapes.main", "#1 Shapes.total"]);
+    await expect(bench.frameNames()).toHaveText(["frame 2: Shapes.main", "frame 1: Shapes.total"]);
     await expect(bench.notice).toHaveCount(0);
   });
 

@@ -47,10 +47,10 @@ for (const [deviceScaleFactor, width, height] of [
 
     test("the whole of a rebuild is in view, with no name cut", async ({ bench }) => {
       await bench.open();
-      for (const text of ["Before", "#2 Shapes.main", "R16#1 local 0i 250000", "F14#2 local 3half"])
+      for (const text of ["Before", "frame 2: Shapes.main", "R16frame 1's local 0i 250000", "F14frame 2's local 3half"])
         await bench.sees(text);
       await bench.open("./?lesson=bug-osr-gc&step=2");
-      for (const text of ["#2 in saved R17", "#2 in saved F14", "total 1100350468096"]) await bench.sees(text);
+      for (const text of ["frame 2's saved R17", "frame 2's saved F14", "total 1100350468096"]) await bench.sees(text);
       await expect(bench.frames.locator(".label, .name, .variable", { hasText: "…" })).toHaveCount(0);
     });
   });

@@ -18,7 +18,7 @@ test("two loaders of one class are told apart everywhere", async ({ bench, page 
     await bench.tab("Loaders");
     await expect(page.locator(".loader:has(.chip[aria-current=true]) h3")).toHaveText([new RegExp(`^${loader} `)]);
     await bench.press("Next event");
-    await expect(bench.frameNames().last()).toHaveText(`#1 Job.getAsLong [${loader}]`);
+    await expect(bench.frameNames().last()).toHaveText(`frame 1: Job.getAsLong [${loader}]`);
   }
 });
 
@@ -34,7 +34,7 @@ test("overloads, receivers, lambdas and library lines each keep their own identi
     await expect.poll(() => marksOn("int pair(")).toEqual(["call call-inlined", "call call-refused"]);
     await line("int pair(").locator(".mark-refused").click();
     await expect(bench.headline).toContainText("Namesakes.twice(long) was not inlined");
-    await expect(bench.facts.locator(".everywhere li")).toHaveText([/^✕ #\d+ Namesakes.pair/]);
+    await expect(bench.facts.locator(".everywhere li")).toHaveText([/^✕ Namesakes.pair \(compilation \d+\)/]);
     await line("int pair(").locator(".mark-inlined").click();
     await expect(bench.facts).toContainText("Everywhere Namesakes.twice(int) was considered");
     await expect(bench.facts.locator(".everywhere li")).toHaveText([/^✓/]);
@@ -65,7 +65,7 @@ test("overloads, receivers, lambdas and library lines each keep their own identi
   await test.step("two lambdas have two names", async () => {
     await bench.pickCompilation("Namesakes.either");
     for (const number of [1, 2])
-      await expect(page.getByRole("tree")).toContainText(`Namesakes$$Lambda#${number}.applyAsInt`);
+      await expect(page.getByRole("tree")).toContainText(`Namesakes$$Lambda$${number}.applyAsInt`);
   });
 
   await test.step("a line of the library has its file", async () => {
@@ -167,22 +167,27 @@ test.describe(() => {
   test("every frame in SPARC's ring is in the picture", async ({ bench, page }) => {
     await bench.open("./?lesson=call-sparc&step=2");
     const inRing = (await page.locator(".window text").allTextContents()).filter(Boolean).sort();
-    expect(inRing).toEqual(["#1", "#2", "#3", "VM"]);
-    for (const text of ["4 in use: #1 to #3, VM", "VM: its own code", "#3: call from the VM", "#2 Windows.main"])
+    expect(inRing).toEqual(["1", "2", "3", "VM"]);
+    for (const text of [
+      "4 in use: frames 1–3, VM",
+      "VM: its own code",
+      "frame 3: call from the VM",
+      "frame 2: Windows.main",
+    ])
       await bench.sees(text);
   });
 
   test("a rebuild within a call shows no value for the arguments that were passed", async ({ bench }) => {
     await bench.open();
-    const operands = bench.frames.locator(".picture").last().locator(".word", { hasText: "#1 stack" });
-    await expect(operands).toHaveText([/stack 01000$/]);
+    const operands = bench.frames.locator(".picture").last().locator(".word", { hasText: "operand" });
+    await expect(operands).toHaveText([/operand 0258000000$/, /operand 01000$/]);
     await bench.sees("passed arguments");
   });
 
   test("the spare half of a long is not taken for a local without a value", async ({ bench }) => {
     await bench.open("./?lesson=call-ppc64");
     await bench.press("SPARC");
-    await expect(bench.frames.locator(".word", { hasText: "#1 local 1" })).toHaveText([/b 1099511627776$/]);
+    await expect(bench.frames.locator(".word", { hasText: "frame 1's local 1" })).toHaveText([/b 1099511627776$/]);
   });
 
   test("the fields of a removed object have names", async ({ bench }) => {

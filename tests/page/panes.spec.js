@@ -2,7 +2,7 @@ import { expect, test } from "./workbench.js";
 
 test("a first visit shows a rebuild without waiting for javac", async ({ bench, page }) => {
   await bench.open();
-  await expect(bench.frameNames()).toHaveText(["#2 Shapes.main", "#1 Shapes.total"]);
+  await expect(bench.frameNames()).toHaveText(["frame 2: Shapes.main", "frame 1: Shapes.total"]);
   await expect(page.locator(".call-refused")).toHaveText(["pick", "cost"]);
   await expect(page.locator(".call-inlined")).toContainText(["area", "total"]);
   await expect(page.locator(".mark-osr")).toHaveCount(1);
@@ -15,9 +15,9 @@ test("a rebuild can be scrubbed, asked about, exported and seen on both conventi
 
   const stage = page.getByRole("slider", { name: "Stage" });
   await stage.press("ArrowLeft");
-  await expect(bench.frameNames()).toHaveText(["#1 Shapes.main"]);
+  await expect(bench.frameNames()).toHaveText(["frame 1: Shapes.main"]);
   await stage.press("Home");
-  await expect(bench.frameNames()).toHaveText(["#1 Shapes.main › total"]);
+  await expect(bench.frameNames()).toHaveText(["frame 1: Shapes.main › total"]);
   await bench.button("Play").click();
   await expect(page.locator(".token").first()).toBeVisible();
   await stage.press("End");
@@ -64,6 +64,6 @@ test("the timeline is walked with the keyboard, and hides the JDK until asked", 
   await timeline.press("ArrowRight");
   await expect(timeline).toHaveAttribute("aria-valuenow", "2");
   const own = Number(await timeline.getAttribute("aria-valuemax"));
-  await page.getByLabel("JDK", { exact: true }).check();
+  await page.getByLabel("JDK code", { exact: true }).check();
   await expect.poll(async () => Number(await timeline.getAttribute("aria-valuemax"))).toBeGreaterThan(own);
 });

@@ -73,7 +73,7 @@ test("in WebKit, an edited Shapes shows its rebuilt frames and its refused call"
   inWebKit(async (driver, { textOf, click, run }) => {
     await run(baseURL, source, "2_000L");
     await textOf(".console pre").toContain(printed);
-    await textOf(".picture ~ .picture").toMatch(/#2 Shapes\.main.*#1 Shapes\.fare.*i 250000/s);
+    await textOf(".picture ~ .picture").toMatch(/frame 2: Shapes\.main.*frame 1: Shapes\.fare.*i 250000/s);
 
     await click("//button[@role='tab'][.='Inlining']");
     await textOf(".tree").toMatch(/Shapes\.toll@NoInline/);

@@ -9,7 +9,7 @@ test("an edited Shapes shows its refused call and its rebuilt frames", async ({ 
   await expect(bench.output).toHaveText(printed);
 
   await expect(bench.headline).toContainText("2 interpreter frames: Shapes.main, Shapes.fare");
-  await expect(bench.frameNames()).toHaveText(["#2 Shapes.main", "#1 Shapes.fare"]);
+  await expect(bench.frameNames()).toHaveText(["frame 2: Shapes.main", "frame 1: Shapes.fare"]);
   await expect(bench.frames.locator(".picture").last()).toContainText("i 250000");
 
   await bench.tab("Inlining");

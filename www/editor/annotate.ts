@@ -4,6 +4,7 @@ import { selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import type { Compilation, EventLog, Indexed } from "../run/event-log.ts";
 import { calleeOf, pointOf, sourcePositionOf } from "../run/identity.ts";
+import { trapName } from "../run/terms.ts";
 import { compilationName, explain } from "../run/words.ts";
 import type { EventOf, SourceMap } from "../vm.ts";
 import type { Mark } from "./marks.ts";
@@ -87,7 +88,7 @@ function trapMarks({ index, event, sites }: Compilation, { path }: SourceMap): M
   return [...Map.groupBy(here, ({ line }) => line ?? 0)].map(([line, traps]) => ({
     line,
     kind: "trap",
-    title: `Compilation ${event.id} has a trap here (${[...new Set(traps.map(({ reason }) => reason))].join(", ")}), which has not fired.`,
+    title: `Compilation ${event.id} has a trap here, which has not fired. It is for ${[...new Set(traps.map(({ reason }) => trapName(reason)))].join("; ")}.`,
     select: () => reveal(index),
   }));
 }

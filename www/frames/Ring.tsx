@@ -1,6 +1,7 @@
 import { clip, LETTER } from "../drawing/geometry.ts";
 import type { RegisterWindows, StackPicture } from "../vm.ts";
-import { toneOf } from "./labels.ts";
+import { frameNumber, toneOf } from "./labels.ts";
+import { numbered } from "./rows.ts";
 
 interface Props {
   picture: StackPicture;
@@ -21,10 +22,10 @@ export function Ring({ picture, windows: { windows, current, can_save, can_resto
   // A thread's first window is that of the VM's own code, which called Java and has no frame in the picture.
   const frames = picture.older_frames + picture.frames.length;
   const inRing = Math.min(can_restore + 1, frames);
-  const nameOf = (frame: number) => (frame < frames ? `#${frame + 1}` : "VM");
+  const nameOf = (frame: number) => (frame < frames ? String(frame + 1) : "VM");
   const facts = [
-    `CWP ${current}: frame #1`,
-    `${can_restore + 1} in use: ${inRing === 1 ? "#1" : `#1 to #${inRing}`}${can_restore === frames ? ", VM" : ""}`,
+    `current window (CWP): ${current}`,
+    `${can_restore + 1} in use: ${numbered(0, inRing)}${can_restore === frames ? ", VM" : ""}`,
     `${can_save} free, 1 reserved`,
     inRing < frames ? `${frames - inRing} spilled to the stack` : "none spilled",
   ];
@@ -38,7 +39,7 @@ export function Ring({ picture, windows: { windows, current, can_save, can_resto
         const state = frame === null ? "free" : number === current ? "current" : "";
         return (
           <g key={first_register} class={`window ${state} ${toneOf(picture, frame ?? undefined)}`}>
-            <title>{`Window ${number}: ${frame === null ? "not in use" : frame < frames ? `frame #${frame + 1}` : "the VM's own code, which called Java"}`}</title>
+            <title>{`Window ${number}: ${frame === null ? "not in use" : frame < frames ? frameNumber(frame) : "the VM's own code, which called Java"}`}</title>
             <path d={outer + inner} />
             <text x={textX} y={textY + 4} text-anchor="middle">
               {frame === null ? "" : nameOf(frame)}

@@ -1,5 +1,6 @@
 /** The order in which an OSR or a deoptimisation is told. */
 import type { Names } from "../run/names.ts";
+import { slotNames } from "../run/terms.ts";
 import { count, plainly } from "../run/words.ts";
 import type { EventOf, ValueMove } from "../vm.ts";
 import { shownValue } from "./labels.ts";
@@ -33,7 +34,7 @@ export function beatsOf(event: Rebuild, names: Names): Beat[] {
 
 /** A word's name, without the number of the compiled value in it. */
 export function placeName(name: string): string {
-  return name.replace(/^v\d+ in /, "");
+  return slotNames(name.replace(/^v\d+ in /, ""));
 }
 
 export function frameOfMove(event: Rebuild, move: ValueMove, names: Names): string {
@@ -42,12 +43,12 @@ export function frameOfMove(event: Rebuild, move: ValueMove, names: Names): stri
 }
 
 export function describeMove(event: Rebuild, move: ValueMove, names: Names): string {
-  const { from, slot, variable } = move;
+  const [{ from, variable }, slot] = [move, slotNames(move.slot)];
   const origin =
     from.origin === "constant"
       ? "was kept nowhere: the compiler knew it as a constant"
       : from.origin === "removed"
-        ? `did not exist: the compiler had removed this ${names.class(from.class)}, so it is made again from its fields`
+        ? `did not exist: the allocation of this ${names.class(from.class)} was removed (scalar replacement), so it is made now from its fields`
         : `came from ${from.origin === "register" ? "register " : ""}${placeName(from.name)}`;
   const picture = event.stages[move.to_stage]?.picture;
   const place = picture?.registers.find(({ address }) => address === move.to)?.register ?? `0x${move.to.toString(16)}`;

@@ -1,6 +1,7 @@
 /** What is written on the frames and words of a picture. */
 import { clip } from "../drawing/geometry.ts";
 import type { Names } from "../run/names.ts";
+import { slotNames } from "../run/terms.ts";
 import type { PictureFrame, StackPicture, StackWord, WordMeaning } from "../vm.ts";
 
 export function holdsValue(word: StackWord): boolean {
@@ -21,7 +22,7 @@ export function frameName({ activations }: PictureFrame, names: Names): string {
 
 export function frameNote({ activations, marked, tier }: PictureFrame, names: Names): string {
   const innermost = activations.at(-1);
-  return [marked ? "compiled, marked" : tier, innermost && names.line(innermost)].filter(Boolean).join(", ");
+  return [marked ? "marked for deopt" : tier, innermost && names.line(innermost)].filter(Boolean).join(", ");
 }
 
 /** A `char` or a `boolean` is shown as the source would write it. */
@@ -42,12 +43,20 @@ export interface WordText {
   meaning: WordMeaning | undefined;
 }
 
-export function wordText(word: StackWord, names: Names): WordText {
+/** The youngest frame is frame 1. */
+export const frameNumber = (frame: number): string => `frame ${frame + 1}`;
+
+/** A word's owner is named unless the word lies in that very frame, its `band`. */
+export function ownedBy(frame: number, band: number | undefined, thing: string): string {
+  return frame === band ? thing : `${frameNumber(frame)}'s ${thing}`;
+}
+
+export function wordText(word: StackWord, names: Names, band?: number): WordText {
   const [first, second] = word.meanings;
   const meaning = word.meanings.find(({ value }) => value !== null) ?? first;
   const saved = word.meanings.find(({ role }) => role === "saved-register");
-  const owned = (each: WordMeaning | undefined) => (each ? `#${each.frame + 1} ${each.label}` : "");
-  const plain = saved && saved !== meaning ? `#${(meaning?.frame ?? 0) + 1} in ${saved.label}` : owned(meaning);
+  const owned = (each: WordMeaning | undefined) => (each ? ownedBy(each.frame, band, slotNames(each.label)) : "");
+  const plain = saved && meaning ? owned({ ...meaning, label: saved.label }) : owned(meaning);
   const target = meaning?.points_to == null ? meaning?.names : `→ ${shortAddress(meaning.points_to)}`;
   const bits = meaning?.role === "local" ? "no value" : word.bits && `0x${word.bits.replace(/^0+(?=.)/, "")}`;
   return {
@@ -64,7 +73,7 @@ export function describeWord(picture: StackPicture, word: StackWord, names: Name
   const meanings = word.meanings.map((meaning) => {
     const { frame, label, variable, value, literal } = meaning;
     const owner = picture.frames[frame];
-    const name = `${label}${variable ? ` (${variable})` : ""} of ${owner ? frameName(owner, names) : "an older frame"}`;
+    const name = `${slotNames(label)}${variable ? ` (${variable})` : ""} of ${owner ? frameName(owner, names) : "an older frame"}`;
     if (meaning.dead) return `${name}: dead. Nothing reads it again, so compiled code need not keep its value`;
     return value === null ? (meaning.names ? `${name}: ${meaning.names}` : name) : `${name} = ${literal ?? value}`;
   });
@@ -75,7 +84,7 @@ export function describeWord(picture: StackPicture, word: StackWord, names: Name
 
 /** An object keeps its address, and a lambda its number, which tell it from the others. */
 export function clipValue(value: string, letters: number): string {
-  const address = /(#\d+)?@\w+$/.exec(value)?.[0] ?? "";
+  const address = /(\$\d+)?@\w+$/.exec(value)?.[0] ?? "";
   const room = Math.floor(letters + 0.01) - address.length;
   return value.length - address.length <= room || room < 3
     ? clip(value, letters)

@@ -18,7 +18,7 @@ export const PADDING = 7;
 const [LONGEST_NUMBER, SHORTEST_OBJECT, LONGEST_VARIABLE] = [24, 15, 24];
 
 /** The size of SPARC's ring of windows, and the width of what is written next to it. */
-const [RING_BESIDE, RING_BELOW, RING_FACTS] = [110, 58, 18 + 22 * LETTER];
+const [RING_BESIDE, RING_BELOW, RING_FACTS] = [110, 58, 18 + 24 * LETTER];
 
 export interface PlacedRow extends Point {
   row: Row;

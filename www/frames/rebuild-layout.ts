@@ -1,6 +1,7 @@
 /** Where the three columns of a rebuild go, and the cards of its values. */
 import { clamp, clip, fit, LETTER, wrap } from "../drawing/geometry.ts";
 import type { Names } from "../run/names.ts";
+import { slotNames } from "../run/terms.ts";
 import type { Room } from "../shell/hooks.ts";
 import type { ValueMove } from "../vm.ts";
 import { type Beat, frameOfMove, type Rebuild } from "./beats.ts";
@@ -35,7 +36,7 @@ function lastOfInterest({ rows, stack }: Placed): number {
   return Math.max(last ? last.y + last.height : 0, damage ? 0 : stack.y + stack.height) + 4;
 }
 
-export const nameOf = ({ variable, slot }: ValueMove): string => clip(variable ?? slot, 20);
+export const nameOf = ({ variable, slot }: ValueMove): string => clip(variable ?? slotNames(slot), 20);
 
 /** Every stage is laid out at one scale, so that nothing but the values moves when they are played. */
 export function layOut({ event, beats, names, compact, room }: Subject) {

@@ -2,7 +2,16 @@
 import type { Names } from "../run/names.ts";
 import { count } from "../run/words.ts";
 import type { PictureFrame, StackPicture, StackWord, WordMeaning, WordRole } from "../vm.ts";
-import { frameName, frameNote, holdsValue, shownValue, type WordText, wordText } from "./labels.ts";
+import {
+  frameName,
+  frameNote,
+  frameNumber,
+  holdsValue,
+  ownedBy,
+  shownValue,
+  type WordText,
+  wordText,
+} from "./labels.ts";
 
 export type Row =
   | { kind: "heading"; text: string; note: string; frame?: number }
@@ -24,7 +33,7 @@ const LONGEST_CHAIN = 8;
 function heading(frame: PictureFrame, index: number, names: Names): Row {
   return {
     kind: "heading",
-    text: `#${index + 1} ${frameName(frame, names)}`,
+    text: `${frameNumber(index)}: ${frameName(frame, names)}`,
     note: frameNote(frame, names),
     frame: index,
   };
@@ -60,13 +69,13 @@ function foldText(words: StackWord[], names: Names, band: number | undefined): s
   const isSpilled = words.some((word) => has(word, "save-area") && has(word, "link"));
   const values = words.flatMap(({ meanings }) => {
     const held = meanings.find(({ value, variable, dead }) => value !== null && variable && !dead);
-    return held ? `#${held.frame + 1} ${held.variable} ${shownValue(held, names)}` : [];
+    return held ? ownedBy(held.frame, band, `${held.variable} ${shownValue(held, names)}`) : [];
   });
   // On SPARC a frame holds the locals of its callee, but the window of its own.
-  const whose = values.length > 0 && band !== undefined ? `#${band + 1}'s ` : "";
+  const whose = values.length > 0 && band !== undefined ? `${frameNumber(band)}'s ` : "";
   const kinds = words.flatMap((word) => {
     const [meaning] = word.meanings;
-    if (meaning?.dead && meaning.variable) return `#${meaning.frame + 1} ${meaning.variable} (dead)`;
+    if (meaning?.dead && meaning.variable) return ownedBy(meaning.frame, band, `${meaning.variable} (dead)`);
     if (meaning?.dead && meaning.role === "operand") return "passed arguments";
     if (has(word, "save-area")) return `${whose}${isSpilled ? "spilled window" : "window save area"}`;
     if (values.length > 0) return [];
@@ -82,7 +91,7 @@ function wordRows(words: StackWord[], folding: Folding, frame?: number): Row[] {
   for (const word of words) {
     const last = rows.at(-1);
     if (!isFolded(word, words, folding, frame))
-      rows.push({ kind: "word", word, text: wordText(word, folding.names), frame });
+      rows.push({ kind: "word", word, text: wordText(word, folding.names, frame), frame });
     else if (last?.kind === "fold") last.words.push(word);
     else rows.push({ kind: "fold", text: "", words: [word], frame });
   }
@@ -90,8 +99,8 @@ function wordRows(words: StackWord[], folding: Folding, frame?: number): Row[] {
 }
 
 /** Frames keep their numbers when they are folded, since the ring of windows and the words refer to them. */
-function numbered(youngest: number, many: number): string {
-  return many === 1 ? `#${youngest + 1}` : `#${youngest + 1} to #${youngest + many}`;
+export function numbered(youngest: number, many: number): string {
+  return many === 1 ? frameNumber(youngest) : `frames ${youngest + 1}–${youngest + many}`;
 }
 
 /** The oldest frame first, as addresses fall. */

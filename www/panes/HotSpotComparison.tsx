@@ -178,7 +178,7 @@ function Compilation({ pair: { label, event, sides, calls } }: { pair: CodePair 
         <tr key={index} class={call.agreement}>
           <Mark agreement={call.agreement} />
           <th scope="row" style={{ "--depth": Math.min(call.depth, 10) }}>
-            <Subject text={`@ ${call.bci} ${call.callee}`} line={call.line} event={call.event} />
+            <Subject text={`${call.callee} at bci ${call.bci}`} line={call.line} event={call.event} />
           </th>
           <td>{told(call.sides[0])}</td>
           <td>{told(call.sides[1])}</td>

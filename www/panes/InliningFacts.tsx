@@ -3,6 +3,7 @@ import { reveal } from "../app/session.ts";
 import type { Compilation, EventLog } from "../run/event-log.ts";
 import { calleeOf, callerOf, classKey, methodKey } from "../run/identity.ts";
 import { type Names, simpleName } from "../run/names.ts";
+import { trapName } from "../run/terms.ts";
 import { atLine, compilationName, count, plainly } from "../run/words.ts";
 import type { CallShare, EventOf } from "../vm.ts";
 
@@ -27,7 +28,7 @@ export function CompilationFacts({ compilation, names }: { compilation: Compilat
         {sites.length > 0 && " Pick a call to see why."}
       </p>
       <List title="It assumes" items={event.assumptions.map((each) => plainly(each, names))} />
-      <List title="It has traps for" items={[...traps].map(([reason, all]) => `${reason} × ${all.length}`)} />
+      <List title="It has traps for" items={[...traps].map(([reason, all]) => `${trapName(reason)} × ${all.length}`)} />
       <List title="It has removed" items={removed} />
       {invalidated && (
         <>
@@ -150,7 +151,7 @@ export function SiteFacts({ site, log }: { site: EventOf<"inline">; log: EventLo
         />
       ))}
       {other_receivers > 0 && <Bar name="other classes" value={other_receivers} most={calls} />}
-      <h3>In the log</h3>
+      <h3>As PrintInlining logs it</h3>
       <p>
         <code>{site.message}</code>
       </p>
@@ -175,7 +176,7 @@ function Everywhere({ site, log }: { site: EventOf<"inline">; log: EventLog }) {
             <button type="button" class="link" aria-current={event === site} onClick={() => reveal(index)}>
               <span class={event.inlined ? "text-inlined" : "text-refused"}>{event.inlined ? "✓" : "✕"}</span>{" "}
               {compilationName(compilation.event, names)}{" "}
-              <small>{`called${atLine(callerOf(event), names)}, bytecode ${event.bci}, depth ${event.depth}`}</small>
+              <small>{`called${atLine(callerOf(event), names)}, bci ${event.bci}, inlining depth ${event.depth}`}</small>
             </button>
           </li>
         ))}

@@ -78,8 +78,14 @@ function layOut({ index, event, sites }: Compilation, names: Names, available: n
     box.height = bottom - y;
     return bottom;
   };
-  const reason = `Compiled to ${count(event.operations, "operation")}.${sites.length ? "" : " The inliner met no call in it."}`;
-  const root: Content = { index, kind: "root", name: compilationName(event, names), tag: `${event.bytes} B`, reason };
+  const reason = `Compiled to ${count(event.operations, "IR operation")}.${sites.length ? "" : " The inliner met no call in it."}`;
+  const root: Content = {
+    index,
+    kind: "root",
+    name: compilationName(event, names),
+    tag: count(event.bytes, "byte"),
+    reason,
+  };
   return { boxes, width: whole, height: add(root, null, 0, 2) + 2 };
 }
 
@@ -89,7 +95,7 @@ function tagOf({ binding, pragma, callee_bytes, compared }: EventOf<"inline">): 
   return [
     ...(pragma ? [`@${simpleName(pragma.name)}`] : []),
     ...how,
-    ...(callee_bytes ? [`${callee_bytes} B${limit}`] : []),
+    ...(callee_bytes ? [count(callee_bytes, "byte") + limit] : []),
   ].join(" · ");
 }
 

@@ -3,6 +3,7 @@ import { portableMethod } from "./bookmark.ts";
 import type { EventLog } from "./event-log.ts";
 import { calleeOf, callerOf, type MethodId } from "./identity.ts";
 import type { Run } from "./run.ts";
+import { trapName } from "./terms.ts";
 import { count } from "./words.ts";
 
 export interface Difference {
@@ -34,7 +35,7 @@ function gather(log: EventLog, withJdk: boolean) {
     if (!withJdk && !log.isOwn(event)) continue;
     if (event.kind === "inline") {
       const [caller, callee] = [callerOf(event), calleeOf(event)];
-      const where = [names.method(caller), names.line(caller), `bytecode ${event.bci}`].filter(Boolean).join(", ");
+      const where = [names.method(caller), names.line(caller), `bci ${event.bci}`].filter(Boolean).join(", ");
       const outcome = event.inlined ? "✓ inlined" : `✕ ${event.message}`;
       add(
         decisions,
@@ -45,7 +46,7 @@ function gather(log: EventLog, withJdk: boolean) {
       );
     } else if (event.kind === "deopt") {
       const frames = event.frames.map((frame) => names.method(frame)).join(" › ");
-      add(deopts, `${event.frames.map(keyOf)} ${event.reason}`, `${frames}: ${event.reason}`, index, "");
+      add(deopts, `${event.frames.map(keyOf)} ${event.reason}`, `${frames}: ${trapName(event.reason)}`, index, "");
     }
   }
   return { decisions, deopts };

@@ -124,7 +124,7 @@ export class Names {
   /** A thread can be renamed, so whoever knows its name at some moment gives that. */
   thread(id: number, name = this.threadNames.get(id) ?? ""): string {
     const isShared = this.threads.count(name) > (this.threads.number(name, id) ? 1 : 0);
-    return name && !isShared ? name : `${name} #${id}`.trim();
+    return name && !isShared ? name : `${name} (id ${id})`.trim();
   }
 
   /** Threads are counted from 0, as they first run. */
@@ -172,7 +172,7 @@ export class Names {
     const nested = withoutPackage(name);
     if (name.includes("/")) {
       const number = this.hiddenClasses.count(nested) > 1 && this.hiddenClasses.number(nested, name);
-      return number ? `${nested}#${number}` : nested;
+      return number ? `${nested}$${number}` : nested;
     }
     const alike = this.ownClasses.of(simpleName(name));
     if (alike.length === 1 && alike[0] === name) return simpleName(name);

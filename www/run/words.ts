@@ -2,6 +2,7 @@
 import type { EventOf, Status, Stop, VmEvent } from "../vm.ts";
 import { type CodePoint, calleeOf, callerOf, className, methodName } from "./identity.ts";
 import { type Names, simpleName } from "./names.ts";
+import { slotNames } from "./terms.ts";
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -39,7 +40,8 @@ export function atLine(point: CodePoint, names: Names): string {
 }
 
 export function compilationName(event: EventOf<"compile">, names: Names): string {
-  return `#${event.id} ${names.method(event)}${event.osr_bci === null ? "" : ` (OSR${atLine(event, names)})`}`;
+  const entry = event.osr_bci === null ? "" : `OSR${atLine(event, names)}, `;
+  return `${names.method(event)} (${entry}compilation ${event.id})`;
 }
 
 function bytes(size: number): string {
@@ -83,7 +85,7 @@ export function explain(event: VmEvent, names: Names): [what: string, why: strin
   switch (event.kind) {
     case "compile": {
       const method = names.method(event);
-      const size = `${count(event.bytes + event.inlined_bytes, "byte")} of bytecode became ${count(event.operations, "operation")}.`;
+      const size = `${count(event.bytes + event.inlined_bytes, "byte")} of bytecode became ${count(event.operations, "IR operation")}.`;
       return event.osr_bci == null
         ? [`${method} was compiled after ${count(event.invocations, "call")}.`, size]
         : [`${method} was compiled for its loop${atLine(event, names)}.`, size];
@@ -102,8 +104,8 @@ export function explain(event: VmEvent, names: Names): [what: string, why: strin
       ];
     case "deopt": {
       const frames = event.frames.map((frame) => names.method(frame)).join(", ");
-      const objects = event.materialized ? ` ${count(event.materialized, "object")} came back.` : "";
-      const locks = event.relocked ? ` ${count(event.relocked, "lock")} came back.` : "";
+      const objects = event.materialized ? ` The VM materialised ${count(event.materialized, "removed object")}.` : "";
+      const locks = event.relocked ? ` The VM took ${count(event.relocked, "lock")} that the code had left out.` : "";
       const what = `One compiled frame became ${count(event.frames.length, "interpreter frame")}: ${frames}.`;
       return [what, plainly(event.explanation, names) + objects + locks];
     }
@@ -124,15 +126,15 @@ export function explain(event: VmEvent, names: Names): [what: string, why: strin
       return [`The class loader ${names.loader(event.id)} appeared.`, ""];
     case "collection":
       return [
-        `The collector moved what was alive in the ${event.major ? "whole heap" : "nursery"}.`,
+        `The collector moved what was alive in the ${event.major ? "whole heap" : "young generation"}.`,
         `The heap went from ${bytes(event.bytes_before)} to ${bytes(event.bytes_after)}.`,
       ];
     case "violation":
-      return [`The ${event.rule} rule was broken.`, plainly(event.message, names)];
+      return [`The ${event.rule} rule was broken.`, plainly(slotNames(event.message), names)];
     case "warning":
       return [`${event.subject}:`, sentence(event.message)];
     case "truncated":
-      return [`The record is full, at ${count(event.limit, "event")}.`, "The run went on unrecorded."];
+      return [`The record of events is full, at ${count(event.limit, "event")}.`, "The run went on unrecorded."];
     case "handle-call":
       return [plainly(`The linker ${event.linker} called ${event.target}`, names), ""];
   }
@@ -152,9 +154,12 @@ export function describeStop(
   const where = `${names.method(activation)}${atLine(activation, names)}`;
   if (ended) return [end, `${when}, in ${where}.`];
   const next = code?.instructions.find(({ bci }) => bci === activation.bci)?.brief;
-  const tier = position.compile === null ? "in the interpreter" : `in the code of compilation #${position.compile}`;
+  const tier = position.compile === null ? "in the interpreter" : `in the code of compilation ${position.compile}`;
   const doing = position.compile === null ? "Next is" : "The next operation comes from";
-  return [`In ${where}.`, `${when}, ${tier}.${next ? ` ${doing} bytecode ${activation.bci}: ${next}.` : ""}`];
+  return [
+    `In ${where}.`,
+    `${when}, ${tier}.${next ? ` ${doing} the bytecode at bci ${activation.bci}: ${next}.` : ""}`,
+  ];
 }
 
 export function describeEnd(status: Status | undefined): string {

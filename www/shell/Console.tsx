@@ -50,7 +50,7 @@ async function aboutCompiledLines(current: Run, placed: PlacedBreakpoint[]): Pro
     const id = stops && (await current.compilationWithout(stops.path, stops.line));
     return id === undefined
       ? []
-      : `Compilation #${id} has no operation from line ${line}, so only the interpreter stops there.`;
+      : `Compilation ${id} has no operation from line ${line}, so only the interpreter stops there.`;
   });
   return (await Promise.all(told)).flat();
 }
