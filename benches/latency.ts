@@ -64,16 +64,14 @@ export async function compareLatency(): Promise<void> {
   printComparison("Recompile", times);
 }
 
-/** Events are made while code is being compiled, so these runs are short ones, and are timed whole. */
-export function compareRecording(): void {
-  printHeading("Recording events, against the same run without.", "Program", ...arches);
+/** Times whole runs of four workloads with some flags, against the same with others. */
+function compareFlags(title: string, flags: [string[], string[]], times: number): void {
+  printHeading(title, "Program", ...arches);
   const ratios = ["Dispatch", "Boxed", "Strings", "Streams"].map((name) => {
     const row = arches.map((arch) => {
-      const commands = [[], ["--max-events", "0"]].map((flags) =>
-        siphonOnClasses(arch, flags, "Harness", name, "0", "5"),
-      );
-      const [recording = Number.NaN, without = Number.NaN] = inTurn(5, commands);
-      return recording / without;
+      const commands = flags.map((each) => siphonOnClasses(arch, each, "Harness", name, "0", "5"));
+      const [first = Number.NaN, second = Number.NaN] = inTurn(times, commands);
+      return first / second;
     });
     printRow(name, ...row.map(ratio));
     return row;
@@ -82,6 +80,15 @@ export function compareRecording(): void {
     "**Geometric mean**",
     ...arches.map((_, index) => ratio(geometricMean(ratios.map((row) => row[index] ?? 1)))),
   );
+}
+
+/** Events are made while code is being compiled, so these runs are short ones. */
+export function compareRecording(): void {
+  compareFlags("Recording events, against the same run without.", [[], ["--max-events", "0"]], 5);
+}
+
+export function compareProfiling(): void {
+  compareFlags("Making a profile, against the same run without.", [["--profile", "profile.txt"], []], 3);
 }
 
 export function measureMemory(): void {

@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { compareBrowsers } from "./browsers.ts";
 import { cliffs, compareCliffs } from "./cliffs.ts";
 import { measureGrading } from "./grading.ts";
-import { compareLatency, compareRecording, measureMemory } from "./latency.ts";
+import { compareLatency, compareProfiling, compareRecording, measureMemory } from "./latency.ts";
 import { comparePrices } from "./prices.ts";
 import { prepare } from "./processes.ts";
 import { measureWorkbench } from "./workbench.ts";
@@ -25,6 +25,7 @@ const parts: Record<string, () => void | Promise<void>> = {
   prices: comparePrices,
   latency: compareLatency,
   events: compareRecording,
+  profile: compareProfiling,
   memory: measureMemory,
   workbench: measureWorkbench,
   grading: measureGrading,
