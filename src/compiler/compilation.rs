@@ -4,7 +4,7 @@ use super::Options;
 use super::inliner::Policy;
 use super::ir::{Constant, Graph, Origin, SafepointId, Structure, ValueId};
 use super::lowering::Expansions;
-use crate::events::{CompileEvent, InlineEvent, PassListing};
+use crate::events::{CompileEvent, InlineEvent, PassListing, RemarkEvent};
 use crate::frames::{Location, Target};
 use crate::heap::{Cell, HeapFull, Ref};
 use crate::runtime::{ClassId, MethodId};
@@ -113,6 +113,8 @@ pub struct Compilation {
     /// The callee of each inlined call.
     pub inlined: Vec<MethodId>,
     pub decisions: Vec<InlineEvent>,
+    /// Empty once the code has been installed.
+    pub remarks: Vec<RemarkEvent>,
     pub listings: Vec<PassListing>,
 }
 

@@ -17,6 +17,7 @@ mod knowledge;
 mod locations;
 pub mod lowering;
 mod passes;
+mod remarks;
 mod summary;
 mod text;
 pub mod wasm;
@@ -50,8 +51,13 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     let mut inliner = Inliner::new(known, policy, request.replaced, request.events.then_some(id));
     let built = builder::build(known, &mut bodies, &mut inliner, method, osr)?;
 
+    let mut written = built.range_checks;
+    if request.events {
+        written.extend(remarks::written_in(&built.graph));
+    }
+
     let mut listings = Vec::new();
-    let Optimiser { mut graph, mut structure, removals, .. } =
+    let Optimiser { mut graph, mut structure, removals, mut notes, .. } =
         Optimiser::run(built.graph, known, |pass, graph, structure| {
             if options.verify {
                 checks::verify_graph(graph, structure)
@@ -91,6 +97,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
         sites: inliner.sites,
         inlined: inliner.inlined,
         decisions: inliner.decisions,
+        remarks: Vec::new(),
         listings,
     };
     if options.verify {
@@ -100,8 +107,16 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     if request.events {
         code.event = summary::describe(known, &code, policy.name(), &removals, &built.branches);
         code.event.ir = printed.into_iter().map(|line| line.text).collect();
+        notes.improvements.extend(built.settled_checks);
+        code.remarks = remarks::describe(known, &code, &written, &notes);
+        code.event.remarks = code.remarks.len() as u32;
     }
     Ok(code)
+}
+
+/// Why a method would be refused, as far as that can be told without compiling it.
+pub fn foreseen_refusal(runtime: &Runtime, options: &Options, method: MethodId) -> Option<Refusal> {
+    check_wanted(Knowledge { runtime, options }, method).err().or_else(|| Bodies::new(runtime).of(method).err())
 }
 
 fn check_wanted(known: Knowledge, method: MethodId) -> Result<(), Refusal> {

@@ -110,7 +110,7 @@ fn ended_badly(check: &Check, run: &Run) -> Option<(Verdict, Finding)> {
     }
     // Otherwise a flood of harmless events could hide the ones that are counted.
     if check.reads_events() && run.events.is_truncated() {
-        return fail(Verdict::Limit, format!("The run made more than {} events.", run.events.len() - 1), None);
+        return fail(Verdict::Limit, format!("The run made more than {} events.", run.events.counted() - 1), None);
     }
     None
 }

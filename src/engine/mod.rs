@@ -25,18 +25,19 @@ mod observing;
 mod run;
 
 pub use code::JavaFrame;
+pub use code::record::ENTRY as DECODING_OFFSET;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
 pub use observing::{RunPosition, Turn};
 pub use threads::Pause;
-pub use tiers::Adviser;
+pub use tiers::{Adviser, Standing};
 
 use crate::classfile::PriceList;
 use crate::events::StackPicture;
 use crate::frames::Arch;
 use crate::host::Host;
 use crate::options::Options;
-use crate::runtime::{Attempt, Runtime, ThreadId, Upcall};
+use crate::runtime::{Attempt, MethodId, Runtime, ThreadId, Upcall};
 use code::Code;
 use code::compiled::CodeCache;
 use code::emitted::Emitted;
@@ -153,6 +154,16 @@ impl Engine {
 
     pub fn code_cache(&self) -> &CodeCache {
         &self.code.compiled
+    }
+
+    pub fn standing(&self, runtime: &Runtime, method: MethodId) -> Standing {
+        self.policy.standing(runtime, &self.options, method, self.code.interpreted.has(method))
+    }
+
+    /// The compilation that calls of a method enter, and the address at which its code starts.
+    pub fn compiled_entry(&self, runtime: &Runtime, method: MethodId) -> Option<(u32, u32)> {
+        let code = self.code.compiled.get(code::record::code(&runtime.heap, runtime.classes.method(method).record)?)?;
+        Some((code.compilation.id, code.pc(code::compiled::Position(0)).0))
     }
 
     pub fn emitted(&self) -> &Emitted {

@@ -44,6 +44,8 @@ pub struct CompileEvent {
     pub branches: Vec<BranchCounts>,
     /// Each of the `removed_locks`.
     pub removed_lock_sites: Vec<RemovedLock>,
+    /// How many remarks it has. Their events follow those of its inlining, unless the log has no room for them.
+    pub remarks: u32,
 }
 
 /// A lock that compiled code does not take.

@@ -7,6 +7,9 @@ use std::sync::Arc;
 /// How many events a log keeps unless it is told otherwise.
 pub const DEFAULT_EVENT_LIMIT: u32 = 500_000;
 
+/// Remarks have room of their own, so that they never crowd out other events: half the limit, and at least this.
+const LEAST_REMARK_ROOM: usize = 100_000;
+
 /// The events of one run, in order. The default log is off, as it is while a VM boots.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct EventLog {
@@ -14,12 +17,15 @@ pub struct EventLog {
     #[serde(skip)]
     events: Vec<Arc<Event>>,
     limit: u32,
+    /// How many of the events are remarks, which do not count towards the limit.
+    #[serde(skip)]
+    remarks: usize,
 }
 
 impl EventLog {
     /// A log that keeps `limit` events, and then one more that says so. A limit of 0 turns it off.
     pub fn with_limit(limit: u32) -> Self {
-        Self { events: Vec::new(), limit }
+        Self { events: Vec::new(), limit, remarks: 0 }
     }
 
     /// Whether the next event would be kept, and so is worth the work of describing.
@@ -28,10 +34,21 @@ impl EventLog {
     }
 
     pub fn is_truncated(&self) -> bool {
-        self.events.len() > self.limit as usize
+        self.counted() > self.limit as usize
     }
 
-    /// Appends the event that `describe` makes. It is not called when the log is off or full.
+    /// How many events count towards the limit.
+    pub(crate) fn counted(&self) -> usize {
+        self.events.len() - self.remarks
+    }
+
+    /// Whether all of a compilation's remarks can be kept. Half their room is only for those on the program's own code.
+    pub(crate) fn has_room_for_remarks(&self, count: usize, are_own: bool) -> bool {
+        let room = (self.limit as usize / 2).max(LEAST_REMARK_ROOM);
+        self.remarks + count <= if are_own { room } else { room / 2 }
+    }
+
+    /// Appends the event that `describe` makes. It is not called when the log is off, or has said that it is full.
     pub fn record(&mut self, step: u64, describe: impl FnOnce() -> EventBody) {
         self.record_in((0, String::new()), step, describe);
     }
@@ -46,8 +63,14 @@ impl EventLog {
         if !self.is_recording() {
             return;
         }
-        let full = self.events.len() == self.limit as usize;
-        let body = if full { EventBody::Truncated { limit: self.limit } } else { describe() };
+        let body = match describe() {
+            remark @ EventBody::Remark(_) => {
+                self.remarks += 1;
+                remark
+            }
+            _ if self.counted() == self.limit as usize => EventBody::Truncated { limit: self.limit },
+            body => body,
+        };
         self.events.push(Arc::new(Event { step, thread, thread_id, body }));
     }
 
@@ -96,6 +119,14 @@ mod tests {
                 r#"{"step":8,"kind":"truncated","limit":1,"thread":"main","thread_id":3}"#
             ]
         );
+    }
+
+    #[test]
+    fn remarks_on_the_library_leave_room_for_those_on_the_program() {
+        let log = EventLog { remarks: LEAST_REMARK_ROOM / 2, ..EventLog::with_limit(10) };
+        assert!(!log.has_room_for_remarks(1, false));
+        assert!(log.has_room_for_remarks(LEAST_REMARK_ROOM / 2, true));
+        assert!(!log.has_room_for_remarks(LEAST_REMARK_ROOM / 2 + 1, true));
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod frames;
 mod log;
 mod log_compilation;
 mod log_deoptimization;
+mod remark;
 mod runtime;
 mod tiers;
 
@@ -25,6 +26,7 @@ pub use compilation::*;
 pub use frames::*;
 pub use log::*;
 pub use log_compilation::log_compilation;
+pub use remark::*;
 pub use runtime::*;
 pub(crate) use tiers::{DeoptMode, InvalidationReason};
 
@@ -55,6 +57,7 @@ pub struct Event {
 pub enum EventBody {
     Compile(Box<CompileEvent>),
     Inline(Box<InlineEvent>),
+    Remark(Box<RemarkEvent>),
     Loader(LoaderEvent),
     ClassLoad(ClassLoadEvent),
     NotCompiled(NotCompiledEvent),

@@ -30,6 +30,8 @@ mod boot;
 mod build;
 pub(crate) mod class_path;
 mod core;
+mod counters;
+mod dispatch;
 mod inspect;
 mod javac;
 mod jdk;
@@ -56,6 +58,8 @@ pub use sandboxed::Sandboxed;
 #[doc(hidden)]
 pub use {
     crate::engine::Turn,
+    counters::*,
+    dispatch::*,
     inspect::*,
     listing::*,
     project::{Contents, Editable},

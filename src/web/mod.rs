@@ -6,6 +6,7 @@
 mod choices;
 mod files;
 mod hotspot;
+mod methods;
 mod running;
 
 use crate::course::{Assignment, Grading};

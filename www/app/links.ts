@@ -37,7 +37,11 @@ async function momentIn(
   { moment, event, stop, cost }: Shared,
 ): Promise<Selection | undefined> {
   if (stop) return { stop: await wait(current.travel({ to: "moment", moment: stop })) };
-  if (event !== undefined) return current.log.events[event] && { event };
+  if (event !== undefined) {
+    // The first release had no remarks, so its links do not count them.
+    const index = current.log.events.flatMap(({ kind }, at) => (kind === "remark" ? [] : at))[event];
+    return index === undefined ? undefined : { event: index };
+  }
   const found = moment && (await wait(find(current, moment)));
   if (found || !moment || !cost || current.phase.value !== "paused") return found;
   // The same moment may cost more to reach in this release than in the sender's.

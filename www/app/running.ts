@@ -93,7 +93,10 @@ async function showStepOrMostTelling(current: Run, wait: Wait, where?: Pane): Pr
 
 function eventOf({ log }: Run, step: LessonStep): Selection | undefined {
   const isIt = (event: VmEvent) =>
-    matches(event, step.event) && (!step.within || matches(log.compilationOf(event)?.event, step.within));
+    // A step that names no kind may have been written before there were remarks.
+    (event.kind !== "remark" || step.event?.kind === "remark") &&
+    matches(event, step.event) &&
+    (!step.within || matches(log.compilationOf(event)?.event, step.within));
   const index = step.last ? log.events.findLastIndex(isIt) : log.events.findIndex(isIt);
   return index < 0 ? undefined : { event: index };
 }

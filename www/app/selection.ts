@@ -5,7 +5,7 @@ import { pointOf, type SourcePosition, sourcePositionOf } from "../run/identity.
 import type { Run } from "../run/run.ts";
 import { isJava, same } from "../store/program.ts";
 import type { VmEvent } from "../vm.ts";
-import { openFile, type Pane, pane, program } from "./state.ts";
+import { codeView, openFile, type Pane, pane, program } from "./state.ts";
 
 /** Only the session sets these two. */
 export const run = signal<Run | undefined>(undefined);
@@ -69,6 +69,7 @@ export function setSelection(next: Selection | undefined, show?: Pane, turnsToFi
     pickedSource.value = stage.value = pickedThread.value = undefined;
     if (!next) return;
     pane.value = show ?? paneFor(selectedEvent.value);
+    if (selectedEvent.value?.kind === "remark") codeView.value = "remarks";
     // Someone who is writing a policy or answers stays with them.
     if (turnsToFile && program.value.files.some((file) => file.name === openFile.value && isJava(file))) {
       openFileAt(selectedSource.value);
@@ -79,6 +80,7 @@ export function setSelection(next: Selection | undefined, show?: Pane, turnsToFi
 /** The pane that has most to say about an event, or about a pause. */
 function paneFor(event: VmEvent | undefined): Pane {
   const present = pane.value;
+  if (event?.kind === "remark") return "code";
   if (present === "threads") return present;
   if (!event) return present === "code" ? present : "frames";
   if (event.kind === "class-load" || event.kind === "loader") return "loaders";

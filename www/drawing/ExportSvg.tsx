@@ -48,9 +48,9 @@ function standalone(drawing: SVGSVGElement): string {
   return new XMLSerializer().serializeToString(copy).replace(UNWRITABLE, "\ufffd");
 }
 
-export function ExportSvg({ name }: { name: string }) {
+export function ExportSvg({ name, within = ".pane" }: { name: string; within?: string }) {
   const save = () => {
-    const drawing = document.querySelector<SVGSVGElement>(".pane svg.drawing");
+    const drawing = document.querySelector<SVGSVGElement>(`${within} svg.drawing`);
     if (drawing) download(`${name}.svg`, "image/svg+xml", [standalone(drawing)]);
     else tell("There is no picture here to save.");
   };

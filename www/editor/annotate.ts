@@ -3,8 +3,8 @@
 import { selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import type { Compilation, EventLog, Indexed } from "../run/event-log.ts";
-import { calleeOf, pointOf, sourcePositionOf } from "../run/identity.ts";
-import { compilationName, explain } from "../run/words.ts";
+import { calleeOf, methodKey, pointOf, sourcePositionOf } from "../run/identity.ts";
+import { compilationName, explain, topicName } from "../run/words.ts";
 import type { EventOf, SourceMap } from "../vm.ts";
 import type { Mark } from "./marks.ts";
 
@@ -15,6 +15,17 @@ const MOST_EXPLAINED = 4;
 /** A mark may stand for several events. Each click selects the next. */
 function selectInTurn(indexes: number[]): () => void {
   return () => reveal(indexes[(indexes.indexOf(selection.value?.event ?? -1) + 1) % indexes.length] ?? 0);
+}
+
+function titleOf(all: Indexed[], log: EventLog): string {
+  const tell = ({ event }: Indexed) => {
+    const compilation = log.compilationOf(event)?.event;
+    return `${compilation ? `In ${compilationName(compilation, log.names)}: ` : ""}${explain(event, log.names).join(" ")}`;
+  };
+  const told = [...new Set(all.map(tell))];
+  const rest =
+    told.length > MOST_EXPLAINED ? [`And ${told.length - MOST_EXPLAINED} more: each click selects the next.`] : [];
+  return [...told.slice(0, MOST_EXPLAINED), ...rest].join("\n");
 }
 
 const callKey = (method: string, descriptor: string, bci: number): string => `${method}${descriptor}@${bci}`;
@@ -44,19 +55,34 @@ function callMarks(log: EventLog, source: SourceMap, chosen: Compilation | undef
     const [call] = copies;
     if (!call || all.length === 0) return [];
     const inlined = all.filter(({ event }) => event.inlined).length;
-    const tell = ({ event }: Decision) => {
-      const compilation = log.compilationOf(event)?.event;
-      return `${compilation ? `In ${compilationName(compilation, log.names)}: ` : ""}${explain(event, log.names).join(" ")}`;
-    };
-    const told = [...new Set(all.map(tell))];
-    const rest =
-      told.length > MOST_EXPLAINED ? [`And ${told.length - MOST_EXPLAINED} more: each click selects the next.`] : [];
     return {
       line: call.line,
       name: call,
       kind: inlined === all.length ? "inlined" : inlined === 0 ? "refused" : "mixed",
-      title: [...told.slice(0, MOST_EXPLAINED), ...rest].join("\n"),
+      title: titleOf(all, log),
       select: selectInTurn(all.map(({ index }) => index)),
+    };
+  });
+}
+
+/** One mark to a line. As with calls, the chosen compilation speaks first, and else the last that met the bytecode. */
+function remarkMarks(log: EventLog, { path }: SourceMap, chosen: Compilation | undefined): Mark[] {
+  const byBytecode = new Map<string, Compilation["remarks"]>();
+  for (const { remarks } of [...log.compilations.values(), ...(chosen ? [chosen] : [])]) {
+    const here = remarks.filter(({ event: { own } }) => own && sourcePositionOf(own).path === path);
+    const groups = Map.groupBy(here, ({ event: { own } }) => (own ? `${methodKey(own)}@${own.bci}` : ""));
+    for (const [bytecode, all] of groups) byBytecode.set(bytecode, all);
+  }
+  const byLine = Map.groupBy([...byBytecode.values()].flat(), ({ event }) => event.own?.line ?? 0);
+  return [...byLine].map(([line, all]) => {
+    const kept = all.filter(({ event }) => !event.done);
+    const inOrder = [...kept, ...all.filter(({ event }) => event.done)];
+    return {
+      line,
+      kind: kept.length > 0 ? "kept" : "optimised",
+      label: [...new Set((kept.length > 0 ? kept : all).map(({ event }) => topicName(event)))].join(", "),
+      title: titleOf(inOrder, log),
+      select: selectInTurn(inOrder.map(({ index }) => index)),
     };
   });
 }
@@ -96,5 +122,5 @@ export function annotate(log: EventLog, source: SourceMap, chosen: Compilation |
   const rebuilds = rebuildMarks(log, source);
   const hasFired = ({ line }: Mark) => rebuilds.some((each) => each.kind === "deopt" && each.line === line);
   const traps = chosen ? trapMarks(chosen, source).filter((trap) => !hasFired(trap)) : [];
-  return [...callMarks(log, source, chosen), ...rebuilds, ...traps];
+  return [...callMarks(log, source, chosen), ...remarkMarks(log, source, chosen), ...rebuilds, ...traps];
 }

@@ -12,21 +12,23 @@ import { Decoration, EditorView, GutterMarker, gutter, lineNumbers, WidgetType }
 
 export interface Mark {
   line: number;
-  kind: "inlined" | "refused" | "mixed" | "osr" | "deopt" | "trap";
+  kind: "inlined" | "refused" | "mixed" | "osr" | "deopt" | "trap" | "kept" | "optimised";
   /** For a call, where its name is written in the line. */
   name?: { column: number; length: number };
+  /** For remarks, a word or two to follow the line. */
+  label?: string;
   title: string;
   select: () => void;
 }
 
-const GLYPHS = { inlined: "✓", refused: "✕", mixed: "✓✕", osr: "▲", deopt: "▼", trap: "▽" };
+const GLYPHS = { inlined: "✓", refused: "✕", mixed: "✓✕", osr: "▲", deopt: "▼", trap: "▽", kept: "✕", optimised: "✓" };
 
 function badge(mark: Mark): HTMLElement {
   const element = document.createElement("span");
   element.className = `mark mark-${mark.kind}`;
   element.title = mark.title;
   // Drawn by the style sheet, so that the glyph is never part of the program's text.
-  element.dataset.glyph = GLYPHS[mark.kind];
+  element.dataset.glyph = GLYPHS[mark.kind] + (mark.label ? ` ${mark.label}` : "");
   element.onmousedown = (event) => {
     event.preventDefault();
     mark.select();
@@ -34,7 +36,7 @@ function badge(mark: Mark): HTMLElement {
   return element;
 }
 
-class CallBadge extends WidgetType {
+class TextBadge extends WidgetType {
   constructor(readonly mark: Mark) {
     super();
   }
@@ -74,22 +76,25 @@ function lineAt(state: EditorState, line: number | undefined) {
   return line !== undefined && line >= 1 && line <= state.doc.lines ? [state.doc.line(line)] : [];
 }
 
-function placeCall(mark: Mark, state: EditorState): Range<Decoration>[] {
+function placeInText(mark: Mark, state: EditorState): Range<Decoration>[] {
   return lineAt(state, mark.line).flatMap((line) => {
+    if (mark.label) return Decoration.widget({ widget: new TextBadge(mark), side: 2 }).range(line.to);
     if (!mark.name?.length || mark.name.column + mark.name.length > line.length) return [];
     const from = line.from + mark.name.column;
     const to = from + mark.name.length;
     return [
       Decoration.mark({ class: `call call-${mark.kind}` }).range(from, to),
-      Decoration.widget({ widget: new CallBadge(mark), side: 1 }).range(to),
+      Decoration.widget({ widget: new TextBadge(mark), side: 1 }).range(to),
     ];
   });
 }
 
-const calls = followingField(setMarks, (marks, state) => marks.flatMap((mark) => placeCall(mark, state)));
+const inText = followingField(setMarks, (marks, state) => marks.flatMap((mark) => placeInText(mark, state)));
 
 const lineBadges = followingField<Mark[], GutterMarker>(setMarks, (marks, state) =>
-  marks.flatMap((mark) => (mark.name ? [] : lineAt(state, mark.line).map((at) => new LineBadge(mark).range(at.from)))),
+  marks.flatMap((mark) =>
+    mark.name || mark.label ? [] : lineAt(state, mark.line).map((at) => new LineBadge(mark).range(at.from)),
+  ),
 );
 
 const currentLine = followingField(setCurrentLine, (line, state) =>
@@ -118,8 +123,8 @@ export function toggleBreakpoint(view: EditorView, position = view.state.selecti
 const togglesBreakpoint = { click: (view: EditorView, line: { from: number }) => toggleBreakpoint(view, line.from) };
 
 export const marks: Extension = [
-  [calls, lineBadges, currentLine, breakpoints],
-  EditorView.decorations.from(calls),
+  [inText, lineBadges, currentLine, breakpoints],
+  EditorView.decorations.from(inText),
   EditorView.decorations.from(currentLine),
   gutter({
     class: "breakpoints",

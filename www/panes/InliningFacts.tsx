@@ -4,7 +4,10 @@ import type { Compilation, EventLog } from "../run/event-log.ts";
 import { calleeOf, callerOf, classKey, methodKey } from "../run/identity.ts";
 import { type Names, simpleName } from "../run/names.ts";
 import { atLine, compilationName, count, plainly } from "../run/words.ts";
+import { onDemand } from "../shell/on-demand.tsx";
 import type { CallShare, EventOf } from "../vm.ts";
+
+const LookUp = onDemand(async () => (await import("../dispatch/LookUp.tsx")).LookUp);
 
 const MOST_LISTED = 200;
 const LOCK_REMOVALS = { elided: "lock elision", nested: "nested lock elimination", coarsened: "lock coarsening" };
@@ -88,7 +91,7 @@ function Share({ count: calls, total, limit, limit_name }: CallShare) {
   );
 }
 
-const INVOKEINTERFACE = 0xb9;
+const [INVOKEVIRTUAL, INVOKEINTERFACE] = [0xb6, 0xb9];
 
 function describeBinding({ binding, guard_loader_id, opcode }: EventOf<"inline">, names: Names): string {
   if (typeof binding !== "string") {
@@ -104,7 +107,7 @@ function describeBinding({ binding, guard_loader_id, opcode }: EventOf<"inline">
     static: "The call can reach only this method.",
     "exact-type": "The compiler knows the receiver's class exactly.",
     "constant-handle": "The method handle is a constant, so its target is known.",
-    dynamic: "The target is looked up at each call.",
+    dynamic: "The compiler does not know the target, so the code finds it at each call.",
   }[binding];
 }
 
@@ -112,8 +115,10 @@ export function SiteFacts({ site, log }: { site: EventOf<"inline">; log: EventLo
   const [{ compared, share, receivers, other_receivers, pragma }, { names }] = [site, log];
   const calls = receivers.reduce((sum, row) => sum + row.count, other_receivers);
   const most = Math.max(compared?.value ?? 0, compared?.limit ?? 0);
+  const usesTable = [INVOKEVIRTUAL, INVOKEINTERFACE].includes(site.opcode) && site.reason !== "handle-not-constant";
   return (
     <>
+      {usesTable && site.binding === "dynamic" && <LookUp site={site} />}
       {(compared || share) && <h3>Against the limit</h3>}
       {share && <Share {...share} />}
       {compared && (

@@ -93,7 +93,7 @@ function tagOf({ binding, pragma, callee_bytes, compared }: EventOf<"inline">): 
   ].join(" · ");
 }
 
-function moveFocus(key: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
+export function moveFocus(key: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
   const all = [...key.currentTarget.querySelectorAll<SVGGElement>(".site")];
   const by = { ArrowUp: -1, ArrowDown: 1, Enter: 0, " ": 0 }[key.key];
   const next = by === undefined ? undefined : all[all.indexOf(key.target as SVGGElement) + by];

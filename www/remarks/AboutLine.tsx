@@ -1,12 +1,116 @@
+/** Why one line is as slow as it is: the likeliest reasons first, each of which leads to its detail. */
+import { useMemo } from "preact/hooks";
+import { reveal } from "../app/session.ts";
+import { Prose } from "../glossary/Prose.tsx";
+import { calleeOf, type MethodId, methodKey } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
-import { Empty } from "../shell/parts.tsx";
+import { compilationName, count, listed, topicName } from "../run/words.ts";
+import { type Finding, finalCompilations, findingsAt, type Remark, thingKey } from "./findings.ts";
+import { CountersPicture, describeCounters, useCounters } from "./MethodCounters.tsx";
+import "./remarks.css";
 
-interface MethodIdentity {
-  method: string;
-  descriptor: string;
-  loader_id: number;
+export { MethodCounters } from "./MethodCounters.tsx";
+
+const [SHOWN_AT_FIRST, MOST_LISTED] = [3, 100];
+
+export function AboutLine({ run, path, line, method }: { run: Run; path: string; line: number; method: MethodId }) {
+  const [{ log }, key] = [run, methodKey(method)];
+  const { findings, optimised, holders } = useMemo(() => {
+    const holders = finalCompilations(log).filter(
+      ({ event, sites }) =>
+        methodKey(event) === key || sites.some((it) => it.event.inlined && methodKey(calleeOf(it.event)) === key),
+    );
+    return { ...findingsAt(log, path, line), holders };
+  }, [log, log.revision.value, path, line, key]);
+  const [latest] = holders;
+  const isCut = log.isTruncated() || holders.some(({ event, remarks }) => remarks.length < event.remarks);
+  const rest = findings.slice(SHOWN_AT_FIRST);
+  return (
+    <div class="about-line">
+      {!latest && <NeverCompiled run={run} method={method} />}
+      {latest && findings.length === 0 && (
+        <p>
+          <Prose text="Compiled code keeps no allocation, range check, lock or real call from this line. Its cost comes from how often it runs, and from its runs in the interpreter." />
+        </p>
+      )}
+      <Findings all={findings.slice(0, SHOWN_AT_FIRST)} />
+      {rest.length > 0 && (
+        <details>
+          <summary>{`${count(rest.length, "more finding")}`}</summary>
+          <Findings all={rest.slice(0, MOST_LISTED)} />
+          {rest.length > MOST_LISTED && <p class="muted">{`And ${rest.length - MOST_LISTED} more.`}</p>}
+        </details>
+      )}
+      {latest && (
+        <p class="muted">
+          <Optimised remarks={optimised} />
+          {`${log.names.method(method)} was last compiled in `}
+          <button type="button" class="link" onClick={() => reveal(latest.index, "inlining")}>
+            {compilationName(latest.event, log.names)}
+          </button>
+          .
+        </p>
+      )}
+      {isCut && <p class="muted">The record of events was full, so some findings may be missing.</p>}
+    </div>
+  );
 }
 
-export function AboutLine({ run }: { run: Run; path: string; line: number; method: MethodIdentity }) {
-  return <Empty>{run.phase.value}</Empty>;
+function Findings({ all }: { all: Finding[] }) {
+  return (
+    <ul class="plain">
+      {all.map(({ index, glyph, tone, title, why, advice }, at) => (
+        <li key={index}>
+          <span class={`text-${tone}`} aria-hidden="true">
+            {glyph}
+          </span>
+          <p>
+            <button type="button" class="link" onClick={() => reveal(index)}>
+              {title}
+            </button>{" "}
+            <Prose text={why} />{" "}
+            {advice && all.findIndex((other) => other.advice === advice) === at && (
+              <b>
+                <Prose text={advice} />
+              </b>
+            )}
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Optimised({ remarks }: { remarks: Remark[] }) {
+  const [first] = remarks;
+  if (!first) return null;
+  const things = new Map(remarks.map(({ event }) => [thingKey(event), event]));
+  const counts = [...Map.groupBy(things.values(), topicName)].map(([topic, all]) => count(all.length, topic));
+  return (
+    <>
+      <button type="button" class="link" onClick={() => reveal(first.index)}>
+        {`✓ Optimised here: ${listed(counts)}.`}
+      </button>{" "}
+    </>
+  );
+}
+
+function NeverCompiled({ run, method }: { run: Run; method: MethodId }) {
+  const { value: counters, error, waiting } = useCounters(run, method, undefined);
+  if (waiting || !counters) return <p aria-busy={waiting}>{error}</p>;
+  const advice =
+    counters.refusal || counters.compile !== null
+      ? ""
+      : " If this line is hot all the same, its time goes to the methods that it calls, or the run is short.";
+  return (
+    <>
+      <p>
+        <Prose text={describeCounters(counters, run.log.names.method(method), "was") + advice} />
+      </p>
+      <details>
+        <summary>Its counters and profile</summary>
+        <CountersPicture run={run} method={method} counters={counters} when="At the end of the run" />
+      </details>
+    </>
+  );
 }

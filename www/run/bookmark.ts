@@ -23,6 +23,7 @@ function subjectOf(event: VmEvent, names: Names): string {
   const spell = (id: MethodId) => portableMethod(id, names);
   if (event.kind === "deopt") return event.frames.map(spell).join(" ");
   if (event.kind === "inline") return `${spell(callerOf(event))} ${spell(calleeOf(event))}`;
+  if (event.kind === "remark") return `${spell(event)} ${event.topic}`;
   if (event.kind === "class-load") return names.portable(event.class);
   if (event.kind === "compile") return `${spell(event)}${event.osr_bci === null ? "" : " osr"}`;
   if (event.kind === "loader") return event.name;

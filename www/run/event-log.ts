@@ -10,6 +10,7 @@ export interface Indexed<E extends VmEvent = VmEvent> {
 
 export interface Compilation extends Indexed<EventOf<"compile">> {
   sites: Indexed<EventOf<"inline">>[];
+  remarks: Indexed<EventOf<"remark">>[];
   /** Whether any of the program's own code is in it. */
   own: boolean;
   invalidated?: Indexed<EventOf<"invalidate">>;
@@ -38,10 +39,13 @@ export class EventLog {
       const index = this.events.push(event) - 1;
       this.labels.note(event);
       if (event.kind === "warning") this.warnings.push({ index, event });
-      if (event.kind === "compile") this.compilations.set(event.id, { index, event, sites: [], own: !event.jdk });
+      if (event.kind === "compile") {
+        this.compilations.set(event.id, { index, event, sites: [], remarks: [], own: !event.jdk });
+      }
       const compilation = this.compilationOf(event);
       if (!compilation) continue;
       if (event.kind === "invalidate") compilation.invalidated = { index, event };
+      if (event.kind === "remark") compilation.remarks.push({ index, event });
       if (event.kind === "inline") {
         compilation.sites.push({ index, event });
         compilation.own ||= !event.callee_jdk;

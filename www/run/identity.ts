@@ -75,6 +75,8 @@ export function pointOf(event: VmEvent | undefined): CodePoint | undefined {
       return { ...event, bci: event.osr_bci ?? 0 };
     case "inline":
       return callerOf(event);
+    case "remark":
+      return event.own ?? event;
     case "osr":
       return event;
     case "deopt":

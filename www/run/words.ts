@@ -46,6 +46,23 @@ function bytes(size: number): string {
   return size < 1 << 20 ? `${Math.round(size / 1024)} KB` : `${(size / (1 << 20)).toFixed(1)} MB`;
 }
 
+type Remark = EventOf<"remark">;
+
+export const topicName = ({ topic }: Remark): string => topic.replace("-", " ");
+
+/** What a remark is about, and what became of it: `The allocation of Point at line 12 was kept.` */
+export function remarkTitle(remark: Remark, names: Names): string {
+  const { topic, done, own } = remark;
+  const made = remark.class?.replace(/^[^[]+/, (name) => ` of ${names.class(name, remark.class_loader_id)}`) ?? "";
+  const isOwn = own?.site === remark.site;
+  const where = isOwn
+    ? atLine(remark, names)
+    : ` in ${names.method(remark)}${own ? `, inlined${atLine(own, names)},` : ""}`;
+  const [good, bad] = topic === "loop" ? ["unrolled", "not unrolled"] : ["removed", "kept"];
+  const fate = !done ? bad : remark.reason === "unrolled" ? good : remark.reason === "hoisted" ? "moved" : "removed";
+  return `The ${topicName(remark)}${made}${where} was ${fate}.`;
+}
+
 /** What kind of event it is, as a glyph and a word or two. The timeline draws the same shapes. */
 export function badgeOf(event: VmEvent): { glyph: string; name: string; tone: string } {
   switch (event.kind) {
@@ -55,6 +72,10 @@ export function badgeOf(event: VmEvent): { glyph: string; name: string; tone: st
       return event.inlined
         ? { glyph: "✓", name: "Inlined", tone: "inlined" }
         : { glyph: "✕", name: "Not inlined", tone: "refused" };
+    case "remark":
+      return event.done
+        ? { glyph: "✓", name: "Optimised", tone: "inlined" }
+        : { glyph: "✕", name: "Not optimised", tone: event.advice ? "compile" : "plain" };
     case "osr":
       return { glyph: "▲", name: "OSR", tone: "osr" };
     case "deopt":
@@ -95,6 +116,8 @@ export function explain(event: VmEvent, names: Names): [what: string, why: strin
         event.pragma && !event.pragma.honoured ? `Its @${simpleName(event.pragma.name)} was ignored. ` : "";
       return [what, ignored + sentence(event.explanation)];
     }
+    case "remark":
+      return [remarkTitle(event, names), plainly(event.explanation, names)];
     case "osr":
       return [
         `${names.method(event)} moved into compiled code${atLine(event, names)}.`,

@@ -56,7 +56,8 @@ export function lanesOf(log: EventLog, total: number, withJdk: boolean, pinned?:
   const byIndex = new Map<number, Mark>();
   const loads = new Map<string, Mark>();
   for (const [index, event] of log.all().entries()) {
-    if (event.kind === "inline" || !(withJdk || log.isOwn(event) || index === pinned)) continue;
+    if (event.kind === "inline" || event.kind === "remark") continue;
+    if (!(withJdk || log.isOwn(event) || index === pinned)) continue;
     const method = event.kind === "not-compiled" ? event : log.compilationOf(event)?.event;
     const { glyph, tone } = badgeOf(event);
     const mark = { index, step: event.step, at: 0, lane: method ? laneOf(method) : 0, glyph, tone };

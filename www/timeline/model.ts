@@ -5,10 +5,11 @@ import { reveal } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
 import { countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
 
-/** The event whose mark is lit. An inlining decision has none of its own, and lights its compilation's. */
+/** The event whose mark is lit. An inlining decision or a remark has none of its own, and lights its compilation's. */
 const marked = computed(() => {
   const event = selectedEvent.value;
-  return event?.kind === "inline" ? run.value?.log.compilationOf(event)?.index : selection.value?.event;
+  const isPart = event?.kind === "inline" || event?.kind === "remark";
+  return isPart ? run.value?.log.compilationOf(event)?.index : selection.value?.event;
 });
 
 /** That event, if it would otherwise be hidden as the class library's. */

@@ -41,13 +41,16 @@ impl Builder<'_, '_> {
         details: &[ValueId],
     ) -> Parsed<Protections> {
         let test = fold::canonical(&self.graph, test);
-        match self.decide(test) {
+        let decided = self.decide(test);
+        if decided != Some(true) && !self.has_trapped(reason) {
+            // One range check may stand in for several, so C2 trusts none of the code once one has failed.
+            let is_final = reason == TrapReason::RangeCheck;
+            let action = if is_final { TrapAction::MakeNotEntrant } else { TrapAction::MaybeRecompile };
+            return self.guard(test, reason, action);
+        }
+        self.note_check(test, decided);
+        match decided {
             Some(true) => Ok(Protections::default()),
-            _ if !self.has_trapped(reason) => {
-                // One range check may stand in for several, so C2 trusts none of the code once one has failed.
-                let is_final = reason == TrapReason::RangeCheck;
-                self.guard(test, reason, if is_final { TrapAction::MakeNotEntrant } else { TrapAction::MaybeRecompile })
-            }
             Some(false) => self.raise(failure, details),
             None => {
                 let failing = self.fork(test);

@@ -25,9 +25,10 @@ mod unsafe_access;
 use super::bodies::Bodies;
 use super::inliner::Inliner;
 use super::ir::{Block, BlockId, Constant, Facts, FrameState, Graph, Operation, Origin, ResumeMode, Safepoint};
-use super::ir::{Protection, Protections, SafepointId, StateId, Terminator, Trap, ValueId};
+use super::ir::{Condition, Protection, Protections, SafepointId, StateId, Terminator, Trap, ValueId};
 use super::knowledge::Knowledge;
 use super::passes::fold::{self, Test};
+use super::passes::notes::{Gain, Improvement, Note, Subject};
 use super::{Assumption, EntryValue, OsrEntry, Refusal};
 use crate::classfile::{self, Bci, Kind};
 use crate::events::{TrapAction, TrapReason};
@@ -97,6 +98,8 @@ struct Builder<'b, 'a> {
     /// How many more bytecodes of `@Pure` methods may be run.
     pure_fuel: u32,
     branches: Vec<(Origin, Bci)>,
+    range_checks: Vec<(Subject, Origin)>,
+    settled_checks: Vec<Improvement>,
 }
 
 /// A method's graph, before any pass.
@@ -106,6 +109,9 @@ pub struct Built {
     pub assumptions: Vec<Assumption>,
     /// The conditional branches that were parsed, each with its target. The graph keeps only those that go both ways.
     pub branches: Vec<(Origin, Bci)>,
+    /// The range checks that were parsed, and those of them that needed no test.
+    pub range_checks: Vec<(Subject, Origin)>,
+    pub settled_checks: Vec<Improvement>,
 }
 
 /// Parses a method and all that is inlined into it.
@@ -137,6 +143,8 @@ pub fn build<'a>(
             instance_tests: FxHashMap::default(),
             pure_fuel: pure::PURE_FUEL,
             branches: Vec::new(),
+            range_checks: Vec::new(),
+            settled_checks: Vec::new(),
         };
         let entry = match osr {
             Some(osr) => builder.enter_loop(start, osr)?,
@@ -151,6 +159,8 @@ pub fn build<'a>(
                     entry,
                     assumptions: builder.assumptions,
                     branches: builder.branches,
+                    range_checks: builder.range_checks,
+                    settled_checks: builder.settled_checks,
                 });
             }
         }
@@ -369,13 +379,26 @@ impl Builder<'_, '_> {
     /// Speculates that the test holds. Returns the guard, if one is needed.
     fn guard(&mut self, test: Test, reason: TrapReason, action: TrapAction) -> Parsed<Protections> {
         let (test, trap) = (fold::canonical(&self.graph, test), Trap { reason, action });
-        let guard = match self.decide(test) {
+        let decided = self.decide(test);
+        self.note_check(test, decided.filter(|&holds| holds));
+        let guard = match decided {
             Some(true) => return Ok(Protections::default()),
             Some(false) => return self.deoptimize(trap, ResumeMode::Reexecute),
             None => self.stopping(Operation::Guard(test.0, trap), &[test.1, test.2], None, ResumeMode::Reexecute),
         };
         self.learn(test, Protection::Guard(guard));
         Ok(Protection::Guard(guard).into())
+    }
+
+    /// Notes a test for the remarks if it is a range check, with its result if that leaves nothing to test.
+    fn note_check(&mut self, test: Test, result: Option<bool>) {
+        if test.0 != Condition::Below {
+            return;
+        }
+        let (subject, origin) = (Subject::RangeCheck, self.origin());
+        self.range_checks.push((subject, origin));
+        let note = result.map(|holds| Note { what: if holds { Gain::Proved } else { Gain::Refuted }, blame: None });
+        self.settled_checks.extend(note.map(|note| Improvement { subject, origin, note, depth: 0 }));
     }
 
     fn deoptimize<T>(&mut self, trap: Trap, resume: ResumeMode) -> Parsed<T> {

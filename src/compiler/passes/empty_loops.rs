@@ -12,6 +12,7 @@
 use super::Optimiser;
 use super::emitter::Emitter;
 use super::loops::{Counter, Entry, LoopTest};
+use super::notes::Gain;
 use crate::classfile::{self, Kind};
 use crate::compiler::bodies::Bodies;
 use crate::compiler::ir::{BinaryOp, BlockId, FrameState, Operation, Safepoint, SafepointId, Terminator, ValueId};
@@ -47,6 +48,11 @@ impl Optimiser<'_> {
         let results = results.map(|(index, &it)| Some((index, entry.stride(&self.graph, it)?)));
         let results: Vec<_> = results.collect::<Option<_>>()?;
 
+        for &block in &entry.body.blocks {
+            if self.structure.loop_at(block).is_some() {
+                self.note_loop_gain(block, Gain::Emptied);
+            }
+        }
         if surely_ends.is_none() {
             let never_wraps = counter.never_wraps(&mut self.graph);
             self.predicate(entry, never_wraps, entry.origin);

@@ -9,6 +9,7 @@
 use super::Optimiser;
 use super::copying::LARGEST_GRAPH;
 use super::loops::{Counter, Entry};
+use super::notes::Gain;
 use crate::compiler::ir::{Block, Graph};
 
 impl Optimiser<'_> {
@@ -30,6 +31,7 @@ impl Optimiser<'_> {
     /// The last copy is of the turn whose test fails. Value numbering folds each test, and so drops the rest of that
     /// one.
     fn replace_by_copies(&mut self, entry: &Entry, turns: usize) {
+        self.note_loop_gain(entry.body.header, Gain::FullyUnrolled(turns as u32));
         let region = self.close(&entry.body.blocks);
         let header = self.graph.blocks[entry.body.header].parameters.clone();
         let parameters = header.into_iter().map(|it| self.graph.parameter_like(it)).collect();

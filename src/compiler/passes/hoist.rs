@@ -7,6 +7,7 @@
 use super::Optimiser;
 use super::loads::Writes;
 use super::loops::{Entry, PREDICATE};
+use super::notes::{Gain, Subject};
 use crate::compiler::ir::{Area, Operation, Trap};
 use crate::events::TrapReason;
 
@@ -37,7 +38,14 @@ impl Optimiser<'_> {
             });
             self.graph.blocks[block].nodes = nodes;
         }
+        if !hoisted.is_empty() {
+            self.note_loop_gain(entry.body.header, Gain::InvariantsMoved);
+        }
         for &id in &hoisted {
+            if let Some(check @ Subject::RangeCheck) = Subject::of(&self.graph, id) {
+                let origin = self.graph.nodes[id].origin;
+                self.note_gain((check, origin), entry.body.header, Gain::Hoisted, Some(entry.origin));
+            }
             if let Operation::Guard(condition, _) = self.graph.nodes[id].operation {
                 self.graph.nodes[id].operation = Operation::Guard(condition, PREDICATE);
                 self.graph.nodes[id].safepoint = Some(self.safepoint_before(&entry));

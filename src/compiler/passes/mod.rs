@@ -14,7 +14,9 @@ mod loads;
 mod loops;
 mod merges;
 mod nested_locks;
+pub(super) mod notes;
 mod numbering;
+mod obstacles;
 mod peeling;
 mod ranges;
 mod removals;
@@ -25,11 +27,13 @@ mod tidy;
 mod unrolling;
 mod unswitching;
 
+pub use escape::why_exposed;
 pub use removals::Removals;
 
 use super::Refusal;
 use super::ir::{Graph, Structure};
 use super::knowledge::Knowledge;
+use notes::Notes;
 
 /// A graph on its way through the passes.
 pub struct Optimiser<'a> {
@@ -37,6 +41,7 @@ pub struct Optimiser<'a> {
     /// Always up to date between passes.
     pub structure: Structure,
     pub removals: Removals,
+    pub notes: Notes,
     known: Knowledge<'a>,
 }
 
@@ -104,13 +109,17 @@ fn pipeline<'a, E>(mut pass: impl FnMut(&str, &'static str, Shown, Pass<'a>) -> 
 }
 
 impl<'a> Optimiser<'a> {
+    fn new(structure: Structure, graph: Graph, known: Knowledge<'a>) -> Self {
+        Self { graph, structure, removals: Removals::default(), notes: Notes::default(), known }
+    }
+
     /// Runs every pass, and shows `after` the graph as each one leaves it.
     pub fn run(
         graph: Graph,
         known: Knowledge<'a>,
         mut after: impl FnMut(&'static str, &Graph, &Structure) -> Result<(), Refusal>,
     ) -> Result<Self, Refusal> {
-        let mut optimiser = Self { graph, structure: Structure::default(), removals: Removals::default(), known };
+        let mut optimiser = Self::new(Structure::default(), graph, known);
         pipeline(|_, title, shown, pass| {
             let changed = pass(&mut optimiser);
             if changed || shown == Shown::Always {
@@ -124,7 +133,7 @@ impl<'a> Optimiser<'a> {
     /// Runs just the pass that is in the file of this name, for a test. Returns `None` if there is no such pass.
     pub fn run_one(graph: Graph, known: Knowledge<'a>, name: &str) -> Option<Self> {
         let pass = pipeline(|file, _, _, pass| if file == name { Err(pass) } else { Ok(true) }).err()?;
-        let mut optimiser = Self { structure: Structure::of(&graph), graph, removals: Removals::default(), known };
+        let mut optimiser = Self::new(Structure::of(&graph), graph, known);
         pass(&mut optimiser);
         Some(optimiser)
     }

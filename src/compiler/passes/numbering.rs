@@ -6,9 +6,11 @@
 
 use super::Optimiser;
 use super::fold::{self, Test};
+use super::notes::{Gain, Subject};
 use super::renames::Renames;
 use crate::classfile::Kind;
-use crate::compiler::ir::{BlockId, Condition, Graph, Node, Operation, Protection, Protections, Terminator, ValueId};
+use crate::compiler::ir::{BlockId, Condition, Graph, Node, Operation, Origin, Protection, Protections};
+use crate::compiler::ir::{Terminator, ValueId};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -174,7 +176,7 @@ impl Optimiser<'_> {
     /// Returns whether control can reach the block's old end.
     fn number_block(&mut self, block: BlockId, scope: &mut Scope) -> bool {
         for id in std::mem::take(&mut self.graph.blocks[block].nodes) {
-            match self.number_node(id, scope) {
+            match self.number_node(block, id, scope) {
                 Fate::Stays => self.graph.blocks[block].nodes.push(id),
                 Fate::Goes => {}
                 // What follows was built on the guard's word, and may make no sense: a field of the wrong class, say.
@@ -190,7 +192,7 @@ impl Optimiser<'_> {
         true
     }
 
-    fn number_node(&mut self, id: ValueId, scope: &mut Scope) -> Fate {
+    fn number_node(&mut self, block: BlockId, id: ValueId, scope: &mut Scope) -> Fate {
         let graph = &mut self.graph;
         scope.renames.update_node(&mut graph.nodes[id]);
         let Node { mut operation, mut inputs, mut protections, kind, safepoint, origin, .. } = graph.nodes[id].clone();
@@ -211,7 +213,9 @@ impl Optimiser<'_> {
             let test = Test(condition, inputs[0], inputs[1]);
             match scope.decide(graph, test) {
                 Some((true, mut implied_by)) => {
+                    let proof = implied_by.iter().next();
                     implied_by.extend(graph.nodes[id].protections.iter());
+                    self.note_settled(test, origin, block, (true, proof));
                     scope.renames.hand_over(Protection::Guard(id), implied_by);
                     return Fate::Goes;
                 }
@@ -233,7 +237,7 @@ impl Optimiser<'_> {
         let mut end = std::mem::take(&mut graph.blocks[block].terminator);
         let mut protections = std::mem::take(&mut graph.blocks[block].exit_protections);
         scope.renames.update_exit(&mut end, &mut protections);
-        let mut only_way = None;
+        let (mut only_way, mut settled) = (None, None);
         match &mut end {
             Terminator::Branch { condition, inputs, then, otherwise } => {
                 scope.substitute(graph, inputs, &mut protections);
@@ -241,6 +245,7 @@ impl Optimiser<'_> {
                 Test(*condition, inputs[0], inputs[1]) = test;
                 if let Some((holds, shown_by)) = scope.decide(graph, test) {
                     let way = *only_way.insert(if holds { *then } else { *otherwise });
+                    settled = Some((test, (holds, shown_by.iter().next())));
                     protections.extend(shown_by.iter());
                     scope.renames.hand_over(Protection::Branch(way), std::mem::take(&mut protections));
                 }
@@ -254,5 +259,22 @@ impl Optimiser<'_> {
         scope.cut_an_edge |= only_way.is_some();
         graph.blocks[block].terminator = only_way.map_or(end, |next| Terminator::Jump(next, Vec::new()));
         graph.blocks[block].exit_protections = protections;
+        if let Some(((test, result), origin)) = settled.zip(graph.blocks[block].exit_origin) {
+            self.note_settled(test, origin, block, result);
+        }
+    }
+
+    /// Notes a test that need not be made, if it is a range check, with its result and the earlier test that gave it.
+    fn note_settled(&mut self, test: Test, origin: Origin, block: BlockId, (holds, proof): (bool, Option<Protection>)) {
+        let (gain, blame) = match proof {
+            _ if test.0 != Condition::Below => return,
+            _ if !holds => (Gain::Refuted, None),
+            None => (Gain::Proved, None),
+            Some(Protection::Guard(guard)) => (Gain::Implied, Some(self.graph.nodes[guard].origin)),
+            Some(Protection::Branch(way) | Protection::Block(way)) => {
+                (Gain::Implied, self.graph.blocks[self.structure.dominator[way]].exit_origin)
+            }
+        };
+        self.note_gain((Subject::RangeCheck, origin), block, gain, blame);
     }
 }

@@ -14,6 +14,7 @@
 
 use super::Optimiser;
 use super::loops::Entry;
+use super::notes::Gain;
 use crate::compiler::ir::{BlockId, Condition, Operation, Terminator, ValueId};
 
 /// The most operations that are copied. C2 has the same limit, in its own nodes.
@@ -34,6 +35,7 @@ impl Optimiser<'_> {
     }
 
     pub(super) fn peel(&mut self, entry: &Entry) {
+        self.note_loop_gain(entry.body.header, Gain::Peeled);
         let region = self.close(&entry.body.blocks);
         let turns = region.copy_turns(&mut self.graph, 1, &entry.latches, entry.body.header);
         self.graph.redirect(entry.before, turns[0].first);

@@ -10,6 +10,7 @@ use super::Optimiser;
 use super::emitter::Emitter;
 use super::fold::{self, Test};
 use super::loops::{Counter, Entry, LoopTest};
+use super::notes::{Gain, Note, Obstacle, Subject};
 use super::renames::Renames;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Protection, Protections, UnaryOp, ValueId};
@@ -42,14 +43,44 @@ struct Inequality {
 
 impl Optimiser<'_> {
     pub(super) fn eliminate_range_checks(&mut self) -> bool {
+        if !self.known.options.eliminate_range_checks {
+            for innermost in (0..self.structure.loops.len()).map(Some).chain([None]) {
+                self.note_checks(innermost, Obstacle::SwitchedOff("-XX:-RangeCheckElimination").at(None));
+            }
+            return false;
+        }
         let mut renames = Renames::default();
-        let changed = self.known.options.eliminate_range_checks
-            && self.change_loops(|this, entry| {
-                let counter = entry.counter(&this.graph, &this.structure);
-                counter.is_some_and(|counter| this.replace_checks(&entry, counter, &mut renames))
-            });
+        self.note_checks(None, Obstacle::NotInLoop.at(None));
+        for (header, obstacle) in self.loops_with_several_entries() {
+            self.note_checks(self.structure.innermost_loop[header], obstacle);
+        }
+        let changed = self.change_loops(|this, entry| {
+            let counter = entry.counter(&this.graph, &this.structure);
+            // This stands for each check that `replace_checks` does not come to.
+            let obstacle = match counter {
+                Some(_) => Obstacle::BeforeLoopTest.at(entry.origin),
+                None => this.why_uncounted(&entry),
+            };
+            this.note_checks(this.structure.innermost_loop[entry.body.header], obstacle);
+            counter.is_some_and(|counter| this.replace_checks(&entry, counter, &mut renames))
+        });
         renames.apply(&mut self.graph, &self.structure);
         changed
+    }
+
+    /// Notes an obstacle for each check whose innermost loop is this one of the structure's, or that is in none.
+    fn note_checks(&mut self, innermost: Option<usize>, obstacle: Note<Obstacle>) {
+        let (graph, structure) = (&self.graph, &self.structure);
+        let blocks = innermost.map_or(&structure.order, |index| &structure.loops[index].blocks).iter();
+        let nodes =
+            blocks.filter(|&&it| structure.innermost_loop[it] == innermost).flat_map(|&it| &graph.blocks[it].nodes);
+        let checks = nodes.filter(|&&node| Subject::of(graph, node) == Some(Subject::RangeCheck));
+        self.notes.obstacles.extend(checks.map(|&node| (node, obstacle)));
+    }
+
+    /// Whether a block of the loop is in no loop inside that one.
+    fn is_directly_in(&self, entry: &Entry, block: BlockId) -> bool {
+        self.structure.innermost_loop[block] == self.structure.innermost_loop[entry.body.header]
     }
 
     /// The counter is within its bounds only below the loop's test.
@@ -66,10 +97,19 @@ impl Optimiser<'_> {
             let nodes = self.graph.blocks[block].nodes.clone();
             let first = nodes.iter().position(|&node| Some(node) == guard).map_or(0, |test| test + 1);
             for &node in &nodes[first..] {
-                if let Some(implied_by) = self.replace_check(entry, counter, block, node) {
-                    renames.hand_over(Protection::Guard(node), implied_by);
-                    self.graph.blocks[block].nodes.retain(|&other| other != node);
-                    changed = true;
+                if !matches!(self.graph.nodes[node].operation, Operation::Guard(Condition::Below, _)) {
+                    continue;
+                }
+                match self.replace_check(entry, counter, block, node) {
+                    Ok(implied_by) => {
+                        let check = (Subject::RangeCheck, self.graph.nodes[node].origin);
+                        self.note_gain(check, block, Gain::CountedLoop, Some(entry.origin));
+                        renames.hand_over(Protection::Guard(node), implied_by);
+                        self.graph.blocks[block].nodes.retain(|&other| other != node);
+                        changed = true;
+                    }
+                    Err(obstacle) if self.is_directly_in(entry, block) => self.note_obstacle(node, obstacle),
+                    Err(_) => {}
                 }
             }
         }
@@ -85,22 +125,29 @@ impl Optimiser<'_> {
         }
     }
 
-    /// If the node is a range check that can go, adds the predicates for it. Returns all the tests that then imply it.
+    /// If the range check can go, adds the predicates for it. Returns all the tests that then imply it.
     fn replace_check(
         &mut self,
         entry: &Entry,
         counter: Counter,
         block: BlockId,
         check: ValueId,
-    ) -> Option<Protections> {
-        let node = &self.graph.nodes[check];
-        let (Operation::Guard(Condition::Below, _), &[index, length]) = (node.operation, &node.inputs[..]) else {
-            return None;
+    ) -> Result<Protections, Note<Obstacle>> {
+        let [index, length] = [0, 1].map(|input| self.graph.nodes[check].inputs[input]);
+        let blame = |value, obstacle: fn(_) -> Obstacle| {
+            let (why, origin) = self.why_varying(entry, value);
+            obstacle(why).at(origin)
         };
         let mut linear = Linear::default();
-        self.add_term(&mut linear, (entry, counter), (1, index), 0)?;
-        if linear.scale == 0 || entry.varying.contains(&length) || self.graph.kind(index) != Kind::Int {
-            return None;
+        if self.graph.kind(index) != Kind::Int {
+            return Err(Obstacle::LongIndex.at(None));
+        } else if let Err(term) = self.add_term(&mut linear, (entry, counter), (1, index), 0) {
+            return Err(blame(term, Obstacle::IndexNotLinear));
+        } else if entry.varying.contains(&length) {
+            return Err(blame(length, Obstacle::ArrayVaries));
+        } else if linear.scale == 0 {
+            // Such a check is for loop-invariant motion, which has left it here.
+            return Err(self.why_no_predicate(entry, block).unwrap_or_else(|| self.why_not_hoisted(entry, check)));
         }
         let (Counter { start, limit, step, gap, .. }, zero) = (counter, self.graph.int(0));
         let (first, furthest) = (Bound(start, 0), Bound(limit, -gap * step.signum()));
@@ -115,39 +162,60 @@ impl Optimiser<'_> {
         let (origin, mut implied_by) = (self.graph.nodes[check].origin, self.graph.nodes[check].protections.clone());
         implied_by.extend([counter.test.protection()]);
         if needed(self, furthest).is_empty() {
-            return Some(implied_by);
-        } else if !(entry.may_predicate && entry.always_runs(block, &self.structure)) {
-            return None;
+            return Ok(implied_by);
+        } else if let Some(obstacle) = self.why_no_predicate(entry, block) {
+            return Err(obstacle);
         }
         let last = Emitter::at_end(self, entry.before, origin).last_value(counter, furthest);
         for inequality in needed(self, last) {
             let test = Emitter::at_end(self, entry.before, origin).test(inequality);
             implied_by.extend([Protection::Guard(self.predicate(entry, test, origin))]);
         }
-        Some(implied_by)
+        Ok(implied_by)
     }
 
-    /// Adds `factor * value` to the sum, unless it is not linear in the counter.
+    /// Why no guard before the loop can speak for one in this block, if none can.
+    fn why_no_predicate(&self, entry: &Entry, block: BlockId) -> Option<Note<Obstacle>> {
+        if !self.known.options.use_loop_predicate {
+            Some(Obstacle::SwitchedOff("-XX:-UseLoopPredicate").at(None))
+        } else if !entry.may_predicate {
+            Some(Obstacle::PredicateFailed.at(entry.origin))
+        } else {
+            (!entry.always_runs(block, &self.structure)).then(|| Obstacle::NotOnEveryTurn.at(entry.origin))
+        }
+    }
+
+    fn why_not_hoisted(&self, entry: &Entry, check: ValueId) -> Note<Obstacle> {
+        match self.graph.nodes[check].inputs[0] {
+            index if entry.varying.contains(&index) => {
+                let (why, origin) = self.why_varying(entry, index);
+                Obstacle::IndexNotLinear(why).at(origin)
+            }
+            _ => Obstacle::BecameInvariant.at(entry.origin),
+        }
+    }
+
+    /// Adds `factor * value` to the sum, or returns the part of it that is not linear in the counter.
     fn add_term(
         &self,
         sum: &mut Linear,
         of: (&Entry, Counter),
         (factor, value): (i64, ValueId),
         depth: u32,
-    ) -> Option<()> {
+    ) -> Result<(), ValueId> {
         let (node, mut terms) = (&self.graph.nodes[value], Vec::new());
         let constant = node.inputs.get(1).and_then(|&right| self.graph.as_int(right));
         match (node.operation, &node.inputs[..]) {
-            _ if factor.abs() > LARGEST_FACTOR || depth > DEEPEST_INDEX => return None,
+            _ if factor.abs() > LARGEST_FACTOR || depth > DEEPEST_INDEX => return Err(value),
             _ if value == of.1.value => sum.scale += factor,
             _ if let Some(int) = self.graph.as_int(value) => sum.offset += factor * i64::from(int),
             _ if !of.0.varying.contains(&value) => sum.invariants.push((factor, value)),
             (Operation::Binary(BinaryOp::Add), &[x, y]) => terms.extend([(factor, x), (factor, y)]),
             (Operation::Binary(BinaryOp::Sub), &[x, y]) => terms.extend([(factor, x), (-factor, y)]),
             (Operation::Unary(UnaryOp::Negate), &[x]) => terms.push((-factor, x)),
-            (Operation::Binary(BinaryOp::Mul), &[x, _]) => terms.push((factor * i64::from(constant?), x)),
-            (Operation::Binary(BinaryOp::Shl), &[x, _]) => terms.push((factor << (constant? & 31), x)),
-            _ => return None,
+            (Operation::Binary(BinaryOp::Mul), &[x, _]) => terms.push((factor * i64::from(constant.ok_or(value)?), x)),
+            (Operation::Binary(BinaryOp::Shl), &[x, _]) => terms.push((factor << (constant.ok_or(value)? & 31), x)),
+            _ => return Err(value),
         }
         terms.into_iter().try_for_each(|term| self.add_term(sum, of, term, depth + 1))
     }

@@ -1,6 +1,7 @@
 //! The allocations and locks that the passes have taken out, for the compilation's event.
 
 use super::Optimiser;
+use super::notes::{Gain, Subject};
 use crate::compiler::ir::{Graph, Operation, Origin, Structure, ValueId};
 use crate::events::LockRemoval;
 use crate::runtime::ClassId;
@@ -34,9 +35,14 @@ fn allocation(graph: &Graph, node: ValueId) -> Option<(ClassId, Origin)> {
 impl Optimiser<'_> {
     /// `reason` is for the locks among them.
     pub(super) fn drop_nodes(&mut self, dropped: &FxHashSet<ValueId>, reason: LockRemoval) {
-        for &block in self.structure.order.iter().filter(|_| !dropped.is_empty()) {
+        for block in if dropped.is_empty() { Vec::new() } else { self.structure.order.clone() } {
             let gone: Vec<_> = self.graph.blocks[block].nodes.extract_if(.., |node| dropped.contains(node)).collect();
             for node in gone {
+                if let Some(subject) = Subject::of(&self.graph, node) {
+                    let is_object = matches!(subject, Subject::Allocation(_));
+                    let gain = if is_object { Gain::ScalarReplaced } else { Gain::Lock(reason) };
+                    self.note_gain((subject, self.graph.nodes[node].origin), block, gain, None);
+                }
                 self.removals.objects.extend(allocation(&self.graph, node));
                 let node = &self.graph.nodes[node];
                 self.removals

@@ -16,27 +16,41 @@ use super::copying::{Copy, LARGEST_GRAPH};
 use super::emitter::Emitter;
 use super::fold::Test;
 use super::loops::{Counter, Entry, LoopTest};
+use super::notes::{Gain, Note, Obstacle};
 use super::renames::Renames;
 use crate::compiler::ir::{BinaryOp, Block, BlockId, Graph, Origin, Protection, Structure, Terminator, ValueId};
 
 impl Optimiser<'_> {
     pub(super) fn unroll_loops(&mut self) -> bool {
+        for (header, obstacle) in self.loops_with_several_entries() {
+            self.note_obstacle(self.graph.blocks[header].nodes[0], obstacle);
+        }
         self.change_loops(|this, entry| {
-            let Some(counter) = entry.counter(&this.graph, &this.structure) else { return false };
-            let factor = this.unroll_factor(&entry, counter);
-            (factor > 1 && this.has_room_for_copies()).then(|| this.unroll(&entry, counter, factor)).is_some()
+            let plan = this.plan_unrolling(&entry);
+            match plan {
+                Ok((counter, factor)) => this.unroll(&entry, counter, factor),
+                Err(obstacle) => this.note_obstacle(this.graph.blocks[entry.body.header].nodes[0], obstacle),
+            }
+            plan.is_ok()
         })
     }
 
-    /// A power of two, or 0.
-    fn unroll_factor(&self, entry: &Entry, counter: Counter) -> usize {
+    /// The loop's counter, and how many turns the main loop is to have, which is a power of two.
+    fn plan_unrolling(&self, entry: &Entry) -> Result<(Counter, usize), Note<Obstacle>> {
         let options = self.known.options;
-        let most = (options.loop_max_unroll as usize)
-            .min((options.loop_unroll_limit as usize).min(LARGEST_GRAPH) / entry.size(&self.graph))
+        let at_least_two =
+            |turns: usize, obstacle: Obstacle| if turns < 2 { Err(obstacle.at(None)) } else { Ok(turns) };
+        let allowed = at_least_two(options.loop_max_unroll as usize, Obstacle::SwitchedOff("-XX:LoopMaxUnroll"))?;
+        let limit = at_least_two(options.loop_unroll_limit as usize, Obstacle::SwitchedOff("-XX:LoopUnrollLimit"))?;
+        self.why_not_tight(entry).map_or(Ok(()), Err)?;
+        let counter = entry.counter(&self.graph, &self.structure).ok_or_else(|| self.why_uncounted(entry))?;
+        let (size, limit) = (entry.size(&self.graph), limit.min(LARGEST_GRAPH));
+        let most = allowed
+            .min(at_least_two(limit / size, Obstacle::LoopTooLarge { size: size as u32, limit: limit as u32 })?)
             // A main loop that is seldom entered only adds a test, and the post loop should be the shorter.
-            .min(self.usual_turns(counter.test) / 4)
-            .min((i64::from(i32::MAX) / counter.step.abs()) as usize);
-        most.checked_ilog2().filter(|_| entry.is_tight(&self.graph)).map_or(0, |bits| 1 << bits)
+            .min(at_least_two(self.usual_turns(counter.test) / 4, Obstacle::FewTurns)?)
+            .min(at_least_two((i64::from(i32::MAX) / counter.step.abs()) as usize, Obstacle::HugeStep)?);
+        if self.has_room_for_copies() { Ok((counter, 1 << most.ilog2())) } else { Err(Obstacle::GraphFull.at(None)) }
     }
 
     /// How often the profile has seen the loop go on for each time that it ended.
@@ -51,6 +65,7 @@ impl Optimiser<'_> {
     }
 
     fn unroll(&mut self, entry: &Entry, counter: Counter, factor: usize) {
+        self.note_loop_gain(entry.body.header, Gain::Unrolled(factor as u32));
         let main_limit = self.main_limit(entry, counter, factor as i64);
         let region = self.close(&entry.body.blocks);
         let graph = &mut self.graph;

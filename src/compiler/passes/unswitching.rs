@@ -13,6 +13,7 @@
 
 use super::Optimiser;
 use super::loops::Entry;
+use super::notes::Gain;
 use crate::compiler::ir::{Block, BlockId, Terminator};
 
 /// The most operations that are copied.
@@ -39,6 +40,7 @@ impl Optimiser<'_> {
     }
 
     fn unswitch(&mut self, entry: &Entry, branching: BlockId) {
+        self.note_loop_gain(entry.body.header, Gain::Unswitched);
         let copy = self.close(&entry.body.blocks).copy(&mut self.graph);
         let blocks = &mut self.graph.blocks;
         let Block { mut terminator, exit_origin, exit_protections, .. } = blocks[branching].clone();

@@ -48,13 +48,19 @@ impl Compiler<'_> {
     }
 }
 
-fn install(machine: &mut Machine, compilation: Compilation) -> Attempt<CodeId> {
+fn install(machine: &mut Machine, mut compilation: Compilation) -> Attempt<CodeId> {
+    let remarks = std::mem::take(&mut compilation.remarks);
     let Machine { code: all, runtime, threads, .. } = machine;
     let code = all.compiled.install(compilation, threads.convention(), runtime).map_err(record::out_of_code_space)?;
     let compilation = &all.compiled[code].compilation;
     runtime.record(|_| EventBody::Compile(Box::new(compilation.event.clone())));
     for decision in &compilation.decisions {
         runtime.record(|_| EventBody::Inline(Box::new(decision.clone())));
+    }
+    if runtime.events.has_room_for_remarks(remarks.len(), remarks.iter().any(|remark| remark.own.is_some())) {
+        for remark in remarks {
+            runtime.record(|_| EventBody::Remark(Box::new(remark)));
+        }
     }
     Ok(code)
 }

@@ -27,4 +27,4 @@ pub use compiling::{Adviser, Compiler};
 pub use invalidation::Cause;
 pub use live_values::{Found, FrameSlot, LiveValue};
 pub use observer::{Deoptimization, Observer};
-pub use policy::TierPolicy;
+pub use policy::{Standing, TierPolicy};

@@ -10,7 +10,7 @@ use crate::engine::code::compiled::CodeId;
 use crate::engine::code::record;
 use crate::engine::executing::Machine;
 use crate::options::Options;
-use crate::runtime::{Attempt, MethodId, Pragmas};
+use crate::runtime::{Attempt, MethodId, Pragmas, Runtime};
 use rustc_hash::FxHashMap;
 
 /// The most back edges between two looks at a method.
@@ -34,6 +34,16 @@ struct History {
     back_edges_due: Option<u32>,
     discarded: u32,
     refused: bool,
+}
+
+/// How near a method is to its next compilation.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub calls_due: u32,
+    pub back_edges: u32,
+    pub back_edges_due: u32,
+    pub discarded: u32,
+    pub is_refused: bool,
 }
 
 fn osr_threshold(options: &Options) -> u32 {
@@ -111,7 +121,9 @@ impl TierPolicy {
             if awaits_profile(machine, method) {
                 machine.code.interpreted.start_profile(machine.runtime, method)?;
             }
-            if calls >= self.calls_due(machine, method) && machine.options.compile && !machine.collection_is_disabled()
+            if calls >= self.calls_due(machine.runtime, machine.options, method)
+                && machine.options.compile
+                && !machine.collection_is_disabled()
             {
                 let code = compiler.compile(machine, method, None)?;
                 self.history_mut(method).refused |= code.is_none();
@@ -202,6 +214,20 @@ impl TierPolicy {
         self.history_mut(method).refused = true;
     }
 
+    /// A method's countdown runs only once it `has_run`.
+    pub fn standing(&self, runtime: &Runtime, options: &Options, method: MethodId, has_run: bool) -> Standing {
+        let History { back_edges, back_edges_due, discarded, refused, .. } = self.history(method);
+        let countdown: i32 = runtime.heap.get(runtime.classes.method(method).record.at(record::LOOP_COUNTDOWN));
+        let since_last_look = if has_run { loop_tick(options).saturating_sub(countdown.max(0) as u32) } else { 0 };
+        Standing {
+            calls_due: self.calls_due(runtime, options, method),
+            back_edges: back_edges.saturating_add(since_last_look),
+            back_edges_due: back_edges_due.unwrap_or(osr_threshold(options)),
+            discarded,
+            is_refused: refused,
+        }
+    }
+
     fn history(&self, method: MethodId) -> History {
         self.histories.get(&method).copied().unwrap_or_default()
     }
@@ -211,7 +237,7 @@ impl TierPolicy {
     }
 
     /// The invocations at which the method is next compiled.
-    fn calls_due(&self, Machine { runtime, options, .. }: &Machine, method: MethodId) -> u32 {
+    fn calls_due(&self, runtime: &Runtime, options: &Options, method: MethodId) -> u32 {
         let history = self.history(method);
         if !options.compile || history.refused || runtime.classes.method(method).flags.is_native() {
             return u32::MAX;
@@ -238,9 +264,9 @@ impl TierPolicy {
         let trigger = if machine.outline(method).is_leaf || record::code(&machine.runtime.heap, record).is_some() {
             0
         } else if awaits_profile(machine, method) {
-            self.calls_due(machine, method).min(machine.options.profile_threshold)
+            self.calls_due(machine.runtime, machine.options, method).min(machine.options.profile_threshold)
         } else {
-            self.calls_due(machine, method)
+            self.calls_due(machine.runtime, machine.options, method)
         };
         record::set_call_trigger(&mut machine.runtime.heap, record, trigger, machine.options.emits_interpreted());
     }

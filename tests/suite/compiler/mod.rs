@@ -1,6 +1,7 @@
 //! The optimising compiler, and the ways into and out of its code.
 
 mod bugs;
+mod counters;
 mod deopt;
 mod finished_ir;
 mod inlining;
@@ -10,11 +11,12 @@ mod lowering;
 mod optimiser;
 mod osr;
 mod prices;
+pub mod remarks;
 mod textbook;
 mod tiers;
 
 use crate::support::{ARCHES, Java, Run};
-use siphon::events::{CompileEvent, DeoptEvent, EventBody, InlineEvent, OsrEvent};
+use siphon::events::{CompileEvent, DeoptEvent, EventBody, InlineEvent, OsrEvent, RemarkEvent};
 
 /// How often [`program`] calls `test`. It is compiled after the first hundred.
 const CALLS: u32 = 1000;
@@ -63,6 +65,7 @@ macro_rules! events_of_one_kind {
 events_of_one_kind! {
     compilations: Compile(CompileEvent),
     decisions: Inline(InlineEvent),
+    all_remarks: Remark(RemarkEvent),
     entries: Osr(OsrEvent),
     deopts: Deopt(DeoptEvent),
 }

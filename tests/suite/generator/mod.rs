@@ -198,6 +198,13 @@ fn the_programs_reach_what_they_are_meant_to_test() {
 }
 
 #[test]
+fn the_remarks_on_the_programs_agree_with_their_ir() {
+    let run = Java::source(&programs::batch(0..2 * BATCH)).flags(EARLY).flags("-XX:+PrintIdeal").run();
+    assert!(run.events().any(|event| matches!(event, EventBody::Remark(it) if it.explanation.contains("peeled"))));
+    crate::compiler::remarks::agrees_with_ir(&run, "the generated programs");
+}
+
+#[test]
 fn the_programs_give_work_to_each_pass_that_can_be_turned_off() {
     let java = Java::source(&programs::batch(0..4)).flags(EARLY).flags("-XX:-VerifyStack");
     let usual = java.run();

@@ -4,12 +4,15 @@
 //! A candidate that is passed to a block's parameter *moves* there: its fields become the parameter's, and it no longer
 //! exists under its old name. If it is used by that name afterwards, it has two names, and escapes.
 
-use super::candidates::{Candidates, Shape};
+use super::candidates::{Candidates, Escape, Shape, why_exposed};
 use crate::classfile::Kind;
-use crate::compiler::ir::{Access, BlockId, Condition, Constant, Graph, MemoryLocation, Operation, Protection};
-use crate::compiler::ir::{Protections, RemovedField, RemovedObject, SafepointId, Structure, Terminator, ValueId};
+use crate::compiler::ir::{Access, BlockId, Condition, Constant, Graph, MemoryLocation, Operation, Origin};
+use crate::compiler::ir::{
+    Protection, Protections, RemovedField, RemovedObject, SafepointId, Structure, Terminator, ValueId,
+};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::passes::loads::stored_protections;
+use crate::compiler::passes::notes::{Note, Obstacle};
 use crate::compiler::passes::renames::Renames;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
@@ -55,7 +58,7 @@ pub(super) struct Iteration<'g> {
     known: Knowledge<'g>,
     structure: &'g Structure,
     candidates: &'g Candidates,
-    escaped: Vec<ValueId>,
+    escaped: Vec<Escape>,
     /// What the jump at each block's end brings to the next.
     at_end: IndexVec<BlockId, Rc<Fields>>,
     /// The field that each of the new parameters is.
@@ -71,7 +74,7 @@ impl<'g> Iteration<'g> {
         known: Knowledge<'g>,
         structure: &'g Structure,
         candidates: &'g Candidates,
-    ) -> Result<Changes, Vec<ValueId>> {
+    ) -> Result<Changes, Vec<Escape>> {
         let mut iteration = Self {
             at_end: index_vec![Rc::default(); graph.blocks.len()],
             graph,
@@ -94,8 +97,8 @@ impl<'g> Iteration<'g> {
         for index in 0..self.graph.blocks[block].nodes.len() {
             self.act_out(self.graph.blocks[block].nodes[index], &mut fields);
         }
-        let end = self.graph.blocks[block].terminator.clone();
-        end.inputs().iter().for_each(|&input| self.expose_if_moved(input, &fields));
+        let (end, origin) = (self.graph.blocks[block].terminator.clone(), self.graph.blocks[block].exit_origin);
+        end.inputs().iter().for_each(|&input| self.expose_if_moved(input, &fields, origin));
         match end {
             Terminator::Branch { condition, inputs, then, otherwise }
                 if let Some(holds) = self.compare(condition, &inputs) =>
@@ -104,7 +107,9 @@ impl<'g> Iteration<'g> {
             }
             Terminator::Jump(next, arguments) => self.pass_arguments(next, &arguments, &mut fields),
             Terminator::Deoptimize(_, safepoint, _) => self.describe(safepoint, &fields),
-            _ => end.inputs().iter().for_each(|&input| self.expose(input)),
+            Terminator::Return(Some(result)) => self.expose(result, Obstacle::Returned.at(origin)),
+            Terminator::Throw(exception) => self.expose(exception, Obstacle::Thrown.at(None)),
+            _ => end.inputs().iter().for_each(|&input| self.expose(input, Obstacle::OtherUse.at(origin))),
         }
         self.at_end[block] = fields;
     }
@@ -119,8 +124,12 @@ impl<'g> Iteration<'g> {
                 moved.extend(own.filter(|(slot, _)| slot.1 > 0).map(|(slot, field)| ((parameter, slot.1), field)));
                 moved.push(((parameter, 0), Field::new(Access::Int, parameter)));
             } else {
-                self.expose(object);
-                self.expose(parameter);
+                let why = match self.known.options.reduce_allocation_merges {
+                    true => Obstacle::Merged.at(self.graph.nodes[parameter].origin),
+                    false => Obstacle::SwitchedOff("-XX:-ReduceAllocationMerges").at(None),
+                };
+                self.expose(object, why);
+                self.expose(parameter, why);
             }
         }
         if !moved.is_empty() {
@@ -134,22 +143,27 @@ impl<'g> Iteration<'g> {
         for (block, slot, access) in std::mem::take(&mut self.merged_fields) {
             for &from in &self.structure.predecessors[block] {
                 let value = self.read(&self.at_end[from].clone(), slot, access);
-                self.expose(value);
+                self.expose(value, Obstacle::Merged.at(self.start_of(block)));
                 self.changes.arguments.push((from, value));
             }
         }
     }
 
-    fn expose_if_moved(&mut self, value: ValueId, fields: &Fields) {
+    fn start_of(&self, block: BlockId) -> Option<Origin> {
+        let first = self.graph.defined_in(&[block]).next();
+        first.map(|node| self.graph.nodes[node].origin).or(self.graph.blocks[block].exit_origin)
+    }
+
+    fn expose_if_moved(&mut self, value: ValueId, fields: &Fields, used_at: Option<Origin>) {
         if !fields.contains_key(&(self.changes.renames.get(value), 0)) {
-            self.expose(value);
+            self.expose(value, Obstacle::TwoNames.at(used_at));
         }
     }
 
-    fn expose(&mut self, value: ValueId) {
+    fn expose(&mut self, value: ValueId, why: Note<Obstacle>) {
         let value = self.changes.renames.get(value);
         if self.candidates.contains(value) {
-            self.escaped.push(value);
+            self.escaped.push((value, why));
         }
     }
 
@@ -242,7 +256,7 @@ impl<'g> Iteration<'g> {
                 for slot in start.keys().chain(end.keys()).filter(|slot| start.contains_key(&(slot.0, 0))) {
                     let foreseen = || self.merged_fields.iter().any(|it| (it.0, it.1) == (*header, *slot));
                     if start.get(slot) != end.get(slot) && !foreseen() {
-                        self.escaped.push(slot.0);
+                        self.escaped.push((slot.0, Obstacle::ChangedInLoop.at(self.start_of(*header))));
                     }
                 }
             }
@@ -252,7 +266,7 @@ impl<'g> Iteration<'g> {
     fn act_out(&mut self, id: ValueId, fields: &mut Rc<Fields>) {
         let mut node = self.graph.nodes[id].clone();
         self.changes.renames.update_node(&mut node);
-        node.inputs.iter().for_each(|&input| self.expose_if_moved(input, fields));
+        node.inputs.iter().for_each(|&input| self.expose_if_moved(input, fields, Some(node.origin)));
         let on_candidate = node.inputs.first().is_some_and(|&object| self.candidates.contains(object));
         let slot = match node.operation {
             Operation::Load(place) | Operation::Store(place) => self.slot(place, &node.inputs),
@@ -278,7 +292,7 @@ impl<'g> Iteration<'g> {
             }
             _ => {
                 for &input in &node.inputs {
-                    self.expose(input);
+                    self.expose(input, why_exposed(self.graph, &node, input));
                 }
                 if let Some(safepoint) = node.safepoint {
                     self.describe(safepoint, fields);
@@ -300,7 +314,7 @@ impl<'g> Iteration<'g> {
             if removed.iter().any(|object| object.value == value) {
                 continue;
             }
-            self.expose_if_moved(value, fields);
+            self.expose_if_moved(value, fields, None);
             let own = fields.range((value, 1)..(value, u32::MAX));
             let fields: Vec<_> = own
                 .map(|(slot, &Field { access, value, .. })| RemovedField { offset: slot.1, access, value })

@@ -16,8 +16,10 @@ mod candidates;
 mod iteration;
 
 pub(super) use candidates::Shape;
+pub use candidates::why_exposed;
 
 use super::Optimiser;
+use super::notes::Obstacle;
 use crate::classfile::Kind;
 use crate::compiler::ir::{Operation, Terminator, ValueId};
 use crate::events::LockRemoval;
@@ -39,6 +41,9 @@ impl Optimiser<'_> {
     /// The objects stay, so deoptimisation has to be told which of their locks to take.
     fn remove_only_locks(&mut self) -> bool {
         let Some((unshared, Changes { renames, mut dropped, .. })) = self.find_removable() else { return false };
+        let unshared_objects = self.graph.nodes_in(&self.structure.order).filter(|&node| unshared.contains(node));
+        let switched_off = Obstacle::SwitchedOff("-XX:-EliminateAllocations").at(None);
+        self.notes.obstacles.extend(unshared_objects.map(|node| (node, switched_off)));
         dropped.retain(|&node| matches!(self.graph.nodes[node].operation, Operation::Lock | Operation::Unlock));
         self.drop_nodes(&dropped, LockRemoval::Elided);
         for id in Vec::from_iter(self.graph.safepoints_in(&self.structure.order)) {
@@ -68,13 +73,15 @@ impl Optimiser<'_> {
 
     fn find_removable(&mut self) -> Option<(Candidates, Changes)> {
         let mut candidates = Candidates::of(&self.graph, &self.structure, self.known);
-        while !candidates.is_empty() {
+        let mut found = None;
+        while found.is_none() && !candidates.is_empty() {
             match Iteration::run(&mut self.graph, self.known, &self.structure, &candidates) {
-                Ok(changes) => return Some((candidates, changes)),
-                Err(escaped) => candidates.strike_off(escaped),
+                Ok(changes) => found = Some(changes),
+                Err(escaped) => candidates.strike_off(&self.graph, escaped),
             }
         }
-        None
+        self.notes.obstacles.append(&mut candidates.escapes);
+        found.map(|changes| (candidates, changes))
     }
 
     fn replace_by_fields(&mut self, removed: &Candidates, changes: Changes) {

@@ -33,7 +33,7 @@ impl Optimiser<'_> {
             && let Some(Meeting { block, parameter }) = self.promising_meeting(&tried)
         {
             tried.push(parameter);
-            let before = (self.graph.clone(), self.structure.clone(), self.removals.clone());
+            let before = (self.graph.clone(), self.structure.clone(), self.removals.clone(), self.notes.clone());
             let removed = match self.structure.loop_at(block) {
                 Some(_) => self.free_loop(block),
                 None => self.split(block, parameter),
@@ -41,7 +41,7 @@ impl Optimiser<'_> {
             if removed.is_some_and(|objects| self.removes(&objects)) {
                 changed = true;
             } else {
-                (self.graph, self.structure, self.removals) = before;
+                (self.graph, self.structure, self.removals, self.notes) = before;
             }
         }
         changed

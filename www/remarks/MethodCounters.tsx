@@ -1,0 +1,140 @@
+/** Why a method is still interpreted: its counters against their thresholds, and what its profile has seen. */
+import { pickSource, selection } from "../app/selection.ts";
+import { clamp, clip, LETTER, viewOf } from "../drawing/geometry.ts";
+import { Prose } from "../glossary/Prose.tsx";
+import { goalOf, type Selection } from "../run/bookmark.ts";
+import { type CodePoint, type MethodId, methodKey, sourcePositionOf } from "../run/identity.ts";
+import type { Names } from "../run/names.ts";
+import type { Run } from "../run/run.ts";
+import { count } from "../run/words.ts";
+import { useAsync, useRoom } from "../shell/hooks.ts";
+import type { TierCounters } from "../vm.ts";
+import "./remarks.css";
+
+const [ROW, NARROWEST, WIDEST, MOST_SITES] = [16, 300, 640, 200];
+
+/** With no `moment`, they are those at the end of the run. */
+export function useCounters(run: Run, id: MethodId, moment: Selection | undefined) {
+  const { method, descriptor, loader_id } = id;
+  const about = [{ method, descriptor, loader_id }, !moment];
+  return useAsync(
+    () => run.ask<TierCounters | null>("ask_counters", about, moment && goalOf(moment)),
+    [run, methodKey(id), moment, run.phase.value],
+  );
+}
+
+export function describeCounters(counters: TierCounters, name: string, tense: "is" | "was"): string {
+  const { compile, refusal, loop_refusal, calls, calls_due, back_edges, back_edges_due, discarded } = counters;
+  if (compile !== null) return `${name} has compiled code, from compilation #${compile}, which counts nothing.`;
+  if (refusal) return `${name} may not be compiled: ${refusal}.`;
+  const loops =
+    back_edges_due === null
+      ? ""
+      : `, and ${count(back_edges, "back edge")} of the ${back_edges_due.toLocaleString("en")} that start OSR`;
+  return [
+    `${name} ${tense === "is" ? "is called in the interpreter. It has had" : "was never compiled. It had"}`,
+    `${count(calls, "call")} of the ${calls_due?.toLocaleString("en")} that have it compiled${loops}.`,
+    ...(loop_refusal ? [`OSR has been refused: ${loop_refusal}.`] : []),
+    ...(discarded ? [`Its code has been discarded ${count(discarded, "time")}, which puts the next off.`] : []),
+  ].join(" ");
+}
+
+export function MethodCounters({ run, method }: { run: Run; method: MethodId }) {
+  const moment = selection.value;
+  const { value: counters, error, waiting } = useCounters(run, method, moment);
+  const name = run.log.names.method(method);
+  if (!counters) {
+    const absent = counters === null ? `The class of ${name} has not been loaded at this moment.` : "";
+    return (
+      <p class="counters muted" aria-busy={waiting}>
+        {error ?? absent}
+      </p>
+    );
+  }
+  const when = moment ? "At the selected moment" : "At the end of the run";
+  return (
+    <section class="counters" aria-label="Counters and profile" aria-busy={waiting}>
+      <p>
+        <Prose text={describeCounters(counters, name, "is")} />
+      </p>
+      <CountersPicture run={run} method={method} counters={counters} when={when} />
+    </section>
+  );
+}
+
+/** A heading if it has no bar. */
+interface Row {
+  label: string;
+  bar?: { share: number; figure: string };
+  point?: CodePoint;
+}
+
+function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: string): Row[] {
+  const against = (label: string, value: number, due: number | null): Row => {
+    const figure = [value, ...(due === null ? [] : [due])].map((it) => it.toLocaleString("en")).join(" of ");
+    return { label, bar: { share: due === null ? 0 : Math.min(value / (due || 1), 1), figure } };
+  };
+  const isWaiting = counters.compile === null;
+  const rows: Row[] = [
+    { label: `${when}: ${names.method(method)}` },
+    against("calls", counters.calls, isWaiting ? counters.calls_due : null),
+  ];
+  if (counters.back_edges > 0 || counters.back_edges_due !== null) {
+    rows.push(against("back edges (loop turns)", counters.back_edges, counters.back_edges_due));
+  }
+  const reached = counters.sites.filter(({ outcomes }) => outcomes.some((it) => it.count > 0));
+  for (const { bci, line, what, outcomes } of reached.slice(0, MOST_SITES)) {
+    const point = { ...method, source_file: counters.source_file, bci, line };
+    const total = outcomes.reduce((sum, it) => sum + it.count, 0);
+    rows.push({ label: [names.line(point), `bytecode ${bci}: ${what}`].filter(Boolean).join(", "), point });
+    for (const { label, loader_id, count: seen } of outcomes) {
+      const bar = { share: seen / total, figure: seen.toLocaleString("en") };
+      rows.push({ label: loader_id === null ? label : names.class(label, loader_id), bar, point });
+    }
+  }
+  const unreached = counters.sites.length - reached.length;
+  if (!counters.is_profiled) rows.push({ label: "Its branches and receivers are not being counted." });
+  if (reached.length > MOST_SITES) rows.push({ label: `${reached.length - MOST_SITES} more are not shown.` });
+  if (unreached > 0) rows.push({ label: `Not reached: ${count(unreached, "branch or call", "branches and calls")}.` });
+  return rows;
+}
+
+export function CountersPicture(props: { run: Run; method: MethodId; counters: TierCounters; when: string }) {
+  const [holder, room] = useRoom<HTMLDivElement>();
+  const rows = rowsOf(props.counters, props.method, props.run.log.names, props.when);
+  const width = clamp(room.width / room.type, NARROWEST, WIDEST);
+  const [barStart, barWidth] = [0.4 * width, 0.6 * width - 19 * LETTER];
+  return (
+    <div ref={holder}>
+      <svg
+        class="drawing counts"
+        {...viewOf({ width, height: rows.length * ROW + 6, scale: room.type })}
+        role="img"
+        aria-label={rows.map(({ label, bar }) => (bar ? `${label}: ${bar.figure}` : label)).join("; ")}
+      >
+        {rows.map(({ label, bar, point }, at) => (
+          // biome-ignore lint/a11y/noStaticElementInteractions: each heading names its line, so the click is only a short cut
+          <g
+            key={at}
+            class={point ? "placed" : ""}
+            transform={`translate(0 ${at * ROW})`}
+            onClick={() => pickSource(point && sourcePositionOf(point))}
+          >
+            <text class={bar ? "" : "column-title"} x={bar ? 12 : 2} y={13}>
+              {clip(label, (bar ? barStart - 16 : width) / LETTER)}
+            </text>
+            {bar && (
+              <>
+                <rect class="track" x={barStart} y={5} width={barWidth} height={8} />
+                <rect class="filled" x={barStart} y={5} width={barWidth * bar.share} height={8} />
+                <text x={width - 2} y={13} text-anchor="end">
+                  {bar.figure}
+                </text>
+              </>
+            )}
+          </g>
+        ))}
+      </svg>
+    </div>
+  );
+}
