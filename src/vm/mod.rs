@@ -37,6 +37,7 @@ mod javac;
 mod jdk;
 mod listing;
 mod policy;
+mod profile;
 mod program;
 pub(crate) mod project;
 mod replay;
@@ -62,6 +63,7 @@ pub use {
     dispatch::*,
     inspect::*,
     listing::*,
+    profile::*,
     project::{Contents, Editable},
     replay::*,
     source_map::*,

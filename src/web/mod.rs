@@ -7,6 +7,7 @@ mod choices;
 mod files;
 mod hotspot;
 mod methods;
+mod profile;
 mod running;
 
 use crate::course::{Assignment, Grading};
