@@ -65,3 +65,22 @@ test("a pause in the interpreter shows the counters of that moment", async ({ be
   await expect(counters).toContainText("1 call of the 5,000 that have it compiled, and 100 back edges of the 40,000");
   await expect(counters.getByRole("img")).toHaveAccessibleName(/goes on to line 37: 25/);
 });
+
+test("a profiled line says why it is slow, and leads to the detail", async ({ bench, page }) => {
+  await bench.start(program("Sluggish"));
+  await bench.tab("Profile");
+  const about = page.locator(".about-line");
+  const pick = async (text) => {
+    await page.locator(".cm-line", { hasText: text }).click({ position: { x: 4, y: 4 } });
+    await bench.settled();
+  };
+  await pick("list.get(i)");
+  await expect(about.getByRole("listitem").first()).toContainText(/The loop in LinkedList.node.*need not loop/);
+  await pick("odd++");
+  await expect(about).toContainText("Sluggish.seldom was never compiled. It had 1 call of the 5,000");
+  await pick("shape.area()");
+  await expect(about.getByRole("listitem").first()).toContainText(/Shape.area was not inlined.*at most two classes/);
+  await pick("new Point(i, sum)");
+  await bench.press("The allocation of Point at line 14 was kept.");
+  await expect(page.getByRole("option", { selected: true, name: /allocation/ })).toContainText("Sluggish.last");
+});

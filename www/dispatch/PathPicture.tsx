@@ -25,7 +25,7 @@ function labelOf(thing: DispatchName, names: Names): string {
 
 function titleOf({ part, about, address, compile }: DispatchStop, names: Names): string {
   const label = labelOf(about, names);
-  if (part === "code" && compile !== null) return `Code of compilation #${compile}`;
+  if (part === "code" && compile !== null) return `Code of compilation ${compile}`;
   if (part === "code") return address === null ? "No bytecode has been decoded" : "Bytecode, interpreted";
   if (address === null) return `No ${label} is in the heap now`;
   const noun = { object: "Object", class: "Class record", itable: "Itable", table: "Table", method: "Method record" };

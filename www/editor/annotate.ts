@@ -4,8 +4,8 @@ import { selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import type { Compilation, EventLog, Indexed } from "../run/event-log.ts";
 import { calleeOf, methodKey, pointOf, sourcePositionOf } from "../run/identity.ts";
-import { compilationName, explain, topicName } from "../run/words.ts";
 import { trapName } from "../run/terms.ts";
+import { compilationName, explain, topicName } from "../run/words.ts";
 import type { EventOf, SourceMap } from "../vm.ts";
 import type { Mark } from "./marks.ts";
 

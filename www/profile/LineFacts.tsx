@@ -41,6 +41,10 @@ function aboutLibrary(profile: Profile, line: HotLine, names: Names): string | u
 
 export function LineFacts({ run, totals, line }: { run: Run; totals: Totals; line: HotLine }) {
   const library = aboutLibrary(totals.profile, line, run.log.names);
+  const below = inLibrary(totals.profile, line.shares).map(({ method, steps }) => ({
+    method,
+    share: steps / line.steps,
+  }));
   return (
     <>
       <h3>{sentence(`${lineName(run, line)} takes ${percent(line.steps, totals.steps)} of the run`)}</h3>
@@ -49,7 +53,9 @@ export function LineFacts({ run, totals, line }: { run: Run; totals: Totals; lin
         <Prose text={`Its ${count(line.steps, "step")} are spent ${whereSpent(line.shares)}.`} />
         {line.bytes > 0 && ` It allocates ${count(line.bytes, "byte")}, ${percent(line.bytes, totals.bytes)} of all.`}
       </p>
-      {line.method.path && <AboutLine run={run} path={line.method.path} line={line.line} method={line.method} />}
+      {line.method.path && (
+        <AboutLine run={run} path={line.method.path} line={line.line} method={line.method} library={below} />
+      )}
     </>
   );
 }

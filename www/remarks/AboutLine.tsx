@@ -13,21 +13,30 @@ export { MethodCounters } from "./MethodCounters.tsx";
 
 const [SHOWN_AT_FIRST, MOST_LISTED] = [3, 100];
 
-export function AboutLine({ run, path, line, method }: { run: Run; path: string; line: number; method: MethodId }) {
+interface Props {
+  run: Run;
+  path: string;
+  line: number;
+  method: MethodId;
+  /** The methods of the class library that the line's steps went to, each with its share of them. */
+  library?: { method: MethodId; share: number }[];
+}
+
+export function AboutLine({ run, path, line, method, library = [] }: Props) {
+  const shares = new Map(library.map((it) => [methodKey(it.method), it.share]));
   const [{ log }, key] = [run, methodKey(method)];
   const { findings, optimised, holders } = useMemo(() => {
     const holders = finalCompilations(log).filter(
       ({ event, sites }) =>
         methodKey(event) === key || sites.some((it) => it.event.inlined && methodKey(calleeOf(it.event)) === key),
     );
-    return { ...findingsAt(log, path, line), holders };
-  }, [log, log.revision.value, path, line, key]);
+    return { ...findingsAt(log, path, line, shares), holders };
+  }, [log, log.revision.value, path, line, key, String([...shares])]);
   const [latest] = holders;
   const isCut = log.isTruncated() || holders.some(({ event, remarks }) => remarks.length < event.remarks);
   const rest = findings.slice(SHOWN_AT_FIRST);
   return (
     <div class="about-line">
-      {!latest && <NeverCompiled run={run} method={method} />}
       {latest && findings.length === 0 && (
         <p>
           <Prose text="Compiled code keeps no allocation, range check, lock or real call from this line. Its cost comes from how often it runs, and from its runs in the interpreter." />
@@ -41,10 +50,11 @@ export function AboutLine({ run, path, line, method }: { run: Run; path: string;
           {rest.length > MOST_LISTED && <p class="muted">{`And ${rest.length - MOST_LISTED} more.`}</p>}
         </details>
       )}
+      {!latest && <NeverCompiled run={run} method={method} />}
       {latest && (
         <p class="muted">
           <Optimised remarks={optimised} />
-          {`${log.names.method(method)} was last compiled in `}
+          {"Its method's latest code is in "}
           <button type="button" class="link" onClick={() => reveal(latest.index, "inlining")}>
             {compilationName(latest.event, log.names)}
           </button>
@@ -98,14 +108,10 @@ function Optimised({ remarks }: { remarks: Remark[] }) {
 function NeverCompiled({ run, method }: { run: Run; method: MethodId }) {
   const { value: counters, error, waiting } = useCounters(run, method, undefined);
   if (waiting || !counters) return <p aria-busy={waiting}>{error}</p>;
-  const advice =
-    counters.refusal || counters.compile !== null
-      ? ""
-      : " If this line is hot all the same, its time goes to the methods that it calls, or the run is short.";
   return (
     <>
       <p>
-        <Prose text={describeCounters(counters, run.log.names.method(method), "was") + advice} />
+        <Prose text={describeCounters(counters, run.log.names.method(method), "was")} />
       </p>
       <details>
         <summary>Its counters and profile</summary>

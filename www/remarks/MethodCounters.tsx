@@ -25,7 +25,7 @@ export function useCounters(run: Run, id: MethodId, moment: Selection | undefine
 
 export function describeCounters(counters: TierCounters, name: string, tense: "is" | "was"): string {
   const { compile, refusal, loop_refusal, calls, calls_due, back_edges, back_edges_due, discarded } = counters;
-  if (compile !== null) return `${name} has compiled code, from compilation #${compile}, which counts nothing.`;
+  if (compile !== null) return `${name} has compiled code, from compilation ${compile}, which counts nothing.`;
   if (refusal) return `${name} may not be compiled: ${refusal}.`;
   const loops =
     back_edges_due === null
@@ -86,7 +86,7 @@ function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: st
   for (const { bci, line, what, outcomes } of reached.slice(0, MOST_SITES)) {
     const point = { ...method, source_file: counters.source_file, bci, line };
     const total = outcomes.reduce((sum, it) => sum + it.count, 0);
-    rows.push({ label: [names.line(point), `bytecode ${bci}: ${what}`].filter(Boolean).join(", "), point });
+    rows.push({ label: [names.line(point), `bci ${bci}: ${what}`].filter(Boolean).join(", "), point });
     for (const { label, loader_id, count: seen } of outcomes) {
       const bar = { share: seen / total, figure: seen.toLocaleString("en") };
       rows.push({ label: loader_id === null ? label : names.class(label, loader_id), bar, point });

@@ -39,7 +39,7 @@ interface Props {
 }
 
 export function RemarkList({ compilation, names, selected, room }: Props) {
-  const heading = `Remarks on compilation ${compilationName(compilation.event, names)}`;
+  const heading = `Remarks on ${compilationName(compilation.event, names)}`;
   const { rows, ...size } = useMemo(
     () => layOut(compilation, names, room.width / room.type),
     [compilation, compilation.remarks.length, heading, room],

@@ -2,7 +2,7 @@
 import type { Compilation, EventLog, Indexed } from "../run/event-log.ts";
 import { type CodePoint, calleeOf, callerOf, methodKey, pointOf, sourcePositionOf } from "../run/identity.ts";
 import { compilationName, count, plainly, remarkTitle, sentence } from "../run/words.ts";
-import type { EventOf } from "../vm.ts";
+import type { EventOf, VmEvent } from "../vm.ts";
 
 export type Remark = Indexed<EventOf<"remark">>;
 type Call = EventOf<"inline">;
@@ -107,34 +107,46 @@ function ofDeopts(log: EventLog, isHere: (point: CodePoint | undefined) => boole
   );
 }
 
+/** The share of a line's steps that each method of the class library has used itself, by the method's key. */
+export type LibraryShares = Map<string, number>;
+
+/** Below this share, what a library method's own compilation has kept is no reason for the line's cost. */
+const WORTH_FOLLOWING = 0.05;
+
+/** The profile charges the library's time to the line, so what the busy methods' own code has kept belongs to it. */
+function ofLibrary(all: Compilation[], log: EventLog, library: LibraryShares): Finding[] {
+  const shareIn = ({ event }: Remark) => (event.own || !event.advice ? 0 : (library.get(methodKey(event)) ?? 0));
+  const busy = all.flatMap(({ remarks }) => remarks.filter((remark) => shareIn(remark) >= WORTH_FOLLOWING));
+  const latest = new Map(busy.toReversed().map((remark) => [thingKey(remark.event), remark]));
+  return [...latest.values()].map((remark) => ofRemark(remark, log, shareIn(remark)));
+}
+
 /** `findings` may be why the line is slow. `optimised` are its other remarks. */
-export function findingsAt(log: EventLog, path: string, line: number): { findings: Finding[]; optimised: Remark[] } {
+export function findingsAt(log: EventLog, path: string, line: number, library: LibraryShares) {
   const isHere = (point: CodePoint | null | undefined) => point?.line === line && sourcePositionOf(point).path === path;
-  const [findings, optimised]: [Finding[], Remark[]] = [ofDeopts(log, isHere), []];
   const all = finalCompilations(log);
-  const ordinary = new Map(all.filter(({ event }) => event.osr_bci === null).map((it) => [methodKey(it.event), it]));
+  const [findings, optimised]: [Finding[], Remark[]] = [ofDeopts(log, isHere), []];
   for (const compilation of all.filter(({ own }) => own)) {
     for (const remark of compilation.remarks.filter(({ event }) => isHere(event.own))) {
-      const share = remark.event.jdk ? shareOf(callsTo(compilation, remark.event.site)) : 1;
-      if (remark.event.done && !remark.event.advice) optimised.push(remark);
-      else findings.push(ofRemark(remark, log, share));
+      const { jdk, site, done, advice } = remark.event;
+      const share = Math.max(shareOf(callsTo(compilation, site)) / 2, library.get(methodKey(remark.event)) ?? 0);
+      if (done && !advice) optimised.push(remark);
+      else findings.push(ofRemark(remark, log, jdk ? share : 1));
     }
     for (const site of compilation.sites.filter(({ event }) => !event.inlined)) {
       const calls = callsTo(compilation, site.event.site);
       const written = calls.find((call) => !call.caller_jdk && call.line !== null);
-      if (!written || !isHere(callerOf(written))) continue;
-      findings.push(ofCall(site, log, shareOf(calls)));
-      // The profile charges the library's time to this line, so what the library's own code has kept belongs here.
-      const callee = site.event.callee_jdk && site.event.binding !== "dynamic" && calleeOf(site.event);
-      const code = callee ? ordinary.get(methodKey(callee)) : undefined;
-      for (const remark of code?.remarks.filter(({ event }) => event.advice && event.topic !== "range-check") ?? []) {
-        const share = shareOf(calls) * shareOf(code ? callsTo(code, remark.event.site) : []);
-        findings.push(ofRemark(remark, log, share / 2));
-      }
+      if (written && isHere(callerOf(written))) findings.push(ofCall(site, log, shareOf(calls)));
     }
   }
+  const told = new Set(findings.map(({ index }) => remarkedBytecode(log.events[index])));
+  findings.push(...ofLibrary(all, log, library).filter(({ index }) => !told.has(remarkedBytecode(log.events[index]))));
   const distinct = new Map(findings.toReversed().map((it) => [it.title + it.why, withLaterFate(it, optimised, log)]));
   return { findings: [...distinct.values()].reverse().sort((a, b) => b.weight - a.weight), optimised };
+}
+
+function remarkedBytecode(event: VmEvent | undefined): string | undefined {
+  return event?.kind === "remark" ? sourcePositionOf(event).bytecode : undefined;
 }
 
 /** What tells one written thing from another, whichever compilation it is in. */
@@ -150,6 +162,6 @@ function withLaterFate(finding: Finding, optimised: Remark[], log: EventLog): Fi
   const [keeper, remover] = [event, later?.event].map((it) => log.compilationOf(it)?.event);
   if (!keeper || !remover) return finding;
   const [first, second] = [keeper, remover].map((it) => compilationName(it, log.names));
-  const why = `${finding.why} That is in compilation ${first}. The later ${second} did optimise it.`;
+  const why = `${finding.why} That is in ${first}. Later, ${second} did optimise it.`;
   return { ...finding, why, weight: finding.weight / 4 };
 }
