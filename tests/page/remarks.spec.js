@@ -62,7 +62,7 @@ test("a pause in the interpreter shows the counters of that moment", async ({ be
   await bench.tab("Code");
   await bench.tab("Remarks");
   const counters = page.getByRole("region", { name: "Counters and profile" });
-  await expect(counters).toContainText("1 call of the 5,000 that have it compiled, and 100 back edges of the 40,000");
+  await expect(counters).toContainText("1 of the 5,000 calls that it needs to be compiled, and 100 of the 40,000");
   await expect(counters.getByRole("img")).toHaveAccessibleName(/goes on to line 37: 25/);
 });
 
@@ -75,9 +75,9 @@ test("a profiled line says why it is slow, and leads to the detail", async ({ be
     await bench.settled();
   };
   await pick("list.get(i)");
-  await expect(about.getByRole("listitem").first()).toContainText(/The loop in LinkedList.node.*need not loop/);
+  await expect(about.getByRole("listitem").first()).toContainText(/runs a loop in LinkedList.node.*need not loop/);
   await pick("odd++");
-  await expect(about).toContainText("Sluggish.seldom was never compiled. It had 1 call of the 5,000");
+  await expect(about).toContainText("Sluggish.seldom was never compiled. It had 1 of the 5,000 calls");
   await pick("shape.area()");
   await expect(about.getByRole("listitem").first()).toContainText(/Shape.area was not inlined.*at most two classes/);
   await pick("new Point(i, sum)");

@@ -66,6 +66,9 @@ function callMarks(log: EventLog, source: SourceMap, chosen: Compilation | undef
   });
 }
 
+const BY_IMPORTANCE = ["allocation", "lock", "range-check", "loop"];
+const rankOf = ({ topic }: EventOf<"remark">) => BY_IMPORTANCE.indexOf(topic);
+
 /** One mark to a line. As with calls, the chosen compilation speaks first, and else the last that met the bytecode. */
 function remarkMarks(log: EventLog, { path }: SourceMap, chosen: Compilation | undefined): Mark[] {
   const byBytecode = new Map<string, Compilation["remarks"]>();
@@ -76,11 +79,11 @@ function remarkMarks(log: EventLog, { path }: SourceMap, chosen: Compilation | u
   }
   const byLine = Map.groupBy([...byBytecode.values()].flat(), ({ event }) => event.own?.line ?? 0);
   return [...byLine].map(([line, all]) => {
-    const kept = all.filter(({ event }) => !event.done);
+    const kept = all.filter(({ event }) => !event.done).sort((a, b) => rankOf(a.event) - rankOf(b.event));
     const inOrder = [...kept, ...all.filter(({ event }) => event.done)];
     return {
       line,
-      kind: kept.length > 0 ? "kept" : "optimised",
+      kind: kept.length === 0 ? "optimised" : kept.some(({ event }) => event.advice) ? "kept" : "harmless",
       label: [...new Set((kept.length > 0 ? kept : all).map(({ event }) => topicName(event)))].join(", "),
       title: titleOf(inOrder, log),
       select: selectInTurn(inOrder.map(({ index }) => index)),

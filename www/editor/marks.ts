@@ -12,7 +12,7 @@ import { Decoration, EditorView, GutterMarker, gutter, lineNumbers, WidgetType }
 
 export interface Mark {
   line: number;
-  kind: "inlined" | "refused" | "mixed" | "osr" | "deopt" | "trap" | "kept" | "optimised";
+  kind: "inlined" | "refused" | "mixed" | "osr" | "deopt" | "trap" | "kept" | "harmless" | "optimised";
   /** For a call, where its name is written in the line. */
   name?: { column: number; length: number };
   /** For remarks, a word or two to follow the line. */
@@ -21,7 +21,7 @@ export interface Mark {
   select: () => void;
 }
 
-const GLYPHS = { inlined: "✓", refused: "✕", mixed: "✓✕", osr: "▲", deopt: "▼", trap: "▽", kept: "✕", optimised: "✓" };
+const GLYPHS = { inlined: "✓", refused: "✕", mixed: "✓✕", osr: "▲", deopt: "▼", trap: "▽", kept: "✕", harmless: "✕", optimised: "✓" };
 
 function badge(mark: Mark): HTMLElement {
   const element = document.createElement("span");

@@ -50,6 +50,12 @@ export function AboutLine({ run, path, line, method, library = [] }: Props) {
           {rest.length > MOST_LISTED && <p class="muted">{`And ${rest.length - MOST_LISTED} more.`}</p>}
         </details>
       )}
+      {!latest && library.some((it) => it.method.method.startsWith("java.lang.StringConcatHelper")) && (
+        <p>
+          This line joins strings with +, which makes a new string and copies both parts each time.{" "}
+          <b>In a loop, append to one StringBuilder.</b>
+        </p>
+      )}
       {!latest && <NeverCompiled run={run} method={method} />}
       {latest && (
         <p class="muted">

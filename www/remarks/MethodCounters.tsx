@@ -27,13 +27,11 @@ export function describeCounters(counters: TierCounters, name: string, tense: "i
   const { compile, refusal, loop_refusal, calls, calls_due, back_edges, back_edges_due, discarded } = counters;
   if (compile !== null) return `${name} has compiled code, from compilation ${compile}, which counts nothing.`;
   if (refusal) return `${name} may not be compiled: ${refusal}.`;
-  const loops =
-    back_edges_due === null
-      ? ""
-      : `, and ${count(back_edges, "back edge")} of the ${back_edges_due.toLocaleString("en")} that start OSR`;
+  const outOf = (value: number, due: number, noun: string) => `${value.toLocaleString("en")} of the ${count(due, noun)}`;
+  const loops = back_edges_due === null ? "" : `, and ${outOf(back_edges, back_edges_due, "back edge")} that start OSR`;
   return [
-    `${name} ${tense === "is" ? "is called in the interpreter. It has had" : "was never compiled. It had"}`,
-    `${count(calls, "call")} of the ${calls_due?.toLocaleString("en")} that have it compiled${loops}.`,
+    tense === "is" ? `Calls of ${name} run in the interpreter. It has had` : `${name} was never compiled. It had`,
+    `${outOf(calls, calls_due ?? 0, "call")} that it needs to be compiled${loops}.`,
     ...(loop_refusal ? [`OSR has been refused: ${loop_refusal}.`] : []),
     ...(discarded ? [`Its code has been discarded ${count(discarded, "time")}, which puts the next off.`] : []),
   ].join(" ");

@@ -63,6 +63,9 @@ export function finalCompilations(log: EventLog): Compilation[] {
 }
 
 function ofRemark({ index, event }: Remark, log: EventLog, share: number): Finding {
+  // What matters about a loop that the student cannot see is that it is there, and not whether it was unrolled.
+  const hidden = event.topic === "loop" && event.jdk && event.advice;
+  const loop = { glyph: "↻", title: `This line runs a loop in ${log.names.method(event)}.`, why: "" };
   return {
     index,
     glyph: event.done ? "✓" : "✕",
@@ -71,6 +74,7 @@ function ofRemark({ index, event }: Remark, log: EventLog, share: number): Findi
     why: plainly(event.explanation, log.names),
     advice: event.advice ?? undefined,
     weight: weightOf(event) * share,
+    ...(hidden ? loop : {}),
   };
 }
 
@@ -128,8 +132,10 @@ export function findingsAt(log: EventLog, path: string, line: number, library: L
   const [findings, optimised]: [Finding[], Remark[]] = [ofDeopts(log, isHere), []];
   for (const compilation of all.filter(({ own }) => own)) {
     for (const remark of compilation.remarks.filter(({ event }) => isHere(event.own))) {
-      const { jdk, site, done, advice } = remark.event;
-      const share = Math.max(shareOf(callsTo(compilation, site)) / 2, library.get(methodKey(remark.event)) ?? 0);
+      const { jdk, site, done, advice, topic } = remark.event;
+      // A loop's or a check's cost is all in its own method. An object also has to be filled and collected.
+      const estimate = shareOf(callsTo(compilation, site)) / (topic === "allocation" || topic === "lock" ? 2 : 20);
+      const share = Math.max(estimate, library.get(methodKey(remark.event)) ?? 0);
       if (done && !advice) optimised.push(remark);
       else findings.push(ofRemark(remark, log, jdk ? share : 1));
     }

@@ -138,6 +138,8 @@ pub enum Varying {
     /// The loop does something that may change the field.
     Reloaded(FieldId, Writer),
     Field(FieldId),
+    /// It would be the same on every turn, but the test that makes it safe to read has stayed in the loop.
+    BelowATest,
     Element,
     CallResult,
     Variable,

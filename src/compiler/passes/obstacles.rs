@@ -16,10 +16,12 @@ impl Optimiser<'_> {
             Operation::Load(MemoryLocation::LENGTH) if entry.varying.contains(&node.inputs[0]) => {
                 return self.why_varying(entry, node.inputs[0]);
             }
+            Operation::Load(MemoryLocation::LENGTH) => Varying::BelowATest,
             Operation::Load(place @ MemoryLocation { field: Some(field), .. }) => {
                 match self.writer_of(entry, place).filter(|_| !entry.varying.contains(&node.inputs[0])) {
                     Some((writer, origin)) => return (Varying::Reloaded(field, writer), origin),
-                    None => Varying::Field(field),
+                    None if entry.varying.contains(&node.inputs[0]) => Varying::Field(field),
+                    None => Varying::BelowATest,
                 }
             }
             Operation::Load(place) if place.area == Area::Element => Varying::Element,

@@ -10,7 +10,7 @@ use super::Optimiser;
 use super::emitter::Emitter;
 use super::fold::{self, Test};
 use super::loops::{Counter, Entry, LoopTest};
-use super::notes::{Gain, Note, Obstacle, Subject};
+use super::notes::{Gain, Note, Obstacle, Subject, Varying};
 use super::renames::Renames;
 use crate::classfile::Kind;
 use crate::compiler::ir::{BinaryOp, BlockId, Condition, Operation, Protection, Protections, UnaryOp, ValueId};
@@ -144,7 +144,9 @@ impl Optimiser<'_> {
         } else if let Err(term) = self.add_term(&mut linear, (entry, counter), (1, index), 0) {
             return Err(blame(term, Obstacle::IndexNotLinear));
         } else if entry.varying.contains(&length) {
-            return Err(blame(length, Obstacle::ArrayVaries));
+            let note = blame(length, Obstacle::ArrayVaries);
+            let is_held_back = matches!(note.what, Obstacle::ArrayVaries(Varying::BelowATest));
+            return Err(self.why_no_predicate(entry, block).filter(|_| is_held_back).unwrap_or(note));
         } else if linear.scale == 0 {
             // Such a check is for loop-invariant motion, which has left it here.
             return Err(self.why_no_predicate(entry, block).unwrap_or_else(|| self.why_not_hoisted(entry, check)));

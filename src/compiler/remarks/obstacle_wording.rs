@@ -15,9 +15,6 @@ pub fn words(reason: &'static str, explanation: &str, advice: &'static str) -> W
     (reason, explanation.into(), advice)
 }
 
-pub const NEEDLESS_LOCK: &str =
-    "If only one thread uses the object, drop synchronized. Otherwise lock once, around the loop.";
-
 pub fn hindered(places: Places, thing: &Thing, obstacle: Obstacle) -> Words {
     const ONE_NAME: &str = "Keep its fields in local variables, and make the object only where it is needed.";
     match obstacle {
@@ -106,8 +103,8 @@ pub fn hindered(places: Places, thing: &Thing, obstacle: Obstacle) -> Words {
 
         Obstacle::SharedObject => words(
             "shared-object",
-            "Its object is not known to be one that this compilation made, so another thread may lock it too.",
-            NEEDLESS_LOCK,
+            "The locked object is not known to be one that this compilation made, so other threads may lock it too.",
+            "",
         ),
 
         Obstacle::NotInLoop => words(
@@ -132,7 +129,7 @@ pub fn hindered(places: Places, thing: &Thing, obstacle: Obstacle) -> Words {
         ),
         Obstacle::ArrayVaries(why) => words(
             "array-varies",
-            &format!("The length may differ from turn to turn: it depends on {}.", varying(places, why)),
+            &format!("The length is not known before the loop: it depends on {}.", varying(places, why)),
             "Put the array in a local variable before the loop, or order the loops so that the inner one stays in one array.",
         ),
         Obstacle::BecameInvariant => words(
@@ -222,6 +219,7 @@ fn varying(places: Places, why: Varying) -> String {
             format!("the field {}, which {cause}", name(places, field))
         }
         Varying::Field(field) => format!("the field {}, which is read @@ on each turn", name(places, field)),
+        Varying::BelowATest => "a read @@ that is safe only after a test which has stayed in the loop".into(),
         Varying::Element => "an element of an array, which is read @@ on each turn".into(),
         Varying::CallResult => "the result of the call @@".into(),
         Varying::Variable => "another variable that the loop changes".into(),

@@ -1,7 +1,7 @@
 //! Each verdict in words: its code in a trace, its reason for a student, and what that student could change.
 
 use super::Places;
-use super::obstacle_wording::{AT, NEEDLESS_LOCK, Words, hindered, words};
+use super::obstacle_wording::{AT, Words, hindered, words};
 use super::verdicts::Thing;
 use crate::compiler::ir::Origin;
 use crate::compiler::passes::notes::{Gain, Note, Obstacle, Subject};
@@ -113,16 +113,29 @@ fn kept(places: Places, thing: &Thing, obstacle: Obstacle, blame: Option<Origin>
         return hindered(places, thing, Obstacle::SwitchedOff("-XX:-EliminateLocks"));
     }
     let (reason, explanation, advice) = hindered(places, thing, obstacle);
-    if matches!(obstacle, Obstacle::SwitchedOff(_)) || advice.is_empty() && !is_lock {
-        (reason, explanation, advice)
-    } else if thing.object_escapes {
-        let explanation = format!("Escape analysis could not keep track of its object. {explanation}");
-        ("object-escapes", explanation, if places.is_library(thing.origin) { UNSYNCHRONIZED } else { NEEDLESS_LOCK })
+    if matches!(obstacle, Obstacle::SwitchedOff(_) | Obstacle::OutsideLoopOnly) {
+        return (reason, explanation, advice);
+    } else if !is_lock {
+        let instead =
+            library_advice(places, thing, blame).filter(|_| !advice.is_empty() || thing.subject == Subject::Loop);
+        return (reason, explanation, instead.unwrap_or(advice));
+    }
+    // An inlined method's lock is taken at its call.
+    let Origin { site, bci, .. } = thing.origin;
+    let mut calls = places.code.decisions.iter().filter(|_| thing.subject == Subject::Lock);
+    let callee = calls.find(|it| (it.parent, it.bci) == (site, bci) && it.inlined && it.callee_synchronized);
+    let whose = callee.map(|it| format!("{} is synchronized. ", it.callee)).unwrap_or_default();
+    let is_library = callee.map_or(places.is_library(thing.origin), |it| it.callee_jdk);
+    let advice = if is_library { UNSYNCHRONIZED } else { NEEDLESS_LOCK };
+    if thing.object_escapes {
+        ("object-escapes", format!("{whose}The locked object was not removed. {explanation}"), advice)
     } else {
-        (reason, explanation, library_advice(places, thing, blame).unwrap_or(advice))
+        (reason, whose + &explanation, advice)
     }
 }
 
+const NEEDLESS_LOCK: &str =
+    "If only one thread uses the object, drop synchronized. Otherwise lock once, around the loop.";
 const UNSYNCHRONIZED: &str =
     "If only one thread uses the object, use a class that does not lock, such as StringBuilder, ArrayList or HashMap.";
 
@@ -140,7 +153,7 @@ fn library_advice(places: Places, thing: &Thing, blame: Option<Origin>) -> Optio
         Subject::Allocation(_) if BOXES.contains(&holder(thing.origin)) => {
             "This is boxing. Use a primitive type, such as int or long, and an array in place of a collection."
         }
-        Subject::Allocation(_) if places.code.chain(thing.origin).any(|it| holder(it) == "StringConcatHelper") => {
+        _ if places.code.chain(thing.origin).any(|it| holder(it).starts_with("StringConcatHelper")) => {
             "Each + on strings makes a new string, and copies both parts. In a loop, append to one StringBuilder."
         }
         Subject::Allocation(_) if is_own_doing => return None,

@@ -56,6 +56,9 @@ fn a_sentence_names_the_place_and_leads_from_the_library_to_the_program() {
     assert!(boxed.explanation.ends_with("(reached from line 62)."), "{}", boxed.explanation);
     assert!(boxed.advice.as_ref().unwrap().starts_with("This is boxing."));
 
+    let locks = all_remarks(&run).into_iter().filter(|it| it.reason == "object-escapes");
+    assert!(Vec::from_iter(locks)[0].explanation.starts_with("Reasons$Counter::add is synchronized."));
+
     let unswitched = &about(&run, "testUnswitched", RemarkTopic::Loop).explanation;
     assert!(unswitched.contains("loop unswitching") && unswitched.contains("another copy"), "{unswitched}");
 }
