@@ -6,6 +6,7 @@
 mod choices;
 mod files;
 mod hotspot;
+mod methods;
 mod profile;
 mod running;
 
