@@ -64,6 +64,6 @@ test("the timeline is walked with the keyboard, and hides the JDK until asked", 
   await timeline.press("ArrowRight");
   await expect(timeline).toHaveAttribute("aria-valuenow", "2");
   const own = Number(await timeline.getAttribute("aria-valuemax"));
-  await page.getByLabel("JDK code", { exact: true }).check();
+  await page.getByLabel("JDK", { exact: true }).check();
   await expect.poll(async () => Number(await timeline.getAttribute("aria-valuemax"))).toBeGreaterThan(own);
 });

@@ -52,7 +52,7 @@ export function Timeline() {
           <span class="interpreted">interpreted</span> <span class="inlined">inlined</span>{" "}
           <span class="compiled">compiled</span>
         </p>
-        <Toggle state={showJdk}>JDK code</Toggle>
+        <Toggle state={showJdk}>JDK</Toggle>
         <Button quiet icon="less" label="Zoom out" disabled={size >= 1} onClick={() => zoom(2)} />
         <Button quiet icon="add" label="Zoom in" onClick={() => zoom(0.5)} />
       </div>
