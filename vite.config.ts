@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { manual } from "./www/build/manual.ts";
 import { site, withoutPlainWasm } from "./www/build/site.ts";
 
 export default defineConfig({
@@ -6,7 +7,7 @@ export default defineConfig({
   base: "./",
   // A missing file is a 404 in the preview, as on any static server.
   appType: "mpa",
-  plugins: [site()],
+  plugins: [manual(), site()],
   worker: { format: "es", plugins: () => [withoutPlainWasm()] },
   build: {
     outDir: "pkg/site",

@@ -6,6 +6,7 @@ import { watchRuns } from "./app/profiling.ts";
 import { run } from "./app/selection.ts";
 import { embedded } from "./app/state.ts";
 import { report } from "./app/telling.ts";
+import { listenForQuestions, loadGlossary } from "./glossary/start.ts";
 import { warmUp } from "./run/build.ts";
 import { App } from "./shell/App.tsx";
 import { connect } from "./store/database.ts";
@@ -25,6 +26,7 @@ function prepareAfterFirstRun(): void {
     if (!run.value || run.value.isBusy()) return;
     queueMicrotask(() => stopWaiting());
     warmUp();
+    void loadGlossary();
     // A browser that refuses this still has a working page, only not offline.
     navigator.serviceWorker?.register("./offline.js").catch(() => {});
   });
@@ -35,6 +37,7 @@ async function start(root: HTMLElement): Promise<void> {
   const stored = embedded ? undefined : opening.start(openStorage);
   watchRuns();
   render(<App />, root);
+  listenForQuestions();
   await stored;
   addEventListener("hashchange", () => isLink(location.hash) && openAddress());
   if (!embedded) prepareAfterFirstRun();

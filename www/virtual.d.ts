@@ -11,3 +11,9 @@ declare module "virtual:site" {
   };
   export default site;
 }
+
+/** Made by www/build/manual.ts, from docs/glossary.md. */
+declare module "virtual:glossary" {
+  const terms: import("./glossary/terms.ts").Term[];
+  export default terms;
+}

@@ -144,6 +144,9 @@ test("`serve` serves what `site` copies out, and nothing else", async (t) => {
   await WebAssembly.compile(execFileSync("xz", ["--decompress"], { input: await wasm.bytes(), maxBuffer: 1 << 28 }));
   const worker = await fetch(`${address}assets/${asset(/^worker/)}`);
   assert.match(worker.headers.get("content-type"), /^text\/javascript/);
+  assert.equal(await (await fetch(`${address}manual/`)).text(), read(folder, "public/manual/index.html"));
+  const picture = await fetch(`${address}assets/${asset(/^workbench.*\.png$/)}`);
+  assert.equal(picture.headers.get("content-type"), "image/png");
   assert.equal((await fetch(`${address}..%2f..%2fpackage.json`)).status, 404);
 
   const second = run(folder, [bin, "serve", "--port", port]);

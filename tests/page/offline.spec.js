@@ -39,6 +39,14 @@ test("the site is kept from a host that redirects and refuses, and opens when th
   }
   await bench.run(main("System.out.println(6 * 7);"));
   await expect(bench.output).toHaveText("42");
+
+  await bench.timeline.press("F1");
+  await expect(page.getByRole("dialog", { name: "Definition" })).toBeVisible();
+  await page.goto(`${host.address}manual/`);
+  await page.getByRole("main").getByRole("link", { name: "The workbench" }).click();
+  await expect(page.getByRole("main").getByRole("img")).not.toHaveJSProperty("naturalWidth", 0);
+  await page.goto(`${host.address}manual/glossary.html#megamorphic`);
+  await expect(page.locator(":target")).toHaveText("megamorphic");
 });
 
 test("jars are kept apart, and the modules that libraries need are there offline", async ({ bench, page, host }) => {

@@ -1,4 +1,7 @@
-/** Sentences in which each term of the glossary can be pointed at. */
+/**
+ * Sentences that are there to be read. A term can be asked about anywhere in the page, but in these the rarer ones are
+ * underlined to say so.
+ */
 export function Prose({ text }: { text: string }) {
-  return <>{text}</>;
+  return <span class="glossed">{text}</span>;
 }

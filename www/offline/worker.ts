@@ -1,8 +1,8 @@
 /**
  * The service worker, which keeps the site so that it works offline.
  *
- * The page itself comes from the network whenever the host gives it, so that a visitor gets the newest release. Every
- * other file has its content's hash in its name, and so is never stale.
+ * The workbench's page and the manual's come from the network whenever the host gives them, so that a visitor gets the
+ * newest release. Every other file has its content's hash in its name, and so is never stale.
  */
 import { clientsClaim, copyResponse } from "workbox-core";
 import { registerRoute } from "workbox-routing";
@@ -12,8 +12,7 @@ declare const self: ServiceWorkerGlobalScope;
 /** Given by the build. */
 declare const SITE: { version: string; files: string[] };
 
-const PAGE = "index.html";
-/** How long a host may take over the page before the copy is shown. */
+/** How long a host may take over a page before the copy is shown. */
 const PATIENCE_SECONDS = 3;
 
 const { scope } = self.registration;
@@ -24,10 +23,11 @@ const cacheName = family + SITE.version;
 const isRare = (file: string): boolean => /packs\/(locale\.|sun\.nio\.cs\.ext)/.test(file);
 /** Some hosts refuse files with no extension or an odd one. The site runs without its licences. */
 const isNeeded = (file: string): boolean => /\.(html|js|css|bin|zip)$/.test(file);
+const isPage = (file: string): boolean => file.endsWith(".html");
 
 async function keep(cache: Cache, file: string): Promise<void> {
   const signal = isNeeded(file) ? undefined : AbortSignal.timeout(PATIENCE_SECONDS * 1000);
-  const response = await fetch(file, { cache: file === PAGE ? "reload" : "default", signal });
+  const response = await fetch(file, { cache: isPage(file) ? "reload" : "default", signal });
   if (!response.ok) throw new Error(`${file}: ${response.status}`);
   // Many hosts redirect index.html to its folder, and a browser will not open a page from a redirected response.
   await cache.put(file, response.redirected ? await copyResponse(response) : response);
@@ -51,21 +51,25 @@ self.addEventListener("activate", (event) => event.waitUntil(forgetOldSites()));
 clientsClaim();
 
 const matchOptions = { cacheName, ignoreVary: true };
-const keptPage = () => caches.match(PAGE, matchOptions);
+// A course keeps its own files beside the site's, and may revise them, so those are left to the network.
+const ownFiles = new Set(SITE.files.map((file) => new URL(file, scope).href));
+
+/** The file of a page's address, which may name only its folder, and may have a query and a fragment. */
+const pageAt = (address: string): string => address.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
+const keptPage = ({ url }: Request) => caches.match(pageAt(url), matchOptions);
 
 registerRoute(
-  ({ request, url }) => request.mode === "navigate" && [scope, scope + PAGE].includes(url.origin + url.pathname),
+  ({ request, url }) => request.mode === "navigate" && isPage(pageAt(url.href)) && ownFiles.has(pageAt(url.href)),
   new NetworkOnly({
     networkTimeoutSeconds: PATIENCE_SECONDS,
     plugins: [
       {
-        fetchDidSucceed: async ({ response }) => (response.status >= 500 && (await keptPage())) || response,
-        handlerDidError: keptPage,
+        fetchDidSucceed: async ({ request, response }) =>
+          (response.status >= 500 && (await keptPage(request))) || response,
+        handlerDidError: ({ request }) => keptPage(request),
       },
     ],
   }),
 );
 
-// A course keeps its own files beside the site's, and may revise them, so those are left to the network.
-const ownFiles = new Set(SITE.files.map((file) => new URL(file, scope).href));
 registerRoute(({ url }) => ownFiles.has(url.href), new CacheFirst({ cacheName, matchOptions }));

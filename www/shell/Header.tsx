@@ -10,10 +10,13 @@ import icon from "../icon.svg";
 import { archOf, CONVENTIONS } from "../run/conventions.ts";
 import { downloaded } from "../worker/machine.ts";
 import { Menu } from "./Menu.tsx";
-import { Button } from "./parts.tsx";
+import { onDemand } from "./on-demand.tsx";
+import { Button, Dialog } from "./parts.tsx";
 import { SettingsDialog, summarise } from "./Settings.tsx";
 import { OpenInSiphon, ShareDialog } from "./Share.tsx";
 import { largeType, switchTheme, switchType } from "./theme.ts";
+
+const Help = onDemand(async () => (await import("../glossary/Help.tsx")).Help);
 
 function Progress() {
   const isWorking = activity.value !== "idle" || (opening.isBusy.value && !question.value);
@@ -39,7 +42,7 @@ function Sides() {
 }
 
 export function Header() {
-  const [dialog, setDialog] = useState<"settings" | "share" | undefined>(undefined);
+  const [dialog, setDialog] = useState<"settings" | "share" | "help" | undefined>(undefined);
   const arch = archOf(program.value.settings);
   const unusual = workspace.value.assignment ? "" : summarise(program.value, "unusual");
   const stoppable = run.value?.isBusy() || run.value?.phase.value === "waiting";
@@ -83,11 +86,19 @@ export function Header() {
           <Button quiet onClick={() => setDialog("share")}>
             Share
           </Button>
+          <Button quiet onClick={() => setDialog("help")}>
+            Help
+          </Button>
         </>
       )}
       <Button quiet icon="type" label="Large type" pressed={largeType.value} onClick={switchType} />
       <Button quiet icon="theme" label="Switch between light and dark" onClick={switchTheme} />
       <Progress />
+      {dialog === "help" && (
+        <Dialog title="Help" onClose={() => setDialog(undefined)}>
+          <Help onLeave={() => setDialog(undefined)} />
+        </Dialog>
+      )}
       {dialog === "share" && <ShareDialog onClose={() => setDialog(undefined)} />}
       {dialog === "settings" && (
         <SettingsDialog
