@@ -1,9 +1,10 @@
 /** Compiles the lessons just as the page would, so that a first visit has their classes and source maps without javac. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
+import type { BuiltLesson } from "../store/lesson.ts";
 import { bytesOf, fileOf } from "../store/program.ts";
 import type { BuildResult, Work } from "../vm.ts";
-import { BUILT_LESSONS, type BuiltLesson, readLessons } from "./lessons.ts";
+import { BUILT_LESSONS, readLessons } from "./lessons.ts";
 
 initSync({ module: readFileSync("pkg/wasm/siphon_bg.wasm") });
 const bench = new Workbench(console.error);

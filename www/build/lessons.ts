@@ -3,21 +3,20 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
+import { lexer } from "marked";
 import { parse } from "smol-toml";
 import * as v from "valibot";
-import { type Lesson, LessonText } from "../store/lesson.ts";
+import { type BuiltLesson, type Lesson, LessonText } from "../store/lesson.ts";
 
 const ASSIGNMENTS = "lessons/assignments";
 export const BUILT_LESSONS = "pkg/lessons.json";
-
-export type BuiltLesson = Pick<Lesson, "classes" | "sources" | "mainClass">;
 
 export function filesUnder(folder: string): string[] {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return entries.map((entry) => relative(folder, join(entry.parentPath, entry.name))).sort();
 }
 
-export function readLessons(): Omit<Lesson, keyof BuiltLesson>[] {
+export function readLessons(): Omit<Lesson, "built">[] {
   const ids = readdirSync("lessons").filter((id) => existsSync(join("lessons", id, "lesson.toml")));
   return ids.sort().map((folder) => {
     const read = (name: string) => readFileSync(join("lessons", folder, name), "utf8");
@@ -26,14 +25,15 @@ export function readLessons(): Omit<Lesson, keyof BuiltLesson>[] {
     const sources = filesUnder(join("lessons", folder)).filter((name) => name.endsWith(".java"));
     // The number only orders the lessons. Leaving it out of the id lets them be reordered without losing edits.
     const id = folder.replace(/^\d+-/, "");
-    return { ...text.output, id, folder, files: sources.map((name) => ({ name, text: read(name) })) };
+    const prose = text.output.step.map((step) => lexer(step.text));
+    return { ...text.output, id, folder, prose, files: sources.map((name) => ({ name, text: read(name) })) };
   });
 }
 
-/** The lessons, with what `compile-lessons.ts` has made of them. */
-export function compiledLessons(): Lesson[] {
+/** The lessons. What `compile-lessons.ts` has made of each goes to `ship`, which returns its address. */
+export function compiledLessons(ship: (id: string, json: string) => string): Lesson[] {
   const built: Record<string, BuiltLesson> = JSON.parse(readFileSync(BUILT_LESSONS, "utf8"));
-  return readLessons().map((lesson) => ({ ...lesson, ...(built[lesson.id] as BuiltLesson) }));
+  return readLessons().map((lesson) => ({ ...lesson, built: ship(lesson.id, JSON.stringify(built[lesson.id])) }));
 }
 
 /** The students' copies of the assignments, which have neither solutions nor hidden checks. */

@@ -90,8 +90,13 @@ export function site(): Plugin {
         return { name, title, url };
       });
       const policy = readFileSync("lessons/MyPolicy.java", "utf8");
+      const lessons = compiledLessons((id, source) => {
+        const url = `assets/lesson-${id}-${digest([source])}.json`;
+        this.emitFile({ type: "asset", fileName: url, source });
+        return url;
+      });
       const data = {
-        lessons: compiledLessons(),
+        lessons,
         assignments,
         policy,
         choices: askForChoices(),

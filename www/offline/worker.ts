@@ -22,7 +22,7 @@ const cacheName = family + SITE.version;
 /** The data of other languages and their charsets is half of the site, so each part is kept only once it has been used. */
 const isRare = (file: string): boolean => /packs\/(locale\.|sun\.nio\.cs\.ext)/.test(file);
 /** Some hosts refuse files with no extension or an odd one. The site runs without its licences. */
-const isNeeded = (file: string): boolean => /\.(html|js|css|bin|zip)$/.test(file);
+const isNeeded = (file: string): boolean => /\.(html|js|json|css|bin|zip)$/.test(file);
 const isPage = (file: string): boolean => file.endsWith(".html");
 
 async function keep(cache: Cache, file: string): Promise<void> {

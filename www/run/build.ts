@@ -1,5 +1,6 @@
 /** From the editor's files to classes, with javac on a worker of its own so that it stays warm. */
 import site from "virtual:site";
+import type { BuiltLesson } from "../store/lesson.ts";
 import { bytesOf, type Program, type ProgramFile, same } from "../store/program.ts";
 import type { BuildResult } from "../vm.ts";
 import { Machine } from "../worker/machine.ts";
@@ -26,11 +27,19 @@ export async function finish<T>(slice: () => Promise<T | undefined>): Promise<T>
   }
 }
 
+/** If the lesson's classes cannot be had, javac can still make them. */
+function fetchBuilt(address: string): Promise<BuiltLesson | undefined> {
+  return fetch(address)
+    .then((response) => (response.ok ? response.json() : undefined))
+    .catch(() => undefined);
+}
+
 export async function build({ files, policy, mainClass, flags }: Program): Promise<Compiled> {
   const [main, used] = [mainClass?.trim() || undefined, policy?.used ? policy : undefined];
   const lesson = site.lessons.find((each) => same(each.files, files));
-  if (lesson && !main && !used) {
-    const { classes, sources, mainClass: main_class } = lesson;
+  const shipped = lesson && !main && !used && (await fetchBuilt(lesson.built));
+  if (shipped) {
+    const { classes, sources, mainClass: main_class } = shipped;
     return { classes: named(classes), sources, main_class, diagnostics: [], error: null, policy_class: null };
   }
 

@@ -6,8 +6,11 @@ import { run } from "../app/selection.ts";
 import { embedded } from "../app/state.ts";
 import { isEdited, lessonStep, workspace } from "../app/workspace.ts";
 import type { Lesson } from "../store/lesson.ts";
-import { Markdown } from "./Markdown.tsx";
+import { Lexed } from "./Lexed.tsx";
+import { onDemand } from "./on-demand.tsx";
 import { Button } from "./parts.tsx";
+
+const Markdown = onDemand(async () => (await import("./Markdown.tsx")).Markdown);
 
 function Restore() {
   if (!isEdited()) return null;
@@ -43,7 +46,7 @@ function LessonGuide({ lesson }: { lesson: Lesson }) {
     <section class="guide" aria-label="Lesson text">
       <div class="guide-text" aria-live="polite" tabindex={0}>
         {step?.try && <h2>Try it</h2>}
-        <Markdown text={step?.text ?? ""} />
+        <Lexed tokens={lesson.prose[number]} />
         {isMissing && <p class="text-refused">With your changes, this no longer happens.</p>}
       </div>
       <div class="guide-steps">

@@ -1,44 +1,7 @@
-import { lexer, type MarkedToken, type Token } from "marked";
-import type { ComponentChildren } from "preact";
+/** The lexer is large, so this is only loaded on demand. The build lexes the lessons. */
+import { lexer } from "marked";
+import { Lexed } from "./Lexed.tsx";
 
-/** Markdown as elements. It never becomes HTML on the way, so an assignment's text cannot carry a script. */
 export function Markdown({ text }: { text: string }) {
-  return <div class="prose">{render(lexer(text))}</div>;
-}
-
-function render(tokens: Token[] | undefined): ComponentChildren {
-  return (tokens as MarkedToken[] | undefined)?.map((token) => {
-    switch (token.type) {
-      case "paragraph":
-        return <p>{render(token.tokens)}</p>;
-      case "heading":
-        return <h3>{render(token.tokens)}</h3>;
-      case "strong":
-        return <strong>{render(token.tokens)}</strong>;
-      case "em":
-        return <em>{render(token.tokens)}</em>;
-      case "codespan":
-        return <code>{token.text}</code>;
-      case "code":
-        return <pre>{token.text}</pre>;
-      case "list": {
-        const items = token.items.map((item) => <li key={item.raw}>{render(item.tokens)}</li>);
-        return token.ordered ? <ol>{items}</ol> : <ul>{items}</ul>;
-      }
-      case "link":
-        return /^https?:/.test(token.href) ? (
-          <a href={token.href} target="_blank" rel="noreferrer">
-            {render(token.tokens)}
-          </a>
-        ) : (
-          token.text
-        );
-      case "text":
-        return token.tokens ? render(token.tokens) : token.text;
-      case "escape":
-        return token.text;
-      default:
-        return token.raw;
-    }
-  });
+  return <Lexed tokens={lexer(text)} />;
 }

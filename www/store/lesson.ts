@@ -1,4 +1,5 @@
 /** The format of `lessons/NAME/lesson.toml`, which docs/workbench.md describes. */
+import type { Token } from "marked";
 import * as v from "valibot";
 import type { SourceMap } from "../vm.ts";
 import { type ProgramFile, SomeSettings } from "./program.ts";
@@ -32,7 +33,14 @@ export interface Lesson extends v.InferOutput<typeof LessonText> {
   id: string;
   folder: string;
   files: ProgramFile[];
-  /** What javac makes of the files, so that a first visit need not wait for it. */
+  /** The text of each step, lexed. */
+  prose: Token[][];
+  /** The address of its `BuiltLesson`. */
+  built: string;
+}
+
+/** What javac makes of a lesson's files, so that a first visit need not wait for it. */
+export interface BuiltLesson {
   classes: ProgramFile[];
   sources: SourceMap[];
   mainClass: string;
