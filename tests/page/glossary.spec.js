@@ -44,7 +44,7 @@ test("a term is found in its longest spelling, and a name is never taken for one
     "OSR: on-stack-replacement-osr",
   ]);
   expect(
-    found('Tree.root, Main::guard, Main$Frame, root(), Guard@1f, @Inline, class Lock, `phi`, "a trap", sp'),
+    found('Tree.root, Main::guard, f › lock, Main$Frame, root(), Guard@1f, @Inline, class Lock, `phi`, "a trap", sp'),
   ).toEqual([]);
   expect(namesIn('int root = \'"\'; // a guard\n/* a trap */ f("tier");')).toEqual(["int", "root", "f", "tier"]);
 });
@@ -100,7 +100,7 @@ test("the keyboard goes through the words in view, from where it is, and comes b
   const { violations } = await new AxeBuilder({ page }).include(".glossary").analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
   const stops = await goRound(page);
-  expect(stops[0]).toBe("register");
+  expect(stops[0]).toBe("frame");
   expect(stops).toEqual(expect.arrayContaining(["operand stack, operand", "deoptimisation, deopt", "SPARC"]));
   await page.keyboard.press("Escape");
   await expect(cardOf(page)).toHaveCount(0);

@@ -20,18 +20,18 @@ export function readTerms(root: string): Term[] {
     if (heading) {
       const [title, spellings] = [heading.text, listIn(heading.text)];
       const isCommon = spellings.some((each) => common.includes(each));
-      term = heading.depth === 3 ? { title, anchor: heading.anchor, spellings, isCommon, definition: "" } : undefined;
+      term = heading.depth === 3 ? { title, anchor: heading.anchor, spellings, isCommon, definition: [] } : undefined;
       if (term) terms.push(term);
     } else if (token.type === "html") {
       const comment = inside(token.text);
       if (comment.startsWith(COMMON)) common = listIn(comment.slice(COMMON.length));
       else term?.spellings.push(...listIn(comment));
-    } else if (term && token.type === "paragraph") term.definition ||= token.raw;
+    } else if (term && token.type === "paragraph") term.definition.push(...token.tokens);
   }
 
   const all = terms.flatMap(({ spellings }) => spellings);
   const faults = [
-    ...terms.filter(({ definition }) => !definition).map(({ title }) => `"${title}" has no definition`),
+    ...terms.filter(({ definition }) => definition.length === 0).map(({ title }) => `"${title}" has no definition`),
     ...all.filter((each, index) => all.indexOf(each) < index).map((each) => `"${each}" is defined twice`),
     ...common.filter((each) => !all.includes(each)).map((each) => `"${each}" is called common, but is not defined`),
   ];

@@ -1,7 +1,7 @@
 /** A term's definition, beside the place where it is mentioned. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { clamp } from "../drawing/geometry.ts";
-import { Markdown } from "../shell/Markdown.tsx";
+import { Lexed } from "../shell/Lexed.tsx";
 import { Button } from "../shell/parts.tsx";
 import type { Explained } from "./state.ts";
 import { close, moveBy } from "./tour.ts";
@@ -25,7 +25,7 @@ export function Card({ mention, stays, tour, boxes }: Explained & { boxes: DOMRe
   const text = (
     <>
       <b>{title}</b>
-      <Markdown text={definition} />
+      <Lexed tokens={definition} />
     </>
   );
   if (!stays) {

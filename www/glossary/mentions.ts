@@ -19,12 +19,12 @@ export interface Mention {
 
 /** What holds the user's source, output or names. Any element can join these with `translate="no"`. */
 const THEIRS = `[translate=no], .source, .menu, .listing, code, pre, textarea, .diagnostic, .failure,
-  .name, .variable, .value, .group:is(text), .token, .lane-name, .thread-row, .thread-name, .chip, .loader,
+  .variable, .value, .group:is(text), .token, .lane-name, .thread-row, .thread-name, .chip, .loader,
   .differences:not(.hotspot *) td`;
 /** The VM's own lines under the output. */
 const AMONG_THEIRS = ".console .own:not(.err)";
 /** Where no name stands bare, so that a word is a term even if the program uses it too. */
-const NAMELESS = ".prose, .word .label, .badge, .column-title, .legend, [role=tab], header, .settings";
+const NAMELESS = ".prose, .picture .label, .badge, .legend, [role=tab], header, .settings";
 const UNSEEN = "title, option, script, style, noscript, .glossary";
 
 const find = termFinder(terms);

@@ -1,4 +1,5 @@
 /** Finding the glossary's terms in a text, and telling them from Java names that are spelt alike. */
+import type { Token } from "marked";
 
 export interface Term {
   title: string;
@@ -7,8 +8,8 @@ export interface Term {
   spellings: string[];
   /** Whether it is in so many sentences that underlining it would only be noise. */
   isCommon: boolean;
-  /** Markdown. */
-  definition: string;
+  /** Lexed by the build. */
+  definition: Token[];
 }
 
 export interface Match {
@@ -17,8 +18,8 @@ export interface Match {
   text: string;
 }
 
-/** Part of `Shapes.frame`, `Main::root`, `@Inline`, `frame()` or `Guard@1f` is part of a name. */
-const BEFORE = String.raw`(?<![\p{L}\p{N}_$@]|[\p{L}\p{N}_](?:[./-]|::))`;
+/** Part of `Shapes.frame`, `Main::root`, `main › lock`, `@Inline`, `frame()` or `Guard@1f` is part of a name. */
+const BEFORE = String.raw`(?<![\p{L}\p{N}_$@]|[\p{L}\p{N}_](?:[./-]|::| › ))`;
 const AFTER = String.raw`(?![\p{L}\p{N}_$@(\[]|(?:[./-]|::)[\p{L}_<])`;
 const QUOTED = '"[^"]*"|“[^”]*”|`[^`]*`';
 const SENTENCE_START = /(^|[.!?:·] )[^\p{L}\p{N}]*$/u;

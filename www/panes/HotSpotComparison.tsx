@@ -161,6 +161,7 @@ function Traps({ rows }: { rows: TrapRow[] }) {
 }
 
 const told = (verdict: CallVerdict | null) => (verdict ? `${verdict.inlined ? "✓" : "✕"} ${verdict.message}` : "–");
+const compiledAs = (code: string | null) => (code ? `compilation ${code}` : "not compiled");
 
 function Compilation({ pair: { label, event, sides, calls } }: { pair: CodePair }) {
   const shown = calls.filter((call) => showJdk.value || !call.is_routine);
@@ -171,8 +172,8 @@ function Compilation({ pair: { label, event, sides, calls } }: { pair: CodePair 
         <th scope="rowgroup">
           <Subject text={label} event={event} />
         </th>
-        <td>{sides[0] ?? "not compiled"}</td>
-        <td>{sides[1] ?? "not compiled"}</td>
+        <td>{compiledAs(sides[0])}</td>
+        <td>{compiledAs(sides[1])}</td>
       </tr>
       {shown.map((call, index) => (
         <tr key={index} class={call.agreement}>
