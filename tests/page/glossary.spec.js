@@ -100,7 +100,7 @@ test("the keyboard goes through the words in view, from where it is, and comes b
   const { violations } = await new AxeBuilder({ page }).include(".glossary").analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
   const stops = await goRound(page);
-  expect(stops[0]).toBe("frame");
+  expect(stops[0]).toBe("register");
   expect(stops).toEqual(expect.arrayContaining(["operand stack, operand", "deoptimisation, deopt", "SPARC"]));
   await page.keyboard.press("Escape");
   await expect(cardOf(page)).toHaveCount(0);

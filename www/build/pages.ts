@@ -13,7 +13,7 @@ export interface Page {
   /** Its file in the manual's folder of the site. */
   file: string;
   title: string;
-  /** The first sentence. */
+  /** Its first sentence, or the names of its sections if it does not open with one. */
   summary: string;
   headings: Heading[];
   html: string;
@@ -110,10 +110,12 @@ export function readPages(root: string, ship: Shipper): Page[] {
     const [first, ...headings] = source.headings.values();
     if (first?.depth !== 1) throw new Error(`docs/${source.name} does not start with a title.`);
     const opening = source.tokens.filter(({ type }) => type !== "space")[1];
+    const sections = headings.filter(({ depth }) => depth === 2).map(({ text }) => `${text}.`);
     return {
       file: fileOf(source.name),
       title: first.text,
-      summary: opening?.type === "paragraph" ? (plain(opening).split(/(?<=[.?])\s+(?=[A-Z])/)[0] ?? "") : "",
+      summary:
+        opening?.type === "paragraph" ? (plain(opening).split(/(?<=[.?])\s+(?=[A-Z])/)[0] ?? "") : sections.join(" "),
       headings,
       html: htmlOf(source, (href) => follow(href, source, all, root, ship)),
     };

@@ -56,7 +56,9 @@ export function wordText(word: StackWord, names: Names, band?: number): WordText
   const meaning = word.meanings.find(({ value }) => value !== null) ?? first;
   const saved = word.meanings.find(({ role }) => role === "saved-register");
   const owned = (each: WordMeaning | undefined) =>
-    each ? ownedBy(each.frame, word.overlap ? undefined : band, slotNames(each.label)) : "";
+    each
+      ? ownedBy(each.frame, band, `${word.overlap && each.frame === band ? "own " : ""}${slotNames(each.label)}`)
+      : "";
   const plain = saved && meaning ? owned({ ...meaning, label: saved.label }) : owned(meaning);
   const target = meaning?.points_to == null ? meaning?.names : `→ ${shortAddress(meaning.points_to)}`;
   const bits = meaning?.role === "local" ? "no value" : word.bits && `0x${word.bits.replace(/^0+(?=.)/, "")}`;
