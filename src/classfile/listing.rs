@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Constant, ConstantPool, CpIndex, Instruction, Op};
+use super::{Code, Constant, ConstantPool, CpIndex, Instruction, Op};
 
 const NAMES: &str = "nop aconst_null iconst_m1 iconst_0 iconst_1 iconst_2 iconst_3 iconst_4 iconst_5 lconst_0 lconst_1
     fconst_0 fconst_1 fconst_2 dconst_0 dconst_1 bipush sipush ldc ldc_w ldc2_w iload lload fload dload aload
@@ -31,6 +31,15 @@ pub fn mnemonic(opcode: u8) -> &'static str {
 impl Instruction {
     pub fn mnemonic(&self) -> &'static str {
         mnemonic(self.opcode)
+    }
+
+    /// The constant that it names, if any. `code` is its method's.
+    pub fn constant(&self, code: &Code) -> Option<CpIndex> {
+        match (self.opcode, code.bytes.get(self.bci as usize + 1..)?) {
+            (18, &[index, ..]) => Some(index.into()),
+            (19 | 20 | 178..=187 | 189 | 192 | 193 | 197, &[high, low, ..]) => Some(u16::from_be_bytes([high, low])),
+            _ => None,
+        }
     }
 
     /// The mnemonic and the operands: `getfield Point.x:I`.
@@ -62,8 +71,16 @@ impl Instruction {
     }
 }
 
-fn constant_text(pool: &ConstantPool, index: CpIndex) -> String {
+/// A constant with its references followed.
+pub fn constant_text(pool: &ConstantPool, index: CpIndex) -> String {
     match pool.get(index) {
+        Constant::Unusable => String::new(),
+        Constant::Utf8(_) => format!("{:?}", pool.utf8(index)),
+        Constant::Int(value) => value.to_string(),
+        Constant::Long(value) => value.to_string(),
+        Constant::Float(value) => format!("{value:?}"),
+        Constant::Double(value) => format!("{value:?}"),
+        Constant::NameAndType { name, descriptor } => format!("{}:{}", pool.utf8(name), pool.utf8(descriptor)),
         Constant::String { text } => format!("{:?}", pool.utf8(text)),
         Constant::Class { name: text } | Constant::MethodType { descriptor: text } => pool.utf8(text).to_owned(),
         Constant::MethodHandle { kind, member } => format!("{kind:?} {}", constant_text(pool, member)),
@@ -71,7 +88,7 @@ fn constant_text(pool: &ConstantPool, index: CpIndex) -> String {
             let site = pool.dynamic(index);
             format!("{}:{}", site.name, site.descriptor)
         }
-        _ => {
+        Constant::Field { .. } | Constant::Method { .. } | Constant::InterfaceMethod { .. } => {
             let member = pool.member(index);
             format!("{}.{}:{}", member.class, member.name, member.descriptor)
         }

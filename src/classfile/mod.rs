@@ -42,7 +42,7 @@ pub use error::{CodeError, ParseError};
 pub use flags::AccessFlags;
 pub use flow::{Block, BlockId, Catch, Flow};
 pub use kind::{FieldType, Kind};
-pub use listing::{MNEMONICS, mnemonic};
+pub use listing::{MNEMONICS, constant_text, mnemonic};
 pub use liveness::{LiveLocals, Liveness};
 pub use null_pointer::null_pointer_message;
 pub use op::{BinOp, Condition, Instruction, InvokeKind, Op, StackOp, Switch};

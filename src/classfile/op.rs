@@ -117,7 +117,8 @@ pub struct Switch {
 }
 
 /// The instructions that shuffle slots without caring what they hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum StackOp {
     Pop,
     Pop2,
@@ -158,6 +159,7 @@ impl StackOp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum BinOp {
     Add,
     Sub,

@@ -1,10 +1,11 @@
 //! What the engine asks of the compiler, and what it gets back.
 
 use super::Options;
+use super::history::IrHistory;
 use super::inliner::Policy;
 use super::ir::{Constant, Graph, Origin, SafepointId, Structure, ValueId};
 use super::lowering::Expansions;
-use crate::events::{CompileEvent, InlineEvent, PassListing};
+use crate::events::{CompileEvent, InlineEvent};
 use crate::frames::{Location, Target};
 use crate::heap::{Cell, HeapFull, Ref};
 use crate::runtime::{ClassId, MethodId};
@@ -25,7 +26,7 @@ pub struct Request<'a> {
     pub replaced: &'a dyn Fn(MethodId) -> bool,
     /// Describe the inlining decisions, traps and assumptions. Without this the event has only its numbers.
     pub events: bool,
-    /// Keep the IR's text after each pass.
+    /// Keep the IR after each pass.
     pub listings: bool,
 }
 
@@ -113,7 +114,8 @@ pub struct Compilation {
     /// The callee of each inlined call.
     pub inlined: Vec<MethodId>,
     pub decisions: Vec<InlineEvent>,
-    pub listings: Vec<PassListing>,
+    /// Empty unless the request asked for listings.
+    pub history: IrHistory,
 }
 
 impl Compilation {

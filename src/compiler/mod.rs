@@ -22,9 +22,9 @@ mod text;
 pub mod wasm;
 
 pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
-pub use text::{rewrite_ir, write_ir};
+pub use text::{history, rewrite_ir, write_ir};
 
-use crate::events::{CompileEvent, PassListing};
+use crate::events::CompileEvent;
 use crate::options::{CommandAction, Options, Policy};
 use crate::runtime::{MethodId, Pragmas, Runtime};
 use bodies::Bodies;
@@ -50,7 +50,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     let mut inliner = Inliner::new(known, policy, request.replaced, request.events.then_some(id));
     let built = builder::build(known, &mut bodies, &mut inliner, method, osr)?;
 
-    let mut listings = Vec::new();
+    let mut listings = history::Historian::default();
     let Optimiser { mut graph, mut structure, removals, .. } =
         Optimiser::run(built.graph, known, |pass, graph, structure| {
             if options.verify {
@@ -58,7 +58,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
                     .map_err(|fault| Refusal::Broken(format!("after {pass}, {fault}")))?;
             }
             if request.listings {
-                listings.push(PassListing { pass: pass.into(), lines: Listing::new(known, graph, structure).lines() });
+                listings.record(pass, &Listing::new(known, graph, structure));
             }
             Ok(())
         })?;
@@ -72,8 +72,8 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     let prints = options.print_ideal || options.commands(CommandAction::Print, class, &info.name, &info.descriptor);
     let printed = if request.events && prints { finished().lines() } else { Vec::new() };
     if request.listings {
-        listings.push(PassListing { pass: "locations".into(), lines: finished().lines() });
-        listings.push(PassListing { pass: "lowering".into(), lines: finished().with_expansions(&expansions).lines() });
+        listings.record("locations", &finished());
+        listings.record("lowering", &finished().with_expansions(&expansions));
     }
     let mut code = Compilation {
         id,
@@ -91,7 +91,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
         sites: inliner.sites,
         inlined: inliner.inlined,
         decisions: inliner.decisions,
-        listings,
+        history: listings.finish(),
     };
     if options.verify {
         checks::verify_safepoints(&code, &mut bodies).map_err(Refusal::Broken)?;
@@ -99,7 +99,7 @@ pub fn compile(runtime: &Runtime, request: Request) -> Result<Compilation, Refus
     code.event = summary::numbers(known, &code, inliner.inlined_bytes);
     if request.events {
         code.event = summary::describe(known, &code, policy.name(), &removals, &built.branches);
-        code.event.ir = printed.into_iter().map(|line| line.text).collect();
+        code.event.ir = printed;
     }
     Ok(code)
 }

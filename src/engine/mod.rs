@@ -27,7 +27,7 @@ mod run;
 pub use code::JavaFrame;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
-pub use observing::{RunPosition, Turn};
+pub use observing::{MethodFrame, RunPosition, Turn};
 pub use threads::Pause;
 pub use tiers::Adviser;
 
@@ -36,7 +36,7 @@ use crate::events::StackPicture;
 use crate::frames::Arch;
 use crate::host::Host;
 use crate::options::Options;
-use crate::runtime::{Attempt, Runtime, ThreadId, Upcall};
+use crate::runtime::{Attempt, MethodId, Runtime, ThreadId, Upcall};
 use code::Code;
 use code::compiled::CodeCache;
 use code::emitted::Emitted;
@@ -186,6 +186,10 @@ impl Engine {
 
     pub fn picture(&self, runtime: &Runtime, thread: ThreadId, most_frames: usize) -> Option<StackPicture> {
         self.observers.recorder.picture(runtime, &self.code, &self.threads, thread, most_frames)
+    }
+
+    pub fn method_frame(&self, runtime: &Runtime, method: MethodId) -> Option<MethodFrame> {
+        self.observers.recorder.method_frame(runtime, self.threads.walk(&self.code, self.threads.running())?, method)
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been.

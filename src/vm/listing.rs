@@ -1,11 +1,10 @@
 //! Code in each of its forms: bytecode, IR and wasm. Every line says where it came from, which is what links them.
 
 use super::Vm;
+use super::bytecode::{MethodListing, bytecode_of};
 use super::core::Core;
-use crate::classfile::{self, Constant, ConstantPool, Instruction, Op, descriptor};
+use crate::compiler::history::IrHistory;
 use crate::compiler::wasm::{self, Part};
-use crate::events::PassListing;
-use crate::runtime::{MethodId, Runtime};
 use crate::{compiler, natives};
 use serde::Serialize;
 
@@ -15,28 +14,8 @@ use serde::Serialize;
 pub struct Listing {
     /// The compiled method, then those that were inlined.
     pub methods: Vec<MethodListing>,
-    pub passes: Vec<PassListing>,
+    pub ir: IrHistory,
     pub wasm: Vec<WasmLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct MethodListing {
-    pub method: String,
-    pub descriptor: String,
-    pub loader_id: u32,
-    pub source_file: Option<String>,
-    pub instructions: Vec<BytecodeLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct BytecodeLine {
-    pub bci: u32,
-    pub line: Option<u32>,
-    pub text: String,
-    /// The text for a narrow column: `invokevirtual PrintStream.println(int)`.
-    pub brief: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -87,7 +66,7 @@ impl Vm {
         let wasm = wasm::text(compilation, runtime, target, &|method| natives::table().is_leaf(runtime, method));
         Some(Listing {
             methods: methods.into_iter().filter_map(|method| bytecode_of(runtime, method)).collect(),
-            passes: compilation.listings.clone(),
+            ir: compilation.history.clone(),
             wasm: wasm.into_iter().filter_map(wasm_line).collect(),
         })
     }
@@ -104,42 +83,4 @@ fn wasm_line(wasm::Line { text, part }: wasm::Line) -> Option<WasmLine> {
         Part::Frame => (None, None),
     };
     Some(WasmLine { text: format!("{:indent$}{code}", ""), node, ends_block })
-}
-
-fn bytecode_of(runtime: &Runtime, method: MethodId) -> Option<MethodListing> {
-    let (file, code) = (runtime.classes.file(runtime.classes.method(method).class), runtime.classes.code(method)?);
-    let instructions = classfile::decode(code, &file.pool).ok()?.into_iter().map(|instruction| BytecodeLine {
-        bci: instruction.bci,
-        line: runtime.classes.line_at(method, instruction.bci),
-        text: instruction.text(&file.pool),
-        brief: brief(&instruction, &file.pool),
-    });
-    let (descriptor, loader_id) = runtime.classes.method_identity(method);
-    Some(MethodListing {
-        method: runtime.classes.method_name(method),
-        descriptor,
-        loader_id,
-        source_file: file.source_file().map(str::to_owned),
-        instructions: instructions.collect(),
-    })
-}
-
-fn brief(instruction: &Instruction, pool: &ConstantPool) -> String {
-    let simple = |name: &str| name.rsplit(['/', '.']).next().unwrap_or(name).to_owned();
-    let operand = match instruction.op {
-        Op::Invoke(_, index) if matches!(pool.get(index), Constant::InvokeDynamic { .. }) => {
-            pool.dynamic(index).name.to_owned()
-        }
-        Op::Invoke(_, index) => {
-            let method = pool.member(index);
-            let parameters = descriptor::parameters(method.descriptor).map(|it| simple(&descriptor::source_name(it)));
-            format!("{}.{}({})", simple(method.class), method.name, parameters.collect::<Vec<_>>().join(", "))
-        }
-        Op::GetStatic(index, _) | Op::PutStatic(index, _) | Op::GetField(index, _) | Op::PutField(index, _) => {
-            let field = pool.member(index);
-            format!("{}.{}", simple(field.class), field.name)
-        }
-        _ => return instruction.text(pool),
-    };
-    format!("{} {operand}", instruction.mnemonic())
 }

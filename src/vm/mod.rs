@@ -28,6 +28,8 @@
 
 mod boot;
 mod build;
+mod bytecode;
+mod class_listing;
 pub(crate) mod class_path;
 mod core;
 mod inspect;
@@ -55,7 +57,10 @@ pub use run::Vm;
 pub use sandboxed::Sandboxed;
 #[doc(hidden)]
 pub use {
-    crate::engine::Turn,
+    crate::compiler::history::{IrChange, IrCounts, IrEntry, IrHistory, IrOperation, IrPass, IrWay, PlainOperation},
+    crate::engine::{MethodFrame, Turn},
+    bytecode::*,
+    class_listing::*,
     inspect::*,
     listing::*,
     project::{Contents, Editable},

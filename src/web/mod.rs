@@ -4,6 +4,7 @@
 //! on the other side by the declarations that are derived from the structures here.
 
 mod choices;
+mod classes;
 mod files;
 mod hotspot;
 mod running;

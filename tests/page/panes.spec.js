@@ -52,7 +52,7 @@ test("one selection lights the tree, the loaders, the code and the editor", asyn
   }
   const ir = page.getByRole("group", { name: "IR" });
   const last = await ir.textContent();
-  await page.getByLabel("Pass").selectOption({ index: 0 });
+  await page.getByLabel("Pass", { exact: true }).selectOption({ index: 0 });
   await expect(ir).not.toHaveText(last);
 });
 

@@ -92,8 +92,9 @@ fn branches_and_returns_lead_to_their_ir_and_wasm() {
     let is_clamp = |body: &EventBody| matches!(body, EventBody::Compile(it) if it.method == "Main::clamp");
     let listing = replay.listing(replay.events().iter().position(|event| is_clamp(&event.body)).unwrap()).unwrap();
     for line in [11, 12, 13] {
-        let exit =
-            listing.passes.last().unwrap().lines.iter().find(|it| it.line == Some(line) && it.ends_block.is_some());
+        let mut entries = listing.ir.passes.last().unwrap().rows.iter().map(|row| listing.ir.entry(row));
+        let is_on_line = |origin: u32| listing.ir.origins[origin as usize].line == Some(line);
+        let exit = entries.find(|it| it.origin.is_some_and(is_on_line) && it.ends_block.is_some());
         let block = exit.unwrap_or_else(|| panic!("nothing ends a block for line {line}")).ends_block;
         assert!(listing.wasm.iter().any(|it| it.ends_block == block), "line {line}");
     }

@@ -96,10 +96,12 @@ fn a_listing_has_every_form_of_a_compilation() {
     let listing = replay.listing(index).unwrap();
     let methods: Vec<_> = listing.methods.iter().map(|it| it.method.as_str()).collect();
     assert_eq!(methods, ["FailedGuard::add", "FailedGuard::value", "FailedGuard$Dime::cents"]);
-    assert!(listing.passes.len() > 1);
-    let last = &listing.passes.last().unwrap().lines;
+    assert!(listing.ir.passes.len() > 1);
+    let last = &listing.ir.passes.last().unwrap().rows;
     let mut nodes = listing.wasm.iter().filter_map(|line| line.node).peekable();
-    assert!(nodes.peek().is_some() && nodes.all(|node| last.iter().any(|line| line.node == Some(node))));
+    assert!(
+        nodes.peek().is_some() && nodes.all(|node| last.iter().any(|row| listing.ir.entry(row).node == Some(node)))
+    );
 }
 
 #[test]

@@ -3,6 +3,9 @@ import { tell } from "../app/telling.ts";
 import { Button } from "../shell/parts.tsx";
 import { download } from "../store/download.ts";
 
+/** An event of the document, at which a view that is made of text draws itself. */
+export const EXPORTING = "siphon-exporting";
+
 const XML = "http://www.w3.org/XML/1998/namespace";
 const SHAPES = "rect, path, text, tspan";
 const COLOURS = ["fill", "stroke"];
@@ -50,6 +53,7 @@ function standalone(drawing: SVGSVGElement): string {
 
 export function ExportSvg({ name }: { name: string }) {
   const save = () => {
+    document.dispatchEvent(new Event(EXPORTING));
     const drawing = document.querySelector<SVGSVGElement>(".pane svg.drawing");
     if (drawing) download(`${name}.svg`, "image/svg+xml", [standalone(drawing)]);
     else tell("There is no picture here to save.");

@@ -6,7 +6,7 @@ use crate::runtime::Linkage;
 
 impl Node {
     /// The fixed price of one execution.
-    fn cost(&self, graph: &Graph, prices: &Prices) -> u32 {
+    pub fn cost(&self, graph: &Graph, prices: &Prices) -> u32 {
         let is_real = self.kind.is_some_and(Kind::is_floating);
         match self.operation {
             Operation::Constant(_) | Operation::Parameter | Operation::Caught => 0,
@@ -39,14 +39,19 @@ impl Node {
     }
 }
 
+impl Terminator {
+    pub fn cost(&self) -> u32 {
+        match self {
+            Self::Jump(..) | Self::Catch { .. } | Self::Unreachable => 0,
+            _ => 1,
+        }
+    }
+}
+
 impl Block {
     /// The price of its operations and of the way it ends. A loop always pays for its poll.
-    fn price(&self, graph: &Graph, prices: &Prices) -> u32 {
-        let end = match self.terminator {
-            Terminator::Jump(..) | Terminator::Catch { .. } | Terminator::Unreachable => 0,
-            _ => 1,
-        };
-        end + self.nodes.iter().map(|&node| graph.nodes[node].cost(graph, prices)).sum::<u32>()
+    pub fn price(&self, graph: &Graph, prices: &Prices) -> u32 {
+        self.terminator.cost() + self.nodes.iter().map(|&node| graph.nodes[node].cost(graph, prices)).sum::<u32>()
     }
 }
 

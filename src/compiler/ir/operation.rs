@@ -118,6 +118,7 @@ impl Constant {
 
 /// An operation on one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum UnaryOp {
     Negate,
@@ -142,6 +143,7 @@ pub enum UnaryOp {
 
 /// An operation on two values. A shift's count is an int; an integer divisor is never zero, but may be -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum BinaryOp {
     Add,

@@ -21,8 +21,10 @@
 //! value's facts, a field's class, a trap's action. It leaves out only each node's origin.
 
 mod expansion;
+pub mod history;
 mod parser;
 mod printer;
+mod spelling;
 
 pub use printer::Listing;
 
@@ -55,7 +57,7 @@ pub fn rewrite_ir(runtime: &Runtime, text: &str, passes: &[&str]) -> Result<Stri
 
 fn complete_text(known: Knowledge, graph: &Graph) -> String {
     let structure = Structure::of(graph);
-    Listing::new(known, graph, &structure).complete().lines().into_iter().map(|line| line.text + "\n").collect()
+    Listing::new(known, graph, &structure).complete().lines().into_iter().map(|line| line + "\n").collect()
 }
 
 /// An operation or an access, as the text spells it.

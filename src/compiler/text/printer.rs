@@ -1,15 +1,14 @@
 //! Writing the IR.
 
+use super::spelling::Spelling;
 use super::{class_name, expansion, lower_case, relation};
 use crate::classfile::{Kind, descriptor};
 use crate::compiler::ir::{Area, Block, BlockId, Callee, Condition, Constant, Failure, FrameState, Graph, Operation};
-use crate::compiler::ir::{
-    MemoryLocation, Origin, Protections, RemovedObject, ResumeMode, SafepointId, Structure, Terminator,
-};
-use crate::compiler::ir::{Node, Trap, ValueId};
+use crate::compiler::ir::{MemoryLocation, Protection, Protections, RemovedObject, ResumeMode, SafepointId};
+use crate::compiler::ir::{Node, Structure, Terminator, Trap, ValueId};
 use crate::compiler::knowledge::Knowledge;
 use crate::compiler::lowering::Expansions;
-use crate::events::{IrLine, TrapAction};
+use crate::events::TrapAction;
 use crate::frames::{Location, Target};
 use crate::runtime::{Linkage, MethodId};
 use index_vec::IndexVec;
@@ -19,9 +18,9 @@ type Locations = IndexVec<ValueId, Option<Location>>;
 
 /// What it takes to print one graph.
 pub struct Listing<'a> {
-    known: Knowledge<'a>,
-    graph: &'a Graph,
-    structure: &'a Structure,
+    pub(super) known: Knowledge<'a>,
+    pub(super) graph: &'a Graph,
+    pub(super) structure: &'a Structure,
     locations: Option<(&'a Locations, Target)>,
     expansions: Option<&'a Expansions>,
     complete: bool,
@@ -29,16 +28,12 @@ pub struct Listing<'a> {
     records: FxHashSet<ValueId>,
 }
 
-fn joined(words: impl Iterator<Item = String>, between: &str) -> String {
-    words.collect::<Vec<_>>().join(between)
-}
-
-fn needs(protections: &Protections) -> String {
-    if protections.is_empty() {
-        String::new()
-    } else {
-        format!("  needs {}", joined(protections.iter().map(|test| test.to_string()), ", "))
-    }
+fn needs(protections: &Protections) -> Spelling {
+    let mut tests = protections.iter().map(|test| match test {
+        Protection::Guard(guard) => Spelling::of_value(guard, test.to_string()),
+        _ => Spelling::of(&test.to_string()),
+    });
+    Spelling::of(if protections.is_empty() { "" } else { "  needs " }) + Spelling::joined(&mut tests, ", ")
 }
 
 fn action_note(trap: Trap) -> Option<String> {
@@ -74,47 +69,39 @@ impl<'a> Listing<'a> {
         Self { complete: true, ..self }
     }
 
-    pub fn lines(&self) -> Vec<IrLine> {
+    pub fn lines(&self) -> Vec<String> {
+        let line = |code: Spelling, safepoint: Option<SafepointId>| {
+            (Spelling::of("  ") + code + safepoint.map(|it| self.safepoint(it)).unwrap_or_default()).text()
+        };
         let mut lines = Vec::new();
         for &id in &self.structure.order {
             let block = &self.graph.blocks[id];
-            lines.push(self.line(self.heading(id), None, None));
+            lines.push(self.heading(id).text());
             for &value in &block.nodes {
-                let node = &self.graph.nodes[value];
-                let text = format!("  {}{}{}", self.node(value), needs(&node.protections), self.node_notes(value));
-                let line = self.line(text, node.safepoint, Some(node.origin));
-                lines.push(IrLine { node: Some(value.raw()), ..line });
-                if let Some(expansion) = self.expansions.and_then(|expansions| expansions.get(&value)) {
-                    let is_call = matches!(node.operation, Operation::Call(_));
-                    let ending = if is_call { "call".into() } else { format!("{} =", self.value(value)) };
-                    let steps = expansion::lines(self.known, expansion, &|index| self.input(value, index), &ending);
-                    lines.extend(steps.into_iter().map(|step| self.line(step, None, Some(node.origin))));
-                }
+                lines.push(line(self.operation(value), self.graph.nodes[value].safepoint));
+                lines.extend(self.steps(value));
             }
-            let end = &block.terminator;
-            let text =
-                format!("  {}{}{}", self.terminator(end), needs(&block.exit_protections), self.exit_notes(block));
-            let line = self.line(text, end.safepoint(), block.exit_origin);
-            lines.push(IrLine { ends_block: Some(id.raw()), ..line });
+            lines.push(line(self.ending(block), block.terminator.safepoint()));
         }
         lines
     }
 
-    fn line(&self, text: String, safepoint: Option<SafepointId>, origin: Option<Origin>) -> IrLine {
-        let state = safepoint.map(|safepoint| self.safepoint(safepoint));
-        let (descriptor, loader_id) = origin.map(|origin| self.known.classes.method_identity(origin.method)).unzip();
-        IrLine {
-            text: text + state.as_deref().unwrap_or_default(),
-            state,
-            node: None,
-            ends_block: None,
-            method: origin.map(|origin| self.known.classes.method_name(origin.method)),
-            descriptor,
-            loader_id,
-            bci: origin.map(|origin| origin.bci),
-            source_file: origin.and_then(|origin| self.known.source_file(origin.method)),
-            line: origin.and_then(|origin| self.known.classes.line_at(origin.method, origin.bci)),
-        }
+    /// A node's line, less its frame state.
+    pub(super) fn operation(&self, id: ValueId) -> Spelling {
+        self.node(id) + needs(&self.graph.nodes[id].protections) + self.node_notes(id)
+    }
+
+    /// A block's last line, less its frame state.
+    pub(super) fn ending(&self, block: &Block) -> Spelling {
+        self.terminator(&block.terminator) + needs(&block.exit_protections) + self.exit_notes(block)
+    }
+
+    /// The lines beneath an operation that has been lowered.
+    pub(super) fn steps(&self, id: ValueId) -> Vec<String> {
+        let Some(expansion) = self.expansions.and_then(|expansions| expansions.get(&id)) else { return Vec::new() };
+        let is_call = matches!(self.graph.nodes[id].operation, Operation::Call(_));
+        let ending = if is_call { "call".into() } else { (self.value(id) + " =").text() };
+        expansion::lines(self.known, expansion, &|index| self.input(id, index).text(), &ending)
     }
 
     fn notes(&self, gap: &str, notes: impl FnOnce() -> Vec<String>) -> String {
@@ -191,107 +178,101 @@ impl<'a> Listing<'a> {
         format!("{}({})", known.classes.method_name(method), descriptor::source_parameters(&info.descriptor))
     }
 
-    fn heading(&self, id: BlockId) -> String {
+    pub(super) fn heading(&self, id: BlockId) -> Spelling {
         let declared = |&value: &ValueId| {
-            format!("{}: {}{}", self.value(value), self.graph.kind(value).name(), self.notes(" ", || self.facts(value)))
+            self.value(value) + ": " + self.graph.kind(value).name() + self.notes(" ", || self.facts(value))
         };
-        let parameters = joined(self.graph.blocks[id].parameters.iter().map(declared), ", ");
-        let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
-        format!("{id}{parameters}:{}", if self.structure.loop_at(id).is_some() { "  loop" } else { "" })
+        let (name, parameters) = (Spelling::of(&id.to_string()), &self.graph.blocks[id].parameters);
+        let list = Spelling::joined(&mut parameters.iter().map(declared), ", ");
+        let start = if parameters.is_empty() { name } else { name + "(" + list + ")" };
+        start + if self.structure.loop_at(id).is_some() { ":  loop" } else { ":" }
     }
 
-    fn value(&self, value: ValueId) -> String {
-        match self.graph.as_constant(value) {
-            Some(Constant::Int(int)) => int.to_string(),
-            Some(Constant::Long(long)) => format!("{long}L"),
-            Some(Constant::Float(bits)) => format!("{:?}f", f32::from_bits(bits)),
-            Some(Constant::Double(bits)) => format!("{:?}", f64::from_bits(bits)),
-            Some(Constant::Null) => "null".into(),
-            Some(Constant::Object(index)) => {
-                format!(
-                    "{}#{index}",
-                    class_name(self.known, self.known.heap.class_of(self.graph.objects[index as usize]))
-                )
+    fn value(&self, value: ValueId) -> Spelling {
+        let Some(constant) = self.graph.as_constant(value) else {
+            let location = self.locations.and_then(|(locations, target)| Some(target.name(locations[value]?)));
+            return Spelling::of_value(value, location.map_or(value.to_string(), |at| format!("{value}@{at}")));
+        };
+        Spelling::of(&match constant {
+            Constant::Int(int) => int.to_string(),
+            Constant::Long(long) => format!("{long}L"),
+            Constant::Float(bits) => format!("{:?}f", f32::from_bits(bits)),
+            Constant::Double(bits) => format!("{:?}", f64::from_bits(bits)),
+            Constant::Null => "null".into(),
+            Constant::Object(index) => {
+                let class = self.known.heap.class_of(self.graph.objects[index as usize]);
+                format!("{}#{index}", class_name(self.known, class))
             }
-            None => match self.locations.and_then(|(locations, target)| Some(target.name(locations[value]?))) {
-                Some(location) => format!("{value}@{location}"),
-                None => value.to_string(),
-            },
-        }
+        })
     }
 
-    fn values(&self, values: &[ValueId]) -> String {
-        joined(values.iter().map(|&value| self.value(value)), ", ")
+    fn values(&self, values: &[ValueId]) -> Spelling {
+        Spelling::joined(&mut values.iter().map(|&value| self.value(value)), ", ")
     }
 
     /// A value that is the address of a class record.
-    fn class(&self, value: ValueId) -> String {
+    fn class(&self, value: ValueId) -> Spelling {
         let class = self.graph.as_int(value).and_then(|record| self.known.class_of_record(record));
-        class.map_or_else(|| self.value(value), |class| class_name(self.known, class))
+        class.map_or_else(|| self.value(value), |class| Spelling::of(&class_name(self.known, class)))
     }
 
-    fn input(&self, node: ValueId, index: usize) -> String {
+    fn input(&self, node: ValueId, index: usize) -> Spelling {
         let Node { operation, inputs, .. } = &self.graph.nodes[node];
         if *operation == Operation::IsSubtype { self.class(inputs[index]) } else { self.value(inputs[index]) }
     }
 
-    fn test(&self, condition: Condition, x: ValueId, y: ValueId) -> String {
+    fn test(&self, condition: Condition, x: ValueId, y: ValueId) -> Spelling {
         let right = if self.records.contains(&x) { self.class(y) } else { self.value(y) };
-        format!("{} {} {right}", self.value(x), relation(condition, self.graph.kind(x)))
+        self.value(x) + " " + relation(condition, self.graph.kind(x)) + " " + right
     }
 
-    fn place(&self, place: MemoryLocation, inputs: &[ValueId]) -> String {
-        let base = self.value(inputs[0]);
+    fn place(&self, place: MemoryLocation, inputs: &[ValueId]) -> Spelling {
+        let (base, classes) = (self.value(inputs[0]), &self.known.classes);
         let on_object = self.graph.kind(inputs[0]) == Kind::Reference;
         match (place.area, place.field) {
-            (Area::Element, _) => format!("{base}[{}]", self.value(inputs[1])),
-            (Area::Field, Some(field)) => format!("{base}.{}", self.known.classes.field_info(field).name),
+            (Area::Element, _) => base + "[" + self.value(inputs[1]) + "]",
+            (Area::Field, Some(field)) => base + "." + &*classes.field_info(field).name,
             (Area::Static, Some(field)) => {
-                format!(
-                    "{}.{}",
-                    class_name(self.known, self.known.classes.field(field).class),
-                    self.known.classes.field_info(field).name
-                )
+                Spelling::of(&class_name(self.known, classes.field(field).class))
+                    + "."
+                    + &*classes.field_info(field).name
             }
-            _ if on_object && place == MemoryLocation::CLASS => format!("{base}.class"),
-            _ if on_object && place == MemoryLocation::LENGTH => format!("{base}.length"),
-            _ => format!("[{base} + {}]", place.offset),
+            _ if on_object && place == MemoryLocation::CLASS => base + ".class",
+            _ if on_object && place == MemoryLocation::LENGTH => base + ".length",
+            _ => Spelling::of("[") + base + format!(" + {}]", place.offset),
         }
     }
 
-    fn node(&self, id: ValueId) -> String {
+    fn node(&self, id: ValueId) -> Spelling {
         let (known, node) = (self.known, &self.graph.nodes[id]);
         let (inputs, kind) = (&node.inputs[..], node.kind.map_or("", |kind| kind.name()));
-        let (all, volatile) = (self.values(inputs), if node.facts.volatile { " volatile" } else { "" });
-        let text = match node.operation {
-            Operation::Unary(op) => format!("{}.{kind} {all}", lower_case(op)),
-            Operation::Binary(op) => format!("{}.{kind} {all}", lower_case(op)),
-            Operation::Compare(condition) => self.test(condition, inputs[0], inputs[1]),
+        let (all, volatile) = (self.values(inputs), if node.facts.volatile { " volatile " } else { " " });
+        let is_named = node.kind.is_some() || matches!(node.operation, Operation::Guard(..));
+        let start = if is_named { self.value(id) + " = " } else { Spelling::default() };
+        match node.operation {
+            Operation::Unary(op) => start + lower_case(op) + "." + kind + " " + all,
+            Operation::Binary(op) => start + lower_case(op) + "." + kind + " " + all,
+            Operation::Compare(condition) => start + self.test(condition, inputs[0], inputs[1]),
             Operation::Select(condition) => {
                 let show = |value| if self.records.contains(&id) { self.class(value) } else { self.value(value) };
-                format!("{} ? {} : {}", self.test(condition, inputs[0], inputs[1]), show(inputs[2]), show(inputs[3]))
+                start + self.test(condition, inputs[0], inputs[1]) + " ? " + show(inputs[2]) + " : " + show(inputs[3])
             }
-            Operation::Load(place) => {
-                format!("load.{}{volatile} {}", lower_case(place.access), self.place(place, inputs))
-            }
+            Operation::Load(place) => start + "load." + lower_case(place.access) + volatile + self.place(place, inputs),
             Operation::Store(place) => {
                 let value = self.value(inputs[inputs.len() - 1]);
-                format!("store.{}{volatile} {} = {value}", lower_case(place.access), self.place(place, inputs))
+                start + "store." + lower_case(place.access) + volatile + self.place(place, inputs) + " = " + value
             }
-            Operation::IsSubtype => format!("{} <: {}", self.class(inputs[0]), self.class(inputs[1])),
-            Operation::New(class) => format!("new {}", class_name(known, class)),
+            Operation::IsSubtype => start + self.class(inputs[0]) + " <: " + self.class(inputs[1]),
+            Operation::New(class) => start + "new " + class_name(known, class),
             Operation::NewArray(class) | Operation::NewMultiArray(class) => {
-                format!("new {}({all})", class_name(known, class))
+                start + "new " + class_name(known, class) + "(" + all + ")"
             }
             Operation::Guard(condition, trap) => {
-                format!("guard {}  else {}", self.test(condition, inputs[0], inputs[1]), trap.reason)
+                start + "guard " + self.test(condition, inputs[0], inputs[1]) + "  else " + trap.reason.name()
             }
-            Operation::Call(callee) => format!("{}({all})", self.callee(callee)),
-            plain => format!("{} {all}", lower_case(plain)).trim_end().into(),
-        };
-        let is_named = node.kind.is_some() || matches!(node.operation, Operation::Guard(..));
-        let result = if is_named { format!("{} = ", self.value(id)) } else { String::new() };
-        format!("{result}{text}")
+            Operation::Call(callee) => start + self.callee(callee) + "(" + all + ")",
+            plain => start + lower_case(plain) + if inputs.is_empty() { "" } else { " " } + all,
+        }
     }
 
     fn callee(&self, callee: Callee) -> String {
@@ -307,54 +288,55 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn terminator(&self, terminator: &Terminator) -> String {
+    fn terminator(&self, terminator: &Terminator) -> Spelling {
+        let of = Spelling::of;
         match terminator {
-            Terminator::Jump(next, arguments) if arguments.is_empty() => format!("jump {next}"),
-            Terminator::Jump(next, arguments) => format!("jump {next}({})", self.values(arguments)),
+            Terminator::Jump(next, arguments) if arguments.is_empty() => of(&format!("jump {next}")),
+            Terminator::Jump(next, arguments) => of(&format!("jump {next}(")) + self.values(arguments) + ")",
             Terminator::Branch { condition, inputs: [x, y], then, otherwise } => {
-                format!("if {} then {then} else {otherwise}", self.test(*condition, *x, *y))
+                of("if ") + self.test(*condition, *x, *y) + format!(" then {then} else {otherwise}")
             }
             Terminator::Switch { value, cases, targets } => {
                 let cases = cases.iter().map(|&(key, target)| format!("{key}: {}, ", targets[target as usize]));
-                format!("switch {} {{{}default: {}}}", self.value(*value), cases.collect::<String>(), targets[0])
+                of("switch ")
+                    + self.value(*value)
+                    + format!(" {{{}default: {}}}", cases.collect::<String>(), targets[0])
             }
-            Terminator::Catch { normal, handler } => format!("jump {normal}, or to {handler} if it throws"),
-            Terminator::Return(None) => "return".into(),
-            Terminator::Return(Some(value)) => format!("return {}", self.value(*value)),
-            Terminator::Throw(value) => format!("throw {}", self.value(*value)),
-            Terminator::Deoptimize(trap, ..) => format!("deoptimize {}", trap.reason),
-            Terminator::Unreachable => "unreachable".into(),
+            Terminator::Catch { normal, handler } => of(&format!("jump {normal}, or to {handler} if it throws")),
+            Terminator::Return(None) => of("return"),
+            Terminator::Return(Some(value)) => of("return ") + self.value(*value),
+            Terminator::Throw(value) => of("throw ") + self.value(*value),
+            Terminator::Deoptimize(trap, ..) => of("deoptimize ") + trap.reason.name(),
+            Terminator::Unreachable => of("unreachable"),
         }
     }
 
-    fn safepoint(&self, id: SafepointId) -> String {
+    pub(super) fn safepoint(&self, id: SafepointId) -> Spelling {
         let safepoint = &self.graph.safepoints[id];
-        let frames = joined(self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
-        let removed = safepoint.removed.iter().map(|object| format!(", {}", self.removed(object)));
-        let elided = safepoint.elided_locks.iter().map(|index| format!(", lock {index} is elided"));
-        format!(" at {frames}{}", removed.chain(elided).collect::<String>())
+        let frames = Spelling::joined(&mut self.graph.frames(safepoint.state).map(|frame| self.frame(frame)), " in ");
+        let text = safepoint.removed.iter().fold(Spelling::of(" at ") + frames, |text, it| text + self.removed(it));
+        safepoint.elided_locks.iter().fold(text, |text, index| text + format!(", lock {index} is elided"))
     }
 
-    fn removed(&self, object: &RemovedObject) -> String {
-        let fields = object.fields.iter().map(|field| {
+    fn removed(&self, object: &RemovedObject) -> Spelling {
+        let mut fields = object.fields.iter().map(|field| {
             let access = if self.complete { format!(".{}", lower_case(field.access)) } else { String::new() };
-            format!("+{}{access}: {}", field.offset, self.value(field.value))
+            Spelling::of(&format!("+{}{access}: ", field.offset)) + self.value(field.value)
         });
+        let name = Spelling::of(", ") + Spelling::of_value(object.value, object.value.to_string());
         let length = object.length.map_or(String::new(), |length| format!("({length})"));
-        format!("{} is {}{length}{{{}}}", object.value, class_name(self.known, object.class), joined(fields, ", "))
+        name + " is " + class_name(self.known, object.class) + length + "{" + Spelling::joined(&mut fields, ", ") + "}"
     }
 
-    fn frame(&self, frame: &FrameState) -> String {
+    fn frame(&self, frame: &FrameState) -> Spelling {
         let slots = |slots: &[Option<ValueId>]| {
-            joined(slots.iter().map(|slot| slot.map_or("_".into(), |it| self.value(it))), " ")
+            Spelling::joined(&mut slots.iter().map(|slot| slot.map_or(Spelling::of("_"), |it| self.value(it))), " ")
         };
-        let mut text = slots(&frame.locals);
-        if !frame.operands.is_empty() {
-            text += &format!(" | {}", slots(&frame.operands));
-        }
-        if !frame.monitors.is_empty() {
-            text += &format!(" | locks {}", self.values(&frame.monitors));
-        }
-        format!("{}@{} [{}]", self.method(frame.method), frame.bci, text.trim_start())
+        let mut parts = Vec::new();
+        parts.extend((!frame.locals.is_empty()).then(|| slots(&frame.locals)));
+        parts.extend((!frame.operands.is_empty()).then(|| Spelling::of("| ") + slots(&frame.operands)));
+        parts.extend((!frame.monitors.is_empty()).then(|| Spelling::of("| locks ") + self.values(&frame.monitors)));
+        let start = Spelling::of(&format!("{}@{} [", self.method(frame.method), frame.bci));
+        start + Spelling::joined(&mut parts.into_iter(), " ") + "]"
     }
 }

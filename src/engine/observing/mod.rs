@@ -8,6 +8,8 @@ pub mod lines;
 
 mod picture;
 
+mod slots;
+
 mod violations;
 
 mod snapshots;
@@ -22,6 +24,7 @@ mod turns;
 
 pub use debugger::{Debugger, RunPosition, innermost, position};
 pub use recorder::Recorder;
+pub use slots::MethodFrame;
 pub use turns::{Turn, TurnLog};
 
 /// All that watches one VM. None of it is saved with the VM.

@@ -1,19 +1,20 @@
 //! The observer that makes the events of OSR and deoptimisation, with their pictures.
 
 use super::picture::{self, Painter, Rebuilt};
+use super::slots::{self, MethodFrame};
 use super::snapshots::{Snapshots, mark_spent_operands, place_youngest};
 use super::violations;
 use crate::compiler::ir::{Graph, Trap};
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::{Code, JavaFrame};
 use crate::engine::executing::Machine;
-use crate::engine::threads::Threads;
+use crate::engine::threads::{Threads, Walk};
 use crate::engine::tiers::{Cause, Deoptimization, FrameSlot, LiveValue, Observer};
 use crate::events::{
     Activation, DeoptEvent, EventBody, OsrEvent, Rule, StackPicture, TrapAction, TrapReason, WarningEvent,
 };
 use crate::frames::Addr;
-use crate::runtime::{Attempt, Interrupt, Runtime, ThreadId};
+use crate::runtime::{Attempt, Interrupt, MethodId, Runtime, ThreadId};
 
 /// Pictures are large, and a deoptimisation storm would fill the memory with them. So a run draws them for its first
 /// so many events in the program's own code, and for fewer in the class library's.
@@ -62,6 +63,11 @@ impl Recorder {
     ) -> Option<StackPicture> {
         let painter = Painter { runtime, arch: threads.arch(), rebuilt: &self.rebuilt };
         Some(painter.draw(thread, threads.walk(code, thread)?, most_frames, true)).filter(|it| !it.frames.is_empty())
+    }
+
+    /// See [`slots::method_frame`].
+    pub fn method_frame(&self, runtime: &Runtime, walk: Walk, method: MethodId) -> Option<MethodFrame> {
+        slots::method_frame(runtime, walk, method, self.rebuilt.contains(&method))
     }
 
     /// Has the next events drawn, however many there have been.

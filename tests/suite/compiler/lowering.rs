@@ -39,11 +39,12 @@ fn each_lowered_operation_is_listed_with_its_steps() {
         let is_wanted =
             |body: &EventBody| matches!(body, EventBody::Compile(it) if it.method == format!("Main::{method}"));
         let index = replay.events().iter().position(|event| is_wanted(&event.body)).unwrap();
-        let [.., before, after] = &replay.listing(index).unwrap().passes[..] else { panic!("{method} has no passes") };
-        assert_eq!(after.pass, "lowering");
+        let ir = replay.listing(index).unwrap().ir;
+        let last = ir.passes.last().unwrap();
+        assert_eq!(last.name, "lowering");
         text += &format!("{method}:\n");
-        for line in after.lines.iter().filter(|&line| !before.lines.contains(line)) {
-            text += &format!("{}\n", line.text);
+        for step in last.rows.iter().filter(|row| row.change.is_some()).flat_map(|row| &ir.entry(row).steps) {
+            text += &format!("{step}\n");
         }
     }
     expect![[r#"

@@ -3,6 +3,7 @@
 mod bugs;
 mod deopt;
 mod finished_ir;
+mod history;
 mod inlining;
 mod ir_files;
 mod logs;
