@@ -189,7 +189,7 @@ impl Engine {
     }
 
     pub fn method_frame(&self, runtime: &Runtime, method: MethodId) -> Option<MethodFrame> {
-        self.observers.recorder.method_frame(runtime, self.threads.walk(&self.code, self.threads.running())?, method)
+        self.observers.recorder.method_frame(runtime, &self.code, &self.threads, method)
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been.

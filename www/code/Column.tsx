@@ -7,7 +7,19 @@ import { Prose } from "../glossary/Prose.tsx";
 import { count } from "../run/words.ts";
 import { scrollTo } from "../shell/hooks.ts";
 import type { IrWord } from "../vm.ts";
-import { askedAbout, cursor, isLoss, type Line, lighting, MARKS, pointed, type Spot, valuesIn } from "./line.ts";
+import {
+  askedAbout,
+  cursor,
+  INDENT,
+  isLoss,
+  type Line,
+  lighting,
+  MARKS,
+  pointed,
+  type Spot,
+  setCursor,
+  valuesIn,
+} from "./line.ts";
 import "./code.css";
 
 /** A longer listing shows this many lines around the one that matters. */
@@ -33,10 +45,13 @@ function spans(words: IrWord[], defines?: number[]): ComponentChildren {
   );
 }
 
-function contents({ words, defines, state, folded }: Line): ComponentChildren {
+function contents({ words, defines, state, folded, change }: Line): ComponentChildren {
+  const indent = words[0] === INDENT ? 1 : 0;
+  const code = spans(words.slice(indent), defines);
   return (
     <>
-      {spans(words, defines)}
+      {indent > 0 && INDENT}
+      {change === "removed" ? <del>{code}</del> : code}
       {state && <span class="muted">{spans(state)}</span>}
       {folded && (
         <span class="muted" data-folded={folded.join(" ")}>
@@ -50,7 +65,7 @@ function contents({ words, defines, state, folded }: Line): ComponentChildren {
 /** The line to bring into view, or -1. */
 function anchorOf(lines: Line[], wanted: Props["wanted"]): number {
   const [lit, isPicked, own] = [selectedSource.value, !!pickedSource.value, cursor.peek()];
-  if (own?.lines === lines && (!lines[own.index]?.place || lines[own.index]?.place === lit)) return own.index;
+  if (own?.lines === lines && askedAbout.peek()?.lines === lines) return own.index;
   const byLight = ["exact", "near"].flatMap((how) => [
     (line: Line) => isLoss(line.change) && lighting(line.place, lit) === how,
     (line: Line) => lighting(line.place, lit) === how,
@@ -98,7 +113,8 @@ export function Column({ name, lines, marked, wanted, children }: Props) {
   }, [lines, start]);
   useEffect(
     () => () => {
-      for (const spot of [pointed, cursor]) if (spot.peek()?.lines === lines) spot.value = undefined;
+      if (pointed.peek()?.lines === lines) pointed.value = undefined;
+      if (cursor.peek()?.lines === lines) setCursor(undefined);
     },
     [lines],
   );
@@ -112,8 +128,9 @@ export function Column({ name, lines, marked, wanted, children }: Props) {
     pointed.value = spot;
   };
   const hold = (spot: Spot | undefined) => {
-    [cursor.value, pointed.value] = [spot, undefined];
+    point();
     pickSource(spot && lines[spot.index]?.place);
+    setCursor(spot);
   };
   const move = (key: KeyboardEvent) => {
     const [rows, sideways] = [ROWS_BY_KEY[key.key], { ArrowLeft: -1, ArrowRight: 1 }[key.key]];
@@ -127,7 +144,7 @@ export function Column({ name, lines, marked, wanted, children }: Props) {
     key.preventDefault();
   };
   const enter = () => {
-    if (!own && list.current?.matches(":focus-visible")) cursor.value = { lines, index: Math.max(anchor, 0) };
+    if (!own && list.current?.matches(":focus-visible")) setCursor({ lines, index: Math.max(anchor, 0) });
   };
   return (
     <div class="column">

@@ -107,7 +107,9 @@ function Dominators({ blocks, layout }: Pick<Props, "blocks" | "layout">) {
 function Contents({ block }: { block: Block }) {
   const { id, shape, entries, guards, isTrap, where, rows } = block;
   const [name, changes, end] = [`b${id} ${roleOf(block)}`.trim(), shortTally(rows), entries.at(-1)];
-  const size = shape ? `${count(entries.length, "op")}, ${count(shape.price, "step")}` : "";
+  const price = shape ? count(shape.price, "step") : "";
+  const size = shape && !changes ? `${count(entries.length, "operation")}, ${price}` : price;
+  const ending = end ? spell(end.code) : "";
   const exits = `${guards > 0 ? `▽${guards}` : ""}${isTrap ? "▼" : ""}`;
   const right = { x: BOX.width - PADDING, "text-anchor": "end" };
   const stub = [BOX.width, BOX.width + 24].map((x) => ({ x, y: HALF_HEIGHT + 8 }));
@@ -121,13 +123,13 @@ function Contents({ block }: { block: Block }) {
         {clip(where, LETTERS - name.length - 1)}
       </text>
       <text class="tag" x={PADDING} y={27}>
-        {clip(size, LETTERS - ((changes && changes.length + 1) || 0))}
+        {size.length > LETTERS ? price : size}
       </text>
       <text class="changes" y={27} {...right}>
         {changes}
       </text>
       <text x={PADDING} y={41}>
-        {end && clip(spell(end.code), LETTERS)}
+        {ending.length > LETTERS ? `${ending.slice(0, LETTERS - 1)}…` : ending}
       </text>
       {exits && <Arrow points={stub} kind="exit" />}
       {exits && (

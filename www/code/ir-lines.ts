@@ -2,7 +2,7 @@
 import { type SourcePosition, sourcePositionOf } from "../run/identity.ts";
 import type { IrEntry, IrHistory, IrRow, Listing, Position } from "../vm.ts";
 import { entryOf, explainRow, explainValue, isHeading, type Reading } from "./ir-words.ts";
-import { type Line, spell, valuesIn } from "./line.ts";
+import { INDENT, type Line, spell, valuesIn } from "./line.ts";
 
 type Operation = Pick<IrEntry, "node" | "ends_block">;
 
@@ -28,7 +28,7 @@ export function irLines(rows: IrRow[], reading: Reading, showsStates: boolean, p
     const [place, change] = [placeOf(reading.ir, entry), row.change ?? undefined];
     const [state, isOpen] = [entry.state?.code, showsStates || change === "new-state"];
     const line: Line = {
-      words: isHeading(entry) ? entry.code : ["  ", ...entry.code],
+      words: isHeading(entry) ? entry.code : [INDENT, ...entry.code],
       state: isOpen ? state : undefined,
       folded: state && !isOpen ? valuesIn(state) : undefined,
       defines: entry.defines.map(({ value }) => value),

@@ -1,5 +1,6 @@
 /** A line of any listing, and the one that the reader is asking about. */
 import { computed, signal } from "@preact/signals";
+import { selectedSource } from "../app/selection.ts";
 import type { SourcePosition } from "../run/identity.ts";
 import type { IrChange, IrWord } from "../vm.ts";
 
@@ -30,8 +31,17 @@ export interface Spot {
 /** What the pointer is on. */
 export const pointed = signal<Spot | undefined>(undefined);
 /** What was last clicked, or reached by the keyboard. */
-export const cursor = signal<Spot | undefined>(undefined);
+const held = signal<{ spot?: Spot; lit?: SourcePosition }>({});
+/** That, until something else is picked or selected. */
+export const cursor = computed(() => (held.value.lit === selectedSource.value ? held.value.spot : undefined));
 export const askedAbout = computed(() => pointed.value ?? cursor.value);
+
+export function setCursor(spot: Spot | undefined): void {
+  held.value = { spot, lit: selectedSource.peek() };
+}
+
+/** The first word of a line inside a block. */
+export const INDENT = "  ";
 
 export const MARKS: Record<IrChange, string> = { added: "+", changed: "~", "new-state": "~", moved: "↑", removed: "−" };
 

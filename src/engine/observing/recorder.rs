@@ -8,7 +8,7 @@ use crate::compiler::ir::{Graph, Trap};
 use crate::engine::code::compiled::CodeId;
 use crate::engine::code::{Code, JavaFrame};
 use crate::engine::executing::Machine;
-use crate::engine::threads::{Threads, Walk};
+use crate::engine::threads::Threads;
 use crate::engine::tiers::{Cause, Deoptimization, FrameSlot, LiveValue, Observer};
 use crate::events::{
     Activation, DeoptEvent, EventBody, OsrEvent, Rule, StackPicture, TrapAction, TrapReason, WarningEvent,
@@ -65,9 +65,16 @@ impl Recorder {
         Some(painter.draw(thread, threads.walk(code, thread)?, most_frames, true)).filter(|it| !it.frames.is_empty())
     }
 
-    /// See [`slots::method_frame`].
-    pub fn method_frame(&self, runtime: &Runtime, walk: Walk, method: MethodId) -> Option<MethodFrame> {
-        slots::method_frame(runtime, walk, method, self.rebuilt.contains(&method))
+    /// The youngest activation of a method in the running thread.
+    pub fn method_frame(
+        &self,
+        runtime: &Runtime,
+        code: &Code,
+        threads: &Threads,
+        method: MethodId,
+    ) -> Option<MethodFrame> {
+        let painter = Painter { runtime, arch: threads.arch(), rebuilt: &self.rebuilt };
+        slots::method_frame(&painter, threads.walk(code, threads.running())?, method)
     }
 
     /// Has the next events drawn, however many there have been.

@@ -1,11 +1,12 @@
 //! One frame as the JVM's specification has it: numbered locals and an operand stack, wherever their words are.
 
+use super::picture::Painter;
 use super::variables;
 use crate::classfile::{Kind, Liveness, SlotKind};
 use crate::engine::code::ProgramPoint;
 use crate::engine::threads::Walk;
-use crate::frames::Words;
-use crate::runtime::{MethodId, Runtime};
+use crate::frames::{Addr, Variable, Words};
+use crate::runtime::MethodId;
 use serde::Serialize;
 
 /// An activation of a method.
@@ -35,20 +36,17 @@ pub struct SlotValue {
     pub value: Option<String>,
 }
 
-/// The youngest activation of a method. `was_rebuilt` says whether any frame of it has come from a deoptimisation.
-pub(super) fn method_frame(
-    runtime: &Runtime,
-    mut walk: Walk,
-    method: MethodId,
-    was_rebuilt: bool,
-) -> Option<MethodFrame> {
-    let mut is_innermost = true;
+/// The youngest activation of a method.
+pub(super) fn method_frame(painter: &Painter, start: Walk, method: MethodId) -> Option<MethodFrame> {
+    let (mut walk, mut is_innermost) = (start.clone(), true);
     while let Some(here) = walk.next() {
         for activation in here.activations() {
             if activation.method == method {
                 let (locals, operands) = (Vec::new(), Vec::new());
                 let mut frame = MethodFrame { bci: activation.bci, is_innermost, compile: None, locals, operands };
-                frame.read(runtime, &walk, here, was_rebuilt);
+                let overlaps = painter.survey(start, walk.frame.depth as usize + 1).1.overlaps();
+                let is_overwritten = |at| overlaps.iter().any(|overlap| overlap.older.at == at);
+                read_slots(painter, &mut frame, &walk, here, &is_overwritten);
                 return Some(frame);
             }
             is_innermost = false;
@@ -57,35 +55,45 @@ pub(super) fn method_frame(
     None
 }
 
+fn read_slots(
+    painter: &Painter,
+    frame: &mut MethodFrame,
+    walk: &Walk,
+    here: ProgramPoint,
+    is_overwritten: &dyn Fn(Addr) -> bool,
+) {
+    if let ProgramPoint::Compiled { installed, .. } = here {
+        frame.compile = Some(installed.compilation.id);
+    }
+    let ProgramPoint::Interpreted { decoded, pc, calling } = here else { return };
+    let (runtime, layout, point) = (painter.runtime, &decoded.layout, decoded.point(pc));
+    let read = |slot, kind, variable: Option<&Variable>| {
+        let at = walk.convention.slot_address(walk.stack, &walk.frame, slot);
+        let bits = walk.stack.get(at);
+        let value = walk.convention.to_value(kind, bits);
+        // What another frame has written over a reference must never be followed.
+        if kind == Kind::Reference && is_overwritten(at) {
+            return (bits, format!("{bits:#x}"));
+        }
+        (bits, variables::literal(variable, value).unwrap_or_else(|| variables::show_value(runtime, kind, value)))
+    };
+    let kinds = decoded.kinds(runtime, point);
+    let flow = decoded.flow(runtime).filter(|_| painter.rebuilt.contains(&decoded.method));
+    let live = flow.map(|flow| Liveness::new(flow).before(flow, frame.bci));
+    for (slot, kind) in held(&kinds.locals) {
+        let variable = variables::variable(runtime, decoded.method, slot, frame.bci);
+        let (bits, text) = read(layout.local(slot, kind), kind, variable.as_ref());
+        let is_lost = bits == 0 && live.as_ref().is_some_and(|live| !live.contains(slot.into()));
+        let (variable, value) = (variable.map(|it| it.name), (!is_lost).then_some(text));
+        frame.locals.push(SlotValue { slot, kind: kind.name(), variable, value });
+    }
+    for (slot, kind) in held(&kinds.stack).filter(|&(depth, _)| !calling || depth < point.depth_beneath()) {
+        let value = Some(read(layout.operand(slot, kind), kind, None).1);
+        frame.operands.push(SlotValue { slot, kind: kind.name(), variable: None, value });
+    }
+}
+
 /// The slots at which a value starts.
 fn held(slots: &[SlotKind]) -> impl Iterator<Item = (u16, Kind)> {
     slots.iter().enumerate().filter_map(|(slot, kind)| Some((slot as u16, kind.kind()?)))
-}
-
-impl MethodFrame {
-    fn read(&mut self, runtime: &Runtime, walk: &Walk, here: ProgramPoint, was_rebuilt: bool) {
-        if let ProgramPoint::Compiled { installed, .. } = here {
-            self.compile = Some(installed.compilation.id);
-        }
-        let ProgramPoint::Interpreted { decoded, pc, calling } = here else { return };
-        let (layout, point) = (&decoded.layout, decoded.point(pc));
-        let kinds = decoded.kinds(runtime, point);
-        let bits = |slot| walk.stack.get(walk.convention.slot_address(walk.stack, &walk.frame, slot));
-        let live = decoded.flow(runtime).filter(|_| was_rebuilt).map(|flow| Liveness::new(flow).before(flow, self.bci));
-        for (slot, kind) in held(&kinds.locals) {
-            let bits = bits(layout.local(slot, kind));
-            let variable = variables::variable(runtime, decoded.method, slot, self.bci);
-            let is_lost = bits == 0 && live.as_ref().is_some_and(|live| !live.contains(slot.into()));
-            let value = (!is_lost).then(|| walk.convention.to_value(kind, bits)).map(|value| {
-                let literal = variables::literal(variable.as_ref(), value);
-                literal.unwrap_or_else(|| variables::show_value(runtime, kind, value))
-            });
-            self.locals.push(SlotValue { slot, kind: kind.name(), variable: variable.map(|it| it.name), value });
-        }
-        for (slot, kind) in held(&kinds.stack).filter(|&(depth, _)| !calling || depth < point.depth_beneath()) {
-            let value = walk.convention.to_value(kind, bits(layout.operand(slot, kind)));
-            let value = Some(variables::show_value(runtime, kind, value));
-            self.operands.push(SlotValue { slot, kind: kind.name(), variable: None, value });
-        }
-    }
 }
