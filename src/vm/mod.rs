@@ -37,6 +37,7 @@ mod javac;
 mod jdk;
 mod listing;
 mod policy;
+mod profile;
 mod program;
 pub(crate) mod project;
 mod replay;
@@ -63,6 +64,7 @@ pub use {
     class_listing::*,
     inspect::*,
     listing::*,
+    profile::*,
     project::{Contents, Editable},
     replay::*,
     source_map::*,

@@ -7,6 +7,7 @@ mod choices;
 mod classes;
 mod files;
 mod hotspot;
+mod profile;
 mod running;
 
 use crate::course::{Assignment, Grading};

@@ -92,7 +92,11 @@ fn a_rebuilt_local_lands_on_the_callers_operand() {
 fn an_overwritten_reference_always_ends_the_run() {
     let text = source_of(HANDLE)
         .replace("1000 + (int) sixTimes.invokeExact(x)", "\"text\".indexOf((int) sixTimes.invokeExact(x))");
-    violation(&with_deopt_bug(Java::named("DeoptUnderHandle", &text)).run(), Rule::FrameOverlap);
+    let run = with_deopt_bug(Java::named("DeoptUnderHandle", &text)).run();
+    let sum = violation(&run, Rule::FrameOverlap).stack.iter().find(|site| site.method.ends_with("::sum")).unwrap();
+    // Whoever looks at the damaged frame is shown the word's bits, and not an object.
+    let frame = run.vm.method_frame("DeoptUnderHandle", sum.loader_id, "sum", &sum.descriptor).unwrap();
+    assert!(frame.operands[0].value.as_ref().unwrap().starts_with("0x"), "{frame:?}");
 }
 
 /// `caller` has room for three operands, and computes `1000 + site(7)`.
