@@ -127,4 +127,6 @@ test("a graph of hundreds of blocks leads to the block of a line", async ({ benc
   await pickLine("b ^= 1009");
   await expect(page.locator(".basic-block[aria-selected=true]")).toBeInViewport();
   await expect(column("Block")).toContainText(/add.int v0\S*, 9/);
+  await page.getByRole("navigation", { name: "Neighbouring blocks" }).getByRole("button").last().click();
+  await expect(column("Block")).toContainText(/xor.int v\S*, 1009/);
 });

@@ -85,9 +85,10 @@ interface Props {
   wanted?: (line: Line) => unknown;
   /** Controls, beside the name. */
   children?: ComponentChildren;
+  footer?: ComponentChildren;
 }
 
-export function Column({ name, lines, marked, wanted, children }: Props) {
+export function Column({ name, lines, marked, wanted, children, footer }: Props) {
   const list = useRef<HTMLDivElement>(null);
   const [lit, own] = [selectedSource.value, cursor.value?.lines === lines ? cursor.value : undefined];
   const anchor = anchorOf(lines, wanted);
@@ -186,6 +187,7 @@ export function Column({ name, lines, marked, wanted, children }: Props) {
         })}
         {after > 0 && <div class="source">{`${count(after, "later line")} not shown: press End`}</div>}
       </div>
+      {footer}
     </div>
   );
 }

@@ -63,6 +63,27 @@ function useBlock(blocks: Map<number, Block>, reading: Reading, paused: Position
   return [block, pick, (each: Block) => isLit(each, "exact") || isLit(each, "near")] as const;
 }
 
+/** In a large graph, the other end of an edge may be far out of view. */
+function Neighbours(props: { block: Block; blocks: Map<number, Block>; onPick: (block: Block) => void }) {
+  const { block, blocks, onPick } = props;
+  const leads = (from: Block, to: Block) => from.shape?.edges.some((edge) => edge.to === to.id);
+  const links = (name: string, isLinked: (other: Block) => unknown) => {
+    const others = [...blocks.values()].filter(isLinked);
+    const buttons = others.map((other) => (
+      <button key={other.id} type="button" class="link" onClick={() => onPick(other)}>
+        {`b${other.id}`}
+      </button>
+    ));
+    return others.length > 0 && [<span key={name}>{name}</span>, buttons];
+  };
+  return (
+    <nav class="neighbours" aria-label="Neighbouring blocks">
+      {links("From", (other) => leads(other, block))}
+      {links("To", (other) => leads(block, other))}
+    </nav>
+  );
+}
+
 interface Props {
   run: Run;
   compilation: Compilation;
@@ -165,7 +186,7 @@ function Graph({ run, compilation, listing, reading }: Props) {
             )}
           </div>
         </div>
-        <Column name="Block" lines={lines}>
+        <Column name="Block" lines={lines} footer={<Neighbours block={block} blocks={blocks} onPick={pick} />}>
           <select
             aria-label="Block to show"
             value={block.id}

@@ -32,7 +32,11 @@ function Drawing({ title, columns }: Props) {
         {rows.map(({ line, text }, index) => (
           <g key={index} class={`${line.kind ?? ""} ${line.change ?? ""}`}>
             {lighting(line.place, selectedSource.value) && <rect y={index * ROW + 4} width={width} height={ROW} />}
-            <text y={(index + 1) * ROW} text-decoration={line.change === "removed" ? "line-through" : undefined}>
+            <text
+              style="white-space: pre"
+              y={(index + 1) * ROW}
+              text-decoration={line.change === "removed" ? "line-through" : undefined}
+            >
               {text}
             </text>
           </g>

@@ -44,7 +44,7 @@ export function describeFrame(frame: MethodFrame | null, name: string): string {
   if (!frame)
     return `${name} is not on the running thread's stack. Set a breakpoint in it, or step into it, to see its frame.`;
   if (frame.compile !== null) {
-    return `Here ${name} runs as part of compilation #${frame.compile}. Compiled code has no operand stack or locals: Frames shows where its values are.`;
+    return `Here ${name} runs as part of compilation ${frame.compile}. Compiled code has no operand stack or locals: Frames shows where its values are.`;
   }
   return frame.is_innermost ? "" : `It is waiting at bci ${frame.bci} for a call to return.`;
 }

@@ -1,14 +1,17 @@
 /** Lays a graph out with dagre. That takes seconds for hundreds of blocks, which the page cannot stand still for. */
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
+import type { Point } from "../drawing/geometry.ts";
 import type { Layout, Outline } from "./layout.ts";
 
 /** Above this many blocks, the ranking that makes edges shortest takes too long. */
 const LARGE = 250;
+/** Room for a block's exits, and for its edge to itself. */
+const MARGIN = { x: 44, y: 14 };
 
 function layOut({ box, blocks, edges }: Outline): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   const ranker = blocks.length > LARGE ? "tight-tree" : "network-simplex";
-  graph.setGraph({ nodesep: 50, edgesep: 22, ranksep: 22, marginx: 44, marginy: 14, ranker });
+  graph.setGraph({ nodesep: 50, edgesep: 22, ranksep: 22, ranker });
   for (const id of blocks) graph.setNode(`b${id}`, { ...box });
   // A back edge is laid out as if it ran forwards, so that a loop's header stays above its body.
   const links = edges.map(({ key, from, to, closesLoop, labelWidth }) => {
@@ -18,14 +21,18 @@ function layOut({ box, blocks, edges }: Outline): Layout {
     return { link, key, closesLoop };
   });
   layout(graph);
-  const { width = 0, height = 0 } = graph.graph();
-  const centres = blocks.map((id) => {
-    const { x = 0, y = 0 } = graph.node(`b${id}`);
-    return [id, { x, y }] as const;
-  });
+
+  // The size that dagre reports leaves out edges that pass outside all the blocks.
+  const { width: inner = 0, height: tall = 0 } = graph.graph();
+  const xs = links.flatMap(({ link }) => graph.edge(link).points?.map(({ x }) => x) ?? []);
+  const left = xs.reduce((least, x) => Math.min(least, x), 0) - MARGIN.x;
+  const width = xs.reduce((most, x) => Math.max(most, x), inner) + MARGIN.x - left;
+  const height = tall + 2 * MARGIN.y;
+  const placed = ({ x = 0, y = 0 }: Partial<Point>) => ({ x: x - left, y: y + MARGIN.y });
+  const centres = blocks.map((id) => [id, placed(graph.node(`b${id}`))] as const);
   const routes = links.map(({ link, key, closesLoop }) => {
-    const { points = [], x = 0, y = 0 } = graph.edge(link);
-    return [key, { points: closesLoop ? points.toReversed() : points, label: { x, y } }] as const;
+    const points = graph.edge(link).points?.map(placed) ?? [];
+    return [key, { points: closesLoop ? points.toReversed() : points, label: placed(graph.edge(link)) }] as const;
   });
   return { width, height, centres: new Map(centres), routes: new Map(routes) };
 }
