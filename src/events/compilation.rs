@@ -243,7 +243,7 @@ pub struct PragmaFacts {
     pub loader_id: u32,
 }
 
-/// The IR as it stood after one pass.
+/// The IR as it stood after one pass, as text. No event has one: it stays because the first release had it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PassListing {

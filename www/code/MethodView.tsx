@@ -114,6 +114,7 @@ function Method({ run, listing, absence }: { run: Run; listing: ClassListing; ab
         <Column name="Bytecode" lines={bytecode} />
         <div class="beside-bytecode" aria-busy={waiting}>
           {slots && <Column name="Frame" lines={slots} />}
+          {/* Beneath the frame is whatever else there is to say about the method at this moment. */}
           <div class="about-method">
             {situation && (
               <p>

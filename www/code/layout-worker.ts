@@ -3,15 +3,14 @@ import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "
 import type { Point } from "../drawing/geometry.ts";
 import type { Layout, Outline } from "./layout.ts";
 
-/** Above this many blocks, the ranking that makes edges shortest takes too long. */
+/** Above this many blocks, centring each over its successors stretches some edges across the whole picture. */
 const LARGE = 250;
 /** Room for a block's exits, and for its edge to itself. */
 const MARGIN = { x: 44, y: 14 };
 
 function layOut({ box, blocks, edges }: Outline): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  const ranker = blocks.length > LARGE ? "tight-tree" : "network-simplex";
-  graph.setGraph({ nodesep: 50, edgesep: 22, ranksep: 22, ranker });
+  graph.setGraph({ nodesep: 50, edgesep: 22, ranksep: 22, ...(blocks.length > LARGE && { align: "DL" }) });
   for (const id of blocks) graph.setNode(`b${id}`, { ...box });
   // A back edge is laid out as if it ran forwards, so that a loop's header stays above its body.
   const links = edges.map(({ key, from, to, closesLoop, labelWidth }) => {
