@@ -28,7 +28,9 @@ pub use code::JavaFrame;
 pub use code::record::ENTRY as DECODING_OFFSET;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
-pub use observing::{Profile, ProfiledLine, ProfiledMethod, ProfiledStack, RunPosition, Share, Spender, Turn};
+pub use observing::{
+    MethodFrame, Profile, ProfiledLine, ProfiledMethod, ProfiledStack, RunPosition, Share, Spender, Turn,
+};
 pub use threads::Pause;
 pub use tiers::{Adviser, Standing};
 
@@ -197,6 +199,10 @@ impl Engine {
 
     pub fn picture(&self, runtime: &Runtime, thread: ThreadId, most_frames: usize) -> Option<StackPicture> {
         self.observers.recorder.picture(runtime, &self.code, &self.threads, thread, most_frames)
+    }
+
+    pub fn method_frame(&self, runtime: &Runtime, method: MethodId) -> Option<MethodFrame> {
+        self.observers.recorder.method_frame(runtime, &self.code, &self.threads, method)
     }
 
     /// Has the next OSRs and deoptimisations drawn, however many there have been.

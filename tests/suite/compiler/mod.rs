@@ -4,6 +4,7 @@ mod bugs;
 mod counters;
 mod deopt;
 mod finished_ir;
+mod history;
 mod inlining;
 mod ir_files;
 mod logs;
