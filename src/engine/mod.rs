@@ -25,11 +25,11 @@ mod observing;
 mod run;
 
 pub use code::JavaFrame;
-pub use executing::{Native, NativeCall, NativeFn, NativeTable};
+pub use executing::{Native, NativeCall, NativeFn, NativeTable, Watch};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
-pub use observing::{RunPosition, Turn};
-pub use threads::Pause;
-pub use tiers::Adviser;
+pub use observing::{MappedWord, Recipe, RunPosition, StackRoot, Stacks, Turn, show_field};
+pub use threads::{Pause, ReferenceMaps};
+pub use tiers::{Adviser, Found};
 
 use crate::classfile::PriceList;
 use crate::events::StackPicture;
@@ -142,6 +142,34 @@ impl Engine {
     /// Gives a thread that has no frames a call to make. Nothing may be collected before the thread next runs.
     pub fn start(&mut self, thread: ThreadId, call: Upcall) {
         self.threads.set_next(thread, Next::Upcall(Box::new(call)));
+    }
+}
+
+/// Looking into the heap of a copy.
+impl Engine {
+    /// Has the run halt at a collection, and keep the recipes of a deoptimisation that is the last event before it.
+    pub fn watch(&mut self, watch: Option<Watch>) {
+        self.collector.watch = watch;
+        if watch.is_some() {
+            self.observers.recorder.materialised.clear();
+        }
+    }
+
+    pub fn halted_by(&self) -> Option<Watch> {
+        self.collector.halted_by
+    }
+
+    /// The threads whose stacks were looked at, if the run has been halted just after a collection.
+    pub fn collected_threads(&self) -> Option<&[ThreadId]> {
+        self.collector.scanned.as_deref()
+    }
+
+    pub fn materialised(&self) -> &[Recipe] {
+        &self.observers.recorder.materialised
+    }
+
+    pub fn stacks<'a>(&'a self, runtime: &'a Runtime) -> Stacks<'a> {
+        Stacks { runtime, code: &self.code, threads: &self.threads }
     }
 }
 

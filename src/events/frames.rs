@@ -50,6 +50,8 @@ pub struct WordMeaning {
     pub literal: Option<String>,
     /// Whether `value` says nothing of the program: nothing reads the slot again, so a rebuild may have left this zero.
     pub dead: bool,
+    /// The address of the object that `value` refers to. It is good only until the next collection.
+    pub object: Option<u32>,
 }
 
 /// One word of the stack, or one register.
@@ -194,8 +196,9 @@ pub struct ValueMove {
     /// An address in the stage `to_stage`.
     pub to: u32,
     pub to_stage: u32,
-    /// As in a [`WordMeaning`].
+    /// These two are as in a [`WordMeaning`].
     pub literal: Option<String>,
+    pub object: Option<u32>,
 }
 
 /// A running interpreted frame was replaced by a compiled one.

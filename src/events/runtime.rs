@@ -46,6 +46,27 @@ pub struct CollectionEvent {
     pub bytes_after: u64,
     /// Whether `System.gc()` asked for it.
     pub requested: bool,
+    pub cause: CollectionCause,
+    /// The part of `bytes_before` that was in the young generation. Afterwards that is empty.
+    pub young_before: u64,
+    /// The size of the old generation past which a collection was to be a major one.
+    pub major_at: u64,
+}
+
+/// Why the collector ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CollectionCause {
+    /// An object did not fit in the young generation.
+    YoungFull,
+    /// The old generation had grown past `major_at`.
+    OldGrown,
+    /// `System.gc()`.
+    Requested,
+    /// An object did not fit within the heap's limit. Such a collection clears soft references too.
+    HeapFull,
 }
 
 /// A rule that the VM relies on.

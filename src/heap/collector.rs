@@ -7,6 +7,7 @@
 
 use super::layout::{class_record as record, *};
 use super::memory::Memory;
+use super::moves::Moves;
 use super::{Books, FIRST_MAJOR_AT, Finalization, Heap, Ref};
 
 /// Under stress, every this many collections is a major one.
@@ -36,6 +37,9 @@ pub struct Collected {
     pub allocated: u32,
     pub used_before: u32,
     pub used_after: u32,
+    pub young_before: u32,
+    /// The size of old space past which a routine collection is a major one, as it was before this one.
+    pub major_at: u32,
 }
 
 impl Heap {
@@ -50,6 +54,7 @@ impl Heap {
     /// keep nothing alive, and become null if nothing else does.
     pub fn collect(&mut self, why: Collection, roots: &mut [Ref], weak: &mut [Ref]) -> Collected {
         let (used_before, major) = (self.used(), self.next_is_major(why));
+        let (young_before, major_at) = (self.used_in(true), self.books.next_major_at);
         let allocated = used_before - self.books.survived;
         self.books.allocated += u64::from(allocated);
         self.books.collections += 1;
@@ -72,7 +77,7 @@ impl Heap {
         self.size_nursery();
         self.books.survived = self.used();
         self.finalization.unseen_from = self.finalization.unseen_from.and(Some(self.books.old_top));
-        Collected { major, allocated, used_before, used_after: self.used() }
+        Collected { major, allocated, used_before, used_after: self.used(), young_before, major_at }
     }
 
     fn collect_nursery(&mut self, roots: &mut [Ref], weak: &mut [Ref]) {
@@ -80,6 +85,9 @@ impl Heap {
         let mut copier = Copier::<false>::new(self, Memory::reserve(0), old_top, false);
         copier.copy_remembered();
         copier.copy_reachable(roots, weak, &mut self.finalization);
+        if let Some(moves) = &mut self.moves {
+            copier.record(moves);
+        }
         let top = copier.top;
         self.memory = copier.heap;
         self.grow_old_space(top);
@@ -98,6 +106,9 @@ impl Heap {
         let scratch = Memory::reserve(self.used() + SMALL_OBJECT);
         let mut copier = Copier::<true>::new(self, scratch, OLD_START, clear_soft);
         copier.copy_reachable(roots, weak, &mut self.finalization);
+        if let Some(moves) = &mut self.moves {
+            copier.record(moves);
+        }
         let Copier { heap, scratch, top, .. } = copier;
         self.memory = heap;
         let live = top - OLD_START;
@@ -145,6 +156,14 @@ impl<const MAJOR: bool> Copier<MAJOR> {
         if MAJOR { object != 0 } else { Ref(object).is_young() }
     }
 
+    /// The size of an original, whose class word may have been overwritten.
+    #[inline(always)]
+    fn size_of(&self, object: u32, class: u32) -> u32 {
+        let size = self.heap.get(class + record::SIZE);
+        let is_array = self.heap.get::<u32>(class + record::SHAPE) >= shape::PRIMITIVE_ARRAY;
+        if is_array { array_size(self.heap.get(object + LENGTH_OFFSET), size) as u32 } else { size }
+    }
+
     /// The new address of an object that moves, which is copied if it has not been yet.
     #[inline(always)]
     fn forward(&mut self, object: u32) -> u32 {
@@ -153,11 +172,7 @@ impl<const MAJOR: bool> Copier<MAJOR> {
             return class - FORWARDED;
         }
         assert!(class >= RECORDS_START, "the collector was given a stale reference");
-        let mut size = self.heap.get(class + record::SIZE);
-        if self.heap.get::<u32>(class + record::SHAPE) >= shape::PRIMITIVE_ARRAY {
-            size = array_size(self.heap.get(object + LENGTH_OFFSET), size) as u32;
-        }
-        let copy = self.top;
+        let (size, copy) = (self.size_of(object, class), self.top);
         self.top += size;
         if size <= SMALL_OBJECT {
             self.write_copy(copy, self.heap.get::<[u64; 4]>(object));
@@ -239,6 +254,25 @@ impl<const MAJOR: bool> Copier<MAJOR> {
         }
         let class: u32 = self.heap.get(object.at(CLASS_OFFSET));
         (class & FORWARDED != 0).then(|| Ref(class - FORWARDED))
+    }
+
+    /// Once all is copied, walks the spaces that are being emptied. What has no forwarding pointer there is dead.
+    #[cold]
+    fn record(&self, moves: &mut Moves) {
+        let first_copy = if MAJOR { OLD_START } else { self.books.old_top };
+        moves.note_copies(first_copy, self.top);
+        for mut rest in [first_copy..self.books.old_top, NURSERY_START..self.heap.get(NURSERY_TOP.0)] {
+            while !rest.is_empty() {
+                let (object, copy) = (Ref(rest.start), self.survivor(Ref(rest.start)));
+                let class = match copy {
+                    Some(copy) => self.read_copy(copy.at(CLASS_OFFSET)),
+                    None => self.heap.get(object.at(CLASS_OFFSET)),
+                };
+                let size = self.size_of(object.0, class);
+                moves.note(self.heap.get::<u32>(class + record::ID) as usize, object, size, copy);
+                rest.start += size;
+            }
+        }
     }
 
     /// Updates the references in one copy, and returns its size.

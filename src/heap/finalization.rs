@@ -33,6 +33,10 @@ impl Heap {
         &mut self.finalization.due
     }
 
+    pub fn awaiting_finalization(&self) -> &[Ref] {
+        &self.finalization.due
+    }
+
     /// Whether a collection has left work for the library's reference handler.
     pub fn has_pending_references(&self) -> bool {
         !self.root(PENDING_REFERENCES).is_null() || !self.finalization.due.is_empty()

@@ -33,7 +33,13 @@ impl Heap {
         })
     }
 
-    /// Gives up the reserved room, for keeping. Until [`Heap::unpark`] it may only be cloned or saved.
+    /// The bytes in the nursery and in old space. Unlike [`Heap::used_in`], this may be asked of a parked heap.
+    pub fn sizes(&self) -> (u32, u32) {
+        let [.., (_, old), (_, nursery)] = self.contents();
+        (nursery.len() as u32 - NURSERY_START, old.len() as u32)
+    }
+
+    /// Gives up the reserved room, for keeping. Until [`Heap::unpark`] it may only be cloned, measured or saved.
     pub fn park(&mut self) {
         if !self.parked {
             (self.memory, self.parked) = (pack(self.contents()), true);
@@ -88,7 +94,7 @@ fn spread(books: &Books, contents: [(u32, &[u8]); 5]) -> Memory {
 impl Clone for Heap {
     fn clone(&self) -> Heap {
         let (books, finalization, arena) = (self.books.clone(), self.finalization.clone(), self.arena.clone());
-        Heap { memory: spread(&self.books, self.contents()), books, finalization, parked: false, arena }
+        Heap { memory: spread(&self.books, self.contents()), books, finalization, parked: false, moves: None, arena }
     }
 }
 
@@ -105,6 +111,6 @@ impl<'de> Deserialize<'de> for Heap {
         let (books, finalization, arena, contents) =
             <(Books, Finalization, Arena, [(u32, &Bytes); 5])>::deserialize(deserializer)?;
         let memory = pack(contents.map(|(start, bytes)| (start, &**bytes)));
-        Ok(Heap { memory, books, finalization, parked: true, arena })
+        Ok(Heap { memory, books, finalization, parked: true, moves: None, arena })
     }
 }

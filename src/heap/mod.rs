@@ -14,7 +14,9 @@ mod finalization;
 mod image;
 pub mod layout;
 mod memory;
+mod moves;
 mod objects;
+mod paths;
 mod statistics;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,8 @@ pub use arena::{Arena, Window};
 pub use collector::{Collected, Collection};
 pub use fast_paths::FastPaths;
 pub use memory::{Scalar, keep_slack};
+pub use moves::Amount;
+pub use paths::{Link, Strength};
 pub use statistics::{Generation, Statistics};
 pub use value::{Cell, Ref, Value};
 
@@ -58,6 +62,8 @@ pub struct Heap {
     finalization: Finalization,
     /// Whether `memory` holds only the parts in use, end to end: see [`Heap::park`].
     parked: bool,
+    /// See [`Heap::record_moves`]. A copy of the heap has none.
+    moves: Option<Box<moves::Moves>>,
     pub arena: Arena,
 }
 
@@ -120,7 +126,7 @@ impl Heap {
             discovered_offset: 0,
         };
         let (memory, finalization) = (Memory::reserve(reservation(limit)), Finalization::default());
-        let mut heap = Heap { memory, books, finalization, parked: false, arena: Arena::default() };
+        let mut heap = Heap { memory, books, finalization, parked: false, moves: None, arena: Arena::default() };
         heap.memory.zero(0, FIRST_NURSERY_SIZE);
         heap.memory.zero(ROOTS_START, 4);
         heap.memory.zero(RECORDS_START, CONTROL_SIZE);

@@ -1,5 +1,6 @@
 //! What the collections of a run add up to, which the beans of `java.management` report.
 
+use super::Heap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -18,6 +19,14 @@ pub struct Statistics {
     old: Generation,
     /// The bytes that the last major collection left.
     pub survived: u32,
+}
+
+impl Heap {
+    /// How many of the run's collections have emptied the nursery, or else old space.
+    pub fn emptyings(&self, young: bool) -> u64 {
+        let statistics = &self.books.statistics;
+        statistics.old.collections + if young { statistics.young.collections } else { 0 }
+    }
 }
 
 impl Statistics {

@@ -1,7 +1,7 @@
 //! Running the collector, and the token under which it cannot be needed.
 
 use super::{Runtime, ThreadId};
-use crate::events::{CollectionEvent, EventBody};
+use crate::events::{CollectionCause, CollectionEvent, EventBody};
 use crate::heap::{Collected, Collection, Ref};
 use std::ops::Deref;
 
@@ -45,15 +45,28 @@ impl Runtime {
         }
         // Under stress there is a collection for each allocation, and their events would bury all others.
         if !self.heap.is_stressed() {
-            let (bytes_before, bytes_after) = (collected.used_before.into(), collected.used_after.into());
-            let requested = matches!(why, Collection::Full);
-            self.record(|_| {
-                EventBody::Collection(CollectionEvent { major: collected.major, bytes_before, bytes_after, requested })
-            });
+            self.record(|_| EventBody::Collection(describe(why, collected)));
         }
         if self.heap.has_pending_references() {
             self.threads.wake_reference_handler(&mut self.heap);
         }
         collected
+    }
+}
+
+fn describe(why: Collection, collected: Collected) -> CollectionEvent {
+    CollectionEvent {
+        major: collected.major,
+        bytes_before: collected.used_before.into(),
+        bytes_after: collected.used_after.into(),
+        requested: why == Collection::Full,
+        cause: match why {
+            Collection::Routine if collected.major => CollectionCause::OldGrown,
+            Collection::Routine => CollectionCause::YoungFull,
+            Collection::Full => CollectionCause::Requested,
+            Collection::LastResort => CollectionCause::HeapFull,
+        },
+        young_before: collected.young_before.into(),
+        major_at: collected.major_at.into(),
     }
 }

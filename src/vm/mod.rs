@@ -30,6 +30,7 @@ mod boot;
 mod build;
 pub(crate) mod class_path;
 mod core;
+mod heap;
 mod inspect;
 mod javac;
 mod jdk;
@@ -56,6 +57,7 @@ pub use sandboxed::Sandboxed;
 #[doc(hidden)]
 pub use {
     crate::engine::Turn,
+    heap::*,
     inspect::*,
     listing::*,
     project::{Contents, Editable},

@@ -49,6 +49,7 @@ pub struct ThreadLine {
 pub struct LockLine {
     /// Spelt as a picture spells the object.
     pub object: String,
+    pub address: u32,
     /// Whether this is the object's monitor, and not a lock of `java.util.concurrent`.
     pub monitor: bool,
     /// Whether only the class library's own threads have to do with it.
@@ -78,6 +79,7 @@ impl Vm {
         };
         let describe_lock = |lock: &Lock| LockLine {
             object: runtime.lock_name(lock.object),
+            address: lock.object.0,
             monitor: lock.is_monitor,
             system: lock.owner.iter().chain(&lock.blocked).chain(&lock.waiting).all(|&it| runtime.is_system_thread(it)),
             owner: lock.owner.map(name),

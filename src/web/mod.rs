@@ -5,6 +5,7 @@
 
 mod choices;
 mod files;
+mod heap;
 mod hotspot;
 mod running;
 

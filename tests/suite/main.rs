@@ -13,6 +13,7 @@ mod course;
 mod flags;
 mod frames;
 mod generator;
+mod heap;
 mod identities;
 mod java_command;
 mod javac;

@@ -80,7 +80,8 @@ export function setSelection(next: Selection | undefined, show?: Pane, turnsToFi
 function paneFor(event: VmEvent | undefined): Pane {
   const present = pane.value;
   if (present === "threads") return present;
-  if (!event) return present === "code" ? present : "frames";
+  if (!event) return present === "code" || present === "heap" ? present : "frames";
+  if (event.kind === "collection") return "heap";
   if (event.kind === "class-load" || event.kind === "loader") return "loaders";
   if (event.kind !== "compile" && event.kind !== "inline" && event.kind !== "invalidate") return "frames";
   return present === "code" ? present : "inlining";

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import type { When } from "../app/inspecting.ts";
 import { bookmark, find, goalOf, type Selection } from "../run/bookmark.ts";
 import { ARCH_NAMES } from "../run/conventions.ts";
 import type { Names } from "../run/names.ts";
@@ -21,6 +22,7 @@ interface View {
   names: Names;
   rebuild?: Rebuild;
   picture?: StackPicture | null;
+  when?: When;
 }
 
 async function look(run: Run, selection: Selection): Promise<View> {
@@ -28,11 +30,11 @@ async function look(run: Run, selection: Selection): Promise<View> {
   if (selection.stop) return { names, picture: selection.stop.picture };
   const event = await run.event(selection.event);
   if ((event.kind === "osr" || event.kind === "deopt") && event.stages.length > 0) {
-    return { names, rebuild: event };
+    return { names, rebuild: event, when: "event" };
   }
-  if (event.kind === "violation" && event.picture) return { names, picture: event.picture };
+  if (event.kind === "violation" && event.picture) return { names, picture: event.picture, when: "event" };
   // Another thread may be running by the end of the step in which the event happened.
-  return { names, picture: (await run.threadsAt(goalOf(selection), event.thread_id)).picture };
+  return { names, picture: (await run.threadsAt(goalOf(selection), event.thread_id)).picture, when: "pause" };
 }
 
 async function lookAtOther(run: Run, selection: Selection): Promise<View> {
@@ -42,7 +44,8 @@ async function lookAtOther(run: Run, selection: Selection): Promise<View> {
   );
   const there = await find(other, await bookmark(run, selection));
   if (!there) throw new Error("This moment does not happen on the other convention.");
-  return look(other, there);
+  // Its objects are in the heap of another run.
+  return { ...(await look(other, there)), when: undefined };
 }
 
 /** What a view shows at a beat of the rebuild. The conventions need not have as many beats, but they end together. */
@@ -51,7 +54,7 @@ function subjectsOf(view: View | undefined, beat: number): Subject[] {
   const beats = view.rebuild && beatsOf(view.rebuild, view.names);
   const at = beats?.[beat] ?? beats?.at(-1);
   const picture = at ? view.rebuild?.stages[at.after ?? at.before]?.picture : view.picture;
-  return picture ? [{ picture, names: view.names, title: `${ARCH_NAMES[picture.arch]} stack` }] : [];
+  return picture ? [{ picture, names: view.names, when: view.when, title: `${ARCH_NAMES[picture.arch]} stack` }] : [];
 }
 
 export function FramesTools() {
@@ -68,7 +71,9 @@ export function FramesPane({ run, selection }: { run: Run; selection: Selection 
   const asked = useAsync(() => look(run, selection), [selection]);
   const other = useAsync(async () => (both.value ? lookAtOther(run, selection) : undefined), [selection, both.value]);
   // A pause comes with its picture, and so is never shown under the headline of another.
-  const view: View | undefined = selection.stop ? { names, picture: selection.stop.picture } : asked.value;
+  const view: View | undefined = selection.stop
+    ? { names, picture: selection.stop.picture, when: "pause" }
+    : asked.value;
   const rebuild = view?.rebuild;
   const beats = useMemo(() => (rebuild ? beatsOf(rebuild, names) : []), [rebuild]);
   const time = timeIn(beats);

@@ -1,6 +1,8 @@
 /** One moment of a thread's stack and registers, as part of an SVG drawing. */
 import { signal } from "@preact/signals";
+import { inspect, type When } from "../app/inspecting.ts";
 import { clip, curve, LETTER } from "../drawing/geometry.ts";
+import { pressable } from "../drawing/pressable.ts";
 import { count } from "../run/words.ts";
 import type { StackWord } from "../vm.ts";
 import { clipValue, describeWord, holdsValue, toneOf } from "./labels.ts";
@@ -31,6 +33,8 @@ interface Props {
   title: string;
   /** The side on which pointers are drawn. */
   gutter: "left" | "right";
+  /** The moment of the addresses in it. Without one, its references cannot be opened. */
+  when?: When;
   lit?: ReadonlySet<number>;
   /** Words whose values are still on their way. */
   awaited?: ReadonlySet<number>;
@@ -38,7 +42,7 @@ interface Props {
   onPoint?: (address: number | undefined) => boolean;
 }
 
-export function Picture({ placed, title, gutter, lit, awaited, onPoint }: Props) {
+export function Picture({ placed, title, gutter, when, lit, awaited, onPoint }: Props) {
   const { picture, names, stack, registers } = placed;
   const point = (word?: StackWord) => {
     if (!onPoint?.(word?.address)) pointedAt.value = word && describeWord(picture, word, names);
@@ -69,6 +73,7 @@ export function Picture({ placed, title, gutter, lit, awaited, onPoint }: Props)
               placed={placed}
               row={row}
               width={width}
+              when={when}
               lit={lit?.has(row.word.address)}
               awaited={awaited?.has(row.word.address)}
               onPoint={point}
@@ -118,15 +123,25 @@ interface WordProps {
   /** Its `frame` is the one that the word lies in, which need not be the one that uses it. */
   row: Row & { kind: "word" };
   width: number;
+  when: When | undefined;
   lit: boolean | undefined;
   awaited: boolean | undefined;
   onPoint: (word?: StackWord) => void;
 }
 
-function Word({ placed: { picture, names }, row: { word, text, frame }, width, lit, awaited, onPoint }: WordProps) {
+function Word({
+  placed: { picture, names },
+  row: { word, text, frame },
+  width,
+  when,
+  lit,
+  awaited,
+  onPoint,
+}: WordProps) {
   const { meaning } = text;
   const room = lettersIn(width) - placeLetters(text) - text.label.length - 1 - variableLetters(text);
   const kind = word.overlap ? "overlap" : holdsValue(word) ? "java" : meaning?.role === "link" ? "link" : "idle";
+  const address = meaning?.object;
   return (
     // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes the focus only to be read
     <g
@@ -138,6 +153,7 @@ function Word({ placed: { picture, names }, row: { word, text, frame }, width, l
       onBlur={() => onPoint()}
       onPointerEnter={() => onPoint(word)}
       onPointerLeave={() => onPoint()}
+      {...(when && address && pressable(() => inspect({ address }, when)))}
     >
       <rect class="cell" y={0.5} width={width} height={ROW - 1} />
       {!word.register && <rect class={`band ${toneOf(picture, frame)}`} width={3} height={ROW} />}

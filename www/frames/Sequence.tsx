@@ -1,6 +1,8 @@
 /** A rebuild in three columns: the old frame, the values read out of it, and the new frames that they go to. */
 import { useMemo, useState } from "preact/hooks";
+import { inspect } from "../app/inspecting.ts";
 import { along, clip, curve, LETTER, type Point, viewOf } from "../drawing/geometry.ts";
+import { pressable } from "../drawing/pressable.ts";
 import type { ValueMove } from "../vm.ts";
 import { describeMove, placeName } from "./beats.ts";
 import { clipValue, shownValue, toneOf } from "./labels.ts";
@@ -77,6 +79,7 @@ export function Sequence(props: Props) {
       <Picture
         placed={before}
         title="Before"
+        when="event"
         gutter="left"
         lit={new Set(pointed.map(sourceOf))}
         onPoint={(address) => point(beat.read ? event.moves.filter((move) => sourceOf(move) === address) : [])}
@@ -93,6 +96,7 @@ export function Sequence(props: Props) {
         <Picture
           placed={after}
           title="After"
+          when="event"
           gutter="right"
           lit={addresses((move) => pointed.includes(move))}
           awaited={addresses(flying)}
@@ -131,6 +135,7 @@ export function Sequence(props: Props) {
             onPointerLeave={() => point([])}
             onFocus={() => point([move])}
             onBlur={() => point([])}
+            {...(move.object && pressable(() => open(move)))}
           >
             <Card move={move} value={shownValue(move, names)} width={width} />
           </g>
@@ -153,6 +158,11 @@ export function Sequence(props: Props) {
   );
 }
 
+/** A removed object opens on its recipe. */
+function open({ object, from }: ValueMove): void {
+  inspect({ address: object ?? undefined, removed: from.origin === "removed" ? from.object : undefined }, "event");
+}
+
 function frameCount(picture: { older_frames: number; frames: unknown[] } | undefined): number {
   return picture ? picture.older_frames + picture.frames.length : 0;
 }
@@ -169,7 +179,8 @@ function Card({ move, value, width }: { move: ValueMove; value: string; width: n
     <>
       <rect width={width} height={CARD} rx={5} />
       <text x={PADDING} y={13}>
-        <tspan class="variable">{name}</tspan> {clipValue(value, letters - name.length - 1)}
+        <tspan class="variable">{name}</tspan>{" "}
+        <tspan class="value">{clipValue(value, letters - name.length - 1)}</tspan>
       </text>
       <text class="origin" x={PADDING} y={25}>
         {clip(origin, letters * 1.1)}

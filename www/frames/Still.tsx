@@ -1,5 +1,6 @@
 /** One picture with its registers beside it, if there is room, or several pictures side by side. */
 import { useMemo } from "preact/hooks";
+import type { When } from "../app/inspecting.ts";
 import { clamp, fit, viewOf } from "../drawing/geometry.ts";
 import type { Names } from "../run/names.ts";
 import type { Room } from "../shell/hooks.ts";
@@ -12,6 +13,8 @@ export interface Subject {
   picture: StackPicture;
   names: Names;
   title: string;
+  /** See `Picture`. */
+  when?: When;
 }
 
 const WIDEST_COLUMN = 440;
@@ -70,7 +73,13 @@ export function Still({ subjects, compact, room }: { subjects: Subject[]; compac
   return (
     <svg class="drawing" {...viewOf(layout)} role="group" aria-label="The stack">
       {layout.placed.map((placed, index) => (
-        <Picture key={placed.picture.arch} placed={placed} title={subjects[index]?.title ?? ""} gutter="left" />
+        <Picture
+          key={placed.picture.arch}
+          placed={placed}
+          title={subjects[index]?.title ?? ""}
+          when={subjects[index]?.when}
+          gutter="left"
+        />
       ))}
       <Scrolling layout={layout} focus={focus} titles={titles} />
     </svg>

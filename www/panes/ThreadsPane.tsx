@@ -1,4 +1,5 @@
 /** Every thread at the selected moment, the stack of any one of them, and who holds and who waits for each lock. */
+import { inspect } from "../app/inspecting.ts";
 import { pickedThread, pickSource, selectedThread } from "../app/selection.ts";
 import { showJdk } from "../app/state.ts";
 import { compact } from "../frames/FramesPane.tsx";
@@ -24,7 +25,13 @@ export function ThreadChip({ thread, thread_id, names }: ThreadName & { names: N
   return <b class={`thread-name ${threadTone(thread_id, names)}`}>{names.thread(thread_id, thread)}</b>;
 }
 
-function Lock({ lock: { object, monitor, owner, blocked, waiting }, names }: { lock: LockLine; names: Names }) {
+function Lock({
+  lock: { object, address, monitor, owner, blocked, waiting },
+  names,
+}: {
+  lock: LockLine;
+  names: Names;
+}) {
   const roles: [string, ThreadName[]][] = [
     ["held by", owner ? [owner] : []],
     ["wanted by", blocked],
@@ -32,7 +39,10 @@ function Lock({ lock: { object, monitor, owner, blocked, waiting }, names }: { l
   ];
   return (
     <li>
-      <code>{names.value(object)}</code> <small>{`${monitor ? "monitor" : "lock"}${owner ? "" : ", no owner"}`}</small>
+      <button type="button" class="link" onClick={() => inspect({ address })}>
+        <code>{names.value(object)}</code>
+      </button>{" "}
+      <small>{`${monitor ? "monitor" : "lock"}${owner ? "" : ", no owner"}`}</small>
       {roles.map(
         ([role, threads]) =>
           threads.length > 0 && (
@@ -99,7 +109,12 @@ export function ThreadsPane({ run, selection }: { run: Run; selection: Selection
     if (!value?.picture)
       return <Empty>{waiting ? "Going to that moment…" : (error ?? "This thread has no Java frame now.")}</Empty>;
     const name = value.dump.threads.find((each) => each.name.thread_id === value.id)?.name.thread;
-    const subject = { picture: value.picture, names, title: `The stack of ${names.thread(value.id, name)}` };
+    const subject = {
+      picture: value.picture,
+      names,
+      title: `The stack of ${names.thread(value.id, name)}`,
+      when: "pause" as const,
+    };
     return <Still subjects={[subject]} compact={compact.value} room={room} />;
   };
   return (

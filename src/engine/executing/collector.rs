@@ -5,7 +5,7 @@ use crate::engine::threads::meter::BYTES_PER_STEP;
 use crate::engine::threads::{Next, ReferenceMaps, Threads};
 use crate::frames::Pc;
 use crate::heap::{Collection, Heap, Ref};
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, ThreadId};
 use serde::{Deserialize, Serialize};
 
 /// A collection walks this many frames at no charge.
@@ -19,6 +19,23 @@ pub struct Collector {
     last_failure: Option<(u64, Pc)>,
     #[serde(skip)]
     maps: ReferenceMaps,
+    #[serde(skip)]
+    pub watch: Option<Watch>,
+    /// The watch that has halted this run,
+    #[serde(skip)]
+    pub halted_by: Option<Watch>,
+    /// and the threads whose stacks its collection looked at, if it ran.
+    #[serde(skip)]
+    pub scanned: Option<Vec<ThreadId>>,
+}
+
+/// An order to halt a copy of a run at a collection, so that its heap can be looked into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Watch {
+    /// The collection is the first to begin once there are so many events.
+    pub events: usize,
+    /// Whether to halt after it, with a record of its moves, or before it.
+    pub after: bool,
 }
 
 impl Collector {
@@ -55,6 +72,10 @@ impl Collector {
             sweep_code(code, threads, &mut runtime.heap);
         }
         let stacks = threads.find_roots(runtime, code, &mut self.maps, major);
+        if self.halted_by.is_some() {
+            runtime.heap.record_moves(major);
+            self.scanned = Some(stacks.threads().collect());
+        }
         let mut map_roots = |visit: &mut dyn FnMut(Ref) -> Ref| {
             threads.map_roots(&stacks, visit);
             next.map_roots(visit);

@@ -11,7 +11,7 @@ use crate::frames::{Addr, Convention, FrameKind, Pc, Slot, Words};
 use crate::heap::Collection;
 use crate::host::Host;
 use crate::options::Options;
-use crate::runtime::{Attempt, Interrupt, MethodId, Runtime};
+use crate::runtime::{Attempt, Halt, Interrupt, MethodId, Runtime};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -208,8 +208,12 @@ impl Machine<'_> {
         if self.collection_is_disabled() {
             return Err(Interrupt::MustNotCollect);
         }
-        let steps = self.collector.collect(why, next, self.runtime, self.code, self.threads);
-        self.charge(steps);
-        Ok(())
+        let watch = self.collector.watch.filter(|watch| self.runtime.events.len() >= watch.events);
+        self.collector.halted_by = watch;
+        if watch.is_none_or(|watch| watch.after) {
+            let steps = self.collector.collect(why, next, self.runtime, self.code, self.threads);
+            self.charge(steps);
+        }
+        watch.map_or(Ok(()), |_| Err(Interrupt::halt(Halt::Limit("this copy was halted at a collection".into()))))
     }
 }

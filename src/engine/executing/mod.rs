@@ -29,7 +29,7 @@ pub mod stepper;
 
 pub mod interpreter;
 
-pub use collector::Collector;
+pub use collector::{Collector, Watch};
 pub use machine::{Machine, Pace};
 pub use native::{Native, NativeCall, NativeFn, NativeTable};
 pub use outlines::Outlines;

@@ -8,6 +8,8 @@ pub mod lines;
 
 mod picture;
 
+mod frame_maps;
+
 mod violations;
 
 mod snapshots;
@@ -21,8 +23,10 @@ mod debugger;
 mod turns;
 
 pub use debugger::{Debugger, RunPosition, innermost, position};
+pub use frame_maps::{MappedWord, Recipe, StackRoot, Stacks};
 pub use recorder::Recorder;
 pub use turns::{Turn, TurnLog};
+pub use variables::show_field;
 
 /// All that watches one VM. None of it is saved with the VM.
 #[derive(Clone, Default)]

@@ -11,7 +11,7 @@ use crate::engine::code::ProgramPoint;
 use crate::engine::executing::Machine;
 use crate::engine::threads::Walk;
 use crate::events::{FrameTier, PictureFrame, StackPicture, StackWord, WordMeaning, WordRole};
-use crate::frames::{Addr, Arch, Claim, Claims, Location, Named, Words};
+use crate::frames::{Addr, Arch, Claim, Claims, Named, Words};
 use crate::heap::{Cell, Value};
 use crate::runtime::{MethodId, Runtime, ThreadId};
 use rustc_hash::FxHashSet;
@@ -86,10 +86,7 @@ impl Painter<'_> {
         let mut names = variables::of_compiled(self.runtime, installed, at, &live);
         for value in live {
             let Some(location) = compilation.locations[value] else { continue };
-            let label = match location {
-                Location::Spill(slot) => format!("v{} in spill {slot}", value.raw()),
-                Location::Register(_) => format!("v{}", value.raw()),
-            };
+            let label = variables::value_label(value, location);
             let claim = claims.add(walk.frame.location(&installed.layout, location), WordRole::Value, label);
             (claim.value, claim.variable) = (Some(graph.kind(value)), names.remove(&value));
             claim.names =
@@ -181,6 +178,7 @@ impl Painter<'_> {
                     dead: claim.may_be_lost && kind.is_some() && bits == 0,
                     points_to: claim.points_to.map(|target| target.0),
                     names: claim.names.filter(|_| !overwritten).map(name),
+                    object: kind.and_then(|kind| variables::object_address(kind, value(kind))),
                 }
             };
             StackWord {

@@ -1,5 +1,6 @@
 //! The observer that makes the events of OSR and deoptimisation, with their pictures.
 
+use super::frame_maps::{Recipe, recipes};
 use super::picture::{self, Painter, Rebuilt};
 use super::snapshots::{Snapshots, mark_spent_operands, place_youngest};
 use super::violations;
@@ -32,6 +33,8 @@ pub struct Recorder {
     /// The heap's use and the number of classes when an OSR began, and how far they had grown once it had read.
     at_start: Growth,
     without_collection: Growth,
+    /// The removed objects of the deoptimisation that a replay was last watching for.
+    pub materialised: Vec<Recipe>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -164,6 +167,10 @@ impl Observer for Recorder {
 
     fn deopt_begins(&mut self, machine: &mut Machine, code: CodeId, cause: Cause) {
         self.sites.clear();
+        if machine.collector.watch.is_some_and(|watch| watch.events == machine.runtime.events.len() + 1) {
+            let mut walk = machine.walk();
+            self.materialised = walk.next().map_or_else(Vec::new, |point| recipes(machine.runtime, &walk, point));
+        }
         self.begin(machine, 2);
         let caption = format!("{} The compiled frame cannot go on.", cause.explanation(&machine.code.compiled[code]));
         self.draw_before(machine, 2, &caption);

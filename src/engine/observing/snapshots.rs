@@ -55,6 +55,7 @@ impl Snapshots {
             from_stage: self.read_at as u32,
             to: to.0,
             to_stage: self.stages.len() as u32 - 1,
+            object: variables::object_address(live.kind, live.value),
         });
     }
 

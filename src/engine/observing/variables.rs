@@ -4,11 +4,11 @@
 //! variable is a new value after each assignment. At a safepoint the frame state says which is which. Between
 //! safepoints, a variable is the live value that was assigned to it last.
 
-use crate::classfile::{Bci, Kind};
+use crate::classfile::{Bci, FieldType, Kind};
 use crate::compiler::Compilation;
 use crate::compiler::ir::{Assignment, Block, BlockId, Graph, Node, Operation, RemovedObject, ValueId};
 use crate::engine::code::compiled::{Installed, Position};
-use crate::frames::Variable;
+use crate::frames::{Location, Variable};
 use crate::heap::{Ref, Value};
 use crate::runtime::{MethodId, Runtime};
 use rustc_hash::FxHashMap;
@@ -124,6 +124,25 @@ pub(super) fn show_value(runtime: &Runtime, kind: Kind, value: Value) -> String 
         Kind::Float => format!("{:?}", value.float()),
         Kind::Double => format!("{:?}", value.double()),
         Kind::Reference => show_object(runtime, value.reference()),
+    }
+}
+
+/// A field or an element, as the source would write it.
+pub fn show_field(runtime: &Runtime, field_type: FieldType, value: Value) -> String {
+    let variable = Variable { name: String::new(), descriptor: field_type.letter().into() };
+    literal(Some(&variable), value).unwrap_or_else(|| show_value(runtime, field_type.kind(), value))
+}
+
+/// The address of the object that a value refers to, if it is a reference and not null.
+pub(super) fn object_address(kind: Kind, value: Value) -> Option<u32> {
+    value.reference().non_null().filter(|_| kind == Kind::Reference).map(|object| object.0)
+}
+
+/// What a value of compiled code is called. A register's own name is shown beside it.
+pub(super) fn value_label(value: ValueId, location: Location) -> String {
+    match location {
+        Location::Spill(slot) => format!("v{} in spill {slot}", value.raw()),
+        Location::Register(_) => format!("v{}", value.raw()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The references on the stacks, which the collector has to know exactly, because it moves what they refer to.
 
-use super::Threads;
 use super::walk::Walk;
+use super::{Next, Suspended, Threads};
 use crate::classfile::Kind;
 use crate::engine::code::interpreted::Decoded;
 use crate::engine::code::{Code, ProgramPoint};
@@ -22,6 +22,22 @@ pub struct StackRoots {
     pub frames: u32,
 }
 
+impl StackRoots {
+    pub fn threads(&self) -> impl Iterator<Item = ThreadId> {
+        self.words.iter().map(|&(thread, _)| thread)
+    }
+}
+
+fn map_held(next: &mut Next, upcalls: &mut [Suspended], visit: &mut dyn FnMut(Ref) -> Ref) {
+    next.map_roots(visit);
+    for suspended in upcalls {
+        for kept in &mut suspended.keep {
+            *kept = visit(*kept);
+        }
+        suspended.retry.map_roots(visit);
+    }
+}
+
 fn reference_slots(runtime: &Runtime, decoded: &Decoded, pc: Pc, calling: bool) -> Vec<Slot> {
     let point = decoded.point(pc);
     let kinds = decoded.kinds(runtime, point);
@@ -35,15 +51,22 @@ fn reference_slots(runtime: &Runtime, decoded: &Decoded, pc: Pc, calling: bool) 
         .collect()
 }
 
-fn roots_of(runtime: &Runtime, walk: &mut Walk, ReferenceMaps(maps): &mut ReferenceMaps) -> Vec<Addr> {
+impl ReferenceMaps {
+    /// Adds the words that hold references in the frame that a walk has reached, if that is interpreted.
+    #[inline]
+    pub fn add_interpreted(&mut self, runtime: &Runtime, walk: &Walk, point: ProgramPoint, roots: &mut Vec<Addr>) {
+        let ProgramPoint::Interpreted { decoded, pc, calling } = point else { return };
+        let slots = self.0.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
+        roots.extend(slots.iter().map(|&slot| walk.convention.slot_address(walk.stack, &walk.frame, slot)));
+        roots.extend(walk.held_monitors(&decoded.layout));
+    }
+}
+
+fn roots_of(runtime: &Runtime, walk: &mut Walk, maps: &mut ReferenceMaps) -> Vec<Addr> {
     let mut roots = Vec::new();
     while let Some(point) = walk.next() {
         match point {
-            ProgramPoint::Interpreted { decoded, pc, calling } => {
-                let slots = maps.entry((pc, calling)).or_insert_with(|| reference_slots(runtime, decoded, pc, calling));
-                roots.extend(slots.iter().map(|&slot| walk.convention.slot_address(walk.stack, &walk.frame, slot)));
-                roots.extend(walk.held_monitors(&decoded.layout));
-            }
+            ProgramPoint::Interpreted { .. } => maps.add_interpreted(runtime, walk, point, &mut roots),
             ProgramPoint::Compiled { installed, at, .. } => {
                 let compilation = &installed.compilation;
                 let safepoint = installed.safepoint(at).expect("compiled code waits only at safepoints");
@@ -80,14 +103,22 @@ impl Threads {
             }
         }
         for work in &mut self.all {
-            work.next.map_roots(visit);
-            for suspended in &mut work.upcalls {
-                for kept in &mut suspended.keep {
-                    *kept = visit(*kept);
-                }
-                suspended.retry.map_roots(visit);
-            }
+            map_held(&mut work.next, &mut work.upcalls, visit);
         }
+    }
+
+    /// The references that a thread holds outside its stack, once the run has paused.
+    pub fn held_for(&self, thread: ThreadId) -> Vec<Ref> {
+        let mut held = Vec::new();
+        if let Some(work) = self.all.get(thread) {
+            map_held(&mut work.next.clone(), &mut work.upcalls.clone(), &mut |object| *held.push_mut(object));
+        }
+        held
+    }
+
+    /// Whether the operation at which a paused thread's youngest frame stands has yet to begin.
+    pub fn is_before_operation(&self, thread: ThreadId) -> bool {
+        self.all.get(thread).is_some_and(|work| matches!(work.next, Next::Run))
     }
 
     /// A collection has dealt with these roots.

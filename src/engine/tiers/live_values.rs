@@ -6,8 +6,8 @@ use crate::compiler::ir::{Constant, FrameState, Safepoint, SafepointId, ValueId}
 use crate::engine::code::ProgramPoint;
 use crate::engine::code::compiled::{CodeId, Installed};
 use crate::engine::executing::Machine;
-use crate::frames::{Addr, Frame, Words};
-use crate::heap::Value;
+use crate::frames::{Addr, Frame, Stack, Words};
+use crate::heap::{Heap, Value};
 
 /// Where an interpreted frame keeps a value.
 #[derive(Clone, Copy)]
@@ -85,23 +85,35 @@ impl CompiledFrame {
 
     /// Finds a value of the IR that the safepoint mentions.
     pub fn read(&self, machine: &Machine, value: ValueId) -> (Value, Found) {
-        let Installed { compilation, layout, .. } = &self.installed;
-        let constant = match compilation.source(self.safepoint, value) {
-            Source::At(location) => {
-                let at = self.frame.location(layout, location);
-                return (Value(machine.threads.stack.get(at)), Found::At(at));
-            }
-            Source::Removed(index) => return (Value::NULL, Found::Removed(index)),
-            Source::Constant(constant) => constant,
-        };
-        let value = match constant {
-            Constant::Int(number) => number.into(),
-            Constant::Long(number) => number.into(),
-            Constant::Float(bits) => Value(bits.into()),
-            Constant::Double(bits) => Value(bits),
-            Constant::Null => Value::NULL,
-            Constant::Object(cell) => machine.runtime.heap.root(compilation.cells[cell as usize]).into(),
-        };
-        (value, Found::Constant)
+        read_value(&machine.runtime.heap, &machine.threads.stack, &self.frame, &self.installed, self.safepoint, value)
     }
+}
+
+/// The same, for any compiled frame of a stack.
+pub fn read_value(
+    heap: &Heap,
+    stack: &Stack,
+    frame: &Frame,
+    installed: &Installed,
+    safepoint: SafepointId,
+    value: ValueId,
+) -> (Value, Found) {
+    let Installed { compilation, layout, .. } = installed;
+    let constant = match compilation.source(safepoint, value) {
+        Source::At(location) => {
+            let at = frame.location(layout, location);
+            return (Value(stack.get(at)), Found::At(at));
+        }
+        Source::Removed(index) => return (Value::NULL, Found::Removed(index)),
+        Source::Constant(constant) => constant,
+    };
+    let value = match constant {
+        Constant::Int(number) => number.into(),
+        Constant::Long(number) => number.into(),
+        Constant::Float(bits) => Value(bits.into()),
+        Constant::Double(bits) => Value(bits),
+        Constant::Null => Value::NULL,
+        Constant::Object(cell) => heap.root(compilation.cells[cell as usize]).into(),
+    };
+    (value, Found::Constant)
 }

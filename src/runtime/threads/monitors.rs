@@ -70,6 +70,10 @@ impl Monitors {
         self.all.iter_mut().map(|monitor| &mut monitor.object)
     }
 
+    pub fn objects(&self) -> impl Iterator<Item = Ref> {
+        self.all.iter().map(|monitor| monitor.object)
+    }
+
     pub(super) fn object_and_owner(&self, monitor: MonitorId) -> (Ref, Option<ThreadId>) {
         (self.all[monitor].object, self.all[monitor].owner)
     }

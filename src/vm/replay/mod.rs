@@ -6,9 +6,11 @@
 //!
 //! The run itself, the *head*, is set aside while a copy travels. That is why looking cannot change it.
 
+mod heap;
 mod landmark;
 mod strides;
 
+pub use heap::{HeapMoment, HeapUse};
 pub use landmark::Landmark;
 
 use super::{Listing, MethodListing, Pause, Position, Status, ThreadDump, Turn, Vm};
