@@ -12,7 +12,7 @@ import type { EventOf, HeapUse } from "../vm.ts";
 import { generation, generationTone, size } from "./labels.ts";
 import { type Collection, collections, neighbour, selectedRank } from "./moments.ts";
 
-const [LEFT, RIGHT, TITLE, MARKS, AXIS] = [76, 14, 18, 16, 18];
+const [LEFT, RIGHT, TITLE, MARKS, AXIS] = [76, 14, 18, 26, 16];
 const [LOWEST, HIGHEST] = [130, 420];
 const STEPS = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -60,6 +60,13 @@ function areaOf(points: (readonly [x: number, y: number])[], foot: number): stri
   return `M${LEFT} ${foot}${edge.join("")}V${foot}z`;
 }
 
+/** Round numbers of steps, from 0 to nearly the run's cost. */
+function ticksOf(cost: number): number[] {
+  const unit = 10 ** Math.floor(Math.log10(cost));
+  const gap = Math.max([0.5, 1, 2].map((times) => times * unit).find((each) => cost / each <= 6) ?? unit, 1);
+  return Array.from({ length: Math.floor((cost * 0.98) / gap) + 1 }, (_, index) => index * gap);
+}
+
 function layOut(all: Collection[], use: [HeapUse, HeapUse], cost: number, width: number, height: number) {
   const samples = samplesOf(all, use);
   const xOf = (step: number) => LEFT + ((width - LEFT - RIGHT) * step) / cost;
@@ -75,7 +82,7 @@ function layOut(all: Collection[], use: [HeapUse, HeapUse], cost: number, width:
     const places = new Set(
       all.filter(({ event }) => event.major === major).map(({ event }) => Math.round(xOf(event.step))),
     );
-    return [...places].map((x) => `M${x} ${2 * band + 3}v${major ? MARKS - 4 : 6}`).join("");
+    return [...places].map((x) => `M${x} ${2 * band + (major ? 16 : 5)}v8`).join("");
   };
   return { xOf, strips, minor: marks(false), major: marks(true), foot: 2 * band };
 }
@@ -83,17 +90,17 @@ function layOut(all: Collection[], use: [HeapUse, HeapUse], cost: number, width:
 const pick = (collection: Collection | undefined) => collection && reveal(collection.index, "heap");
 
 function moveAmongCollections(key: KeyboardEvent): void {
- const all = collections.value;
-    const targets: Record<string, Collection | undefined> = {
-      ArrowLeft: neighbour(true),
-      ArrowRight: neighbour(false),
-      Home: all[0],
-      End: all.at(-1),
-    };
-    if (!(key.key in targets)) return;
-    key.preventDefault();
-    pick(targets[key.key]);
-  }
+  const all = collections.value;
+  const targets: Record<string, Collection | undefined> = {
+    ArrowLeft: neighbour(true),
+    ArrowRight: neighbour(false),
+    Home: all[0],
+    End: all.at(-1),
+  };
+  if (!(key.key in targets)) return;
+  key.preventDefault();
+  pick(targets[key.key]);
+}
 
 function Chart({
   use,
@@ -120,44 +127,61 @@ function Chart({
     if (all.length > 0) pick(all.reduce((best, next) => (distance(next) < distance(best) ? next : best)));
   };
   return (
-<div role="slider" tabIndex={0} aria-label="Collection" aria-valuemin={0} aria-valuemax={all.length} aria-valuenow={rank + 1} onClick={click} onKeyDown={moveAmongCollections}>
-<svg class="drawing heap generations" {...viewOf({ width, height, scale })} role="img" aria-label="The size of each generation over the run">
-      {strips.map(({ young, top, foot: bottom, most, area }) => (
-        <g key={top} class={generationTone(young)}>
-          <text class="column-title" x={LEFT} y={top - 5}>
-            {`Bytes in the ${generation(young)} generation`}
-          </text>
-          <path class="rule" d={`M${LEFT} ${top}H${width - RIGHT}M${LEFT} ${bottom}H${width - RIGHT}`} />
-          <path class="area" d={area} />
-          <text class="origin" x={LEFT - 5} y={top + 4} text-anchor="end">
-            {most > 0 && size(most)}
-          </text>
-          <text class="origin" x={LEFT - 5} y={bottom} text-anchor="end">
-            0
-          </text>
-        </g>
-      ))}
-      <text class="origin" x={width - RIGHT} y={TITLE - 5} text-anchor="end">
-        Measured at each collection, and joined by straight lines
-      </text>
-      <text class="origin" x={LEFT - 5} y={foot + 13} text-anchor="end">
-        collections
-      </text>
-      <path class="minor" d={minor} />
-      <path class="major" d={major} />
-      {[0, 0.25, 0.5, 0.75, 1].map((share) => (
-        <text
-          key={share}
-          class="origin"
-          x={xOf(share * cost)}
-          y={height - 5}
-          text-anchor={share === 1 ? "end" : "middle"}
-        >
-          {`${STEPS.format(Math.round(share * cost))}${share === 1 ? " steps" : ""}`}
+    <div
+      role="slider"
+      tabIndex={0}
+      aria-label="Collection"
+      aria-valuemin={0}
+      aria-valuemax={all.length}
+      aria-valuenow={rank + 1}
+      onClick={click}
+      onKeyDown={moveAmongCollections}
+    >
+      <svg
+        class="drawing heap generations"
+        {...viewOf({ width, height, scale })}
+        role="img"
+        aria-label="The size of each generation over the run"
+      >
+        {strips.map(({ young, top, foot: bottom, most, area }) => (
+          <g key={top} class={generationTone(young)}>
+            <text class="column-title" x={LEFT} y={top - 5}>
+              {`Bytes in the ${generation(young)} generation`}
+            </text>
+            <path class="rule" d={`M${LEFT} ${top}H${width - RIGHT}M${LEFT} ${bottom}H${width - RIGHT}`} />
+            <path class="area" d={area} />
+            <text class="origin" x={LEFT - 5} y={top + 4} text-anchor="end">
+              {most > 0 && size(most)}
+            </text>
+            <text class="origin" x={LEFT - 5} y={bottom} text-anchor="end">
+              0
+            </text>
+          </g>
+        ))}
+        <text class="origin" x={width - RIGHT} y={TITLE - 5} text-anchor="end">
+          Measured at each collection, and joined by straight lines
         </text>
-      ))}
-      {step !== undefined && <path class="cursor" d={`M${xOf(step)} ${TITLE}V${foot + MARKS}`} />}
-</svg></div>
+        {["minor", "major", "steps"].map((label, row) => (
+          <text
+            key={label}
+            class="origin"
+            x={LEFT - 10}
+            y={row < 2 ? foot + 12 + 11 * row : height - 4}
+            text-anchor="end"
+          >
+            {label}
+          </text>
+        ))}
+        <path class="minor" d={minor} />
+        <path class="major" d={major} />
+        {ticksOf(cost).map((tick) => (
+          <text key={tick} class="origin" x={xOf(tick)} y={height - 4} text-anchor="middle">
+            {STEPS.format(tick)}
+          </text>
+        ))}
+        {step !== undefined && <path class="cursor" d={`M${xOf(step)} ${TITLE}V${foot + MARKS}`} />}
+      </svg>
+    </div>
   );
 }
 

@@ -26,7 +26,7 @@ function holderOf({ path }: Followed, names: Names): Holder | undefined {
   const [root, before, last] = [path?.roots[0], path?.steps.at(-2), path?.steps.at(-1)];
   if (before && last?.through) {
     const sort = before.object.class.dimensions ? "element" : "field";
-    return { sort, place: `in a ${typeLabel(before.object.class, names)}`, name: last.through, tone: "tone-plain" };
+    return { sort, place: `in the ${typeLabel(before.object.class, names)}`, name: last.through, tone: "tone-plain" };
   }
   if (root?.root === "word") {
     const { word, frame } = root;
@@ -195,7 +195,7 @@ export function MoveView({ moment, collection }: { moment: Moment; collection: C
   const asked = useHeap<Followed>(moment, "ask_followed", { address: choice?.was });
   const nothing = choice
     ? `${choice.label} died in this collection. Nothing kept it alive, so it was not copied, and its space will be used again.`
-    : "No object changed its address in this collection.";
+    : "No object moved in this collection. Try another one.";
   const forget = () => {
     chosen.value = undefined;
   };

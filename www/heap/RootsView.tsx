@@ -1,6 +1,9 @@
 /** The roots at the selected moment, by thread and frame. Just after a collection, each says where its object was. */
+import { useEffect } from "preact/hooks";
+import { pickSource } from "../app/selection.ts";
 import { showJdk } from "../app/state.ts";
 import { frameNote } from "../frames/labels.ts";
+import { sourcePositionOf } from "../run/identity.ts";
 import { count } from "../run/words.ts";
 import { Toggle } from "../shell/parts.tsx";
 import type { FrameRoots, Referent, Roots, ThreadRoots } from "../vm.ts";
@@ -76,7 +79,7 @@ function pictureOf(roots: Roots, moment: Moment): Picture {
   if (roots.more_statics > 0)
     lines.push({ note: `${count(roots.more_statics, "more static field")} of the program's not shown.` });
   const copied = isCollection
-    ? ` The collection copied the objects of ${roots.others_copied.toLocaleString("en")} of them.`
+    ? ` Of these, ${roots.others_copied.toLocaleString("en")} referred to an object that was copied.`
     : "";
   lines.push({
     note: `${count(roots.others, "more root")} are the JDK's static fields and the VM's classes, threads and constants.${copied} Variables and fields that are null are left out.`,
@@ -89,6 +92,12 @@ function pictureOf(roots: Roots, moment: Moment): Picture {
 
 export function RootsView({ moment }: { moment: Moment }) {
   const asked = useHeap<Roots>(moment, "ask_roots");
+  // A collection's event has no line, but the thread that ran into it has.
+  useEffect(() => {
+    const activations = asked.value?.threads[0]?.frames.flatMap(({ frame }) => frame.activations.toReversed());
+    const own = activations?.find(({ jdk }) => !jdk);
+    if (own && moment.when === "event") pickSource(sourcePositionOf(own));
+  }, [asked.value]);
   return (
     <Sheet
       label="Roots"

@@ -145,7 +145,7 @@ function Drawn({ line, text, layout }: { line: Line; text: string[]; layout: Lay
     <text class="origin">
       {text.map((part, index) => (
         <tspan key={part} x={PADDING} y={BASELINE + index * NOTE_LINE}>
-          {index ? ` ${part}` : part}
+          {`${part} `}
         </tspan>
       ))}
     </text>
@@ -173,7 +173,8 @@ export function Sheet<Answer>({ label, asked: { value, error, waiting }, picture
   const [surface, room] = useRoom<HTMLElement>();
   // A link that has been pressed is gone once it has been followed, and would take the keyboard's focus with it.
   useLayoutEffect(() => {
-    if (!waiting && document.activeElement === document.body) surface.current?.focus({ preventScroll: true });
+    if (!waiting && document.hasFocus() && document.activeElement === document.body)
+      surface.current?.focus({ preventScroll: true });
   }, [waiting]);
   const shown = value === undefined ? (error ?? "Going to that moment…") : picture(value);
   const drawing = typeof shown === "string" ? undefined : shown;

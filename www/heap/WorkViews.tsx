@@ -45,7 +45,10 @@ function survivorsPicture({ classes }: CollectionWork, { moment, collection }: P
       name,
       ...fates.flatMap((fate) =>
         tally[fate].count
-          ? [tally[fate].count.toLocaleString("en"), { text: size(tally[fate].bytes), style: "address" as const }]
+          ? [
+              tally[fate].count.toLocaleString("en"),
+              { text: size(tally[fate].bytes).replace(/bytes?/, "B"), style: "address" as const },
+            ]
           : ["0", ""],
       ),
       ...examples,
@@ -68,8 +71,13 @@ function survivorsPicture({ classes }: CollectionWork, { moment, collection }: P
   }
   if (rest.length > 0) lines.push(line({ text: count(rest.length, "other class", "other classes") }, sum(rest)));
   lines.push({
-    note: "A bar is a class's share of the bytes that were collected: dark for those that survived, pale for those that were freed.",
+    note: "A bar is a class's share of the bytes that were collected: purple for those that survived, grey for those that were freed.",
   });
+  if (collection.event.cause === "young-full") {
+    lines.push({
+      note: "The object that did not fit was allocated straight in the old generation, and is not counted here.",
+    });
+  }
 
   const titles = { promoted: "Promoted", kept: "Stayed old", died: "Died" };
   const columns = fates.flatMap((fate) => [
@@ -79,7 +87,7 @@ function survivorsPicture({ classes }: CollectionWork, { moment, collection }: P
   const [alive, met] = [all.promoted.count + all.kept.count, all.promoted.count + all.kept.count + all.died.count];
   const words = major
     ? `${alive.toLocaleString("en")} of the heap's ${count(met, "object")} survived. Young survivors were promoted to the old generation.`
-    : `${alive.toLocaleString("en")} of ${count(met, "young object")} survived, and each was promoted to the old generation.`;
+    : `${alive.toLocaleString("en")} of ${count(met, "young object")} survived. Every survivor is promoted to the old generation.`;
   return { words, columns: [{ title: "Class" }, ...columns, { title: "Open" }, { title: "" }], lines };
 }
 
@@ -131,7 +139,7 @@ function rememberedPicture({ marked, remembered }: CollectionWork, { moment, col
           { title: "Old object" },
           { title: "Field" },
           { title: "Refers to" },
-          { title: "Which" },
+          { title: "Its object" },
           { title: "Like it", right: true },
         ]
       : [],

@@ -69,7 +69,8 @@ export function pathLines({ roots, more_roots, steps }: RootPath, moment: Moment
   if (more_roots > 0) lines.push({ note: `${count(more_roots, "more root refers", "more roots refer")} to it too.` });
   for (const { gap, through, object } of steps) {
     if (gap) {
-      const alike = gap.alike && `: each is a ${typeLabel(gap.alike[0], names)}, reached through ${gap.alike[1]}`;
+      const alike =
+        gap.alike && `: each is of class ${typeLabel(gap.alike[0], names)}, and is reached through ${gap.alike[1]}`;
       lines.push({ note: `⋯ ${count(gap.objects, "object")} not shown${alike ?? ""}.` });
     }
     const link = through === null ? "refers to" : `whose ${through} is`;

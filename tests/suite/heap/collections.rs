@@ -18,12 +18,14 @@ const CHURN: &str = "static class Node { Node next; int number; }
     static int deep(int depth, Node mine) { return depth == 0 ? churn() : deep(depth - 1, new Node()) + mine.number; }
     static int churn() {
         int sum = 0;
-        for (int i = 0; i < 60_000; i++) {
+        Node previous = new Node();
+        for (int i = 0; i < 100_000; i++) {
             Node node = new Node();
             node.number = i;
             table[i & 7] = node;
             sink = new int[2];
-            sum += node.number & 1;
+            sum += previous.number & 1;
+            previous = node;
         }
         return sum;
     }

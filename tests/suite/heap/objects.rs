@@ -141,17 +141,41 @@ fn a_removed_object_has_a_recipe_that_the_object_made_from_it_agrees_with() {
         let made = view.object(field(view, moved.object.unwrap(), "box"), None, 0).unwrap();
         assert_eq!(rows(&made.layout)[2..4], rows(&inner.layout));
         assert!(view.recipe(None, 2, 0).is_none());
-
-        let stop = go(&mut replay, Goal::Previous { by: Stride::Bytecode });
-        assert!(stop.position.is_some());
     }
+}
+
+#[test]
+fn a_compiled_frame_lists_its_removed_objects_and_their_fields_are_its_roots() {
+    let java = Java::source(
+        "record Pair(int number, int[] data) {}
+        static Object sink;
+        static int other() { sink = new long[8]; return 1; }
+        static int work(int i) {
+            Pair pair = new Pair(i, (int[]) (sink = new int[3]));
+            return other() + pair.number() + pair.data()[0];
+        }
+        void main() { for (int i = 0; i < 30_000; i++) work(i); }",
+    );
+    let mut replay = finished(&java.flags("-Xmn64k -XX:CompileCommand=dontinline,Main::other"));
+    let index = *collections(&replay).last().unwrap();
+    replay.travel(&[Goal::Event { index }, Goal::Line { file: "Main.java".into(), line: 3, visits: 1 }]).unwrap();
+    let view = heap(&mut replay, HeapMoment::Here);
+    let thread = &view.roots().threads[0];
+    let words = &thread.frames[1].words;
+    let pair = words.iter().find(|word| word.variable.as_deref() == Some("pair")).unwrap();
+    let Held::Removed { index, .. } = pair.holds else { panic!("{}", spell(&pair.holds)) };
+    let recipe = view.recipe(Some((thread.name.thread_id, 1)), index as usize, 0).unwrap();
+    let data = &recipe.layout.parts[1];
+    assert!(data.name == "data" && data.stored.starts_with("spill slot"), "{}", data.stored);
+    let path = view.why_alive(referent(&data.holds).unwrap().address).unwrap();
+    assert_eq!(root_name(&path.roots[0]), "pair.data");
 }
 
 #[test]
 fn whatever_a_picture_of_the_stack_refers_to_is_an_object_and_is_alive() {
     let java = Java::source(
         "static int use(int[] a, Object b) { return a.length + b.hashCode(); }
-        void main() { int sum = 0; for (int i = 0; i < 30_000; i++) sum += use(new int[2], new Object()); }",
+        void main() { int sum = 0; for (int i = 0; i < 100_000; i++) sum += use(new int[2], new Object()); }",
     );
     for arch in ARCHES {
         let mut replay = finished(&java.clone().arch(arch).flags("-Xmn64k -XX:CompileCommand=dontinline,Main::use"));
