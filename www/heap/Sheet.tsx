@@ -35,7 +35,7 @@ export interface Figure {
 }
 
 const [GAP, NOTE_LINE, BAR, SANS_LETTER] = [2, 14, 3, 5.9];
-const [LEAST_LETTERS, USUAL_WIDTH] = [12, 560];
+const [LEAST_LETTERS, USUAL_WIDTH] = [20, 560];
 
 const cellOf = (cell: Cell | string | undefined): Cell => (typeof cell === "object" ? cell : { text: cell ?? "" });
 
