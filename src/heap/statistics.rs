@@ -30,6 +30,10 @@ impl Heap {
 }
 
 impl Statistics {
+    pub(super) fn steps(&self) -> u64 {
+        self.young.steps + self.old.steps
+    }
+
     pub fn generation(&mut self, young: bool) -> &mut Generation {
         if young { &mut self.young } else { &mut self.old }
     }

@@ -36,6 +36,7 @@ mod javac;
 mod jdk;
 mod listing;
 mod policy;
+mod profile;
 mod program;
 pub(crate) mod project;
 mod replay;
@@ -60,6 +61,7 @@ pub use {
     heap::*,
     inspect::*,
     listing::*,
+    profile::*,
     project::{Contents, Editable},
     replay::*,
     source_map::*,

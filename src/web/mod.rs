@@ -7,6 +7,7 @@ mod choices;
 mod files;
 mod heap;
 mod hotspot;
+mod profile;
 mod running;
 
 use crate::course::{Assignment, Grading};

@@ -1,9 +1,12 @@
 /** The timeline of the run that is shown, and the selection's place in it. */
 import { computed } from "@preact/signals";
+import { isLong, wholeProfile } from "../app/profiling.ts";
 import { run, selectedEvent, selection } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
-import { countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
+import { workspace } from "../app/workspace.ts";
+import { inLibrary } from "../run/profile.ts";
+import { type Costly, countBefore, type Lanes, lanesOf, placeOfMoment } from "./lanes.ts";
 
 /** The event whose mark is lit. An inlining decision has none of its own, and lights its compilation's. */
 const marked = computed(() => {
@@ -18,10 +21,21 @@ const pinned = computed(() => {
   return event && !showJdk.value && !log?.isOwn(event) ? index : undefined;
 });
 
+/** A method with this share of the run has a lane, though nothing may ever have happened to it. */
+const COSTLY = 0.05;
+
+/** A lesson's own run is short, and its lanes are those that its text speaks of. */
+const costly = computed((): Costly => {
+  const [totals, comeFirst] = [wholeProfile.value, !!run.value && isLong(run.value)];
+  if (!totals || (workspace.value.lesson && !comeFirst)) return { methods: [], comeFirst };
+  const all = [...totals.methods, ...(comeFirst ? inLibrary(totals.profile, totals.profile.shares) : [])];
+  return { methods: all.filter(({ steps }) => steps >= COSTLY * totals.steps).map(({ method }) => method), comeFirst };
+});
+
 export const lanes = computed((): Lanes => {
   const current = run.value;
   if (!current) return { lanes: [], marks: [], cost: 1 };
-  return lanesOf(current.log, current.cost.value, showJdk.value, pinned.value);
+  return lanesOf(current.log, current.cost.value, showJdk.value, costly.value, pinned.value);
 });
 
 /** The selected event's position in the trace, or a position between two events. */

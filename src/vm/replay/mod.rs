@@ -8,6 +8,7 @@
 
 mod heap;
 mod landmark;
+mod profiling;
 mod strides;
 
 pub use heap::{HeapMoment, HeapUse};
@@ -126,6 +127,7 @@ pub struct Replay {
     /// The events up to the furthest moment so far. A VM that has gone back has fewer.
     events: Vec<Event>,
     turns: Vec<Turn>,
+    profiling: Option<profiling::Profiling>,
 }
 
 type Journey<T = ()> = Result<T, Pause>;
@@ -146,6 +148,7 @@ impl Replay {
             at_breakpoint: false,
             events,
             turns: Vec::new(),
+            profiling: None,
         }
     }
 
