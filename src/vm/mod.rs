@@ -34,6 +34,7 @@ pub(crate) mod class_path;
 mod core;
 mod counters;
 mod dispatch;
+mod heap;
 mod inspect;
 mod javac;
 mod jdk;
@@ -66,6 +67,7 @@ pub use {
     class_listing::*,
     counters::*,
     dispatch::*,
+    heap::*,
     inspect::*,
     listing::*,
     profile::*,

@@ -6,6 +6,7 @@
 mod choices;
 mod classes;
 mod files;
+mod heap;
 mod hotspot;
 mod methods;
 mod profile;

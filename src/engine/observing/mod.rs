@@ -10,6 +10,8 @@ mod picture;
 
 mod slots;
 
+mod frame_maps;
+
 mod violations;
 
 mod snapshots;
@@ -25,10 +27,12 @@ mod turns;
 mod profiler;
 
 pub use debugger::{Debugger, RunPosition, innermost, position};
+pub use frame_maps::{MappedWord, Recipe, StackRoot, Stacks};
 pub use profiler::*;
 pub use recorder::Recorder;
 pub use slots::MethodFrame;
 pub use turns::{Turn, TurnLog};
+pub use variables::show_field;
 
 /// All that watches one VM. None of it is saved with the VM.
 #[derive(Clone, Default)]
