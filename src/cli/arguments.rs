@@ -91,6 +91,9 @@ pub struct Run {
     /// Where the program's time comes from
     #[arg(long, default_value = Settings::default().clock.name(), hide_possible_values = true, value_name = Clock::NAMES)]
     pub clock: Clock,
+    /// Switch threads often, also between field accesses, as this seed decides
+    #[arg(long, value_name = "SEED", value_parser = clap::value_parser!(u32).range(1..))]
+    pub schedule: Option<u32>,
     /// Stop the run at this cost
     #[arg(long, value_name = "N")]
     pub max_steps: Option<u64>,

@@ -118,6 +118,9 @@ pub(super) fn settings(options: &Run, host: &mut dyn Host) -> Result<Settings, F
         settings.require_arch(DeoptRule::ARCH, "--deopt-rule")?;
     }
     settings.apply_flags(&options.java_flags, host.files())?;
+    if let Some(seed) = options.schedule {
+        settings.apply_flag(&format!("-XX:ScheduleSeed={seed}"))?;
+    }
     let checked = Options::of(&settings)?;
     checked.notices.iter().for_each(|notice| warn(host, notice));
     checked.final_flags(&settings).into_iter().for_each(|line| host.write(Stream::Out, (line + "\n").as_bytes()));

@@ -15,17 +15,30 @@ use smallvec::SmallVec;
 pub struct Locations {
     pub of: IndexVec<ValueId, Option<Location>>,
     pub spill_slots: u32,
+    pub spills: Vec<(ValueId, SpillCause)>,
+}
+
+/// Why a value has a spill slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpillCause {
+    OutlivesCall,
+    /// Where it is defined, other values have all the registers of its kind.
+    NoRegister,
 }
 
 /// Assigns the locations, and writes down at each safepoint which values are live there.
 pub fn assign(graph: &mut Graph, structure: &Structure, target: Target) -> Locations {
     let lives = Lives::of(graph, structure);
+    allocate(graph, structure, &lives, target)
+}
+
+pub(super) fn allocate(graph: &Graph, structure: &Structure, lives: &Lives, target: Target) -> Locations {
     let mut allocator = Allocator {
-        locations: Locations { of: index_vec![None; graph.nodes.len()], spill_slots: 0 },
+        locations: Locations { of: index_vec![None; graph.nodes.len()], spill_slots: 0, spills: Vec::new() },
         taken: FixedBitSet::with_capacity(Register::COUNT + graph.nodes.len()),
         feeds: index_vec![None; graph.nodes.len()],
         graph,
-        lives: &lives,
+        lives,
         target,
     };
     for &block in &structure.order {
@@ -42,23 +55,23 @@ pub fn assign(graph: &mut Graph, structure: &Structure, target: Target) -> Locat
 }
 
 /// When each value is needed.
-struct Lives {
+pub(super) struct Lives {
     /// The values that need a location: constants and removed objects do not.
     located: FixedBitSet,
     /// Not counting the block's own parameters.
-    on_entry: IndexVec<BlockId, FixedBitSet>,
+    pub on_entry: IndexVec<BlockId, FixedBitSet>,
     used: FixedBitSet,
     outlives_a_call: FixedBitSet,
     /// The values for which each node is the last user.
-    dying_at: IndexVec<ValueId, SmallVec<[ValueId; 2]>>,
+    pub dying_at: IndexVec<ValueId, SmallVec<[ValueId; 2]>>,
 }
 
-fn values(set: &FixedBitSet) -> impl Iterator<Item = ValueId> {
+pub(super) fn values(set: &FixedBitSet) -> impl Iterator<Item = ValueId> {
     set.ones().map(ValueId::new)
 }
 
 impl Lives {
-    fn of(graph: &mut Graph, structure: &Structure) -> Self {
+    pub fn of(graph: &mut Graph, structure: &Structure) -> Self {
         let none = FixedBitSet::with_capacity(graph.nodes.len());
         let mut lives = Self {
             located: none.clone(),
@@ -185,10 +198,10 @@ impl Allocator<'_> {
         if !self.lives.used.contains(value.index()) {
             return;
         }
-        let registers = if self.lives.outlives_a_call.contains(value.index()) {
-            &[]
+        let (registers, cause) = if self.lives.outlives_a_call.contains(value.index()) {
+            (&[][..], SpillCause::OutlivesCall)
         } else {
-            self.target.registers_for(self.graph.kind(value))
+            (self.target.registers_for(self.graph.kind(value)), SpillCause::NoRegister)
         };
         let preferred = like.and_then(|other| self.locations.of[other]).filter(|location| match location {
             Location::Register(register) => registers.contains(register),
@@ -202,6 +215,7 @@ impl Allocator<'_> {
         self.locations.of[value] = Some(location);
         if let Location::Spill(slot) = location {
             self.locations.spill_slots = self.locations.spill_slots.max(slot + 1);
+            self.locations.spills.push((value, cause));
         }
     }
 }

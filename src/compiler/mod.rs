@@ -14,6 +14,7 @@ mod compilation;
 pub mod inliner;
 pub mod ir;
 mod knowledge;
+mod live_ranges;
 mod locations;
 pub mod lowering;
 mod passes;
@@ -22,6 +23,8 @@ mod text;
 pub mod wasm;
 
 pub use compilation::{Assumption, Compilation, EntryValue, OsrEntry, Refusal, Request, Source};
+pub use live_ranges::{LiveRange, live_ranges};
+pub use locations::SpillCause;
 pub use text::{rewrite_ir, write_ir};
 
 use crate::events::{CompileEvent, PassListing};

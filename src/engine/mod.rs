@@ -27,7 +27,7 @@ mod run;
 pub use code::JavaFrame;
 pub use executing::{Native, NativeCall, NativeFn, NativeTable};
 pub use observing::lines::{LoopTurn, OwnLine, source_path};
-pub use observing::{RunPosition, Turn};
+pub use observing::{RunPosition, SwitchExample, SwitchTally, Turn};
 pub use threads::Pause;
 pub use tiers::Adviser;
 
@@ -99,10 +99,26 @@ impl Runner<'_> {
             self.runtime.prices = PriceList::Version1;
             self.engine.code.interpreted.reprice(self.runtime)?;
         }
+        if let Some(seed) = options.schedule() {
+            self.runtime.threads.seed_schedule(seed);
+            self.forget_decodings();
+        }
         (self.engine.meter, self.engine.options) = (Meter::starting(&options), options);
         let (mut machine, policy, _) = self.engine.lend(self.runtime, self.host, self.natives);
         policy.arm_all(&mut machine);
         Ok(())
+    }
+
+    /// What the boot has decoded has no polls before its accesses. The few methods in which the library's own threads
+    /// are waiting have to stay so.
+    fn forget_decodings(&mut self) {
+        let Engine { code, threads, .. } = self.engine;
+        let waiting: Vec<_> = threads.ids().flat_map(|thread| threads.java_frames(code, thread)).collect();
+        for method in code.interpreted.methods() {
+            if self.runtime.classes.code(method).is_some() && !waiting.iter().any(|frame| frame.method == method) {
+                code.interpreted.forget(self.runtime, method);
+            }
+        }
     }
 
     /// Has every method earn its compilation, or its function, afresh.
@@ -195,6 +211,10 @@ impl Engine {
 
     pub fn record_turns(&mut self, runtime: &Runtime) {
         self.observers.turns.start(runtime, self.threads.running());
+    }
+
+    pub fn switches(&self) -> &observing::SwitchLog {
+        &self.observers.turns.switches
     }
 
     pub fn turns(&self) -> &[Turn] {

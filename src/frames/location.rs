@@ -42,6 +42,12 @@ pub struct Target {
 }
 
 impl Target {
+    /// The same, with only the best so many registers of each kind.
+    pub fn limited_to(self, registers: u32) -> Target {
+        let best = |all: &'static [Register]| &all[..all.len().min(registers as usize)];
+        Target { general: best(self.general), floating: best(self.floating), ..self }
+    }
+
     pub fn registers_for(&self, kind: Kind) -> &'static [Register] {
         if is_floating(kind) { self.floating } else { self.general }
     }

@@ -263,6 +263,13 @@ flags! {
         "TrustFinalNonStaticFields", trust_final_fields: Switch = false;
     }
 
+    Advanced "Provoking spills and races" {
+        /// The most general registers, and the most floating-point ones, that compiled code may use. HotSpot has no flag for this.
+        "RegisterLimit", register_limit: Limit = 32;
+        /// The same as --schedule. With 0, threads take long turns in a fixed order. HotSpot has no flag for this.
+        "ScheduleSeed", schedule_seed: Limit = 0;
+    }
+
     Advanced "Stored work" {
         /// Counts steps by the prices of version 1 links and assignments.
         "UseVersion1Prices", version_1_prices: Switch = false;

@@ -103,6 +103,11 @@ impl Options {
             && !(self.deopt_locals_bug || self.osr_annotation_bug || self.trace_handles || self.tests_each_operation())
     }
 
+    /// The seed of the schedule, unless that is the default one.
+    pub fn schedule(&self) -> Option<u32> {
+        Some(self.schedule_seed).filter(|&seed| seed != 0)
+    }
+
     /// Whether compiled code has to go one operation at a time, which emitted wasm cannot.
     pub fn tests_each_operation(&self) -> bool {
         self.deoptimize_in_turn || self.verify_accesses

@@ -37,11 +37,13 @@ mod listing;
 mod policy;
 mod program;
 pub(crate) mod project;
+mod registers;
 mod replay;
 mod run;
 mod sandboxed;
 mod snapshot;
 mod source_map;
+mod switches;
 mod threads;
 
 pub use crate::frames::{Arch, DeoptRule};
@@ -55,11 +57,13 @@ pub use run::Vm;
 pub use sandboxed::Sandboxed;
 #[doc(hidden)]
 pub use {
-    crate::engine::Turn,
+    crate::engine::{SwitchExample, Turn},
     inspect::*,
     listing::*,
     project::{Contents, Editable},
+    registers::*,
     replay::*,
     source_map::*,
+    switches::*,
     threads::*,
 };

@@ -6,7 +6,9 @@
 mod choices;
 mod files;
 mod hotspot;
+mod registers;
 mod running;
+mod switches;
 
 use crate::course::{Assignment, Grading};
 use crate::host::MemoryHost;

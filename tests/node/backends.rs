@@ -48,12 +48,32 @@ async fn a_direct_call_does_not_outlive_its_callee() {
 }
 
 #[wasm_bindgen_test]
+async fn a_seed_gives_the_same_schedule() {
+    let racy = compile("Racy.java", include_str!("../programs/runtime/Racy.java")).await;
+    let correct = compile("Synchronised.java", include_str!("../programs/runtime/Synchronised.java")).await;
+    for (seed, tiers) in [EAGER, INTERPRETED, INTERPRETED, EAGER].into_iter().enumerate() {
+        let (arch, flags) = (ARCHES[seed % 2], format!("{tiers} -Xmn64k -XX:ScheduleSeed={}", seed + 1));
+        assert_ne!(compare("Racy.java", &racy, arch, &flags).await, include_str!("../programs/runtime/Racy.out"));
+        let printed = compare("Synchronised.java", &correct, arch, &flags).await;
+        assert_eq!(printed, include_str!("../programs/runtime/Synchronised.out"));
+    }
+}
+
+#[wasm_bindgen_test]
 async fn random_programs() {
     const BATCH: u64 = 10;
-    const STRESS: [&str; 5] = ["", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=0", "-XX:+ScavengeALot", "-Xmn64k"];
+    const STRESS: [&str; 7] = [
+        "",
+        "-XX:+DeoptimizeALot",
+        "-XX:MaxInlineSize=0",
+        "-XX:+ScavengeALot",
+        "-Xmn64k",
+        "-XX:RegisterLimit=0 -XX:+DeoptimizeALot -Xmn64k",
+        "-XX:RegisterLimit=2 -XX:+DeoptimizeALot -Xmn64k -XX:ScheduleSeed=1",
+    ];
     let flags = "-XX:CompileThreshold=12 -XX:Tier4BackEdgeThreshold=50 -XX:WasmThreshold=1 \
         -XX:CompileCommand=compileonly,P*::* -XX:CompileCommand=compileonly,*::invokeExact_MT";
-    let batches = option_env!("SIPHON_BATCHES").map_or(5, |count| count.parse().unwrap());
+    let batches = option_env!("SIPHON_BATCHES").map_or(7, |count| count.parse().unwrap());
     for batch in 0..batches {
         let seeds = batch * BATCH..(batch + 1) * BATCH;
         let program = compile("Main.java", &programs::batch(seeds.clone())).await;

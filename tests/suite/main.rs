@@ -26,6 +26,8 @@ mod packs;
 mod pragmas;
 mod programs;
 mod projects;
+mod races;
+mod registers;
 mod released;
 mod replay;
 mod runtime;

@@ -1,4 +1,9 @@
-/** Every thread at the selected moment, the stack of any one of them, and who holds and who waits for each lock. */
+/**
+ * Every thread at the selected moment, the stack of any one of them, and who holds and who waits for each lock. Its
+ * other view is of the whole run: where the schedule switched threads.
+ */
+import { signal } from "@preact/signals";
+import { runTuned } from "../app/retuning.ts";
 import { pickedThread, pickSource, selectedThread } from "../app/selection.ts";
 import { showJdk } from "../app/state.ts";
 import { compact } from "../frames/FramesPane.tsx";
@@ -8,10 +13,22 @@ import { goalOf, type Selection } from "../run/bookmark.ts";
 import { sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import type { Run } from "../run/run.ts";
+import { nextSeed, SCHEDULE_SEED } from "../run/tuning.ts";
 import { atLine, count, respelt } from "../run/words.ts";
 import { type Room, useAsync } from "../shell/hooks.ts";
-import { Empty, Toggle } from "../shell/parts.tsx";
-import type { LockLine, ThreadDump, ThreadName } from "../vm.ts";
+import { onDemand } from "../shell/on-demand.tsx";
+import { Empty, Tabs, Toggle } from "../shell/parts.tsx";
+import type { LockLine, Switches, ThreadDump, ThreadName } from "../vm.ts";
+
+const SwitchesView = onDemand(async () => (await import("../switches/SwitchesView.tsx")).SwitchesView);
+
+type View = "stacks" | "switches";
+const VIEWS: [View, string, string][] = [
+  ["stacks", "Stacks and locks", "What is each thread doing now?"],
+  ["switches", "Switches", "Is this a race?"],
+];
+/** The view that the user has picked for a run. */
+const picked = signal<{ run: Run; view: View } | undefined>(undefined);
 
 /** Besides the grey of the main thread. */
 const COLOURS = 5;
@@ -89,6 +106,37 @@ function Dump({ dump, shown, names }: { dump: ThreadDump; shown: number; names: 
 }
 
 export function ThreadsPane({ run, selection }: { run: Run; selection: Selection }) {
+  const asked = useAsync(() => run.ask<Switches>("ask_switches"), [run, run.phase.value]);
+  const switches = asked.value;
+  if (!switches) return <div aria-busy={asked.waiting}>{asked.error && <Empty>{asked.error}</Empty>}</div>;
+  const { seed } = switches;
+  // A run that was halted, as by a deadlock, has more to say in its stacks.
+  const usual = seed === null || run.status.value?.status === "halted" ? "stacks" : "switches";
+  const view = picked.value?.run === run ? picked.value.view : usual;
+  const show = (view: View) => {
+    picked.value = { run, view };
+  };
+  return (
+    <>
+      <div class="views">
+        <Tabs label="Views of the threads" tabs={VIEWS} current={view} onPick={show} />
+        <p class="schedule">
+          {seed === null ? "Default schedule. " : `Schedule with seed ${seed}. `}
+          <button type="button" class="link" onClick={() => runTuned(SCHEDULE_SEED, nextSeed(seed))}>
+            {seed === null ? "Look for races" : "Try another seed"}
+          </button>
+        </p>
+      </div>
+      {view === "stacks" ? (
+        <Stacks run={run} selection={selection} />
+      ) : (
+        <SwitchesView switches={switches} names={run.log.names} onTravel={() => show("stacks")} />
+      )}
+    </>
+  );
+}
+
+function Stacks({ run, selection }: { run: Run; selection: Selection }) {
   const { names } = run.log;
   const wanted = pickedThread.value ?? selectedThread.value?.thread_id ?? run.log.turns.at(-1)?.thread_id ?? 0;
   const { value, error, waiting } = useAsync(

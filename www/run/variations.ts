@@ -2,6 +2,7 @@
 import { type Program, same } from "../store/program.ts";
 import type { Settings } from "../vm.ts";
 import { archOf, onArch, onOtherArch } from "./conventions.ts";
+import { nextSeed, SCHEDULE_SEED, tuned } from "./tuning.ts";
 
 export type Variation = (program: Program) => Program;
 
@@ -18,6 +19,8 @@ export const PRESETS: Record<string, Variation> = {
   "The other convention": (program) => ({ ...program, settings: onOtherArch(program.settings) }),
   "Interpreter only": (program) => withSettings(program, { mode: "int" }),
   "No inlining": (program) => ({ ...program, flags: `${program.flags ?? ""} -XX:-Inline` }),
+  "Another thread schedule": (program) =>
+    tuned(program, SCHEDULE_SEED, nextSeed(program.settings.tuning?.[SCHEDULE_SEED])),
   "No bugs": (program) => withSettings(program, { bugs: [] }),
   "Default settings": (program) => ({ ...program, settings: {}, flags: undefined, policy: undefined }),
 };

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { ARCH_NAMES, archFor, archOf, DEFAULTS, hasDeoptRule, onArch } from "../run/conventions.ts";
+import { REGISTER_LIMIT, SCHEDULE_SEED } from "../run/tuning.ts";
 import type { Program } from "../store/program.ts";
 import type { Bug, Settings } from "../vm.ts";
 import { Button, Check, Dialog } from "./parts.tsx";
@@ -18,6 +19,7 @@ const LIMITS = {
   FreqInlineSize: "Largest hot callee, in bytes",
   MaxInlineLevel: "Deepest inlining",
   NewSize: "Young generation, in bytes",
+  [REGISTER_LIMIT]: "Registers of each kind",
 };
 
 const STRESS = {
@@ -39,6 +41,7 @@ function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
 
 function spellTuning([name, value]: [string, number]): string {
   if (name.startsWith("-")) return name;
+  if (name === SCHEDULE_SEED && value > 0) return `schedule seed ${value}`;
   const megabytes = value / 2 ** 20;
   return name === "NewSize" && Number.isInteger(megabytes) ? `-Xmn${megabytes}m` : `${name}=${value}`;
 }
@@ -131,6 +134,7 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
               </select>
             </label>
           ))}
+          {number("Thread schedule's seed", settings.tuning?.[SCHEDULE_SEED], 0, (seed) => tune(SCHEDULE_SEED, seed))}
         </fieldset>
         <fieldset>
           <legend>Limits</legend>

@@ -76,13 +76,22 @@ impl Builder<'_, '_> {
         Ok(field)
     }
 
+    /// Lets a seeded schedule switch threads once the present bytecode has passed its checks.
+    fn poll_before_access(&mut self) {
+        if self.known.options.schedule().is_some() {
+            self.stopping(Operation::AccessPoll, &[], None, ResumeMode::Reexecute);
+        }
+    }
+
     pub(super) fn get(&mut self, index: CpIndex, object: Option<ValueId>) -> Parsed<ValueId> {
         let field = self.reach_field(index, object, false)?;
+        self.poll_before_access();
         Ok(self.load_field(field, object, false))
     }
 
     pub(super) fn put(&mut self, index: CpIndex, object: Option<ValueId>, value: ValueId) -> Parsed {
         let field = self.reach_field(index, object, true)?;
+        self.poll_before_access();
         self.store_field(field, object, value, false);
         Ok(())
     }
@@ -169,6 +178,7 @@ impl Builder<'_, '_> {
         {
             return Ok(value);
         }
+        self.poll_before_access();
         let value = self.append_checked(Operation::Load(place), &[array, index], Some(element.kind()), &in_range);
         self.graph.nodes[value].facts = self.known.declared(self.component(array));
         Ok(value)
@@ -195,6 +205,7 @@ impl Builder<'_, '_> {
             }
             _ => self.narrow(value, element),
         };
+        self.poll_before_access();
         self.append_checked(Operation::Store(element_place(element)), &[array, index, value], None, &checks);
         Ok(())
     }

@@ -168,7 +168,7 @@ impl Verifier<'_> {
             | (Operation::New(_) | Operation::Caught, [], Some(Reference))
             | (Operation::NewArray(_), [Int], Some(Reference))
             | (Operation::Lock | Operation::Unlock, [Reference], None)
-            | (Operation::Poll, [], None) => true,
+            | (Operation::Poll | Operation::AccessPoll, [], None) => true,
             _ => false,
         }
     }

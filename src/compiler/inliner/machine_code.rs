@@ -22,6 +22,7 @@ fn operation(operation: Operation) -> u32 {
         // With the collector's barrier.
         Operation::Store(place) if place.access == Access::Reference => 40,
         Operation::IsSubtype | Operation::Poll => 8,
+        Operation::AccessPoll => 0,
         Operation::New(_) => 140,
         Operation::NewArray(_) | Operation::NewMultiArray(_) => 360,
         Operation::Lock | Operation::Unlock => 200,

@@ -9,7 +9,7 @@ impl Node {
     fn cost(&self, graph: &Graph, prices: &Prices) -> u32 {
         let is_real = self.kind.is_some_and(Kind::is_floating);
         match self.operation {
-            Operation::Constant(_) | Operation::Parameter | Operation::Caught => 0,
+            Operation::Constant(_) | Operation::Parameter | Operation::Caught | Operation::AccessPoll => 0,
             Operation::Binary(BinaryOp::Mul) if !is_real => prices.multiply,
             Operation::Binary(BinaryOp::Div) if is_real => prices.divide_reals,
             Operation::Binary(BinaryOp::Div | BinaryOp::Rem)

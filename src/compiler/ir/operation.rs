@@ -42,6 +42,8 @@ pub enum Operation {
     /// `[]`: a safepoint at which the budget is checked. Every loop header starts with one, and so does code
     /// that makes calls.
     Poll,
+    /// `[]`: a poll just before a load or a store, at which a seeded schedule may switch threads. It costs nothing.
+    AccessPoll,
     /// `[arguments...]`, one per parameter, with the receiver (not null) first and any appendix last. A safepoint,
     /// and the only operation that throws: to the handler if its block ends here with `Catch`, else out of the frame.
     Call(Callee),
@@ -67,7 +69,7 @@ impl Operation {
     /// Whether the operation has a safepoint.
     pub fn can_stop(self) -> bool {
         matches!(self, Self::New(_) | Self::NewArray(_) | Self::NewMultiArray(_))
-            || matches!(self, Self::Lock | Self::Guard(..) | Self::Poll | Self::Call(_))
+            || matches!(self, Self::Lock | Self::Guard(..) | Self::Poll | Self::AccessPoll | Self::Call(_))
     }
 }
 

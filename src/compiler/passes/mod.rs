@@ -1,5 +1,6 @@
 //! The optimiser. Each pass takes a valid graph to a valid graph, and says whether it changed anything.
 
+mod access_polls;
 mod branches;
 mod coarsening;
 mod copying;
@@ -100,6 +101,7 @@ fn pipeline<'a, E>(mut pass: impl FnMut(&str, &'static str, Shown, Pass<'a>) -> 
     if changed {
         pass("", "final clean-up", Always, |it| it.clean_up() | it.remove_dead_code())?;
     }
+    pass("access_polls", "access poll removal", IfChanged, Optimiser::remove_access_polls)?;
     Ok(())
 }
 

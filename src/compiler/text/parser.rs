@@ -299,6 +299,7 @@ impl Parser<'_> {
             "lock" => (Operation::Lock, self.values(rest)?, None),
             "unlock" => (Operation::Unlock, self.values(rest)?, None),
             "poll" => (Operation::Poll, Vec::new(), None),
+            "accesspoll" => (Operation::AccessPoll, Vec::new(), None),
             "caught" => (Operation::Caught, Vec::new(), Some(Kind::Reference)),
             _ => match from_name(name).map(Operation::Unary).or_else(|| from_name(name).map(Operation::Binary)) {
                 Some(operation) => (operation, self.values(rest)?, Some(named(&KINDS, suffix)?)),

@@ -91,6 +91,11 @@ impl Emitter<'_, '_> {
                 return self.stop_if(id);
             }
             Operation::Poll => return self.poll(id, block),
+            Operation::AccessPoll => {
+                let owed = Operand::int(self.owed);
+                self.test(Condition::Le, Operand::FUEL, owed);
+                return self.stop_if(id);
+            }
             Operation::Call(callee) => return self.call(id, callee, block),
             Operation::Caught => self.push(Operand::Exchanged(Kind::Reference, exchange::EXCEPTION)),
         }

@@ -58,6 +58,18 @@ impl Machine<'_> {
         self.threads.walk_running(self.code)
     }
 
+    /// Whether the frame stands at the poll before an access to a field or an element.
+    pub fn is_before_access(&self) -> bool {
+        match self.here() {
+            Some(ProgramPoint::Interpreted { decoded, pc, .. }) => {
+                let previous = || Instruction::read(&self.runtime.heap, Instruction::before(pc));
+                decoded.polls_accesses && pc != decoded.entry() && matches!(previous(), Instruction::AccessPoll(_))
+            }
+            Some(ProgramPoint::Compiled { installed, at, .. }) => installed.is_access_poll(at),
+            _ => false,
+        }
+    }
+
     /// Pops the frame, and leaves its caller standing at the call.
     pub fn pop_frame(&mut self) {
         let kind = self.threads.here(self.code).map_or(FrameKind::Entry, ProgramPoint::kind);

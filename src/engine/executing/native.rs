@@ -243,6 +243,11 @@ impl NativeCall<'_> {
     /// Collects as [`Self::collect_afterwards`] does, and then lets the other threads run.
     pub fn collect_and_yield_afterwards(&mut self) {
         self.collect_afterwards();
+        self.give_way();
+    }
+
+    /// Has the thread's turn run out when the native returns.
+    pub fn give_way(&mut self) {
         self.requests.give_way = true;
     }
 

@@ -110,7 +110,12 @@ impl Debugger {
         if !matches!(machine.instruction(), Instruction::Loop(_)) && self.needs_plain_decoding(machine) {
             // A block's first fused instruction has the bci of the last bytecode in it, though none of them has run.
             let plain = machine.plain_decoding(method)?;
-            machine.park_at(block.map_or_else(|| plain.mark_at(point.bci()), |block| plain.block_start(block)));
+            let owes_poll = machine.interpreting().0.has_poll_to_come(&machine.runtime.heap, machine.pc());
+            machine.park_at(match block {
+                Some(block) => plain.block_start(block),
+                None if owes_poll => Instruction::before(plain.mark_at(point.bci())),
+                None => plain.mark_at(point.bci()),
+            });
         }
         if !matches!(machine.instruction(), Instruction::Mark(_)) {
             return Ok(None);

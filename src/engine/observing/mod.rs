@@ -18,10 +18,13 @@ mod breakpoints;
 
 mod debugger;
 
+mod switches;
+
 mod turns;
 
 pub use debugger::{Debugger, RunPosition, innermost, position};
 pub use recorder::Recorder;
+pub use switches::{SwitchExample, SwitchLog, SwitchTally};
 pub use turns::{Turn, TurnLog};
 
 /// All that watches one VM. None of it is saved with the VM.

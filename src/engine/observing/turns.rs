@@ -1,5 +1,7 @@
 //! Which thread ran when.
 
+use super::switches::SwitchLog;
+use crate::engine::executing::Machine;
 use crate::runtime::{Runtime, ThreadId};
 use serde::Serialize;
 use std::sync::Arc;
@@ -25,18 +27,33 @@ pub struct Turn {
 
 /// It stays empty until someone asks for it.
 #[derive(Clone, Default)]
-pub struct TurnLog(Option<Vec<Turn>>);
+pub struct TurnLog {
+    turns: Option<Vec<Turn>>,
+    pub switches: SwitchLog,
+}
 
 impl TurnLog {
     /// Starts afresh, with the turn that is under way.
     pub fn start(&mut self, runtime: &Runtime, running: ThreadId) {
-        self.0 = Some(Vec::new());
+        *self = TurnLog { turns: Some(Vec::new()), switches: SwitchLog::default() };
         self.note(runtime, running);
     }
 
-    /// A thread's turn starts here.
-    pub fn note(&mut self, runtime: &Runtime, thread: ThreadId) {
-        let Some(turns) = self.0.as_mut().filter(|turns| turns.len() <= MOST_TURNS) else { return };
+    /// The running thread is about to give way to another.
+    pub fn end(&mut self, machine: &mut Machine) {
+        if self.turns.is_some() {
+            self.switches.leave(machine);
+        }
+    }
+
+    /// The running thread has just taken over from another.
+    pub fn begin(&mut self, machine: &mut Machine) {
+        self.switches.arrive(machine);
+        self.note(machine.runtime, machine.threads.running());
+    }
+
+    fn note(&mut self, runtime: &Runtime, thread: ThreadId) {
+        let Some(turns) = self.turns.as_mut().filter(|turns| turns.len() <= MOST_TURNS) else { return };
         turns.push(Turn {
             step: runtime.steps,
             events: runtime.events.len(),
@@ -47,6 +64,6 @@ impl TurnLog {
     }
 
     pub fn all(&self) -> &[Turn] {
-        self.0.as_deref().unwrap_or_default()
+        self.turns.as_deref().unwrap_or_default()
     }
 }

@@ -1,10 +1,26 @@
 //! Taking turns: between threads, and between the VM and its host.
 
 use super::Slice;
+use crate::engine::code::ProgramPoint;
 use crate::engine::threads::meter::GRACE_STEPS;
 use crate::engine::threads::{Next, Pause};
 use crate::frames::Addr;
 use crate::runtime::{Attempt, Interrupt, Pragmas};
+
+/// Under a seeded schedule, a turn that has run out ends at one in so many polls: before an access, and elsewhere.
+const ODDS_AT_ACCESS: u64 = 3;
+const ODDS_ELSEWHERE: u64 = 8;
+/// Linking a lambda takes the library far more steps than a short race lasts. So that the other threads do not finish
+/// meanwhile, it is given one grace after another, and only one in so many is its last.
+const ODDS_WHILE_LINKING: u64 = 512;
+
+/// When a turn that has run out ends.
+enum TurnEnds {
+    Now,
+    /// The fuel stays at zero, so the next poll asks again.
+    Soon,
+    AfterGrace,
+}
 
 impl Slice<'_> {
     /// Takes up the run where the last slice left it.
@@ -28,10 +44,10 @@ impl Slice<'_> {
             self.deoptimize_for_stress(now);
         }
         if self.machine.meter.turn_is_over(now) {
-            if self.may_switch() {
-                next = self.switch_thread(next);
-            } else {
-                self.machine.meter.end_turn_at(Some(now + GRACE_STEPS));
+            match self.when_turn_ends(now) {
+                TurnEnds::Now => next = self.switch_thread(next),
+                TurnEnds::Soon => {}
+                TurnEnds::AfterGrace => self.machine.meter.end_turn_at(Some(now + GRACE_STEPS)),
             }
         }
         if self.machine.meter.slice_is_over(now) {
@@ -50,6 +66,27 @@ impl Slice<'_> {
         let depth = Addr::TOP.0 - machine.threads.stack_pointer().0;
         machine.meter.stress_at(now + gap + u64::from(depth));
         machine.threads.mark_frames(machine.code, machine.threads.running(), |_| true);
+    }
+
+    fn when_turn_ends(&self, now: u64) -> TurnEnds {
+        let machine = &self.machine;
+        if !self.may_switch() {
+            return TurnEnds::AfterGrace;
+        }
+        let Some(schedule) = machine.runtime.threads.schedule() else { return TurnEnds::Now };
+        // A run that is stepped through has other instructions, which agree with these only on the bci of an access.
+        let is_before_access = machine.is_before_access();
+        let place = match machine.here() {
+            Some(ProgramPoint::Interpreted { decoded, pc, .. }) if is_before_access => 1 + decoded.point(pc).bci(),
+            Some(ProgramPoint::Compiled { at, .. }) => at.0,
+            _ => 0,
+        };
+        let (odds, otherwise) = match is_before_access {
+            _ if machine.threads.is_linking() => (ODDS_WHILE_LINKING, TurnEnds::AfterGrace),
+            true => (ODDS_AT_ACCESS, TurnEnds::Soon),
+            false => (ODDS_ELSEWHERE, TurnEnds::Soon),
+        };
+        if schedule.ends_turn(now, place, odds) { TurnEnds::Now } else { otherwise }
     }
 
     fn may_switch(&self) -> bool {
@@ -79,10 +116,11 @@ impl Slice<'_> {
         machine.threads.set_next(previous, next);
         if thread != previous {
             machine.code.unlink_provisional(machine.runtime);
+            self.observers.turns.end(machine);
             if let Err(halt) = machine.threads.switch_to(thread) {
                 self.pause = Some(Pause::Halt(halt));
             }
-            self.observers.turns.note(machine.runtime, thread);
+            self.observers.turns.begin(machine);
         }
         machine.begin_turn();
         self.resume_thread();

@@ -175,6 +175,13 @@ impl Threads {
         self.all[self.running].upcalls.push(operation);
     }
 
+    /// Whether the running thread is in Java that the VM has called to load a class or to link a call site.
+    pub fn is_linking(&self) -> bool {
+        let links =
+            |it: &Suspended| matches!(it.resume, Resume::Loaded { .. } | Resume::Quietly { .. } | Resume::Handle(_));
+        self.all[self.running].upcalls.iter().any(links)
+    }
+
     /// The operation that was waiting for the running thread's latest upcall.
     pub fn unsuspend(&mut self) -> Suspended {
         let work = &mut self.all[self.running];

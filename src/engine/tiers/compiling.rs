@@ -31,8 +31,8 @@ impl Compiler<'_> {
         osr: Option<OsrEntry>,
     ) -> Attempt<Option<CodeId>> {
         let (runtime, natives, listings) = (&*machine.runtime, machine.natives, self.keeps_listings);
-        let (id, target) = (machine.code.compiled.ever_installed() as u32 + 1, machine.convention().target());
-        let options = machine.options;
+        let (id, options) = (machine.code.compiled.ever_installed() as u32 + 1, machine.options);
+        let target = machine.convention().target().limited_to(options.register_limit);
         let attempt = |policy: Option<&dyn Policy>| {
             let (replaced, events) = (&|callee| natives.is_leaf(runtime, callee), runtime.events.is_recording());
             compiler::compile(runtime, Request { id, method, osr, target, options, policy, replaced, events, listings })

@@ -39,7 +39,7 @@ pub struct LiveValue {
 }
 
 /// A compiled frame that stands at a safepoint, and so can be read.
-pub(super) struct CompiledFrame {
+pub struct CompiledFrame {
     pub code: CodeId,
     pub installed: Installed,
     safepoint: SafepointId,

@@ -25,6 +25,6 @@ pub mod deopt;
 
 pub use compiling::{Adviser, Compiler};
 pub use invalidation::Cause;
-pub use live_values::{Found, FrameSlot, LiveValue};
+pub use live_values::{CompiledFrame, Found, FrameSlot, LiveValue};
 pub use observer::{Deoptimization, Observer};
 pub use policy::TierPolicy;

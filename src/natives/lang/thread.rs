@@ -10,7 +10,7 @@ pub(super) fn register(table: &mut NativeTable) {
         [
             ("currentThread", Native::leaf(current)),
             ("currentCarrierThread", Native::leaf(current)),
-            ("start0", Native::ordinary(|call| call.runtime.start_thread(call.this()).map(|_| Value::VOID))),
+            ("start0", Native::ordinary(start)),
             ("yield0", Native::ordinary(|call| call.runtime.yield_now(call.thread).map(|()| Value::VOID))),
             ("sleepNanos0", Native::ordinary(sleep)),
             ("interrupt0", Native::ordinary(interrupt)),
@@ -32,6 +32,15 @@ pub(super) fn register(table: &mut NativeTable) {
 
 fn current(call: &mut NativeCall) -> Attempt<Value> {
     Ok(call.runtime.threads.object(&call.runtime.heap, call.thread).into())
+}
+
+fn start(call: &mut NativeCall) -> Attempt<Value> {
+    call.runtime.start_thread(call.this())?;
+    // The starter may be in the long turn of a thread that is alone, and would never run beside the new one.
+    if call.runtime.threads.schedule().is_some() {
+        call.give_way();
+    }
+    Ok(Value::VOID)
 }
 
 fn holds_lock(call: &mut NativeCall) -> Attempt<Value> {

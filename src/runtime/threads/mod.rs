@@ -1,7 +1,7 @@
 //! Green threads: which one runs, what time it is, and how they wait for each other.
 //!
-//! Threads take turns in a fixed order, for a fixed number of steps. Nothing here depends on the host, so a run can be
-//! repeated exactly.
+//! Threads take turns in a fixed order, for a fixed number of steps, unless a seed decides both. Nothing here depends on
+//! the host, so a run can be repeated exactly.
 //!
 //! A call that waits sets the thread's state and returns `Interrupt::Block`. When the thread runs again the same call
 //! is retried, and finds that it has already waited.
@@ -9,6 +9,8 @@
 mod clock;
 
 mod java_thread;
+
+mod seeded;
 
 mod scheduler;
 

@@ -3,6 +3,7 @@
 //! A runnable thread is the current one or is in the ready queue. A blocked one has a timer exactly if it has a
 //! deadline. Every change of state goes through [`Threads::set_state`], which keeps the timers and Java's view in step.
 
+use super::seeded::SeededSchedule;
 use crate::heap::layout::lock::{OWNER_SHIFT, THIN};
 use crate::heap::layout::{CURRENT_LOCK_WORD, CURRENT_THREAD_CELL};
 use crate::heap::{Cell, Heap, Ref};
@@ -67,6 +68,7 @@ pub struct Threads {
     awaiting_classes: Vec<(ClassId, ThreadId)>,
     reference_handler: Option<ThreadId>,
     java: ThreadFields,
+    schedule: Option<SeededSchedule>,
 }
 
 impl Index<ThreadId> for Threads {
@@ -203,8 +205,25 @@ impl Threads {
         }
     }
 
-    /// Makes the first of the queue the current thread, and tells emitted code which that is.
-    pub(super) fn begin_turn(&mut self, heap: &mut Heap) -> Option<ThreadId> {
+    /// `None` for the default schedule.
+    #[inline]
+    pub fn schedule(&self) -> Option<SeededSchedule> {
+        self.schedule
+    }
+
+    pub fn seed_schedule(&mut self, seed: u32) {
+        self.schedule = Some(SeededSchedule { seed, first_threads: self.alive() });
+    }
+
+    fn alive(&self) -> usize {
+        self.all.len() - self.free.len()
+    }
+
+    /// Makes the first of the queue, or the seed's choice, the current thread, and tells emitted code which that is.
+    pub(super) fn begin_turn(&mut self, heap: &mut Heap, cost: u64) -> Option<ThreadId> {
+        if let Some(schedule) = self.schedule.filter(|_| !self.ready.is_empty()) {
+            self.ready.swap(0, schedule.next_thread(cost, self.ready.len()));
+        }
         let thread = self.ready.pop_front()?;
         self.current = Some(thread);
         heap.set(CURRENT_LOCK_WORD.0, thin_word(thread));
@@ -213,7 +232,10 @@ impl Threads {
     }
 
     /// The length in steps of a turn that begins now. A timer shortens it, but not so far that it is useless.
-    pub(super) fn turn_length(&self, now: u64) -> u64 {
+    pub(super) fn turn_length(&self, now: u64, cost: u64) -> u64 {
+        if let Some(schedule) = self.schedule.filter(|it| self.alive() > it.first_threads || !self.ready.is_empty()) {
+            return schedule.turn_length(cost);
+        }
         let slice = if self.ready.is_empty() { LONE_SLICE } else { SHARED_SLICE };
         match self.timers.first() {
             Some((deadline, _)) => slice.min(deadline.saturating_sub(now).max(SHARED_SLICE / 10)),

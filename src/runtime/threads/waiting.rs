@@ -45,7 +45,7 @@ impl Runtime {
         }
         self.threads.end_turn();
         loop {
-            if let Some(thread) = self.threads.begin_turn(&mut self.heap) {
+            if let Some(thread) = self.threads.begin_turn(&mut self.heap, self.steps) {
                 self.usage.begin_turn(thread, self.work(), self.now());
                 return Ok(Some(thread));
             }
@@ -62,7 +62,7 @@ impl Runtime {
 
     /// How many steps the chosen thread may take before [`Runtime::pick_thread`] is called again.
     pub fn time_slice(&self) -> u64 {
-        self.threads.turn_length(self.now())
+        self.threads.turn_length(self.now(), self.steps)
     }
 
     /// The library's cleaner wakes every minute for ever, which must not hide a deadlock.

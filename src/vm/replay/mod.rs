@@ -64,6 +64,11 @@ pub enum Goal {
     Event {
         index: usize,
     },
+    /// Where this thread takes over from another, at this cost.
+    Turn {
+        step: u64,
+        thread_id: u64,
+    },
     /// On from the goal before, as are those below: to the nth visit to a line.
     Line {
         file: String,
@@ -272,6 +277,11 @@ impl Replay {
             Goal::Event { index } => {
                 self.approach(self.events.get(index).map_or(0, |event| event.step))?;
                 self.step_while(|it| it.vm.events().len() <= index && index < it.events.len())
+            }
+            Goal::Turn { step, thread_id } => {
+                self.approach(step)?;
+                let is_running = |vm: &Vm| vm.position().is_some_and(|it| it.thread_id == thread_id);
+                self.step_while(|it| it.vm.cost() < step || it.vm.cost() == step && !is_running(&it.vm))
             }
             Goal::Line { ref file, line, visits } => {
                 self.found &= self.go_to_line(file, line, visits)?;

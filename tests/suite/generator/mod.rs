@@ -167,6 +167,22 @@ fn emitted_wasm_agrees_with_hotspot() {
 }
 
 #[test]
+fn few_registers_and_polls_before_accesses_change_no_result() {
+    let program = OnDisk::compile(&programs::batch(0..BATCH / 2));
+    let expected = program.hotspots_output();
+    let ways = [
+        "-XX:RegisterLimit=0 -XX:+DeoptimizeAtEachSafepoint -XX:-VerifyGraph",
+        "-XX:RegisterLimit=1 -XX:+ScavengeALot",
+        "-XX:RegisterLimit=2 -XX:+DeoptimizeAtEachSafepoint -XX:ScheduleSeed=1",
+        "-XX:RegisterLimit=5 -XX:+DeoptimizeALot -XX:+VerifyAccesses -Xmn64k -XX:ScheduleSeed=2",
+    ];
+    for (flags, arch) in ways.into_iter().zip(ARCHES.into_iter().cycle()) {
+        let tier = Tier::new(arch, flags, 0);
+        assert_eq!(tier.fault(&program, &expected), None, "{tier:?}");
+    }
+}
+
+#[test]
 fn the_usual_run_has_every_kind_of_stress() {
     let tiers: Vec<_> = (0..USUAL_SEEDS.end / BATCH).flat_map(Tier::native).collect();
     assert!(STRESS.iter().all(|&flags| tiers.iter().any(|tier| tier.flags == flags)));

@@ -58,6 +58,11 @@ impl Installed {
         index == graph.blocks[block].nodes.len() && graph.blocks[block].exit_origin.is_none()
     }
 
+    pub fn is_access_poll(&self, at: Position) -> bool {
+        let node = self.program.node(&self.compilation, at);
+        node.is_some_and(|node| self.compilation.graph.nodes[node].operation == Operation::AccessPoll)
+    }
+
     /// Whether this is the poll with which a turn of a loop, or the method, starts.
     pub fn is_poll(&self, at: Position) -> bool {
         let node = self.program.node(&self.compilation, at);

@@ -132,7 +132,7 @@ impl Translator<'_> {
             Operation::Lock => (Op::Lock, 0),
             Operation::Unlock => (Op::Unlock, 0),
             Operation::Guard(condition, trap) => (Op::Guard(self.test(condition, inputs), trap), 0),
-            Operation::Poll => (Op::Poll, 0),
+            Operation::Poll | Operation::AccessPoll => (Op::Poll, 0),
             Operation::Call(callee) => (Op::Call, self.call_site(id, Some(callee), node.kind)),
             Operation::Caught => (Op::Caught, 0),
         };

@@ -29,9 +29,10 @@ pub(super) fn decode(
     let plain = fused.is_some() || flow.is_some_and(Flow::has_subroutines);
     let locks = runtime.classes.method(method).flags.is_synchronized() || flow.is_some_and(|flow| lock_sites(flow) > 0);
     let has_handlers = runtime.classes.has_handlers(method);
+    let polls_accesses = fused.map_or(runtime.threads.schedule().is_some(), |fused| fused.polls_accesses);
     let mut translator = Translator::new(runtime, convention, method, &layout, locks);
     match flow {
-        Some(flow) => translator.bytecode(flow, plain, fused),
+        Some(flow) => translator.bytecode(flow, plain, fused, polls_accesses),
         None => translator.native(runtime.classes.method_info(method).signature.result_kind()),
     }
     let Translator { out, mut labels, tables, .. } = translator;
@@ -58,6 +59,7 @@ pub(super) fn decode(
         layout,
         plain,
         locks,
+        polls_accesses,
         has_handlers,
         start,
         points,

@@ -3,6 +3,7 @@
 use super::instruction::Instruction;
 use crate::classfile::{Bci, BlockId, Flow, SlotKind, SlotKinds};
 use crate::frames::{Bases, Layout, Pc, Prologue, Slot, Stack, Words};
+use crate::heap::Heap;
 use crate::runtime::{MethodId, Runtime};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -47,6 +48,8 @@ pub struct Decoded {
     pub plain: bool,
     /// Whether the method ever takes a lock.
     pub locks: bool,
+    /// Whether an `AccessPoll` stands before each access. In a plain decoding that is just ahead of the access's mark.
+    pub polls_accesses: bool,
     /// Kept here because unwinding asks it of every frame.
     pub has_handlers: bool,
     /// The address of the method's prologue, which the instructions follow.
@@ -115,6 +118,13 @@ impl Decoded {
         self.pc(
             first + self.points[first as usize..].iter().take_while(|it| !it.is_mark || it.bci() < bci).count() as u32
         )
+    }
+
+    /// Whether the bytecode that the instruction at `pc` belongs to has an `AccessPoll`, there or later.
+    pub fn has_poll_to_come(&self, heap: &Heap, pc: Pc) -> bool {
+        let rest = (self.index(pc) as u32..self.len()).map(|index| self.pc(index));
+        let mut own = rest.take_while(|&next| self.polls_accesses && self.point(next).bci == self.point(pc).bci);
+        own.any(|next| matches!(Instruction::read(heap, next), Instruction::AccessPoll(_)))
     }
 
     /// Writes the operands that the instructions before `pc` have left out.

@@ -109,6 +109,12 @@ impl Decodings {
         Ok(self.all[index as usize].clone())
     }
 
+    /// Has a method decoded afresh when it is next called. No frame may be running it.
+    pub fn forget(&mut self, runtime: &mut Runtime, method: MethodId) {
+        self.by_method[method.index()] = OfMethod::default();
+        record::set_call_trigger(&mut runtime.heap, runtime.classes.method(method).record, 0, false);
+    }
+
     /// Brings what the boot has decoded into line with the runtime's price list.
     pub fn reprice(&self, runtime: &mut Runtime) -> Attempt<()> {
         for decoded in &self.all {

@@ -18,6 +18,7 @@ pub use super::encoding::{COST_OFFSET, OPERANDS_OFFSET};
 instructions! {
     Empty {} {
         Nop: "Does nothing. It holds the cost of a block that has no other instruction.",
+        AccessPoll: "Under a seeded schedule, stands before each access to a field or an element. It is a yieldpoint.",
     }
 
     /// At the start of a block, `fused` is the way back to the fused decoding. Elsewhere it is [`Pc::NONE`].

@@ -16,6 +16,11 @@ fn unset<T: Default>() -> T {
     T::default()
 }
 
+fn is_access(op: &Op) -> bool {
+    use Op::*;
+    matches!(op, GetField(..) | PutField(..) | GetStatic(..) | PutStatic(..) | ArrayLoad(_) | ArrayStore(_))
+}
+
 pub(super) struct Translator<'a> {
     pub out: Emitter<'a>,
     /// The first instruction of each block, and after those the `Loop` of each conditional back edge.
@@ -76,7 +81,7 @@ impl<'a> Translator<'a> {
     }
 
     /// If there is a `fused` decoding, each block's first mark leads back to it.
-    pub fn bytecode(&mut self, flow: &Flow, plain: bool, fused: Option<&Decoded>) {
+    pub fn bytecode(&mut self, flow: &Flow, plain: bool, fused: Option<&Decoded>, polls_accesses: bool) {
         for (id, block) in flow.blocks.iter_enumerated() {
             self.labels.push(self.out.instructions.len() as u32);
             self.out.begin_block(block.entry.stack.len());
@@ -85,8 +90,13 @@ impl<'a> Translator<'a> {
                 if plain || self.out.is_crowded() {
                     self.out.write_all();
                 }
+                let polls = polls_accesses && is_access(&bytecode.op);
+                if polls {
+                    self.out.emit(AccessPoll(unset()));
+                }
                 if plain {
                     let way_back = fused.filter(|_| bytecode.bci == block.start).map(|fused| fused.block_start(id));
+                    let way_back = way_back.map(|start| if polls { Instruction::after(start) } else { start });
                     self.out.emit(Mark(format::Marker { fused: way_back.unwrap_or(Pc::NONE) }));
                 }
                 self.translate(flow, id, bytecode);

@@ -141,7 +141,8 @@ extern "C" fn renew_turn(mut context: Context, fuel: i32, top: u32) -> i32 {
     machine.meter.spend_down_to(fuel);
     machine.settle();
     let is_deep = machine.code.emitted.exchange().offset_of(top) < SIZE - SHALLOW_BYTES;
-    let is_routine = !machine.collection_is_due() && !machine.collection_is_disabled();
+    let is_seeded = machine.runtime.threads.schedule().is_some();
+    let is_routine = !machine.collection_is_due() && !machine.collection_is_disabled() && !is_seeded;
     if is_deep && is_routine && machine.meter.only_turn_is_over(machine.runtime.steps) {
         match machine.runtime.pick_thread(machine.host) {
             Ok(Some(thread)) if thread == machine.threads.running() => {

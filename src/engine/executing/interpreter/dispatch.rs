@@ -38,6 +38,7 @@ fn dispatch<C: Convention + Default>(r: &mut Registers<C>) -> Step<Infallible> {
         let callee = 'call: {
             match r.instruction() {
                 Nop(_) => r.advance(),
+                AccessPoll(_) => r.poll()?,
                 Mark(_) if r.interpreter.pace == Pace::SingleStep => return Err(Exit::Mark),
                 Mark(it) if it.fused == Pc::NONE => r.advance(),
                 Mark(it) => r.change_decoding(it.fused),

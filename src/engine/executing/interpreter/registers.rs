@@ -234,6 +234,11 @@ impl<C: Convention + Default> Registers<'_, '_, '_, C> {
     }
 
     #[inline(always)]
+    pub fn poll(&mut self) -> Step {
+        require(self.fuel > 0).map(|()| self.advance())
+    }
+
+    #[inline(always)]
     pub fn count(&self, counters: Cell, offset: u32) {
         if counters.0 != 0 {
             self.heap.write(counters.at(offset), self.heap.read::<u32>(counters.at(offset)).saturating_add(1));

@@ -48,6 +48,10 @@ pub(super) fn run(machine: &mut Machine) -> Attempt<Next> {
             Ok(calls::return_from_frame(machine, method, value))
         }
         Native(_) => run_native(machine, None),
+        AccessPoll(_) => {
+            machine.park_at(Instruction::after(machine.pc()));
+            Ok(Next::Poll)
+        }
         failed => {
             let (Ok(thrown) | Err(thrown)) = exception_of(machine, failed);
             note_failure(machine, &thrown);

@@ -19,6 +19,7 @@ impl Function<'_, '_> {
     pub fn template(&mut self, instruction: Instruction) {
         match instruction {
             Nop(_) | Mark(_) => {}
+            AccessPoll(_) => self.require(|wasm| wasm.test(Condition::NotLe, Operand::FUEL, Operand::int(0))),
             Word(it) => {
                 let word = Constant::Long(i64::from(it.high) << 32 | i64::from(it.low));
                 self.copy(it.result, Operand::Constant(word));
