@@ -264,7 +264,7 @@ flags! {
     }
 
     Advanced "Provoking spills and races" {
-        /// The most general registers, and the most floating-point ones, that compiled code may use. HotSpot has no flag for this.
+        /// The most registers of each kind that compiled code may use. HotSpot has no flag for this.
         "RegisterLimit", register_limit: Limit = 32;
         /// The same as --schedule. With 0, threads take long turns in a fixed order. HotSpot has no flag for this.
         "ScheduleSeed", schedule_seed: Limit = 0;

@@ -1,23 +1,23 @@
 /** A row for each register and spill slot, a column for each operation, and a bar for as long as a value is live. */
 import { pickSource, selectedSource } from "../app/selection.ts";
 import { clamp, clip, fit, LETTER, viewOf } from "../drawing/geometry.ts";
-import { sourcePositionOf } from "../run/identity.ts";
+import { methodName, sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import type { Room } from "../shell/hooks.ts";
 import type { Activation, ChartOperation, ChartRange } from "../vm.ts";
 import { type Chart, labelOf, locationOf, type Picked, rangesOf } from "./chart.ts";
 
-const [LABELS, ROW, BAR, LINES, LOOP, NAMES, KEY] = [56, 16, 13, 16, 7, 76, 18];
+const [LABELS, ROW, BAR, LINES, LOOP, NAMES, KEY] = [56, 16, 13, 16, 7, 84, 18];
 const [NARROWEST, WIDEST, NAME_LETTERS] = [15, 40, 14];
 /** A long bar repeats its name this often, so that one is in view however the chart is scrolled. */
-const NAME_EVERY = 330;
+const NAME_EVERY = 200;
 const TONES = [
   ["named", "variable"],
   ["temporary", "temporary"],
   ["call", "spilled: call"],
   ["no-register", "spilled: no register"],
 ];
-const keyWidth = (text = "") => 26 + 5.6 * text.length;
+const keyWidth = (text = "") => 30 + 5.6 * text.length;
 
 interface Props {
   chart: Chart;
@@ -47,7 +47,7 @@ function layOut({ operations, ranges, loops }: Chart, room: number) {
   const rows = [...new Set(ranges.map(({ location }) => location))].sort((a, b) => a - b);
   const depths = loops.map(([first, last]) => loops.filter(([from, to]) => from <= first && last <= to).length);
   const digits = Math.max(...new Set(operations.map(({ at }) => String(at?.line ?? "").length)));
-  const column = clamp((room - LABELS - 40) / operations.length, Math.max(NARROWEST, 6 * digits + 3), WIDEST);
+  const column = clamp((room - LABELS - 40) / operations.length, Math.max(NARROWEST, 6 * digits + 6), WIDEST);
   const top = LINES + LOOP * Math.max(0, ...depths) + 4;
   const bottom = top + ROW * rows.length;
   const keys = TONES.reduce((sum, [, text]) => sum + keyWidth(text), 0);
@@ -56,11 +56,14 @@ function layOut({ operations, ranges, loops }: Chart, room: number) {
 }
 
 export function RangeChart({ chart, names, title, room, picked, next, scrolled, onPick }: Props) {
-  const layout = fit(room, (width) => layOut(chart, width));
+  const fitted = fit(room, (width) => layOut(chart, width));
+  // A chart that has to be scrolled sideways anyway need not be small as well.
+  const isLow = !fitted.fits && fitted.height * room.type <= room.height;
+  const layout = isLow ? { ...fitted, scale: room.type } : fitted;
   const { rows, depths, column, top, bottom, width, scale } = layout;
   const x = (halves: number) => LABELS + (halves * column) / 2;
   const chosen = rangesOf(chart, picked);
-  const spill = picked?.range === undefined ? null : chart.ranges[picked.range]?.spill;
+  const spill = chosen.length === 1 ? chart.ranges[chosen[0] as number]?.spill : null;
   const lit = selectedSource.value;
   const isLit = (at: Activation) => !!at.line && at.line === lit?.line && sourcePositionOf(at).path === lit.path;
   const nameOf = ({ name, callee }: ChartOperation) => (callee ? `call ${names.method(callee)}` : name);
@@ -71,7 +74,14 @@ export function RangeChart({ chart, names, title, room, picked, next, scrolled, 
     const isBlamed = spill?.cause === "no-register" && spill.holders.includes(index);
     const state = chosen.includes(index) ? "picked" : isBlamed ? "blamed" : "";
     return (
-      <g key={range.value} class={`range ${tone} ${state}`} onClick={() => onPick(index)}>
+      <g
+        key={range.value}
+        role="button"
+        tabindex={-1}
+        aria-pressed={chosen.includes(index)}
+        class={`range ${tone} ${state}`}
+        onClick={() => onPick(index)}
+      >
         <title>{`${label} in ${locationOf(chart, range)}`}</title>
         {range.spans.map(([start, end]) => {
           const length = x(end) - x(start) - 1;
@@ -97,6 +107,8 @@ export function RangeChart({ chart, names, title, room, picked, next, scrolled, 
     return (
       <g
         key={index}
+        role="button"
+        tabindex={-1}
         class={`operation ${each.is_call ? "is-call" : ""} ${isBlamed ? "blamed" : ""}`}
         onClick={() => pickSource(each.at ? sourcePositionOf(each.at) : undefined)}
       >
@@ -104,7 +116,7 @@ export function RangeChart({ chart, names, title, room, picked, next, scrolled, 
         {each.is_call && <path d={`M${x(2 * index + 1)} ${top}V${bottom + 2}`} />}
         {each.node === null && <path class="block-end" d={`M${x(2 * index + 2)} ${top}V${bottom}`} />}
         <text transform={`translate(${x(2 * index + 1) - 3} ${bottom + 6}) rotate(60)`}>
-          {clip(nameOf(each), NAME_LETTERS)}
+          {clip(each.callee ? `${methodName(each.callee.method)}()` : each.name, NAME_LETTERS)}
         </text>
       </g>
     );
@@ -123,17 +135,23 @@ export function RangeChart({ chart, names, title, room, picked, next, scrolled, 
     </>
   );
   return (
-    <svg class="drawing ranges" {...viewOf(layout)} role="img" aria-label={title}>
+    <svg class="drawing ranges" {...viewOf(layout)} role="group" aria-label={title}>
       {rows.map((location, row) => {
         const isSpill = chart.locations[location]?.kind === "spill";
         return isSpill && <rect key={location} class="slot" y={top + ROW * row} width={width} height={ROW} />;
       })}
       {linesOf(chart.operations).map(({ first, length, at }) => (
-        <g key={first} class={isLit(at) ? "line lit" : "line"} onClick={() => pickSource(sourcePositionOf(at))}>
+        <g
+          key={first}
+          role="button"
+          tabindex={-1}
+          class={isLit(at) ? "line lit" : "line"}
+          onClick={() => pickSource(sourcePositionOf(at))}
+        >
           <title>{`${names.method(at)}, ${names.line(at) ?? "no line"}`}</title>
-          {isLit(at) && <rect x={x(2 * first)} y={LINES} width={length * column} height={bottom - LINES} />}
+          {isLit(at) && <rect class="lit-line" x={x(2 * first)} y={LINES} width={length * column} height={bottom - LINES} />}
           <rect x={x(2 * first) + 0.5} y={1} width={length * column - 1} height={LINES - 2} rx={2} />
-          <text x={x(2 * first) + 1.5} y={12}>
+          <text x={x(2 * first) + 3} y={12}>
             {at.line}
           </text>
         </g>

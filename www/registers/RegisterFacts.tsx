@@ -22,12 +22,14 @@ function some(items: string[]): string {
   return listed(more > 1 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items);
 }
 
-function Values({ chart, ranges, onPick }: FactsProps & { ranges: number[] }) {
+/** The values of one variable are told apart by their names in the IR. */
+function Values({ chart, ranges, areNamesakes, onPick }: FactsProps & { ranges: number[]; areNamesakes?: boolean }) {
+  const nameOf = (index: number) => (areNamesakes ? `v${chart.ranges[index]?.value}` : labelOf(chart, index));
   return (
     <p class="values">
       {ranges.map((index) => (
         <button key={index} type="button" class="link" onClick={() => onPick({ range: index })}>
-          {`${labelOf(chart, index)} in ${locationOf(chart, chart.ranges[index] as ChartRange)}`}
+          {`${nameOf(index)} in ${locationOf(chart, chart.ranges[index] as ChartRange)}`}
         </button>
       ))}
     </p>
@@ -117,7 +119,7 @@ function fates({ ranges, constants, removed, has_unread_value }: ChartVariable, 
   const isOnly = ranges.length === 0 && !has_unread_value && !removed;
   const sentences = [
     ranges.length > 1 &&
-      `It is ${ranges.length} values, since in SSA form each assignment, each merge and each copy of the code makes a new one.`,
+      `It is ${ranges.length} values, since in SSA form each assignment, each merge and each copy of the code makes a new one. Pick one to see why it is where it is.`,
     removed &&
       `The allocation of its ${names.class(removed)} was removed (scalar replacement), so only the values of its fields are left.`,
     constants.length > 0 &&
@@ -153,7 +155,7 @@ function AboutVariable({ variable, ...props }: FactsProps & { variable: ChartVar
     <>
       <h3>{`${variable.name} in ${props.names.method(variable.at)}`}</h3>
       {fate}
-      <Values {...props} ranges={variable.ranges} />
+      <Values {...props} ranges={variable.ranges} areNamesakes />
     </>
   );
 }

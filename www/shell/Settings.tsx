@@ -19,7 +19,6 @@ const LIMITS = {
   FreqInlineSize: "Largest hot callee, in bytes",
   MaxInlineLevel: "Deepest inlining",
   NewSize: "Young generation, in bytes",
-  [REGISTER_LIMIT]: "Registers of each kind",
 };
 
 const STRESS = {
@@ -134,7 +133,7 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
               </select>
             </label>
           ))}
-          {number("Thread schedule's seed", settings.tuning?.[SCHEDULE_SEED], 0, (seed) => tune(SCHEDULE_SEED, seed))}
+          {number("Registers of each kind", settings.tuning?.[REGISTER_LIMIT], 0, (most) => tune(REGISTER_LIMIT, most))}
         </fieldset>
         <fieldset>
           <legend>Limits</legend>
@@ -150,6 +149,7 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
               {name}
             </Check>
           ))}
+          {number("Thread schedule's seed", settings.tuning?.[SCHEDULE_SEED], 0, (seed) => tune(SCHEDULE_SEED, seed))}
         </fieldset>
         <fieldset>
           <legend>Historic bugs</legend>

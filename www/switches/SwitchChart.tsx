@@ -62,7 +62,7 @@ export function SwitchChart({ places, picked, names, room, onPick }: Props) {
   const labels = Math.min(LETTER * Math.max(...places.map((place) => labelOf(place).length)), width - COUNTS - 70) + 12;
   const perSwitch = (width - labels - COUNTS - 8) / Math.max(...places.map(({ switches }) => switches));
   return (
-    <svg class="drawing switches" {...viewOf(layout)} role="img" aria-label="Where threads were switched">
+    <svg class="drawing switches" {...viewOf(layout)} role="group" aria-label="Where threads were switched">
       {picked.example ? (
         <Story place={picked} example={picked.example} names={names} width={width} />
       ) : (
@@ -79,6 +79,9 @@ export function SwitchChart({ places, picked, names, room, onPick }: Props) {
       {places.map((place, row) => (
         <g
           key={row}
+          role="button"
+          tabindex={-1}
+          aria-pressed={place === picked}
           class={`place ${place.finding} ${place === picked ? "picked" : ""}`}
           transform={`translate(0 ${STORY + TITLE + ROW * row})`}
           onClick={() => onPick(place)}

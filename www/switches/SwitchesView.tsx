@@ -35,6 +35,10 @@ const byInterest = (a: SwitchPlace, b: SwitchPlace) =>
   b.changes - a.changes ||
   b.switches - a.switches;
 
+/** The class that the JDK makes for a lambda counts as the program's, but has no lines. */
+const concernsProgram = ({ at, finding }: SwitchPlace) =>
+  at.jdk ? finding === "library" : at.line !== null || finding !== "unchanged";
+
 export function SwitchesView(props: Props) {
   return props.switches.seed === null ? (
     <Empty>
@@ -49,7 +53,7 @@ function Seeded({ switches, names, onTravel }: Props) {
   const [surface, room] = useRoom<HTMLElement>();
   const [chosen, setChosen] = useState<SwitchPlace>();
   const sorted = switches.places.toSorted(byInterest);
-  const wanted = sorted.filter(({ at, finding }) => showJdk.value || !at.jdk || finding === "library");
+  const wanted = sorted.filter((place) => showJdk.value || concernsProgram(place));
   const places = wanted.slice(0, MOST_PLACES);
   const picked = places.find((place) => place === chosen) ?? places[0];
   const example = picked?.example;

@@ -202,11 +202,10 @@ fn name(runtime: &Runtime, operation: Operation) -> String {
         Operation::Binary(op) => format!("{op:?}").to_lowercase(),
         Operation::Load(place) => format!("load {}", memory(place)),
         Operation::Store(place) => format!("store {}", memory(place)),
-        Operation::New(class) | Operation::NewArray(class) | Operation::NewMultiArray(class) => {
-            format!("new {}", runtime.classes.class_name(class))
-        }
-        Operation::Guard(_, trap) => format!("guard ({})", trap.reason),
-        Operation::Call(Callee::Raise(_)) => "call that makes an exception".into(),
+        Operation::New(_) => "new".into(),
+        Operation::NewArray(_) | Operation::NewMultiArray(_) => "new array".into(),
+        Operation::Guard(..) => "guard".into(),
+        Operation::Call(Callee::Raise(_)) => "throwing call".into(),
         Operation::Call(_) => "call".into(),
         Operation::Compare(_) => "compare".into(),
         Operation::Select(_) => "select".into(),
