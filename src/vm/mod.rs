@@ -35,6 +35,7 @@ mod javac;
 mod jdk;
 mod listing;
 mod policy;
+mod profile;
 mod program;
 pub(crate) mod project;
 mod registers;
@@ -60,6 +61,7 @@ pub use {
     crate::engine::{SwitchExample, Turn},
     inspect::*,
     listing::*,
+    profile::*,
     project::{Contents, Editable},
     registers::*,
     replay::*,
