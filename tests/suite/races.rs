@@ -3,7 +3,7 @@
 use crate::replay::{advance, go, place, replay_of};
 use crate::support::{ARCHES, Java, Run};
 use siphon::host::Stream;
-use siphon::vm::{Breakpoints, Goal, Replay, Status, Stride, SwitchFinding, SwitchPlace};
+use siphon::vm::{Breakpoints, Goal, Replay, Spender, Status, Stride, SwitchFinding, SwitchPlace};
 
 const RACY: &str = "runtime/Racy.java";
 const SYNCHRONISED: &str = "runtime/Synchronised.java";
@@ -131,4 +131,24 @@ fn no_race_is_claimed_where_there_is_none() {
     }
     let usual = finished(&Java::file(RACY)).switches();
     assert!(usual.seed.is_none() && usual.switches > 0 && usual.places.is_empty());
+}
+
+#[test]
+fn a_profile_charges_each_line_as_it_does_under_the_default_schedule() {
+    let profiled = |java: Java| {
+        let (mut vm, mut host) = java.start();
+        vm.start_profiling(&mut host);
+        let (run, plain) = (Run::finish(vm, host), java.run());
+        assert_eq!((&run.out, run.vm.cost()), (&plain.out, plain.vm.cost()));
+        let profile = run.vm.profile();
+        assert_eq!(profile.shares.iter().map(|share| share.steps).sum::<u64>(), run.vm.cost());
+        [11, 15, 19].map(|line| {
+            let shares = profile.shares.iter().filter(|share| share.spender == Spender::Interpreted);
+            let own = shares.filter(|share| share.line.is_some_and(|it| profile.lines[it as usize].line == line));
+            own.map(|share| share.steps).sum::<u64>()
+        })
+    };
+    let usual = profiled(Java::file(RACY));
+    assert!(usual.iter().all(|&steps| steps > 10_000));
+    assert_eq!(profiled(seeded(RACY, 2)), usual);
 }

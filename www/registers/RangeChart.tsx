@@ -149,7 +149,9 @@ export function RangeChart({ chart, names, title, room, picked, next, scrolled, 
           onClick={() => pickSource(sourcePositionOf(at))}
         >
           <title>{`${names.method(at)}, ${names.line(at) ?? "no line"}`}</title>
-          {isLit(at) && <rect class="lit-line" x={x(2 * first)} y={LINES} width={length * column} height={bottom - LINES} />}
+          {isLit(at) && (
+            <rect class="lit-line" x={x(2 * first)} y={LINES} width={length * column} height={bottom - LINES} />
+          )}
           <rect x={x(2 * first) + 0.5} y={1} width={length * column - 1} height={LINES - 2} rx={2} />
           <text x={x(2 * first) + 3} y={12}>
             {at.line}

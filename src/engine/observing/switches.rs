@@ -206,6 +206,6 @@ fn target(machine: &Machine, at: JavaFrame, bytecode: &classfile::Instruction) -
         _ => return None,
     };
     let kind = stored.kind();
-    let written = writes.then(|| operand(u16::from(bytecode.pops) - kind.slots(), kind)).flatten();
+    let written = writes.then(|| operand(bytecode.pops - kind.slots(), kind)).flatten();
     Some(Target { stored, content: runtime.heap.load(stored, address), index, is_volatile, written })
 }
