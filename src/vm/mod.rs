@@ -43,11 +43,13 @@ mod policy;
 mod profile;
 mod program;
 pub(crate) mod project;
+mod registers;
 mod replay;
 mod run;
 mod sandboxed;
 mod snapshot;
 mod source_map;
+mod switches;
 mod threads;
 
 pub use crate::frames::{Arch, DeoptRule};
@@ -62,7 +64,7 @@ pub use sandboxed::Sandboxed;
 #[doc(hidden)]
 pub use {
     crate::compiler::history::{IrChange, IrCounts, IrEntry, IrHistory, IrOperation, IrPass, IrWay, PlainOperation},
-    crate::engine::{MethodFrame, Turn},
+    crate::engine::{MethodFrame, SwitchExample, Turn},
     bytecode::*,
     class_listing::*,
     counters::*,
@@ -72,7 +74,9 @@ pub use {
     listing::*,
     profile::*,
     project::{Contents, Editable},
+    registers::*,
     replay::*,
     source_map::*,
+    switches::*,
     threads::*,
 };

@@ -10,7 +10,9 @@ mod heap;
 mod hotspot;
 mod methods;
 mod profile;
+mod registers;
 mod running;
+mod switches;
 
 use crate::course::{Assignment, Grading};
 use crate::host::MemoryHost;

@@ -29,6 +29,8 @@ mod pragmas;
 mod profile;
 mod programs;
 mod projects;
+mod races;
+mod registers;
 mod released;
 mod replay;
 mod runtime;

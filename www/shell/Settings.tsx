@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { ARCH_NAMES, archFor, archOf, DEFAULTS, hasDeoptRule, onArch } from "../run/conventions.ts";
+import { REGISTER_LIMIT, SCHEDULE_SEED } from "../run/tuning.ts";
 import type { Program } from "../store/program.ts";
 import type { Bug, Settings } from "../vm.ts";
 import { Button, Check, Dialog } from "./parts.tsx";
@@ -39,6 +40,7 @@ function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
 
 function spellTuning([name, value]: [string, number]): string {
   if (name.startsWith("-")) return name;
+  if (name === SCHEDULE_SEED && value > 0) return `schedule seed ${value}`;
   const megabytes = value / 2 ** 20;
   return name === "NewSize" && Number.isInteger(megabytes) ? `-Xmn${megabytes}m` : `${name}=${value}`;
 }
@@ -131,6 +133,7 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
               </select>
             </label>
           ))}
+          {number("Registers of each kind", settings.tuning?.[REGISTER_LIMIT], 0, (most) => tune(REGISTER_LIMIT, most))}
         </fieldset>
         <fieldset>
           <legend>Limits</legend>
@@ -146,6 +149,7 @@ export function SettingsDialog({ title, program, note, onlyVm, onClose }: Props)
               {name}
             </Check>
           ))}
+          {number("Thread schedule's seed", settings.tuning?.[SCHEDULE_SEED], 0, (seed) => tune(SCHEDULE_SEED, seed))}
         </fieldset>
         <fieldset>
           <legend>Historic bugs</legend>

@@ -22,6 +22,8 @@ mod breakpoints;
 
 mod debugger;
 
+mod switches;
+
 mod turns;
 
 mod profiler;
@@ -31,6 +33,7 @@ pub use frame_maps::{MappedWord, Recipe, StackRoot, Stacks};
 pub use profiler::*;
 pub use recorder::Recorder;
 pub use slots::MethodFrame;
+pub use switches::{SwitchExample, SwitchLog, SwitchTally};
 pub use turns::{Turn, TurnLog};
 pub use variables::show_field;
 
