@@ -2,6 +2,7 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { pickedSource, selectedEvent, selection } from "../app/selection.ts";
 import { Prose } from "../glossary/Prose.tsx";
+import { MethodCounters } from "../remarks/MethodCounters.tsx";
 import { goalOf } from "../run/bookmark.ts";
 import { className, type MethodId, methodKey, methodName, pointOf, sourcePositionOf } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
@@ -114,13 +115,13 @@ function Method({ run, listing, absence }: { run: Run; listing: ClassListing; ab
         <Column name="Bytecode" lines={bytecode} />
         <div class="beside-bytecode" aria-busy={waiting}>
           {slots && <Column name="Frame" lines={slots} />}
-          {/* Beneath the frame is whatever else there is to say about the method at this moment. */}
           <div class="about-method">
             {situation && (
               <p>
                 <Prose text={situation} />
               </p>
             )}
+            {code && <MethodCounters run={run} method={code} />}
           </div>
         </div>
         <Pool lines={pool} next={next} />

@@ -60,6 +60,7 @@ const OPERATIONS: Record<IrOperation, string> = {
   lock: "Takes an object's lock, as synchronized does, and waits if another thread has it.",
   unlock: "Releases an object's lock.",
   guard: "A guard: compiled code goes on only if the test holds, and otherwise deoptimises.",
+  "access-poll": "A safepoint just before a load or a store, where a seeded schedule may switch threads.",
   poll: "A safepoint poll, where the VM may stop this thread to run another or to collect garbage.",
   "direct-call": "Calls a method that is known at compile time, and that was not inlined.",
   "virtual-call": "A virtual call: it finds the method in the vtable of the receiver's class, and calls it.",

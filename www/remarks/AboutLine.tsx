@@ -9,8 +9,6 @@ import { type Finding, finalCompilations, findingsAt, type Remark, thingKey } fr
 import { CountersPicture, describeCounters, useCounters } from "./MethodCounters.tsx";
 import "./remarks.css";
 
-export { MethodCounters } from "./MethodCounters.tsx";
-
 const [SHOWN_AT_FIRST, MOST_LISTED] = [3, 100];
 
 interface Props {

@@ -42,6 +42,7 @@ pub enum PlainOperation {
     Unlock,
     Guard,
     Poll,
+    AccessPoll,
     DirectCall,
     VirtualCall,
     InterfaceCall,
@@ -87,6 +88,7 @@ impl IrOperation {
             Operation::Unlock => Unlock,
             Operation::Guard(..) => Guard,
             Operation::Poll => Poll,
+            Operation::AccessPoll => AccessPoll,
             Operation::Call(Callee::Direct(_) | Callee::Dispatch(Linkage::Direct(_) | Linkage::Adapter { .. })) => {
                 DirectCall
             }
@@ -115,6 +117,9 @@ impl IrOperation {
     /// Whether it does something that its bytecode asked for, rather than hold the graph together.
     pub(super) fn is_work(self) -> bool {
         use PlainOperation::*;
-        !matches!(self, Self::Plain(EntryBlock | LoopHeader | Block | Poll | Caught | Jump | Catch | Unreachable))
+        !matches!(
+            self,
+            Self::Plain(EntryBlock | LoopHeader | Block | Poll | AccessPoll | Caught | Jump | Catch | Unreachable)
+        )
     }
 }
