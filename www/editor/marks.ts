@@ -21,7 +21,17 @@ export interface Mark {
   select: () => void;
 }
 
-const GLYPHS = { inlined: "✓", refused: "✕", mixed: "✓✕", osr: "▲", deopt: "▼", trap: "▽", kept: "✕", harmless: "✕", optimised: "✓" };
+const GLYPHS = {
+  inlined: "✓",
+  refused: "✕",
+  mixed: "✓✕",
+  osr: "▲",
+  deopt: "▼",
+  trap: "▽",
+  kept: "✕",
+  harmless: "✕",
+  optimised: "✓",
+};
 
 function badge(mark: Mark): HTMLElement {
   const element = document.createElement("span");

@@ -27,7 +27,8 @@ export function describeCounters(counters: TierCounters, name: string, tense: "i
   const { compile, refusal, loop_refusal, calls, calls_due, back_edges, back_edges_due, discarded } = counters;
   if (compile !== null) return `${name} has compiled code, from compilation ${compile}, which counts nothing.`;
   if (refusal) return `${name} may not be compiled: ${refusal}.`;
-  const outOf = (value: number, due: number, noun: string) => `${value.toLocaleString("en")} of the ${count(due, noun)}`;
+  const outOf = (value: number, due: number, noun: string) =>
+    `${value.toLocaleString("en")} of the ${count(due, noun)}`;
   const loops = back_edges_due === null ? "" : `, and ${outOf(back_edges, back_edges_due, "back edge")} that start OSR`;
   return [
     tense === "is" ? `Calls of ${name} run in the interpreter. It has had` : `${name} was never compiled. It had`,
