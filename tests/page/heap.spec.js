@@ -9,8 +9,6 @@ async function open(bench, name) {
 
 test("a removed object opens on its recipe, and leads to the object that was made", async ({ bench }) => {
   await bench.open("./?lesson=vanishing");
-  await bench.pickEvent("Deoptimisation");
-  while (!(await bench.headline.textContent()).includes("came back")) await bench.press("Next event");
   await link(bench, /^p = Point@/)
     .last()
     .press("Enter");
