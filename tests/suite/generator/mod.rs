@@ -31,7 +31,15 @@ const STRESS: [&str; 7] = [
     "-XX:+ScavengeALot",
     "-Xint",
 ];
-const WASM_STRESS: [&str; 5] = ["", "-XX:+ScavengeALot", "-XX:+DeoptimizeALot", "-XX:MaxInlineSize=300", "-Xmn64k"];
+const WASM_STRESS: [&str; 7] = [
+    "",
+    "-XX:+ScavengeALot",
+    "-XX:+DeoptimizeALot",
+    "-XX:MaxInlineSize=300",
+    "-Xmn64k",
+    "-XX:RegisterLimit=0 -XX:+DeoptimizeALot -Xmn64k",
+    "-XX:RegisterLimit=2 -XX:+DeoptimizeALot -Xmn64k -XX:ScheduleSeed=1",
+];
 
 #[derive(Clone, Copy, Debug)]
 struct Tier {
