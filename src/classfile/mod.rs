@@ -44,7 +44,7 @@ pub use flow::{Block, BlockId, Catch, Flow};
 pub use kind::{FieldType, Kind};
 pub use listing::{MNEMONICS, constant_text, mnemonic};
 pub use liveness::{LiveLocals, Liveness};
-pub use null_pointer::null_pointer_message;
+pub use null_pointer::{arrays_accessed, null_pointer_message};
 pub use op::{BinOp, Condition, Instruction, InvokeKind, Op, StackOp, Switch};
 pub use pool::{Constant, ConstantPool, DynamicRef, HandleKind, MemberRef};
 pub use slots::{SlotKind, SlotKinds};

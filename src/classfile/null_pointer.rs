@@ -18,10 +18,8 @@ const MAX_OPERANDS: usize = 1_000_000;
 
 /// The message for an exception raised at `bci`; `None` if that instruction cannot have raised one by itself.
 pub fn null_pointer_message(class: &ClassFile, method: &MethodInfo, bci: Bci) -> Option<String> {
-    let code = method.code.as_ref()?;
-    let instructions = decode(code, &class.pool).ok()?;
-    let before = trace_operands(code, &instructions);
-    let mut analysis = Analysis { class, method, code, instructions: &instructions, before, parts: 0 };
+    let instructions = decode(method.code.as_ref()?, &class.pool).ok()?;
+    let mut analysis = Analysis::of(class, method, &instructions)?;
     let failed = analysis.instruction(bci)?;
     let action = analysis.action(&failed.op)?;
     // Whatever the instruction, it is its deepest operand that may not be null.
@@ -32,6 +30,19 @@ pub fn null_pointer_message(class: &ClassFile, method: &MethodInfo, bci: Bci) ->
         Some(expression) => format!("{action} because \"{expression}\" is null"),
         None => action,
     })
+}
+
+/// The array of each load or store of an element, as the source spells it, where the class file has the names for that.
+pub fn arrays_accessed(class: &ClassFile, method: &MethodInfo) -> Option<Vec<(Bci, String)>> {
+    let instructions = decode(method.code.as_ref()?, &class.pool).ok()?;
+    let mut analysis = Analysis::of(class, method, &instructions)?;
+    let accesses = instructions.iter().filter(|it| matches!(it.op, Op::ArrayLoad(_) | Op::ArrayStore(_)));
+    let named = accesses.filter_map(|access| {
+        analysis.parts = 0;
+        let array = analysis.expression(access.bci, usize::from(access.pops) - 1, MAX_PATH)?;
+        (!array.contains(['<', '('])).then_some((access.bci, array))
+    });
+    Some(named.collect())
 }
 
 #[derive(Clone, Default)]
@@ -109,6 +120,11 @@ struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
+    fn of(class: &'a ClassFile, method: &'a MethodInfo, instructions: &'a [Instruction]) -> Option<Self> {
+        let code = method.code.as_ref()?;
+        Some(Analysis { class, method, code, instructions, before: trace_operands(code, instructions), parts: 0 })
+    }
+
     fn instruction(&self, bci: Bci) -> Option<&'a Instruction> {
         self.instructions.binary_search_by_key(&bci, |each| each.bci).ok().map(|index| &self.instructions[index])
     }

@@ -40,6 +40,8 @@ pub struct RemarkEvent {
     pub explanation: String,
     /// What a programmer could change. It is null if nothing is worth changing.
     pub advice: Option<String>,
+    /// For a range check in the program's own code, the array as the source spells it, if that is known.
+    pub array: Option<String>,
 }
 
 /// What a remark is about.

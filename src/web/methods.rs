@@ -11,7 +11,7 @@ impl Workbench {
     pub fn ask_counters(&mut self, about: &str) -> Result<String, JsError> {
         let (method, at_end): (NamedMethod, bool) = serde_json::from_str(about)?;
         let replay = &self.running()?.replay;
-        Ok(work(Ok(if at_end { replay.head() } else { replay.here() }.tier_counters(&method))))
+        Ok(work(Ok(if at_end { replay.counters_at_head(&method) } else { replay.here().tier_counters(&method) })))
     }
 
     /// Takes a method and the bci of a call in it. Returns a `Work<Dispatch | null>`.

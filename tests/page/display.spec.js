@@ -173,7 +173,7 @@ for (const [colorScheme, width] of [
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     };
     await check();
-    for (const tab of ["Inlining", "Code", "Loaders", "Threads"]) {
+    for (const tab of ["Profile", "Inlining", "Code", "Heap", "Loaders", "Threads"]) {
       await bench.tab(tab);
       await check();
     }

@@ -67,7 +67,7 @@ test("pointing at a term explains it, in a headline, a lesson, a drawing, a list
   await expect(tip).toHaveCount(0);
 
   await bench.tab("Code");
-  await page.getByLabel("Pass").hover();
+  await page.getByLabel("Pass", { exact: true }).hover();
   await expect(tip).toContainText("The last pass");
 
   await bench.press("Settings");

@@ -9,7 +9,8 @@ async function open(bench, name) {
 
 test("a removed object opens on its recipe, and leads to the object that was made", async ({ bench }) => {
   await bench.open("./?lesson=vanishing");
-  await link(bench, /^p = Point@/)
+  await bench.frames
+    .getByRole("img", { name: /^p = Point@/ })
     .last()
     .press("Enter");
   await expect(bench.pane).toContainText("p: a removed Point");
@@ -59,9 +60,9 @@ test.describe("with javac", () => {
       const [, now, was] = /Apple@([0-9a-f]+?)Follow Apple@(\w+)/.exec(await first.textContent());
       await first.getByRole("button", { name: /^Follow/ }).click();
       await expect(bench.pane.locator(".stage")).toContainText([
-        `first = ${was}`,
-        `forwarded to ${now}`,
-        `first = ${now}`,
+        `first = 0x${was}`,
+        `forwarded to 0x${now}`,
+        `first = 0x${now}`,
       ]);
       expect(String(await bench.download("SVG"))).toContain("forwarding pointer");
     });

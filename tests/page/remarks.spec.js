@@ -14,7 +14,7 @@ test("a mark in the editor leads to its remark, the place to blame and the inlin
   await expect(bench.facts).toContainText("Keep it in a local variable");
   await bench.press("Sluggish.walk at line 15");
   await expect(page.locator(".current-line")).toContainText("last = p;");
-  expect(String(await bench.download("SVG"))).toContain("The range check at line 16 was kept.");
+  expect(String(await bench.download("SVG"))).toContain("The range check of steps at line 16 was kept.");
 
   await page.getByRole("option", { selected: true, name: /allocation/ }).press("ArrowDown");
   await expect(bench.headline).toContainText("it depends on an element of an array");

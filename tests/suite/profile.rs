@@ -134,6 +134,17 @@ fn deep_recursion_is_folded_and_says_so() {
 }
 
 #[test]
+fn long_methods_that_call_each_other_are_folded_before_they_fill_the_memory() {
+    let (body, calls) = ("x = x * 3 + 1;".repeat(20), "a(n - 1, x); b(n - 1, x); c(n - 1, x); d(n - 1, x);");
+    let methods =
+        ["a", "b", "c", "d"].map(|name| format!("void {name}(int n, int x) {{ {body} if (n > 0) {{ {calls} }} }}"));
+    let (run, profile) = profiled(&Java::source(&(methods.concat() + "void main() { a(7, 0); }")).flags("-Xint"));
+    // Unfolded, there would be 21,845 of these.
+    assert!(profile.folded && profile.stacks.len() < 6000, "{} stacks", profile.stacks.len());
+    assert_eq!(steps(&profile.shares), run.vm.cost());
+}
+
+#[test]
 fn a_replay_gives_the_same_profile_however_it_is_sliced_and_read() {
     let java = Java::file("language/ThreadBasics.java");
     let (_, whole) = profiled(&java);

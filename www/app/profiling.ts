@@ -1,6 +1,6 @@
 /** When the run that is shown is profiled, and which earlier versions of its source it can be held against. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { profilingOf } from "../run/profile.ts";
+import { isQuickToProfile, profilingOf } from "../run/profile.ts";
 import type { Run } from "../run/run.ts";
 import { type Program, same } from "../store/program.ts";
 import { run } from "./selection.ts";
@@ -9,8 +9,6 @@ import { workspace } from "./workspace.ts";
 
 /** Of a run this long, the first thing to ask is where its time went. The lessons' runs are far shorter. */
 const LONG = 30_000_000;
-/** The profile of a longer run takes many seconds, and so waits until it is asked for. */
-const MOST_UNASKED = 1_000_000_000;
 
 export const isLong = (current: Run): boolean => current.cost.value >= LONG;
 
@@ -59,8 +57,7 @@ export function watchRuns(): void {
   effect(() => {
     const current = run.value;
     if (!current || current.isBusy() || current.phase.value === "failed") return;
-    if (current.cost.value <= MOST_UNASKED || pane.value === "profile")
-      untracked(() => void profilingOf(current).catchUp());
+    if (isQuickToProfile(current) || pane.value === "profile") untracked(() => void profilingOf(current).catchUp());
   });
   effect(() => {
     const current = run.value;

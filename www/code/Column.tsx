@@ -1,6 +1,7 @@
 /** A listing whose lines light up with the selection, and explain themselves to the pointer and to the keyboard. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { inspect } from "../app/inspecting.ts";
 import { pickedSource, pickSource, selectedSource } from "../app/selection.ts";
 import { clamp } from "../drawing/geometry.ts";
 import { Prose } from "../glossary/Prose.tsx";
@@ -133,6 +134,11 @@ export function Column({ name, lines, marked, wanted, children, footer }: Props)
     pickSource(spot && lines[spot.index]?.place);
     setCursor(spot);
   };
+  const press = (spot: Spot | undefined) => {
+    const address = spot && lines[spot.index]?.object;
+    if (address) inspect({ address });
+    else hold(spot);
+  };
   const move = (key: KeyboardEvent) => {
     const [rows, sideways] = [ROWS_BY_KEY[key.key], { ArrowLeft: -1, ArrowRight: 1 }[key.key]];
     const index = own?.index ?? Math.max(anchor, 0);
@@ -141,7 +147,8 @@ export function Column({ name, lines, marked, wanted, children, footer }: Props)
       const { words = [], state = [] } = lines[index] ?? {};
       const values = [undefined, ...new Set(valuesIn([...words, ...state]))];
       hold({ lines, index, value: values.at((values.indexOf(own?.value) + sideways) % values.length) });
-    } else return;
+    } else if (key.key === "Enter") press(own);
+    else return;
     key.preventDefault();
   };
   const enter = () => {
@@ -161,7 +168,7 @@ export function Column({ name, lines, marked, wanted, children, footer }: Props)
         tabindex={0}
         onKeyDown={move}
         onFocus={enter}
-        onClick={(click) => hold(spotOf(click))}
+        onClick={(click) => press(spotOf(click))}
         onPointerMove={(event) => {
           const [spot, old] = [spotOf(event), pointed.peek()];
           if (spot?.lines !== old?.lines || spot?.index !== old?.index || spot?.value !== old?.value) point(spot);
@@ -173,7 +180,14 @@ export function Column({ name, lines, marked, wanted, children, footer }: Props)
           const index = start + offset;
           const line = lines[index] as Line;
           const light = marked?.(line) ? "exact" : lighting(line.place, lit);
-          const classes = [line.kind, line.change, light, line.next && "next", index === own?.index && "held"];
+          const classes = [
+            line.kind,
+            line.change,
+            light,
+            line.next && "next",
+            line.object && "reference",
+            index === own?.index && "held",
+          ];
           return (
             <div
               key={index}

@@ -15,6 +15,7 @@ function localLine(slot: SlotValue, names: Names): Line {
       : `It holds the ${kind} ${names.value(value)}.`;
   return {
     words: [`${String(slot.slot).padStart(2)} ${variable ?? kind} = ${value === null ? "(dead)" : names.value(value)}`],
+    object: slot.object,
     explain: () =>
       `Local ${slot.slot}${variable ? ` is the variable ${variable}` : " has no name here"}. ${holds}${width(slot)}`,
   };
@@ -26,6 +27,7 @@ function operandLine(slot: SlotValue, isTop: boolean, names: Names): Line {
   return {
     words: [value],
     state: [` ${slot.kind}`],
+    object: slot.object,
     explain: () => `${place} is the ${slot.kind} ${value}.${width(slot)}`,
   };
 }

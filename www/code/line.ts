@@ -18,6 +18,8 @@ export interface Line {
   next?: boolean;
   /** The entries of the constant pool that it is, or names. */
   constants?: number[];
+  /** The address of the object that it refers to, which a click opens. */
+  object?: number | null;
   /** What it means, or what one of its values does. */
   explain?: (value?: number) => string;
 }

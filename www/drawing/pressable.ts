@@ -1,7 +1,11 @@
 /** The attributes that make part of a drawing a button, for the pointer and for the keyboard. */
 export function pressable(press: () => void) {
+  return { role: "button" as const, ...pressHandlers(press) };
+}
+
+/** The same, for a part that is first of all there to be read, and so keeps its own role and label. */
+export function pressHandlers(press: () => void) {
   return {
-    role: "button" as const,
     "data-pressable": true,
     onClick: press,
     onKeyDown: (key: KeyboardEvent) => {

@@ -73,7 +73,9 @@ const rankOf = ({ topic }: EventOf<"remark">) => BY_IMPORTANCE.indexOf(topic);
 function remarkMarks(log: EventLog, { path }: SourceMap, chosen: Compilation | undefined): Mark[] {
   const byBytecode = new Map<string, Compilation["remarks"]>();
   for (const { remarks } of [...log.compilations.values(), ...(chosen ? [chosen] : [])]) {
-    const here = remarks.filter(({ event: { own } }) => own && sourcePositionOf(own).path === path);
+    // Nobody looks for news of a check that the library had inside it, and that is gone.
+    const worthMarking = remarks.filter(({ event }) => !(event.done && event.jdk && event.topic === "range-check"));
+    const here = worthMarking.filter(({ event: { own } }) => own && sourcePositionOf(own).path === path);
     const groups = Map.groupBy(here, ({ event: { own } }) => (own ? `${methodKey(own)}@${own.bci}` : ""));
     for (const [bytecode, all] of groups) byBytecode.set(bytecode, all);
   }

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { inspect, type When } from "../app/inspecting.ts";
 import { clip, curve, LETTER } from "../drawing/geometry.ts";
-import { pressable } from "../drawing/pressable.ts";
+import { pressHandlers } from "../drawing/pressable.ts";
 import { count } from "../run/words.ts";
 import type { StackWord } from "../vm.ts";
 import { clipValue, describeWord, holdsValue, toneOf } from "./labels.ts";
@@ -153,7 +153,7 @@ function Word({
       onBlur={() => onPoint()}
       onPointerEnter={() => onPoint(word)}
       onPointerLeave={() => onPoint()}
-      {...(when && address && pressable(() => inspect({ address }, when)))}
+      {...(when && address && pressHandlers(() => inspect({ address }, when)))}
     >
       <rect class="cell" y={0.5} width={width} height={ROW - 1} />
       {!word.register && <rect class={`band ${toneOf(picture, frame)}`} width={3} height={ROW} />}

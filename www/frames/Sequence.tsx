@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { inspect } from "../app/inspecting.ts";
 import { along, clip, curve, LETTER, type Point, viewOf } from "../drawing/geometry.ts";
-import { pressable } from "../drawing/pressable.ts";
+import { pressHandlers } from "../drawing/pressable.ts";
 import type { ValueMove } from "../vm.ts";
 import { describeMove, placeName } from "./beats.ts";
 import { clipValue, shownValue, toneOf } from "./labels.ts";
@@ -135,7 +135,7 @@ export function Sequence(props: Props) {
             onPointerLeave={() => point([])}
             onFocus={() => point([move])}
             onBlur={() => point([])}
-            {...(move.object && pressable(() => open(move)))}
+            {...(move.object && pressHandlers(() => open(move)))}
           >
             <Card move={move} value={shownValue(move, names)} width={width} />
           </g>

@@ -8,7 +8,7 @@ const [UNDERLINE_MILLISECONDS, EXPLAIN_MILLISECONDS] = [120, 500];
 const PASSAGE = "select, button, label, legend, p, li, h2, h3, dt, dd, th, td, text, g";
 /** Anything longer is a whole pane, with the pointer in a gap of it. */
 const LONGEST_PASSAGE = 2000;
-const CONTROL = "a, button, label, select, summary, [role=slider], [role=treeitem], [role=button]";
+const CONTROL = "a, button, label, select, summary, [role=slider], [role=treeitem], [role=button], [data-pressable]";
 
 let timers: ReturnType<typeof setTimeout>[] = [];
 

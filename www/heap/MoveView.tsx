@@ -7,7 +7,7 @@ import { BASELINE, PADDING } from "../frames/layout.ts";
 import type { Names } from "../run/names.ts";
 import type { Followed } from "../vm.ts";
 import { describePath, frameTone, PATH_COLUMNS, pathLines, rootName } from "./cells.ts";
-import { generationTone, hex, objectLabel, size, typeLabel } from "./labels.ts";
+import { bareAddress, generationTone, hex, objectLabel, size, typeLabel } from "./labels.ts";
 import { type Collection, chosen, type Moment, useHeap } from "./moments.ts";
 import { type Figure, type Picture, Sheet } from "./Sheet.tsx";
 
@@ -127,7 +127,9 @@ function figureOf(followed: Followed, was: number, holder: Holder, { event }: Co
               {caption}
             </text>
             {stage === 0 && <Box {...original} tone={generationTone(was_young)} note={bytes} />}
-            {stage === 1 && <Box {...original} tone="tone-plain" note={`forwarded to ${hex(object.address)}`} />}
+            {stage === 1 && (
+              <Box {...original} tone="tone-plain" note={`forwarded to ${bareAddress(object.address)}`} />
+            )}
             {stage === 2 && (
               <Box x={left} width={width} tone="tone-plain from-constant" name="" note="its space is used again" />
             )}
@@ -136,7 +138,7 @@ function figureOf(followed: Followed, was: number, holder: Holder, { event }: Co
               width={width}
               tone={holder.tone}
               name={holder.name}
-              address={` = ${hex(stage < 2 ? was : object.address)}`}
+              address={` = ${bareAddress(stage < 2 ? was : object.address)}`}
               note={holder.place}
             />
             {stage > 0 && (
@@ -178,7 +180,7 @@ function pictureOf(followed: Followed, moment: Moment, collection: Collection): 
       ? `${label} is old, so this minor collection left it where it is.`
       : object.was === object.address
         ? `${label} was copied, and its copy happens to have the same address.`
-        : `${label} ${followed.was_young ? "was promoted to" : "moved to"} ${hex(object.address)}.`;
+        : `${label} ${followed.was_young ? "was promoted to" : "moved to"} ${bareAddress(object.address)}.`;
   if (!path) return `${words} No root reaches it now.`;
   const lines = [{ title: "Why is this alive?" }, { note: describePath(path) }, ...pathLines(path, moment)];
   const figure = object.was !== null && holder ? figureOf(followed, object.was, holder, collection, names) : undefined;

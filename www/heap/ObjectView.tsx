@@ -12,7 +12,7 @@ import { useAsync } from "../shell/hooks.ts";
 import { Button } from "../shell/parts.tsx";
 import type { ObjectContents, ObjectParts, ObjectRecipe, RootPath } from "../vm.ts";
 import { describePath, heldCell, PATH_COLUMNS, pathLines } from "./cells.ts";
-import { generation, generationTone, hex, objectLabel, size, typeLabel } from "./labels.ts";
+import { bareAddress, generation, generationTone, objectLabel, size, typeLabel } from "./labels.ts";
 import { askHeap, type Collection, collections, follow, type Moment, momentOf, useHeap } from "./moments.ts";
 import { type Line, type Picture, Sheet } from "./Sheet.tsx";
 
@@ -98,7 +98,7 @@ function contentsPicture(
   entry: Opened,
 ): Picture {
   const tone = generationTone(object.young);
-  const moved = object.was === null || object.was === object.address ? "" : `, moved from ${hex(object.was)}`;
+  const moved = object.was === null || object.was === object.address ? "" : `, moved from ${bareAddress(object.was)}`;
   const note = `${size(bytes)}, ${generation(object.young)} generation${moved}`;
   const lines: Line[] = [{ heading: objectLabel(object, moment.run.log.names), note, tone }];
   if (text)
@@ -155,7 +155,7 @@ function Allocated({ entry, moment, isSame }: Props) {
   const contents = "value" in shown ? shown.value?.contents : undefined;
   const collection = contents && collectionOf(contents, moment);
   const gone = isSame
-    ? `No object starts at ${hex(address ?? 0)}.`
+    ? `No object starts at ${bareAddress(address ?? 0)}.`
     : "The address of this object does not name it at the selected moment. Either it has not been allocated yet, or a collection lies between the two moments, and collections move objects.";
   return (
     <>

@@ -6,7 +6,7 @@ import { sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import { count } from "../run/words.ts";
 import type { FrameWord, Held, PathRoot, PictureFrame, Referent, RootPath } from "../vm.ts";
-import { generation, generationTone, hex, objectLabel, typeLabel } from "./labels.ts";
+import { bareAddress, generation, generationTone, objectLabel, typeLabel } from "./labels.ts";
 import { collections, follow, type Moment, selectedRank } from "./moments.ts";
 import type { Cell, Column, Line } from "./Sheet.tsx";
 
@@ -29,7 +29,7 @@ export function moveCell(object: Referent, names: Names): Cell {
   if (was === null || !collection) return { text: generation(object.young), style: "address" };
   const label = objectLabel({ ...object, address: was }, names);
   return {
-    text: was === address ? "same address" : `moved from ${hex(was)}`,
+    text: was === address ? "same address" : `moved from ${bareAddress(was)}`,
     hint: `Follow ${label} as it moves`,
     press: () => follow(collection, was, label),
   };

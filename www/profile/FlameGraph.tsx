@@ -1,5 +1,7 @@
 /** Draws flames, with callers above. A box has the colour of the tier in which its method did most of its own work. */
-import { clip, LETTER } from "../drawing/geometry.ts";
+import { LETTER } from "../drawing/geometry.ts";
+import { pressable } from "../drawing/pressable.ts";
+import { methodName } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import { type Measure, percent } from "../run/profile.ts";
 import { type Flame, isWithin, mainSpender, SPENDERS } from "./flames.ts";
@@ -49,7 +51,8 @@ export function FlameGraph({ boxes, names, measure, y, title, isLit, onPick }: P
         const [name, share] = [flame.method ? names.method(flame.method) : title, percent(flame.total, whole)];
         const figure = flame.method ? share : amountText(whole, measure);
         const letters = (width - 6) / LETTER;
-        const label = letters >= name.length + figure.length + 1 ? `${name} ${figure}` : clip(name, letters);
+        const bare = flame.method ? methodName(flame.method.method) : "";
+        const label = [`${name} ${figure}`, name, bare].find((text) => text.length <= letters);
         const spender = mainSpender(flame);
         const told = `${name}: ${amountText(flame.total, measure)} (${share}), with all that it calls`;
         return (
@@ -57,17 +60,11 @@ export function FlameGraph({ boxes, names, measure, y, title, isLit, onPick }: P
             key={flame.stack}
             class={`flame spent-${spender ?? "nothing"} ${flame.method?.jdk === false ? "own" : ""} ${isLit?.(flame) ? "lit" : ""}`}
             transform={`translate(${x} ${flame.depth * ROW})`}
-            {...(onPick && {
-              role: "button",
-              tabindex: letters >= 4 ? 0 : -1,
-              "aria-label": told,
-              onClick: () => onPick(flame),
-              onKeyDown: ({ key }: KeyboardEvent) => key === "Enter" && onPick(flame),
-            })}
+            {...(onPick && { ...pressable(() => onPick(flame)), tabindex: label ? 0 : -1 })}
           >
             <title>{told}</title>
             <rect width={Math.max(width - 1, 1)} height={ROW - 1} rx={2} />
-            {letters >= 4 && (
+            {label && (
               <text x={3} y={12}>
                 {label}
               </text>

@@ -144,7 +144,7 @@ function Findings({ run, totals, measure }: { run: Run; totals: Totals; measure:
         {outside > 0 &&
           `${percent(outside, totals[measure])} belongs to no line of yours: starting, exiting, and the library's own threads. `}
         {totals.profile.folded &&
-          "Recursion too deep or varied to draw is folded into an earlier call of the same method."}
+          "The stacks were too deep or too many to keep apart, so some methods are not drawn under all their callers."}
       </HotLines>
       <aside class="facts" tabindex={0} aria-label="Details">
         {picked ? (

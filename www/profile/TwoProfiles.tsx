@@ -1,10 +1,11 @@
 /** Two runs' flame graphs, to one scale, and the steps of each method in both. */
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { viewOf } from "../drawing/geometry.ts";
 import { portableMethod } from "../run/bookmark.ts";
-import { profilingOf, type Totals } from "../run/profile.ts";
+import { isQuickToProfile, profilingOf, type Totals } from "../run/profile.ts";
 import type { Run } from "../run/run.ts";
 import { useRoom } from "../shell/hooks.ts";
+import { Button } from "../shell/parts.tsx";
 import { boxesOf, FlameGraph, heightOf, Legend, ROW } from "./FlameGraph.tsx";
 import { flamesOf } from "./flames.ts";
 import { amountText } from "./words.ts";
@@ -20,9 +21,23 @@ interface Side {
 
 /** Rows for the table of differences. */
 export function TwoProfiles({ runs }: { runs: [Run, Run] }) {
+  const [asked, setAsked] = useState<Run | undefined>(undefined);
+  const isWanted = asked === runs[1] || runs.every(isQuickToProfile);
   useEffect(() => {
-    for (const run of runs) void profilingOf(run).catchUp();
-  }, runs);
+    if (isWanted) for (const run of runs) void profilingOf(run).catchUp();
+  }, [...runs, isWanted]);
+  if (!isWanted) {
+    return (
+      <tbody>
+        <tr class="group">
+          <th colSpan={3} scope="rowgroup">
+            Profiles: these runs take a while to profile.{" "}
+            <Button onClick={() => setAsked(runs[1])}>Profile both</Button>
+          </th>
+        </tr>
+      </tbody>
+    );
+  }
   const profilings = runs.map(profilingOf);
   const sides = runs.flatMap((run) => {
     const totals = profilingOf(run).totals.value;

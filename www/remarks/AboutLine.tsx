@@ -58,7 +58,7 @@ export function AboutLine({ run, path, line, method, library = [] }: Props) {
       {latest && (
         <p class="muted">
           <Optimised remarks={optimised} />
-          {"Its method's latest code is in "}
+          {"This line was last compiled as part of "}
           <button type="button" class="link" onClick={() => reveal(latest.index, "inlining")}>
             {compilationName(latest.event, log.names)}
           </button>

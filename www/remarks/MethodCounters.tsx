@@ -11,7 +11,7 @@ import { useAsync, useRoom } from "../shell/hooks.ts";
 import type { TierCounters } from "../vm.ts";
 import "./remarks.css";
 
-const [ROW, NARROWEST, WIDEST, MOST_SITES] = [16, 300, 640, 200];
+const [ROW, NARROWEST, WIDEST, MOST_SITES] = [19, 150, 420, 200];
 
 /** With no `moment`, they are those at the end of the run. */
 export function useCounters(run: Run, id: MethodId, moment: Selection | undefined) {
@@ -74,12 +74,9 @@ function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: st
     return { label, bar: { share: due === null ? 0 : Math.min(value / (due || 1), 1), figure } };
   };
   const isWaiting = counters.compile === null;
-  const rows: Row[] = [
-    { label: `${when}: ${names.method(method)}` },
-    against("calls", counters.calls, isWaiting ? counters.calls_due : null),
-  ];
+  const rows: Row[] = [{ label: when }, against("calls", counters.calls, isWaiting ? counters.calls_due : null)];
   if (counters.back_edges > 0 || counters.back_edges_due !== null) {
-    rows.push(against("back edges (loop turns)", counters.back_edges, counters.back_edges_due));
+    rows.push(against("back edges", counters.back_edges, counters.back_edges_due));
   }
   const reached = counters.sites.filter(({ outcomes }) => outcomes.some((it) => it.count > 0));
   for (const { bci, line, what, outcomes } of reached.slice(0, MOST_SITES)) {
@@ -102,7 +99,6 @@ export function CountersPicture(props: { run: Run; method: MethodId; counters: T
   const [holder, room] = useRoom<HTMLDivElement>();
   const rows = rowsOf(props.counters, props.method, props.run.log.names, props.when);
   const width = clamp(room.width / room.type, NARROWEST, WIDEST);
-  const [barStart, barWidth] = [0.4 * width, 0.6 * width - 19 * LETTER];
   return (
     <div ref={holder}>
       <svg
@@ -119,14 +115,14 @@ export function CountersPicture(props: { run: Run; method: MethodId; counters: T
             transform={`translate(0 ${at * ROW})`}
             onClick={() => pickSource(point && sourcePositionOf(point))}
           >
-            <text class={bar ? "" : "column-title"} x={bar ? 12 : 2} y={13}>
-              {clip(label, (bar ? barStart - 16 : width) / LETTER)}
+            <text class={bar ? "" : "column-title"} y={13}>
+              {clip(label, width / LETTER - (bar ? bar.figure.length + 1 : 0))}
             </text>
             {bar && (
               <>
-                <rect class="track" x={barStart} y={5} width={barWidth} height={8} />
-                <rect class="filled" x={barStart} y={5} width={barWidth * bar.share} height={8} />
-                <text x={width - 2} y={13} text-anchor="end">
+                <rect class="track" y={16} width={width} height={3} />
+                <rect class="filled" y={16} width={width * bar.share} height={3} />
+                <text x={width} y={13} text-anchor="end">
                   {bar.figure}
                 </text>
               </>

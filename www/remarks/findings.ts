@@ -14,6 +14,8 @@ export interface Finding {
   tone: string;
   title: string;
   why: string;
+  /** The VM's code for that. Two compilations may give one reason with different figures. */
+  reason: string;
   advice?: string;
   /** A guess at its cost, which is only for putting findings in order. */
   weight: number;
@@ -21,7 +23,8 @@ export interface Finding {
 
 const SMALLER = "Make it smaller: move what it seldom does to a method of its own.";
 const CALL_ADVICE: Record<string, string> = {
-  "virtual-call": "Let this call meet at most two classes, or handle each class in a loop of its own.",
+  "virtual-call":
+    "If its result does not change, call it once, before the loop. Or let it meet at most two classes, by giving each class a loop of its own.",
   "too-big": SMALLER,
   "hot-method-too-big": SMALLER,
   "already-compiled-big": SMALLER,
@@ -72,10 +75,18 @@ function ofRemark({ index, event }: Remark, log: EventLog, share: number): Findi
     tone: event.advice ? "compile" : "plain",
     title: remarkTitle(event, log.names),
     why: plainly(event.explanation, log.names),
+    reason: event.reason,
     advice: event.advice ?? undefined,
     weight: weightOf(event) * share,
     ...(hidden ? loop : {}),
   };
+}
+
+/** The Inlining pane has the figures. Here it is enough to know the classes. */
+function megamorphism({ reason, share, receivers, other_receivers }: Call, { names }: EventLog): string | undefined {
+  if (reason !== "virtual-call" || !share || other_receivers === 0) return undefined;
+  const classes = receivers.map((row) => names.class(row.class, row.loader_id)).join(", ");
+  return `It is megamorphic: it has met objects of the classes ${classes} and more, so each call has to look up its method.`;
 }
 
 function ofCall({ index, event }: Indexed<Call>, log: EventLog, share: number): Finding {
@@ -87,7 +98,8 @@ function ofCall({ index, event }: Indexed<Call>, log: EventLog, share: number): 
     glyph: "✕",
     tone: "refused",
     title: `The call of ${names.method(calleeOf(event))}${inside} was not inlined.`,
-    why: sentence(event.explanation),
+    why: megamorphism(event, log) ?? sentence(event.explanation),
+    reason: event.reason,
     advice: isYours && !event.caller_jdk ? CALL_ADVICE[event.reason] : LIBRARY_CALL,
     weight: event.count === 0 && event.caller_count > 0 ? 0 : WEIGHTS.call * share,
   };
@@ -105,6 +117,7 @@ function ofDeopts(log: EventLog, isHere: (point: CodePoint | undefined) => boole
           tone: "deopt",
           title: `Compiled code was deoptimised here ${rest.length ? count(rest.length + 1, "time") : "once"}.`,
           why: plainly(first.event.explanation, log.names),
+          reason: first.event.reason,
           weight: WEIGHTS.deopt * (rest.length + 1),
         }
       : [],
@@ -145,9 +158,12 @@ export function findingsAt(log: EventLog, path: string, line: number, library: L
       if (written && isHere(callerOf(written))) findings.push(ofCall(site, log, shareOf(calls)));
     }
   }
-  const told = new Set(findings.map(({ index }) => remarkedBytecode(log.events[index])));
+  // What was removed from the copy that this line inlined is no news of the library's own code.
+  const told = new Set([...findings, ...optimised].map(({ index }) => remarkedBytecode(log.events[index])));
   findings.push(...ofLibrary(all, log, library).filter(({ index }) => !told.has(remarkedBytecode(log.events[index]))));
-  const distinct = new Map(findings.toReversed().map((it) => [it.title + it.why, withLaterFate(it, optimised, log)]));
+  const distinct = new Map(
+    findings.toReversed().map((it) => [it.title + it.reason, withLaterFate(it, optimised, log)]),
+  );
   return { findings: [...distinct.values()].reverse().sort((a, b) => b.weight - a.weight), optimised };
 }
 

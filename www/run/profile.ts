@@ -90,6 +90,11 @@ class Profiling {
   }
 }
 
+/** Any other profile takes many seconds, and so waits until it is asked for. The interpreter's steps are the dearest to count. */
+export function isQuickToProfile({ cost, log }: Run): boolean {
+  return cost.value <= (log.compilations.size > 0 ? 1_000_000_000 : 30_000_000);
+}
+
 const profilings = new WeakMap<Run, Profiling>();
 
 export function profilingOf(run: Run): Profiling {

@@ -62,7 +62,7 @@ export function remarkTitle(remark: Remark, names: Names): string {
     : ` in ${names.method(remark)}${own ? `, inlined${atLine(own, names)},` : ""}`;
   const [good, bad] = topic === "loop" ? ["unrolled", "not unrolled"] : ["removed", "kept"];
   const fate = !done ? bad : remark.reason === "unrolled" ? good : remark.reason === "hoisted" ? "moved" : "removed";
-  return `The ${topicName(remark)}${made}${where} was ${fate}.`;
+  return `The ${topicName(remark)}${remark.array ? ` of ${remark.array}` : made}${where} was ${fate}.`;
 }
 
 /** What kind of event it is, as a glyph and a word or two. The timeline draws the same shapes. */

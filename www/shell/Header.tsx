@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { opening } from "../app/latest.ts";
+import { earlierVersions } from "../app/profiling.ts";
 import { runProgram, switchArch } from "../app/running.ts";
 import { run } from "../app/selection.ts";
 import { activity } from "../app/session.ts";
-import { embedded, pane, program, side } from "../app/state.ts";
+import { comparedWith, EARLIER_SOURCE, embedded, pane, program, side } from "../app/state.ts";
 import { question } from "../app/telling.ts";
 import { edit, workspace } from "../app/workspace.ts";
 import icon from "../icon.svg";
@@ -47,6 +48,9 @@ export function Header() {
   const unusual = workspace.value.assignment ? "" : summarise(program.value, "unusual");
   const stoppable = run.value?.isBusy() || run.value?.phase.value === "waiting";
   const compare = () => {
+    // Someone who has edited a program to make it faster wants to see before and after.
+    const hasEdited = pane.value === "profile" && run.value && earlierVersions(run.value).before;
+    if (hasEdited) comparedWith.value ??= EARLIER_SOURCE.before;
     pane.value = pane.value === "compare" ? "frames" : "compare";
     side.value = "pictures";
   };

@@ -1,9 +1,10 @@
 /** The selection in a sentence, above the pane that pictures it. */
 import { checkedRun } from "../app/checking.ts";
+import { heapView } from "../app/inspecting.ts";
 import { runProgram } from "../app/running.ts";
 import { isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
-import { type Pane, pane, program, wide } from "../app/state.ts";
+import { codeView, type Pane, pane, program, wide } from "../app/state.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
@@ -124,7 +125,9 @@ export function Inspector() {
         <Tabs label="Pictures" tabs={tabs} current={shown} onPick={show} />
         <div class="tools">
           {shown === "frames" && <FramesTools />}
-          {!["loaders", "checks"].includes(shown) && <ExportSvg name={shown} />}
+          {!["loaders", "checks"].includes(shown) && (
+            <ExportSvg name={{ code: codeView.value, heap: heapView.value }[shown as string] ?? shown} />
+          )}
           <Button quiet icon="wide" label="Use the whole width" pressed={wide.value} onClick={widen} />
         </div>
       </div>

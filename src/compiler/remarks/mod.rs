@@ -14,7 +14,9 @@ use super::Compilation;
 use super::ir::Origin;
 use super::knowledge::Knowledge;
 use super::passes::notes::{Notes, Subject};
+use crate::classfile::{Bci, arrays_accessed};
 use crate::events::{RemarkEvent, RemarkPlace, RemarkTopic};
+use crate::runtime::MethodId;
 use verdicts::Thing;
 use wording::Worded;
 
@@ -26,7 +28,28 @@ pub fn describe(
     notes: &Notes,
 ) -> Vec<RemarkEvent> {
     let (things, places) = (verdicts::judge(written, &code.graph, &code.structure, notes), Places { known, code });
-    things.iter().map(|thing| places.remark(thing)).collect()
+    let mut arrays = ArrayNames::new();
+    things
+        .iter()
+        .map(|thing| RemarkEvent { array: array_of(places, thing, &mut arrays), ..places.remark(thing) })
+        .collect()
+}
+
+/// Finding one array's name takes as long as finding all of a method's.
+type ArrayNames = Vec<(MethodId, Vec<(Bci, String)>)>;
+
+/// `items[order[i]]` has two range checks on one line, which only their arrays tell apart.
+fn array_of(places: Places, thing: &Thing, known: &mut ArrayNames) -> Option<String> {
+    let (Origin { method, bci, .. }, classes) = (thing.origin, &places.known.classes);
+    if thing.subject != Subject::RangeCheck || places.is_library(thing.origin) {
+        return None;
+    }
+    if known.iter().all(|(other, _)| *other != method) {
+        let names = arrays_accessed(classes.method_file(method), classes.method_info(method));
+        known.push((method, names.unwrap_or_default()));
+    }
+    let (_, names) = known.iter().find(|(other, _)| *other == method)?;
+    names.iter().find(|(at, _)| *at == bci).map(|(_, name)| name.clone())
 }
 
 /// Says where things are.
@@ -73,6 +96,7 @@ impl Places<'_> {
             loop_depth: thing.depth,
             explanation,
             advice: advice.map(String::from),
+            array: None,
         }
     }
 

@@ -85,7 +85,7 @@ pub fn hindered(places: Places, thing: &Thing, obstacle: Obstacle) -> Words {
         ),
         Obstacle::Merged => words(
             "merged",
-            "Where paths meet @@, one variable may hold this object, or else null or an object that has to exist.",
+            "A variable may hold either this object or another value @@, depending on the path taken.",
             ONE_NAME,
         ),
         Obstacle::TwoNames => {
@@ -103,13 +103,13 @@ pub fn hindered(places: Places, thing: &Thing, obstacle: Obstacle) -> Words {
 
         Obstacle::SharedObject => words(
             "shared-object",
-            "The locked object is not known to be one that this compilation made, so other threads may lock it too.",
+            "The compiler cannot see where the locked object was made, so other threads may be locking it too.",
             "",
         ),
 
         Obstacle::NotInLoop => words(
             "not-in-loop",
-            "No loop of the compiled code is around it, and no earlier test shows that the index is in range.",
+            "This compilation has no loop around it, and no earlier test shows that the index is in range.",
             "One check costs little. If a caller's loop repeats it, it can go only where this method is inlined there.",
         ),
         Obstacle::NotCounted(why) => {

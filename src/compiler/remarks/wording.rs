@@ -66,7 +66,7 @@ fn gained(gain: Gain) -> Words {
         Gain::Hoisted => done("hoisted", "It is the same on every turn, so it is made once, before the loop @@."),
         Gain::CountedLoop => done(
             "counted-loop",
-            "The index follows the counter of the counted loop @@, so its first and last values settle every turn.",
+            "The index follows the counter of the counted loop @@, so it is enough to check its first and last values.",
         ),
         Gain::Unrolled(turns) => done("unrolled", &format!("It does {turns} turns for each test of its counter.")),
         Gain::FullyUnrolled(turns) => done(
@@ -90,7 +90,7 @@ fn vanished(subject: Subject) -> Words {
 fn besides(thing: &Thing) -> impl Iterator<Item = &'static str> {
     let is_partial = thing.obstacle.is_some_and(|it| !matches!(it.what, Obstacle::OutsideLoopOnly));
     let sentence = move |gain: Gain| match gain {
-        Gain::InvariantsMoved if thing.still_loops => " Work that is the same on every turn was moved before it.",
+        Gain::InvariantsMoved if thing.still_loops => " Some work that never changes was moved before it.",
         Gain::Peeled if thing.still_loops => " Its first turn was peeled off.",
         Gain::Unswitched if thing.still_loops => " It has a copy for each way of a branch (loop unswitching).",
         Gain::InvariantsMoved | Gain::Peeled | Gain::Unswitched => "",

@@ -34,6 +34,8 @@ pub struct SlotValue {
     pub variable: Option<String>,
     /// `None` if it may have been lost: nothing reads the local again, so a deoptimisation did not restore it.
     pub value: Option<String>,
+    /// The address of the object that it refers to.
+    pub object: Option<u32>,
 }
 
 /// The youngest activation of a method.
@@ -73,23 +75,24 @@ fn read_slots(
         let value = walk.convention.to_value(kind, bits);
         // What another frame has written over a reference must never be followed.
         if kind == Kind::Reference && is_overwritten(at) {
-            return (bits, format!("{bits:#x}"));
+            return (bits, format!("{bits:#x}"), None);
         }
-        (bits, variables::literal(variable, value).unwrap_or_else(|| variables::show_value(runtime, kind, value)))
+        let text = variables::literal(variable, value).unwrap_or_else(|| variables::show_value(runtime, kind, value));
+        (bits, text, variables::object_address(kind, value))
     };
     let kinds = decoded.kinds(runtime, point);
     let flow = decoded.flow(runtime).filter(|_| painter.rebuilt.contains(&decoded.method));
     let live = flow.map(|flow| Liveness::new(flow).before(flow, frame.bci));
     for (slot, kind) in held(&kinds.locals) {
         let variable = variables::variable(runtime, decoded.method, slot, frame.bci);
-        let (bits, text) = read(layout.local(slot, kind), kind, variable.as_ref());
+        let (bits, text, object) = read(layout.local(slot, kind), kind, variable.as_ref());
         let is_lost = bits == 0 && live.as_ref().is_some_and(|live| !live.contains(slot.into()));
         let (variable, value) = (variable.map(|it| it.name), (!is_lost).then_some(text));
-        frame.locals.push(SlotValue { slot, kind: kind.name(), variable, value });
+        frame.locals.push(SlotValue { slot, kind: kind.name(), variable, value, object });
     }
     for (slot, kind) in held(&kinds.stack).filter(|&(depth, _)| !calling || depth < point.depth_beneath()) {
-        let value = Some(read(layout.operand(slot, kind), kind, None).1);
-        frame.operands.push(SlotValue { slot, kind: kind.name(), variable: None, value });
+        let (_, text, object) = read(layout.operand(slot, kind), kind, None);
+        frame.operands.push(SlotValue { slot, kind: kind.name(), variable: None, value: Some(text), object });
     }
 }
 

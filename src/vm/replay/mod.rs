@@ -14,7 +14,7 @@ mod strides;
 pub use heap::{HeapMoment, HeapUse};
 pub use landmark::Landmark;
 
-use super::{Listing, MethodListing, Pause, Position, Status, ThreadDump, Turn, Vm};
+use super::{Listing, MethodListing, NamedMethod, Pause, Position, Status, ThreadDump, TierCounters, Turn, Vm};
 use crate::events::{Event, EventBody, StackPicture};
 use crate::host::MemoryHost;
 use serde::{Deserialize, Serialize};
@@ -157,9 +157,17 @@ impl Replay {
         }
     }
 
-    /// The run itself.
+    /// The run itself. While a copy travels it is parked, and its heap must not be read.
     pub fn head(&self) -> &Vm {
         self.head.as_ref().map_or(&self.vm, |head| &head.vm)
+    }
+
+    /// Counters are in the heap, which a clone has unpacked.
+    pub fn counters_at_head(&self, method: &NamedMethod) -> Option<TierCounters> {
+        match &self.head {
+            Some(head) => head.vm.clone().tier_counters(method),
+            None => self.vm.tier_counters(method),
+        }
     }
 
     /// The VM at the moment that was last travelled to.

@@ -60,6 +60,15 @@ fn an_interpreted_method_has_its_counts_and_thresholds() {
 }
 
 #[test]
+fn the_counters_at_the_end_can_be_read_while_a_copy_is_travelling() {
+    let (java, mut replay) = (Java::source(SHAPES), crate::replay::replay_of(&Java::source(SHAPES)));
+    let odd = named(&java.run(), "odd", "(I)I");
+    crate::replay::advance(&mut replay, &Default::default());
+    crate::replay::go(&mut replay, siphon::vm::Goal::Start);
+    assert_eq!(replay.counters_at_head(&odd).map(|it| (it.calls, it.back_edges)), Some((30, 3000)));
+}
+
+#[test]
 fn a_method_that_may_not_be_compiled_says_why_before_it_is_hot() {
     let refusal = |flags, name, descriptor| {
         let run = Java::source(SHAPES).flags(flags).run();

@@ -70,7 +70,9 @@ impl Historian {
     fn lines(&mut self, listing: &Listing) -> Vec<(Line, IrEntry)> {
         let &Listing { known, graph, structure, .. } = listing;
         let mut names = vec![None; graph.nodes.len()];
-        for assignment in &graph.assignments {
+        // An inlined method has its own names for its caller's values, such as `this`, which would only confuse.
+        let outer = graph.assignments.iter().filter(|assignment| assignment.from.site.is_none());
+        for assignment in outer.chain(&graph.assignments) {
             let name = &mut names[assignment.value.index()];
             *name = name.or_else(|| variable(known, assignment));
         }

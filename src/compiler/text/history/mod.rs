@@ -86,7 +86,7 @@ pub struct IrEntry {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct IrValue {
     pub value: u32,
-    /// The first source variable to be given it.
+    /// The first source variable to be given it: the compiled method's own, or else an inlined method's.
     pub variable: Option<String>,
 }
 

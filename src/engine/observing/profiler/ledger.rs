@@ -1,6 +1,6 @@
 //! The accounts: one for each operation in each context in which it has run.
 
-use super::stacks::{Context, Numbering, Stacks};
+use super::stacks::{Context, NONE, Numbering, Stacks};
 use crate::classfile::Bci;
 use crate::compiler::Compilation;
 use crate::engine::code::compiled::program::Program;
@@ -8,6 +8,11 @@ use crate::engine::code::compiled::{Installed, Position};
 use crate::engine::threads::Meter;
 use crate::runtime::{MethodId, Runtime};
 use std::sync::Arc;
+
+/// Long methods open many accounts for each stack, so the limits on stacks would not bound the memory. Past the first
+/// of these, recursion is folded. Past the second, a call in a new context loses its callers.
+const MANY_ACCOUNTS: usize = 250_000;
+const MOST_ACCOUNTS: usize = 1_000_000;
 
 /// A bytecode, or an operation of the compilation with an id.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -178,7 +183,11 @@ impl Ledger {
         if let Some(inner) = self.accounts[account].inner {
             return inner;
         }
-        let context = self.context_at(runtime, place);
+        self.stacks.is_crowded = self.accounts.len() >= MANY_ACCOUNTS;
+        let mut context = self.context_at(runtime, place);
+        if self.accounts.len() >= MOST_ACCOUNTS && self.contexts.find([context.stack, context.line, 0]).is_none() {
+            (context.stack, self.stacks.is_folded) = (NONE, true);
+        }
         let inner = self.number_of(context);
         *self.accounts[account].inner.insert(inner)
     }

@@ -23,7 +23,7 @@ impl Numbering {
         self.0.insert_full(key).0 as u32
     }
 
-    fn find(&self, key: [u32; 3]) -> Option<u32> {
+    pub fn find(&self, key: [u32; 3]) -> Option<u32> {
         self.0.get_index_of(&key).map(|number| number as u32)
     }
 
@@ -51,6 +51,8 @@ impl Context {
 pub struct Stacks {
     stacks: Numbering,
     lines: Numbering,
+    /// Whether to fold recursion however few stacks there are.
+    pub is_crowded: bool,
     /// Whether a limit has been met.
     pub is_folded: bool,
 }
@@ -70,7 +72,7 @@ impl Stacks {
             return known;
         }
         let count = self.stacks.len() as usize;
-        if count >= MANY_STACKS || self.outwards(caller).nth(DEEPEST - 1).is_some() {
+        if self.is_crowded || count >= MANY_STACKS || self.outwards(caller).nth(DEEPEST - 1).is_some() {
             let earlier = self.outwards(caller).find(|&stack| self.stack(stack).1 == method);
             self.is_folded |= earlier.is_some() || count >= MOST_STACKS;
             if let Some(earlier) = earlier {
