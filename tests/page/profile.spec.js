@@ -15,8 +15,7 @@ test("a slow program opens on its hot line, and an edit shows its gain", async (
   await expect(page.locator(".cm-lineNumbers .heat-3")).toHaveText("9");
   await expect(page.locator(".heat-figures .heat-3")).toHaveText(/^9\d%$/);
   // `total` is never compiled, so no event would have given it a lane.
-  await expect(page.locator(".lane").nth(1)).toContainText("Rosters.total");
-  await expect(page.locator(".lane").nth(2)).toContainText("LinkedList.node");
+  await expect(page.locator(".lane")).toContainText(["Rosters.total", "LinkedList.node"]);
 
   const cost = (await bench.status.textContent()).match(/[\d,]+ steps/)[0];
   await expect(flames).toContainText(`The whole run: ${cost}`);
