@@ -88,7 +88,10 @@ test.describe("with javac", () => {
       await bench.toggleBreakpoint(13);
       await bench.run(undefined, "paused");
       await bench.tab("Frames");
-      await open(bench, /\(apple\)/);
+      await bench.frames
+        .getByRole("img", { name: /\(apple\)/ })
+        .first()
+        .click();
       const before = await bench.pane.locator(".frame-heading").textContent();
       await bench.press("Next line");
       await expect(bench.pane.locator(".frame-heading")).toHaveText(before);

@@ -43,7 +43,7 @@ test("the site is kept from a host that redirects and refuses, and opens when th
   await bench.timeline.press("F1");
   await expect(page.getByRole("dialog", { name: "Definition" })).toBeVisible();
   await page.goto(`${host.address}manual/`);
-  await page.getByRole("main").getByRole("link", { name: "The workbench" }).click();
+  await page.getByRole("main").getByRole("link", { name: "The workbench", exact: true }).click();
   await expect(page.getByRole("main").getByRole("img")).not.toHaveJSProperty("naturalWidth", 0);
   await page.goto(`${host.address}manual/glossary.html#megamorphic`);
   await expect(page.locator(":target")).toHaveText("megamorphic");

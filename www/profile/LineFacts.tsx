@@ -36,7 +36,7 @@ function aboutLibrary(profile: Profile, line: HotLine, names: Names): string | u
   const deeper = isDeeper
     ? ` The busiest method below is ${names.method(busiest.method)}, with ${percent(busiest.steps, line.steps)}.`
     : "";
-  return `It calls the class library. Of its own steps, it spends ${listed(parts)}.${deeper}`;
+  return `Of that, the line spends ${listed(parts)}.${deeper}`;
 }
 
 export function LineFacts({ run, totals, line }: { run: Run; totals: Totals; line: HotLine }) {

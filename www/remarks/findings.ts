@@ -160,7 +160,11 @@ export function findingsAt(log: EventLog, path: string, line: number, library: L
   }
   // What was removed from the copy that this line inlined is no news of the library's own code.
   const told = new Set([...findings, ...optimised].map(({ index }) => remarkedBytecode(log.events[index])));
-  findings.push(...ofLibrary(all, log, library).filter(({ index }) => !told.has(remarkedBytecode(log.events[index]))));
+  // An inlined method's lock is placed at its call, and so is not known by its bytecode.
+  const isTold = ({ index, reason }: Finding) =>
+    told.has(remarkedBytecode(log.events[index])) ||
+    (reason === "shared-object" && findings.some((other) => other.reason === reason));
+  findings.push(...ofLibrary(all, log, library).filter((finding) => !isTold(finding)));
   const distinct = new Map(
     findings.toReversed().map((it) => [it.title + it.reason, withLaterFate(it, optimised, log)]),
   );

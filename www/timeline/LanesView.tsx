@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { reveal, travel } from "../app/session.ts";
-import { showJdk } from "../app/state.ts";
+import { pane, showJdk } from "../app/state.ts";
 import { clamp, LETTER, viewOf } from "../drawing/geometry.ts";
 import type { EventLog } from "../run/event-log.ts";
 import { explain } from "../run/words.ts";
@@ -52,8 +52,10 @@ export function LanesView({ range, onZoom, onPan }: Props) {
     const element = scroller.current;
     if (!element || !selected) return;
     const [top, height] = [selected.lane * LANE * scale, element.clientHeight - head * scale];
-    element.scrollTop = clamp(element.scrollTop, Math.min(top + (LANE + MARGIN) * scale - height, top), top);
-  }, [selection.value, selected?.lane, room, head]);
+    const toSelected = clamp(element.scrollTop, Math.min(top + (LANE + MARGIN) * scale - height, top), top);
+    // Beside the profile, the lanes that matter are the first: those of the costliest methods.
+    element.scrollTop = pane.value === "profile" ? 0 : toSelected;
+  }, [selection.value, selected?.lane, room, head, pane.value === "profile"]);
 
   /** What is under the pointer. */
   const under = ({ clientX, clientY }: MouseEvent) => {

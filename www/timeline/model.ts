@@ -30,6 +30,7 @@ const costly = computed((): Costly => {
   const [totals, comeFirst] = [wholeProfile.value, !!run.value && isLong(run.value)];
   if (!totals || (workspace.value.lesson && !comeFirst)) return { methods: [], comeFirst };
   const all = [...totals.methods, ...(comeFirst ? inLibrary(totals.profile, totals.profile.shares) : [])];
+  all.sort((left, right) => right.steps - left.steps);
   return { methods: all.filter(({ steps }) => steps >= COSTLY * totals.steps).map(({ method }) => method), comeFirst };
 });
 
