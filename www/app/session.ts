@@ -6,8 +6,8 @@
  */
 import { batch, computed, signal } from "@preact/signals";
 import { goalOf, type Selection } from "../run/bookmark.ts";
-import type { Compilation } from "../run/event-log.ts";
-import { calleeOf, type MethodId, methodKey } from "../run/identity.ts";
+import { holdsMethod } from "../run/event-log.ts";
+import type { MethodId } from "../run/identity.ts";
 import { Run, type RunOptions, type Typed } from "../run/run.ts";
 import type { Program } from "../store/program.ts";
 import type { Goal, Stop, Stride } from "../vm.ts";
@@ -159,11 +159,7 @@ export function paneThatStays(): Pane | undefined {
 /** Turns the other panes to the first of these methods that was compiled, unless the user has picked a moment. */
 export function suggestMethods(methods: MethodId[]): void {
   const compilations = [...(run.value?.log.compilations.values() ?? [])];
-  const [compilation] = methods.map(methodKey).flatMap((key) => {
-    const holdsIt = ({ event, sites }: Compilation) =>
-      methodKey(event) === key || sites.some((site) => site.event.inlined && methodKey(calleeOf(site.event)) === key);
-    return compilations.findLast(holdsIt) ?? [];
-  });
+  const [compilation] = methods.flatMap((method) => compilations.findLast((it) => holdsMethod(it, method)) ?? []);
   if (compilation && !isPicked && !selection.value?.stop) show({ event: compilation.index }, pane.value);
 }
 

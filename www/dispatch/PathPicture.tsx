@@ -1,18 +1,18 @@
 /** The words that a call reads, from the receiver down to the code. An arrow leaves each word that is followed. */
+
 import { pickSource } from "../app/selection.ts";
 import { reveal } from "../app/session.ts";
 import { clamp, clip, LETTER, viewOf } from "../drawing/geometry.ts";
 import type { EventLog } from "../run/event-log.ts";
 import { sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
+import { bareAddress } from "../run/words.ts";
 import type { Room } from "../shell/hooks.ts";
 import type { DispatchName, DispatchPath, DispatchStop, DispatchWord } from "../vm.ts";
 
 const [ROW, GAP, ARROWS, NARROWEST, WIDEST] = [15, 7, 16, 300, 520];
 /** In letters. */
 const [OFFSET_COLUMN, VALUE_COLUMN] = [5, 11];
-
-const hex = (word: number) => `0x${word.toString(16)}`;
 
 function methodOf({ name, descriptor, ...rest }: DispatchName) {
   return descriptor === null ? undefined : { method: name, descriptor, ...rest };
@@ -44,7 +44,7 @@ function Word({ word, names, width }: { word: DispatchWord; names: Names; width:
         {clip(meaning, (width - 8) / LETTER - OFFSET_COLUMN - VALUE_COLUMN)}
       </text>
       <text class={is_followed ? "name" : "address"} x={width - 4} y={11} text-anchor="end">
-        {is_number ? value : hex(value)}
+        {is_number ? value : bareAddress(value)}
       </text>
     </>
   );
@@ -88,7 +88,7 @@ export function PathPicture({ path, log, room }: { path: DispatchPath; log: Even
                 {clip(title, (width - 8) / LETTER - (stop.address === null ? 0 : VALUE_COLUMN))}
               </text>
               <text x={width - 4} y={11} text-anchor="end">
-                {stop.address !== null && hex(stop.address)}
+                {stop.address !== null && bareAddress(stop.address)}
               </text>
             </g>
             {stop.words.map((word, row) => (

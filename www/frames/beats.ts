@@ -1,7 +1,7 @@
 /** The order in which an OSR or a deoptimisation is told. */
 import type { Names } from "../run/names.ts";
 import { slotNames } from "../run/terms.ts";
-import { count, plainly } from "../run/words.ts";
+import { bareAddress, count, plainly } from "../run/words.ts";
 import type { EventOf, ValueMove } from "../vm.ts";
 import { shownValue } from "./labels.ts";
 
@@ -51,6 +51,6 @@ export function describeMove(event: Rebuild, move: ValueMove, names: Names): str
         ? `did not exist: the allocation of this ${names.class(from.class)} was removed (scalar replacement), so it is made now from its fields`
         : `came from ${from.origin === "register" ? "register " : ""}${placeName(from.name)}`;
   const picture = event.stages[move.to_stage]?.picture;
-  const place = picture?.registers.find(({ address }) => address === move.to)?.register ?? `0x${move.to.toString(16)}`;
+  const place = picture?.registers.find(({ address }) => address === move.to)?.register ?? bareAddress(move.to);
   return `${variable ?? slot} = ${shownValue(move, names)} ${origin}. It is ${slot} of ${frameOfMove(event, move, names)}, and goes to ${place}.`;
 }

@@ -1,7 +1,9 @@
 /** What is written on the frames and words of a picture. */
+
 import { clip } from "../drawing/geometry.ts";
 import type { Names } from "../run/names.ts";
 import { slotNames } from "../run/terms.ts";
+import { bareAddress } from "../run/words.ts";
 import type { PictureFrame, StackPicture, StackWord, WordMeaning } from "../vm.ts";
 
 export function holdsValue(word: StackWord): boolean {
@@ -80,7 +82,7 @@ export function describeWord(picture: StackPicture, word: StackWord, names: Name
     if (meaning.dead) return `${name}: dead. Nothing reads it again, so compiled code need not keep its value`;
     return value === null ? (meaning.names ? `${name}: ${meaning.names}` : name) : `${name} = ${literal ?? value}`;
   });
-  const place = word.register ?? `0x${word.address.toString(16)}`;
+  const place = word.register ?? bareAddress(word.address);
   const claims = meanings.join(word.overlap ? ", AND " : "; ") || "not in use";
   return `${place}${word.bits && ` holds 0x${word.bits}`}: ${word.overlap ? "overlap! " : ""}${claims}`;
 }

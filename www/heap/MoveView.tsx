@@ -1,13 +1,15 @@
 /** One object followed through a collection, with the word that refers to it. */
+
 import { inspect } from "../app/inspecting.ts";
 import { clip, LETTER } from "../drawing/geometry.ts";
 import { pressable } from "../drawing/pressable.ts";
 import { frameName } from "../frames/labels.ts";
 import { BASELINE, PADDING } from "../frames/layout.ts";
 import type { Names } from "../run/names.ts";
+import { bareAddress } from "../run/words.ts";
 import type { Followed } from "../vm.ts";
 import { describePath, frameTone, PATH_COLUMNS, pathLines, rootName } from "./cells.ts";
-import { bareAddress, generationTone, hex, objectLabel, size, typeLabel } from "./labels.ts";
+import { generationTone, hex, objectLabel, size, typeLabel } from "./labels.ts";
 import { type Collection, chosen, type Moment, useHeap } from "./moments.ts";
 import { type Figure, type Picture, Sheet } from "./Sheet.tsx";
 

@@ -7,12 +7,12 @@ import { reveal, travel } from "../app/session.ts";
 import { pane } from "../app/state.ts";
 import { goalOf, type Selection } from "../run/bookmark.ts";
 import { sourcePositionOf } from "../run/identity.ts";
-import { atLine, count } from "../run/words.ts";
+import { atLine, bareAddress, count } from "../run/words.ts";
 import { useAsync } from "../shell/hooks.ts";
 import { Button } from "../shell/parts.tsx";
 import type { ObjectContents, ObjectParts, ObjectRecipe, RootPath } from "../vm.ts";
 import { describePath, heldCell, PATH_COLUMNS, pathLines } from "./cells.ts";
-import { bareAddress, generation, generationTone, objectLabel, size, typeLabel } from "./labels.ts";
+import { generation, generationTone, objectLabel, size, typeLabel } from "./labels.ts";
 import { askHeap, type Collection, collections, follow, type Moment, momentOf, useHeap } from "./moments.ts";
 import { type Line, type Picture, Sheet } from "./Sheet.tsx";
 

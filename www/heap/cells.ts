@@ -4,9 +4,9 @@ import { pickSource } from "../app/selection.ts";
 import { frameName, frameNote } from "../frames/labels.ts";
 import { sourcePositionOf } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
-import { count } from "../run/words.ts";
+import { bareAddress, count } from "../run/words.ts";
 import type { FrameWord, Held, PathRoot, PictureFrame, Referent, RootPath } from "../vm.ts";
-import { bareAddress, generation, generationTone, objectLabel, typeLabel } from "./labels.ts";
+import { generation, generationTone, objectLabel, typeLabel } from "./labels.ts";
 import { collections, follow, type Moment, selectedRank } from "./moments.ts";
 import type { Cell, Column, Line } from "./Sheet.tsx";
 

@@ -4,8 +4,6 @@ import { count } from "../run/words.ts";
 import type { Referent, TypeName } from "../vm.ts";
 
 export const hex = (address: number): string => address.toString(16);
-/** An address with no class before it, which might be taken for a number. */
-export const bareAddress = (address: number): string => `0x${hex(address)}`;
 
 export function size(bytes: number): string {
   if (bytes < 10 << 10) return count(bytes, "byte");

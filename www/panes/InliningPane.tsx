@@ -1,8 +1,7 @@
-import { useEffect } from "preact/hooks";
 import { selectedCompilation, selectedEvent, selection } from "../app/selection.ts";
 import type { Compilation, EventLog } from "../run/event-log.ts";
-import { CompilationPicker } from "../shell/CompilationPicker.tsx";
-import { scrollTo, useRoom } from "../shell/hooks.ts";
+import { CompilationSplit } from "../shell/CompilationSplit.tsx";
+import type { Room } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
 import { CompilationFacts, SiteFacts } from "./InliningFacts.tsx";
 import { InliningTree } from "./InliningTree.tsx";
@@ -19,26 +18,17 @@ export function InliningPane({ log }: { log: EventLog }) {
 }
 
 function Inlining({ log, compilation }: { log: EventLog; compilation: Compilation }) {
-  const [surface, room] = useRoom<HTMLElement>();
   const [event, { names }] = [selectedEvent.value, log];
-  useEffect(() => scrollTo(surface.current, ".site.selected"), [event, room]);
+  const draw = (room: Room) => (
+    <InliningTree compilation={compilation} names={names} selected={selection.value?.event} room={room} />
+  );
   return (
-    <>
-      <div class="split">
-        <section class="surface" ref={surface} aria-label="Inlining tree">
-          <InliningTree compilation={compilation} names={names} selected={selection.value?.event} room={room} />
-        </section>
-        <aside class="facts" tabindex={0} aria-label="Details">
-          {event?.kind === "inline" ? (
-            <SiteFacts site={event} log={log} />
-          ) : (
-            <CompilationFacts compilation={compilation} names={names} />
-          )}
-        </aside>
-      </div>
-      <div class="toolbar footer">
-        <CompilationPicker log={log} current={compilation} />
-      </div>
-    </>
+    <CompilationSplit log={log} compilation={compilation} label="Inlining tree" draw={draw}>
+      {event?.kind === "inline" ? (
+        <SiteFacts site={event} log={log} />
+      ) : (
+        <CompilationFacts compilation={compilation} names={names} />
+      )}
+    </CompilationSplit>
   );
 }

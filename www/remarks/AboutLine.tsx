@@ -2,7 +2,8 @@
 import { useMemo } from "preact/hooks";
 import { reveal } from "../app/session.ts";
 import { Prose } from "../glossary/Prose.tsx";
-import { calleeOf, type MethodId, methodKey } from "../run/identity.ts";
+import { holdsMethod } from "../run/event-log.ts";
+import { type MethodId, methodKey } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
 import { compilationName, count, listed, topicName } from "../run/words.ts";
 import { type Finding, finalCompilations, findingsAt, type Remark, thingKey } from "./findings.ts";
@@ -24,10 +25,7 @@ export function AboutLine({ run, path, line, method, library = [] }: Props) {
   const shares = new Map(library.map((it) => [methodKey(it.method), it.share]));
   const [{ log }, key] = [run, methodKey(method)];
   const { findings, optimised, holders } = useMemo(() => {
-    const holders = finalCompilations(log).filter(
-      ({ event, sites }) =>
-        methodKey(event) === key || sites.some((it) => it.event.inlined && methodKey(calleeOf(it.event)) === key),
-    );
+    const holders = finalCompilations(log).filter((it) => holdsMethod(it, method));
     return { ...findingsAt(log, path, line, shares), holders };
   }, [log, log.revision.value, path, line, key, String([...shares])]);
   const [latest] = holders;

@@ -1,10 +1,9 @@
 /** What became of each allocation, range check, lock and loop in the selected compilation, and why. */
-import { useEffect } from "preact/hooks";
 import { selectedCompilation, selectedEvent, selection } from "../app/selection.ts";
 import type { Compilation, EventLog } from "../run/event-log.ts";
 import type { Run } from "../run/run.ts";
-import { CompilationPicker } from "../shell/CompilationPicker.tsx";
-import { scrollTo, useRoom } from "../shell/hooks.ts";
+import { CompilationSplit } from "../shell/CompilationSplit.tsx";
+import type { Room } from "../shell/hooks.ts";
 import { Empty } from "../shell/parts.tsx";
 import { MethodCounters } from "./MethodCounters.tsx";
 import { RemarkFacts, RemarksSummary } from "./RemarkFacts.tsx";
@@ -36,25 +35,17 @@ export function RemarksView({ run }: { run: Run }) {
 }
 
 function Remarks({ log, compilation }: { log: EventLog; compilation: Compilation }) {
-  const [[surface, room], event] = [useRoom<HTMLElement>(), selectedEvent.value];
-  useEffect(() => scrollTo(surface.current, ".site.selected"), [event, room]);
+  const event = selectedEvent.value;
+  const draw = (room: Room) => (
+    <RemarkList compilation={compilation} names={log.names} selected={selection.value?.event} room={room} />
+  );
   return (
-    <>
-      <div class="split">
-        <section class="surface" ref={surface} aria-label="Remarks">
-          <RemarkList compilation={compilation} names={log.names} selected={selection.value?.event} room={room} />
-        </section>
-        <aside class="facts" tabindex={0} aria-label="Details">
-          {event?.kind === "remark" ? (
-            <RemarkFacts remark={event} compilation={compilation} log={log} />
-          ) : (
-            <RemarksSummary compilation={compilation} />
-          )}
-        </aside>
-      </div>
-      <div class="toolbar footer">
-        <CompilationPicker log={log} current={compilation} />
-      </div>
-    </>
+    <CompilationSplit log={log} compilation={compilation} label="Remarks" draw={draw}>
+      {event?.kind === "remark" ? (
+        <RemarkFacts remark={event} compilation={compilation} log={log} />
+      ) : (
+        <RemarksSummary compilation={compilation} />
+      )}
+    </CompilationSplit>
   );
 }

@@ -1,6 +1,7 @@
 /** A run's events, indexed as they arrive. Within its run, an event is known by its position, as in a trace. */
 import { signal } from "@preact/signals";
 import type { EventOf, Turn, VmEvent } from "../vm.ts";
+import { calleeOf, type MethodId, methodKey } from "./identity.ts";
 import { Names } from "./names.ts";
 
 export interface Indexed<E extends VmEvent = VmEvent> {
@@ -14,6 +15,12 @@ export interface Compilation extends Indexed<EventOf<"compile">> {
   /** Whether any of the program's own code is in it. */
   own: boolean;
   invalidated?: Indexed<EventOf<"invalidate">>;
+}
+
+/** Whether a method is the one that was compiled, or was inlined there. */
+export function holdsMethod({ event, sites }: Compilation, method: MethodId): boolean {
+  const key = methodKey(method);
+  return methodKey(event) === key || sites.some((it) => it.event.inlined && methodKey(calleeOf(it.event)) === key);
 }
 
 /** The library makes its own loaders first: the boot loader's stand-in in Java, then `platform` and `app`. */

@@ -44,6 +44,9 @@ export function compilationName(event: EventOf<"compile">, names: Names): string
   return `${names.method(event)} (${entry}compilation ${event.id})`;
 }
 
+/** An address with no class before it, which might be taken for a number. */
+export const bareAddress = (address: number): string => `0x${address.toString(16)}`;
+
 function bytes(size: number): string {
   return size < 1 << 20 ? `${Math.round(size / 1024)} KB` : `${(size / (1 << 20)).toFixed(1)} MB`;
 }
