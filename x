@@ -96,7 +96,7 @@ make_site() { npm run --silent build:site; }
 build() {
     vm
     use_node_modules
-    step lessons "Compiling the lessons" pkg/lessons.json lessons/[0-9]*/*.java www/build pkg/wasm pkg/packs/index.pack
+    step lessons "Compiling the lessons" pkg/lessons.json lessons www/build pkg/wasm pkg/packs/index.pack
     step site "Building the workbench" pkg/site index.html www lessons docs README.md vite.config.ts \
         package-lock.json pkg/lessons.json pkg/wasm pkg/packs
 }

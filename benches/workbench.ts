@@ -50,7 +50,7 @@ async function visit(page: Page, address: string): Promise<void> {
   const steps = [await clock("Previous event")];
   for (let step = 0; step < STEPS_BACK; step++) steps.push(await clock("Previous line"));
 
-  const [source, edits] = [readFileSync(join(root, "lessons/01-whole-story/Shapes.java"), "utf8"), [] as number[]];
+  const [source, edits] = [readFileSync(join(root, "lessons/whole-story/Shapes.java"), "utf8"), [] as number[]];
   for (let edit = 0; edit < EDITS; edit++) {
     await page.locator(".cm-content").fill(source.replace("1_000L", `2_00${edit}L`));
     edits.push(await timed(page, ".console pre", () => page.keyboard.press("ControlOrMeta+Enter")));

@@ -111,6 +111,15 @@ pub struct Grading {
     baselines: Vec<(Scenario, Measures)>,
     /// A place for each check. All those with one scenario are filled from one run, which is then let go.
     results: Vec<Option<CheckResult>>,
+    measures: Vec<Option<Measures>>,
+}
+
+/// A report, and what the gradebook needs besides.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Graded {
+    pub report: Report,
+    /// For each check, what its run measured, if that came to an end.
+    pub measures: Vec<Option<Measures>>,
 }
 
 impl Grading {
@@ -123,7 +132,9 @@ impl Grading {
             (Subject::new(work, &assignment.scenario), answers)
         });
         let results = assignment.checks().map(|_| None).collect();
-        Self { assignment: assignment.clone(), submission, notes, starter: None, baselines: Vec::new(), results }
+        let measures = assignment.checks().map(|_| None).collect();
+        let assignment = assignment.clone();
+        Self { assignment, submission, notes, starter: None, baselines: Vec::new(), results, measures }
     }
 
     /// Works for about `budget` steps. The submission reaches nothing of `host`: its files and streams are in memory.
@@ -156,6 +167,7 @@ impl Grading {
                 let message = finding.message + &hint.chain(warning).collect::<String>();
                 let moment = Moment { scenario: scenario.clone(), event: finding.event };
                 self.results[index] = Some(CheckResult::new(&check, verdict, message.trim().into(), Some(moment)));
+                self.measures[index] = run.end.is_ok().then(|| run.measures());
             }
         }
         Ok(())
@@ -228,6 +240,10 @@ impl Grader {
     }
 
     pub fn grade(&mut self, assignment: &Assignment, files: Entries, host: &mut dyn Host) -> Report {
+        self.grade_and_measure(assignment, files, host).report
+    }
+
+    pub(crate) fn grade_and_measure(&mut self, assignment: &Assignment, files: Entries, host: &mut dyn Host) -> Graded {
         let (mut grading, entries) = (Grading::new(assignment, files), assignment.entries());
         if self.known.0 == entries {
             grading.baselines = std::mem::take(&mut self.known.1);
@@ -240,6 +256,6 @@ impl Grader {
             }
         };
         self.known = (entries, grading.baselines);
-        report
+        Graded { report, measures: grading.measures }
     }
 }

@@ -20,11 +20,11 @@ pub struct Run {
 }
 
 /// What budgets are about.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Measures {
-    cost: u64,
+    pub cost: u64,
     /// The operations in all the code that was compiled.
-    code_size: u64,
+    pub code_size: u64,
 }
 
 impl Run {

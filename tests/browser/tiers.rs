@@ -21,7 +21,7 @@ fn assert_kept_out_by_its_pragma<'a>(sites: impl Iterator<Item = &'a InlineEvent
 
 #[wasm_bindgen_test]
 async fn shapes_rises_into_compiled_code_and_falls_back_out() {
-    let program = compile("Shapes.java", include_str!("../../lessons/01-whole-story/Shapes.java")).await;
+    let program = compile("Shapes.java", include_str!("../../lessons/whole-story/Shapes.java")).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;
         assert_eq!(output, include_str!("../programs/lessons/Shapes.out"));
@@ -46,7 +46,7 @@ async fn shapes_rises_into_compiled_code_and_falls_back_out() {
 
 #[wasm_bindgen_test]
 async fn the_pragma_holds_under_every_loader() {
-    let source = include_str!("../../lessons/11-bug-pragma-loader/PragmaAcrossLoaders.java");
+    let source = include_str!("../../lessons/bug-pragma-loader/PragmaAcrossLoaders.java");
     let program = compile("PragmaAcrossLoaders.java", source).await;
     for arch in ARCHES {
         let (output, vm) = run(&program, Settings { arch, ..Settings::default() }).await;

@@ -8,7 +8,7 @@ import { bin, checkout, folderWith, installed, oldestNode, read, run, start, suc
 const program = (name) => read(checkout, "tests", "programs", name);
 
 test("Shapes.java compiles and runs, with the same trace on the oldest Node and on either back end", () => {
-  const folder = folderWith({ "Shapes.java": read(checkout, "lessons/01-whole-story/Shapes.java") });
+  const folder = folderWith({ "Shapes.java": read(checkout, "lessons/whole-story/Shapes.java") });
   const runs = {
     "a.jsonl": [bin, "run"],
     "b.jsonl": [oldestNode, bin, "run"],

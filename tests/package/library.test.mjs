@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { chromium, firefox } from "@playwright/test";
 import { checkout, folderWith, installed, oldestNode, read, succeed, typeCheck } from "./installed.mjs";
 
-const shapes = read(checkout, "lessons/01-whole-story/Shapes.java");
+const shapes = read(checkout, "lessons/whole-story/Shapes.java");
 
 /** This runs in another process or in a page, so it uses nothing from around it. */
 async function exercise([address, shapes]) {

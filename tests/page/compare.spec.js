@@ -27,7 +27,7 @@ test("a bug is switched off in the settings, and Compare says what it changed", 
 
 /** Runs the first lesson on real HotSpot with these flags, as a shell would, and returns its log. */
 function logOfShapes(flags, folder) {
-  execFileSync("javac", ["-d", folder, "-sourcepath", "java/api", "lessons/01-whole-story/Shapes.java"]);
+  execFileSync("javac", ["-d", folder, "-sourcepath", "java/api", "lessons/whole-story/Shapes.java"]);
   execFileSync("sh", ["-c", `java ${flags} -cp . Shapes`], { cwd: folder });
   return readFileSync(`${folder}/hotspot.xml`, "utf8");
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 
 /** The first lesson, with other names and another constant, so that only javac can have made what runs. */
-export const source = readFileSync("lessons/01-whole-story/Shapes.java", "utf8")
+export const source = readFileSync("lessons/whole-story/Shapes.java", "utf8")
   .replaceAll("cost", "toll")
   .replaceAll("total", "fare")
   .replace("1_000L", "2_000L");

@@ -46,7 +46,11 @@ test("each lesson shows what it names and claims, without scrolling, at 1366x768
 
 test("Run in a step to try stays with its question", async ({ bench }) => {
   await bench.open("./?lesson=inlining&step=4");
-  await bench.run(readLessons()[2].files[0].text.replace("x % 200", "x % 1"));
+  await bench.run(
+    readLessons()
+      .find(({ id }) => id === "inlining")
+      .files[0].text.replace("x % 200", "x % 1"),
+  );
   await expect(bench.headline).toContainText("Inlining.large was inlined into Inlining.work");
   await bench.sees("FreqInlineSize");
 });

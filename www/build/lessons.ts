@@ -1,6 +1,6 @@
 /** Reads `lessons/` at build time. */
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { lexer } from "marked";
@@ -17,17 +17,19 @@ export function filesUnder(folder: string): string[] {
 }
 
 export function readLessons(): Omit<Lesson, "built">[] {
-  const ids = readdirSync("lessons").filter((id) => existsSync(join("lessons", id, "lesson.toml")));
-  return ids.sort().map((folder) => {
-    const read = (name: string) => readFileSync(join("lessons", folder, name), "utf8");
-    const text = v.safeParse(LessonText, parse(read("lesson.toml")));
-    if (!text.success) throw new Error(`lessons/${folder}/lesson.toml: ${v.summarize(text.issues)}`);
-    const sources = filesUnder(join("lessons", folder)).filter((name) => name.endsWith(".java"));
-    // The number only orders the lessons. Leaving it out of the id lets them be reordered without losing edits.
-    const id = folder.replace(/^\d+-/, "");
-    const prose = text.output.step.map((step) => lexer(step.text));
-    return { ...text.output, id, folder, prose, files: sources.map((name) => ({ name, text: read(name) })) };
-  });
+  const { unit } = parse(readFileSync("lessons/course.toml", "utf8")) as unknown as { unit: { lessons: string[] }[] };
+  return unit
+    .flatMap(({ lessons }) => lessons)
+    .map((folder) => {
+      const read = (name: string) => readFileSync(join("lessons", folder, name), "utf8");
+      const text = v.safeParse(LessonText, parse(read("lesson.toml")));
+      if (!text.success) throw new Error(`lessons/${folder}/lesson.toml: ${v.summarize(text.issues)}`);
+      const sources = filesUnder(join("lessons", folder)).filter((name) => name.endsWith(".java"));
+      // The number only orders the lessons. Leaving it out of the id lets them be reordered without losing edits.
+      const id = folder.replace(/^\d+-/, "");
+      const prose = text.output.step.map((step) => lexer(step.text));
+      return { ...text.output, id, folder, prose, files: sources.map((name) => ({ name, text: read(name) })) };
+    });
 }
 
 /** The lessons. What `compile-lessons.ts` has made of each goes to `ship`, which returns its address. */
