@@ -89,16 +89,20 @@ vm() {
     step snapshots "Booting the VM and warming javac" pkg/packs/javac.snapshot "$linked_wasm" pkg/packs/index.pack
 }
 
-make_lessons() { node www/build/compile-lessons.ts; }
-
 make_site() { npm run --silent build:site; }
+
+# By the command that publishes a lecturer's course. A site that has no course yet takes this one as the shipped one.
+make_course() {
+    rm -f pkg/site/course.json
+    node pkg/js/bin.js site pkg/site --course lessons
+}
 
 build() {
     vm
     use_node_modules
-    step lessons "Compiling the lessons" pkg/lessons.json lessons www/build pkg/wasm pkg/packs/index.pack
-    step site "Building the workbench" pkg/site index.html www lessons docs README.md vite.config.ts \
-        package-lock.json pkg/lessons.json pkg/wasm pkg/packs
+    step site "Building the workbench" pkg/site *.html www lessons/MyPolicy.java docs README.md vite.config.ts \
+        package-lock.json pkg/wasm pkg/packs
+    step course "Compiling the lessons" pkg/site/course.json lessons
 }
 
 siphon() {

@@ -93,7 +93,7 @@ export function compareProfiling(): void {
 
 export function measureMemory(): void {
   printHeading("Peak resident memory, in MB.", "Measure", ...arches);
-  const lesson = join(root, "lessons", "01-whole-story", "Shapes.java");
+  const lesson = join(root, "lessons", "whole-story", "Shapes.java");
   const peaks = arches.map((arch) => runForMemory(siphon(arch, lesson)).megabytes);
   printRow("Compile and run Shapes.java", ...peaks.map((peak) => peak.toFixed(0)));
 }

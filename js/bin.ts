@@ -28,8 +28,9 @@ async function main(): Promise<number> {
     const command = new Command(words, fs, packageFolder);
     if (command.isRunning) await runProgram(command);
     if (command.isComparison) command.compare((await import("./compare.ts")).processes);
-    const { status, port } = command;
-    if (port !== undefined) return await (await import("./serve.ts")).serve(port);
+    const { status, port, browser } = command;
+    if (port !== undefined) return await (await import("./serve.ts")).serve(command, port);
+    if (browser) return await (await import("./check.ts")).checkInBrowser(command, browser);
     const batch = command.intoGradingBatch();
     if (batch) return await (await import("./grade.ts")).grade(batch, { module, words });
     return status ?? SIPHON_FAILED;

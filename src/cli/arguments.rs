@@ -52,14 +52,26 @@ pub enum Command {
     Handout(Export),
     /// Make the autograder zip that Gradescope asks for
     Gradescope(Export),
+    /// Start a course: a folder with a lesson and an assignment to change
+    New(New),
+    /// Test a course: each lesson's claims, and that each starter fails and each solution passes
+    Check(Check),
     /// Serve the workbench on localhost
     Serve {
         /// 0 picks a free port
         #[arg(long, default_value_t = 8080, value_name = "N")]
         port: u16,
+        /// Show this course in place of Siphon's own, and follow its edits
+        #[arg(long, value_name = "FOLDER")]
+        course: Option<String>,
     },
     /// Copy the workbench, as static files, into a folder
-    Site { folder: String },
+    Site {
+        folder: String,
+        /// Publish this course in place of Siphon's own, without hidden checks, hidden files or solutions
+        #[arg(long, value_name = "FOLDER")]
+        course: Option<String>,
+    },
     /// Save booted VMs into the folder of the packs. This is a step of the build
     #[command(hide = true)]
     Snapshots { folder: String },
@@ -136,8 +148,12 @@ impl Command {
             }
             Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
             Self::Handout(it) | Self::Gradescope(it) => it.out.iter_mut().chain([&mut it.assignment]).collect(),
-            Self::Site { folder } | Self::Snapshots { folder } => vec![folder],
-            Self::Java { .. } | Self::Serve { .. } => Vec::new(),
+            Self::New(New { folder, .. }) | Self::Check(Check { folder, .. }) | Self::Snapshots { folder } => {
+                vec![folder]
+            }
+            Self::Site { folder, course } => course.iter_mut().chain([folder]).collect(),
+            Self::Serve { course, .. } => course.iter_mut().collect(),
+            Self::Java { .. } => Vec::new(),
         };
         paths.into_iter().for_each(|path| *path = files.typed_path(path));
     }
@@ -157,6 +173,24 @@ impl Run {
         }
         self.class_path = self.class_path.as_deref().map(|paths| files.typed_path_list(paths));
     }
+}
+
+#[derive(Args)]
+pub struct New {
+    pub folder: String,
+    /// Copy this shipped lesson or assignment into the folder, to adapt it, and write nothing else
+    #[arg(long, value_name = "NAME")]
+    pub copy: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A course, or one of its lessons or assignments
+    #[arg(default_value = ".")]
+    pub folder: String,
+    /// Also go through the lessons in this Chrome, Edge or Firefox, for the claims about what the page draws
+    #[arg(long, value_name = "COMMAND")]
+    pub browser: Option<String>,
 }
 
 #[derive(Args)]

@@ -1,9 +1,10 @@
 //! The commands that write something to hand on: a handout, Gradescope's autograder, the static site, and snapshots.
 
 use super::arguments::Export;
+use super::course::{Edition, SITE};
 use super::grade::read_assignment;
 use super::{unwritable, usage};
-use crate::course;
+use crate::course::{self, syllabus::COURSE_FILES};
 use crate::host::{FileSystem, Host, path};
 use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
@@ -29,18 +30,43 @@ pub fn gradescope(options: Export, host: &mut dyn Host, package: &str) -> Result
     files.write(out, &course::autograder(&assignment, siphon)).map_err(unwritable(out))
 }
 
-pub fn site(folder: &str, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {
+pub fn site(folder: &str, course: Option<&str>, host: &mut dyn Host, jdk: &Jdk, package: &str) -> Result<(), Failure> {
+    let files = host.files();
     let is_earlier_copy = files.metadata(&path::join(folder, "packs/legal"), true).is_ok();
     if !is_earlier_copy && files.metadata(&path::join(folder, "index.html"), true).is_ok() {
         return Err(usage(format!(
             "{folder} holds another site's index.html; name a new folder, such as {folder}/siphon"
         )));
     }
-    for (name, bytes) in built(files, package, "pkg/site")? {
+    if let Some(course) = course.filter(|course| holds(files, folder, course)) {
+        return Err(usage(format!(
+            "{folder} holds the course, whose solutions would be published with it; name a new folder, such as {}",
+            path::join(course, "public")
+        )));
+    }
+    files.create_directories(folder).map_err(unwritable(folder))?;
+    let mut site = built(files, package, SITE)?;
+    if let Some(course) = course {
+        Edition::new(course, host, jdk, package)?.publish_into(&mut site, host)?;
+    }
+    let files = host.files();
+    for (name, bytes) in &site {
+        let file = path::join(folder, name);
+        files.write(&file, bytes).map_err(unwritable(&file))?;
+    }
+    // An assignment that has been withdrawn must not stay at its old address.
+    let earlier = files.list(&path::join(folder, COURSE_FILES)).unwrap_or_default();
+    for name in earlier.iter().map(|name| path::join(COURSE_FILES, name)).filter(|name| !site.contains_key(name)) {
         let file = path::join(folder, &name);
-        files.write(&file, &bytes).map_err(unwritable(&file))?;
+        files.remove_file(&file).map_err(unwritable(&file))?;
     }
     Ok(())
+}
+
+/// Whether `inner` is the folder `outer`, or lies in it.
+fn holds(files: &mut dyn FileSystem, outer: &str, inner: &str) -> bool {
+    let [outer, inner] = [outer, inner].map(|folder| files.real_path(folder));
+    matches!((outer, inner), (Ok(outer), Ok(inner)) if format!("{inner}/").starts_with(&path::join(&outer, "")))
 }
 
 pub fn snapshots(folder: &str, host: &mut dyn Host) -> Result<(), Failure> {

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod compare;
+mod course;
 mod export;
 mod grade;
 mod java;
@@ -28,10 +29,16 @@ use arguments::Command;
 use grade::Batch;
 
 /// What is left for the launcher to do.
+#[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "the native build has no server"))]
 enum Action {
     Exit(i32),
     Run(Box<run::Running>),
-    Serve { port: u16 },
+    Serve {
+        port: u16,
+        course: Option<Box<course::Edition>>,
+    },
+    /// The rest of `siphon check` needs a browser.
+    Check(Box<course::Checking>),
     Grade(Box<Batch>),
     Compare(Box<arguments::Compare>),
 }
@@ -50,9 +57,20 @@ fn main(arguments: &[String], host: &mut dyn Host, jdk: &Jdk, package: &str) -> 
         Ok(Command::Grade(options)) => Batch::new(options, host).map(|batch| Action::Grade(batch.into())),
         Ok(Command::Handout(options)) => export::handout(options, host).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host, package).map(done),
-        Ok(Command::Site { folder }) => export::site(&folder, host.files(), package).map(done),
+        Ok(Command::New(options)) => course::new(options, host, package).map(done),
+        Ok(Command::Check(options)) => course::Checking::new(options, host, jdk, package).map(|checking| {
+            if checking.browser.is_some() {
+                Action::Check(checking.into())
+            } else {
+                Action::Exit(checking.finish(host))
+            }
+        }),
+        Ok(Command::Site { folder, course }) => export::site(&folder, course.as_deref(), host, jdk, package).map(done),
         Ok(Command::Snapshots { folder }) => export::snapshots(&folder, host).map(done),
-        Ok(Command::Serve { port }) => Ok(Action::Serve { port }),
+        Ok(Command::Serve { port, course }) => {
+            let course = course.map(|folder| course::Edition::new(&folder, host, jdk, package).map(Box::new));
+            course.transpose().map(|course| Action::Serve { port, course })
+        }
         Err(error) => {
             host.write(if error.use_stderr() { Stream::Err } else { Stream::Out }, error.to_string().as_bytes());
             Ok(Action::Exit(error.exit_code()))
@@ -70,7 +88,7 @@ pub fn run_on(host: &mut dyn Host, jdk: &Jdk, arguments: &[String]) -> i32 {
                 break status;
             }
         },
-        Action::Serve { .. } | Action::Grade(_) | Action::Compare(_) => {
+        Action::Serve { .. } | Action::Check(_) | Action::Grade(_) | Action::Compare(_) => {
             complain(host, &usage("this command needs a process of its own"))
         }
     }

@@ -43,8 +43,8 @@ pub fn main(arguments: &[String]) -> i32 {
         Ok(Action::Compare(options)) => catch_panic(|| super::compare::run(*options, host, &mut NativeProcesses))
             .unwrap_or_else(|cause| complain(host, &internal_error(cause))),
         Ok(Action::Grade(batch)) => grade(*batch, host),
-        Ok(Action::Serve { port }) => {
-            complain(host, &usage(format!("the native build has no server; use `./x serve --port {port}`")))
+        Ok(Action::Serve { .. } | Action::Check(_)) => {
+            complain(host, &usage("the native build has no server; give the same words to `./x siphon`"))
         }
         Err(cause) => complain(host, &internal_error(cause)),
     }

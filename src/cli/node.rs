@@ -2,10 +2,12 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::course::Edition;
 use super::grade::{Batch, Worker};
 use super::node_processes::NodeProcesses;
 use super::run::Progress;
 use super::{Action, arguments, internal_error};
+use crate::course::syllabus::CONTENTS;
 use crate::host::{Host, NodeFs, NodeHost, path};
 use crate::vm::Jdk;
 
@@ -40,6 +42,14 @@ pub fn internal_error_text(cause: &str) -> String {
 
 fn host(fs: NodeFs, package: &str) -> NodeHost {
     NodeHost::new(fs, path::join(package, "pkg/packs"))
+}
+
+fn edition(action: &mut Action) -> Option<&mut Edition> {
+    match action {
+        Action::Serve { course, .. } => course.as_deref_mut(),
+        Action::Check(checking) => Some(&mut checking.edition),
+        _ => None,
+    }
 }
 
 /// A command that has been run, except for what only Node can do.
@@ -99,7 +109,43 @@ impl Command {
 
     #[wasm_bindgen(getter)]
     pub fn port(&self) -> Option<u16> {
-        if let Action::Serve { port } = self.action { Some(port) } else { None }
+        if let Action::Serve { port, .. } = self.action { Some(port) } else { None }
+    }
+
+    /// Reads the folder of the course that is being served, if there is one.
+    #[wasm_bindgen(js_name = refreshCourse)]
+    pub fn refresh_course(&mut self) {
+        if let Some(edition) = edition(&mut self.action) {
+            edition.refresh(&mut self.host);
+        }
+    }
+
+    /// A file of that course. The page follows edits by asking for the contents again.
+    #[wasm_bindgen(js_name = courseFile)]
+    pub fn course_file(&mut self, name: &str) -> Option<Vec<u8>> {
+        if name == CONTENTS {
+            self.refresh_course();
+        }
+        edition(&mut self.action)?.file(name)
+    }
+
+    /// The command of the browser that `siphon check` is waiting for.
+    #[wasm_bindgen(getter)]
+    pub fn browser(&self) -> Option<Vec<String>> {
+        if let Action::Check(checking) = &self.action { checking.browser.clone() } else { None }
+    }
+
+    #[wasm_bindgen(getter, js_name = ownLessons)]
+    pub fn own_lessons(&self) -> Vec<String> {
+        if let Action::Check(checking) = &self.action { checking.own_lessons() } else { Vec::new() }
+    }
+
+    /// Takes the page's list of `PageFinding`s, and returns the exit status.
+    #[wasm_bindgen(js_name = finishCheck)]
+    pub fn finish_check(&mut self, findings: &str) -> Result<i32, JsError> {
+        let Action::Check(checking) = &mut self.action else { return Err(JsError::new("nothing is being checked")) };
+        checking.hear_from_page(findings, &mut self.host)?;
+        Ok(checking.finish(&mut self.host))
     }
 
     #[wasm_bindgen(js_name = intoGradingBatch)]

@@ -14,6 +14,7 @@ mod grading;
 mod judge;
 mod report;
 mod submission;
+pub(crate) mod syllabus;
 
 pub use assignment::Assignment;
 pub use formats::Format;

@@ -29,6 +29,19 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// The folders of [`Launch::as_one_tree`].
+    pub(crate) const CLASS_PATH: &str = "classes/";
+    pub(crate) const POLICY: &str = "policy/";
+    pub(crate) const DATA: &str = "data/";
+
+    /// All that a run needs as one list of files, which is how it reaches the worker that runs it.
+    pub(crate) fn as_one_tree(&self, data: &Files) -> Files {
+        let policy = self.policy.iter().map(|policy| (Self::POLICY, &policy.files));
+        let folders = [(Self::DATA, data), (Self::CLASS_PATH, &self.program.files)].into_iter().chain(policy);
+        let placed = folders.flat_map(|(folder, files)| files.iter().map(move |it| (folder, it)));
+        placed.map(|(folder, (name, bytes))| (format!("{folder}{name}"), bytes.clone())).collect()
+    }
+
     pub fn vm(&self, jdk: &Jdk, settings: Settings) -> Result<Vm, SettingsError> {
         let mut vm = Vm::new(jdk, settings, self.program.clone())?;
         if let Some(policy) = &self.policy {

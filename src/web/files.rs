@@ -4,17 +4,10 @@ use super::{BUDGET, Workbench, json, not_started, work};
 use crate::course::{Assignment, Scenario};
 use crate::host::MemoryFiles;
 use crate::options::words;
-use crate::vm::{
-    Build, BuildError, Built, Contents, Diagnostic, Editable, Files, Project, Settings, Source, SourceMap,
-};
+use crate::vm::{Build, BuildError, Built, Contents, Diagnostic, Editable, Project, Settings, Source, SourceMap};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-
-/// What a build makes goes to the worker that runs it as one list of files, each under one of these.
-pub(super) const CLASS_PATH: &str = "classes/";
-pub(super) const POLICY: &str = "policy/";
-pub(super) const DATA: &str = "data/";
 
 /// The name under which an assignment's handout is left for the page. No starter file's starts with a slash.
 const HANDOUT: &str = "/handout.zip";
@@ -143,11 +136,10 @@ impl Workbench {
         let (build, data) = self.build.as_mut().ok_or_else(not_started)?;
         let attempt = build.run(&mut self.javac, &mut self.host, BUDGET).map(|Built { outcome, diagnostics }| {
             let mut result = BuildResult { diagnostics, sources: build.source_maps(), ..BuildResult::default() };
-            self.outgoing = under(DATA, data).collect();
+            self.outgoing.clear();
             match outcome {
                 Ok(launch) => {
-                    self.outgoing.extend(under(CLASS_PATH, &launch.program.files));
-                    self.outgoing.extend(launch.policy.iter().flat_map(|policy| under(POLICY, &policy.files)));
+                    self.outgoing = launch.as_one_tree(data);
                     result.main_class = launch.program.main_class;
                     result.policy_class = launch.policy.map(|policy| policy.main_class);
                 }
@@ -166,8 +158,4 @@ impl Workbench {
     pub fn outgoing_file(&self, name: &str) -> Vec<u8> {
         self.outgoing.get(name).map(|bytes| bytes.to_vec()).unwrap_or_default()
     }
-}
-
-fn under<'a>(folder: &'a str, files: &'a Files) -> impl Iterator<Item = (String, crate::vm::Blob)> + 'a {
-    files.iter().map(move |(name, bytes)| (format!("{folder}{name}"), bytes.clone()))
 }

@@ -1,6 +1,5 @@
 //! Running a program for the page, and looking into the run.
 
-use super::files::{CLASS_PATH, DATA, POLICY};
 use super::{BUDGET, Workbench, json, not_started, work};
 use crate::cli::log_text::{Lines, LogText};
 use crate::events::{Event, EventBody};
@@ -123,11 +122,15 @@ impl Workbench {
                 .collect()
         };
         let launch = Launch {
-            program: Program { main_class, files: under(CLASS_PATH), arguments },
-            policy: policy_class.map(|main_class| Program { main_class, files: under(POLICY), arguments: Vec::new() }),
+            program: Program { main_class, files: under(Launch::CLASS_PATH), arguments },
+            policy: policy_class.map(|main_class| Program {
+                main_class,
+                files: under(Launch::POLICY),
+                arguments: Vec::new(),
+            }),
         };
         let mut host = self.host.with_same_packs();
-        for (name, bytes) in under(DATA) {
+        for (name, bytes) in under(Launch::DATA) {
             host.files.write(&name, &bytes).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
         }
         settings.apply_flags(&words::in_field(&flags), &mut host.files)?;

@@ -1,19 +1,23 @@
-/** The parts of the site that Vite does not make by itself: the VM, lessons, packs, licences and the service worker. */
+/** The parts of the site that Vite does not make by itself: the VM, packs, licences and the service worker. */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { build, type Plugin } from "vite";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
 import type { Choices } from "../vm.ts";
 import type { Download } from "../worker/fetch.ts";
-import { compiledLessons, filesUnder, makeHandouts } from "./lessons.ts";
 import { pageWasm } from "./page-wasm.ts";
 
 const PACKS = "pkg/packs";
 const WASM = "pkg/wasm/siphon_bg.wasm";
 const FIRST_PACKS = ["index.pack", "boot.pack"];
 const DATA = "virtual:site";
+
+function filesUnder(folder: string): string[] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return entries.map((entry) => relative(folder, join(entry.parentPath, entry.name))).sort();
+}
 
 function digest(parts: (string | Uint8Array)[]): string {
   return parts
@@ -84,20 +88,8 @@ export function site(): Plugin {
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
       this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
-      const assignments = makeHandouts().map(({ name, title, source }) => {
-        const url = `assignments/${name}-${digest([source])}.zip`;
-        this.emitFile({ type: "asset", fileName: url, source });
-        return { name, title, url };
-      });
       const policy = readFileSync("lessons/MyPolicy.java", "utf8");
-      const lessons = compiledLessons((id, source) => {
-        const url = `assets/lesson-${id}-${digest([source])}.json`;
-        this.emitFile({ type: "asset", fileName: url, source });
-        return url;
-      });
       const data = {
-        lessons,
-        assignments,
         policy,
         choices: askForChoices(),
         packs,

@@ -27,7 +27,7 @@ pub fn read_file(files: &mut dyn FileSystem, name: &str, allowance: &mut Allowan
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Links {
+pub enum Links {
     LeftOut,
     Followed,
 }
@@ -37,12 +37,7 @@ pub fn read_folder(files: &mut dyn FileSystem, folder: &str, allowance: &mut All
     read_tree(files, folder, Links::LeftOut, allowance)
 }
 
-pub(super) fn read_tree(
-    files: &mut dyn FileSystem,
-    folder: &str,
-    links: Links,
-    allowance: &mut Allowance,
-) -> Result<Entries> {
+pub fn read_tree(files: &mut dyn FileSystem, folder: &str, links: Links, allowance: &mut Allowance) -> Result<Entries> {
     let (mut found, mut pending, mut linked) = (Vec::new(), vec![String::new()], BTreeSet::new());
     while let Some(inner) = pending.pop() {
         let outer = path::join(folder, &inner);

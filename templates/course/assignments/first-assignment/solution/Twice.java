@@ -1,0 +1,5 @@
+class Twice {
+    static int of(int i) {
+        return 2 * i;
+    }
+}

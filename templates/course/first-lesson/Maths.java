@@ -1,0 +1,5 @@
+class Maths {
+    static long square(long x) {
+        return x * x;
+    }
+}
