@@ -128,7 +128,7 @@ case $command in
     siphon)
         # A first build shows its progress; after that, standard error is the program's.
         [ ! -e pkg/wasm ] || quiet=yes
-        if [ "${1:-}" = serve ]; then build; else vm; fi
+        case ${1:-} in serve | site | new | check) build ;; *) vm ;; esac
         siphon "$@"
         ;;
     exec)

@@ -27,7 +27,9 @@ export async function checkInBrowser(command: Command, [program = "", ...words]:
   command.refreshCourse();
   const profile = mkdtempSync(join(tmpdir(), "siphon-browser-"));
   const page = `${address}check.html?${new URLSearchParams(command.ownLessons.map((id) => ["lesson", id]))}`;
-  const browser = spawn(program, [...words, ...headless(program, profile), page], { stdio: ["ignore", "ignore", "pipe"] });
+  const browser = spawn(program, [...words, ...headless(program, profile), page], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   let complaints = "";
   browser.stderr.on("data", (piece) => {
     complaints = (complaints + piece).slice(-1000);
@@ -44,7 +46,9 @@ export async function checkInBrowser(command: Command, [program = "", ...words]:
       response.end();
     });
   });
-  const heard = await findings.catch((error: Error) => void console.error(`siphon: --browser ${program}: ${error.message}`));
+  const heard = await findings.catch(
+    (error: Error) => void console.error(`siphon: --browser ${program}: ${error.message}`),
+  );
   if (browser.pid !== undefined && browser.kill()) await once(browser, "exit");
   rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
   return heard === undefined ? WRONG_USAGE : command.finishCheck(heard);

@@ -27,9 +27,13 @@ function builtFile(path: string): Uint8Array | undefined {
   return name && statSync(join(SITE, name)).isFile() ? readFileSync(join(SITE, name)) : undefined;
 }
 
-export function respond(command: Command, request: IncomingMessage, response: ServerResponse): void {
-  const path = (request.url ?? "/").replace(/[?#].*/, "").replace(/\/$/, "/index.html").slice(1);
-  const refuse = (status: number, text: string) => void response.writeHead(status, { "content-type": "text/plain" }).end(`${text}\n`);
+export function respond(command: Command, request: IncomingMessage, response: ServerResponse): ServerResponse {
+  const path = (request.url ?? "/")
+    .replace(/[?#].*/, "")
+    .replace(/\/$/, "/index.html")
+    .slice(1);
+  const refuse = (status: number, text: string) =>
+    response.writeHead(status, { "content-type": "text/plain" }).end(`${text}\n`);
   let bytes = command.courseFile(path);
   try {
     bytes ??= builtFile(path);
@@ -38,7 +42,9 @@ export function respond(command: Command, request: IncomingMessage, response: Se
   }
   if (!bytes) return refuse(404, "There is no such file.");
   const type = TYPES[extname(path)] ?? "application/octet-stream";
-  response.writeHead(200, { "content-type": type, "content-length": bytes.length, "cache-control": "no-cache" }).end(bytes);
+  return response
+    .writeHead(200, { "content-type": type, "content-length": bytes.length, "cache-control": "no-cache" })
+    .end(bytes);
 }
 
 /** Returns the address at which the server listens. If it cannot, this says why and returns nothing. */

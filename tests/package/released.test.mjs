@@ -4,10 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { parse as parseToml } from "smol-toml";
-import * as v from "valibot";
-import { LessonText, matches } from "../../www/store/lesson.ts";
-import { bin, checkout, folderWith, installed, read, run, typeCheck } from "./installed.mjs";
+import { bin, checkout, folderWith, read, run, succeed, typeCheck } from "./installed.mjs";
 import { follow } from "./transcript.mjs";
 
 const release = join(checkout, "tests/released/5ce9c7e");
@@ -78,14 +75,10 @@ for (const name of readdirSync(join(release, "traces")).filter((name) => name.en
   });
 }
 
-test("a lesson that was written for the release is read, and its steps find their events", async () => {
-  const lesson = v.parse(LessonText, parseToml(read(release, "lesson/lesson.toml")));
-  const api = await import(join(installed, "pkg/js/index.js"));
-  const steps = lesson.step.filter((step) => step.event);
-  assert.equal(steps.length, 2);
-  for (const { settings = lesson.settings, event, never, output = "" } of steps) {
-    const { events, stdout } = await api.run({ files: { "Story.java": read(release, "java/Story.java") }, settings });
-    const happens = (pattern) => events.some((each) => matches(each, pattern));
-    assert.deepEqual([happens(event), never.some(happens), stdout.includes(output)], [true, false, true]);
-  }
+test("a lesson that was written for the release is read, and its claims hold", () => {
+  const folder = folderWith({
+    "story/lesson.toml": read(release, "lesson/lesson.toml"),
+    "story/Story.java": read(release, "java/Story.java"),
+  });
+  assert.match(succeed(folder, [bin, "check", "story"]), /^ok +lesson story: 4 steps$/m);
 });
