@@ -49,7 +49,13 @@ pub enum Command {
     /// Grade submissions to an assignment
     Grade(Grade),
     /// Make the students' copy of an assignment: a zip without hidden checks or solution
-    Handout(Export),
+    Handout {
+        #[command(flatten)]
+        export: Export,
+        /// Write this student's own variant, not the copy that asks for an id
+        #[arg(long, value_name = "ID")]
+        student: Option<String>,
+    },
     /// Make the autograder zip that Gradescope asks for
     Gradescope(Export),
     /// Serve the workbench on localhost
@@ -135,7 +141,9 @@ impl Command {
                 it.hotspot_log.iter_mut().collect()
             }
             Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
-            Self::Handout(it) | Self::Gradescope(it) => it.out.iter_mut().chain([&mut it.assignment]).collect(),
+            Self::Handout { export: it, .. } | Self::Gradescope(it) => {
+                it.out.iter_mut().chain([&mut it.assignment]).collect()
+            }
             Self::Site { folder } | Self::Snapshots { folder } => vec![folder],
             Self::Java { .. } | Self::Serve { .. } => Vec::new(),
         };

@@ -9,8 +9,15 @@ use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
 use crate::vm::{Failure, Jdk};
 
-pub fn handout(options: Export, host: &mut dyn Host) -> Result<(), Failure> {
-    let zip = read_assignment(&options.assignment, host)?.handout();
+pub fn handout(options: Export, student: Option<String>, host: &mut dyn Host) -> Result<(), Failure> {
+    let assignment = read_assignment(&options.assignment, host)?;
+    let zip = match student {
+        Some(_) if !assignment.has_variants() => {
+            return Err(usage(format!("{} has no [variant], so every student's copy is the same", options.assignment)));
+        }
+        Some(id) => assignment.for_student(&id)?.handout(),
+        None => assignment.handout(),
+    };
     let out = options.out.as_deref().unwrap_or("handout.zip");
     host.files().write(out, &zip).map_err(unwritable(out))
 }

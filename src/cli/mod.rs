@@ -48,7 +48,7 @@ fn main(arguments: &[String], host: &mut dyn Host, jdk: &Jdk, package: &str) -> 
         Ok(Command::Java { words }) => java::start(words, host, jdk),
         Ok(Command::Compare(options)) => Ok(Action::Compare(options.into())),
         Ok(Command::Grade(options)) => Batch::new(options, host).map(|batch| Action::Grade(batch.into())),
-        Ok(Command::Handout(options)) => export::handout(options, host).map(done),
+        Ok(Command::Handout { export, student }) => export::handout(export, student, host).map(done),
         Ok(Command::Gradescope(options)) => export::gradescope(options, host, package).map(done),
         Ok(Command::Site { folder }) => export::site(&folder, host.files(), package).map(done),
         Ok(Command::Snapshots { folder }) => export::snapshots(&folder, host).map(done),

@@ -36,6 +36,7 @@ pub fn numbers(known: Knowledge, code: &Compilation, inlined_bytes: u32) -> Comp
         operations: code.structure.order.iter().map(|&block| code.graph.blocks[block].nodes.len() as u32 + 1).sum(),
         code_bytes: machine_code_bytes(&code.graph, &code.structure),
         invocations: known.classes.invocations(&known.heap, code.method),
+        spill_slots: code.spill_slots,
         ..CompileEvent::default()
     }
 }

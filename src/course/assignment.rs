@@ -1,18 +1,19 @@
-//! An assignment: reading it, refusing what cannot be graded, and making the students' copy.
-
-use std::ops::Range;
+//! An assignment: its files, however they are brought, and each student's variant of it.
 
 use toml::Spanned;
 
-use super::Scenario;
 use super::check::{Check, Definition, RunSettings, VERSION};
-use crate::host::{FileKind, FileSystem, MemoryFiles, path};
+use super::definition::{Written, line_at};
+use super::variants::{Values, Variants};
+use super::{Scenario, answers, student};
+use crate::host::{FileKind, FileSystem, path};
 use crate::vm::project::archive::{self, Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
-use crate::vm::{Project, ProjectError, Settings, SettingsError, Source};
+use crate::vm::{Project, ProjectError, Source};
 
-const DEFINITION: &str = "assignment.toml";
-const STARTER: &str = "starter/";
+pub(super) const DEFINITION: &str = "assignment.toml";
+pub(super) const STARTER: &str = "starter/";
+pub(super) const HIDDEN: &str = "hidden/";
 
 /// What students are asked to do, and how it is checked.
 #[derive(Clone, Debug)]
@@ -28,13 +29,21 @@ pub struct Assignment {
     pub policy: Option<String>,
     /// How the program is run, unless a check says otherwise.
     pub scenario: Scenario,
+    /// Until an assignment with variants has been made for a student, this is the definition of any one of them.
     pub(super) definition: Definition,
+    /// What is laid over a submission for the hidden checks.
+    pub(super) hidden: Entries,
+    /// The keys of the TOML file. While there are `variants`, these and the files still have their placeholders.
+    pub(super) table: toml::Table,
+    pub(super) variants: Option<Variants>,
+    /// What has been filled in for one student.
+    values: Values,
+    written: Written,
 }
 
-/// A TOML error on one line, with the file and the line's number.
-pub(super) fn toml_error(name: &str, text: &str, span: Option<Range<usize>>, cause: &str) -> ProjectError {
-    let before = text.bytes().take(span.map_or(0, |span| span.start));
-    ProjectError(format!("{name}:{}: {}", before.filter(|&byte| byte == b'\n').count() + 1, cause.trim_end()))
+/// The files in a folder of an archive.
+fn within(entries: &Entries, folder: &str) -> Entries {
+    entries.iter().filter_map(|(name, bytes)| Some((name.strip_prefix(folder)?.into(), bytes.clone()))).collect()
 }
 
 fn is_definition(name: &str, bytes: &[u8]) -> bool {
@@ -49,13 +58,25 @@ fn is_definition(name: &str, bytes: &[u8]) -> bool {
     name.contains(".toml") && (name.starts_with("assignment") || has_checks())
 }
 
-/// The files that came with a definition. They have lost their folders, so whatever might be the solution is refused.
-fn loose_starter(definition: &str, given: &[(String, Vec<u8>)]) -> Result<Entries, ProjectError> {
+/// The files that came with a definition. They have lost their folders, so whatever might be the solution or a hidden
+/// file is refused. Only version 1 takes any.
+fn loose_starter(definition: &str, toml: &[u8], given: &[(String, Vec<u8>)]) -> Result<Entries, ProjectError> {
+    let table = Written::new(definition, toml)?.table()?;
+    let has_own_driver = |check: &toml::Value| {
+        check.get("hidden").and_then(toml::Value::as_bool) == Some(true)
+            && check.get("settings").is_some_and(|settings| settings.get("main").is_some())
+    };
+    let takes_files = table.get("version").and_then(toml::Value::as_integer) == Some(1)
+        && !table.get("check").and_then(toml::Value::as_array).is_some_and(|checks| checks.iter().any(has_own_driver));
     let mut starter = Entries::new();
     for (name, bytes) in given.iter().filter(|(name, bytes)| !is_definition(name, bytes)) {
-        if name.to_lowercase().ends_with(".zip") || starter.insert(name.clone(), bytes.clone()).is_some() {
+        if !takes_files
+            || name.to_lowercase().ends_with(".zip")
+            || starter.insert(name.clone(), bytes.clone()).is_some()
+        {
             return Err(ProjectError(format!(
-                "{name}: this may be the starter of {definition} or its solution; open one zip of the assignment's whole folder"
+                "{name}: this may be the starter of {definition}, its solution or a hidden file; open one zip of the \
+                 assignment's whole folder"
             )));
         }
     }
@@ -63,7 +84,7 @@ fn loose_starter(definition: &str, given: &[(String, Vec<u8>)]) -> Result<Entrie
 }
 
 impl Assignment {
-    /// Reads an `assignment.toml` and the `starter/` beside it, or the folder that holds both, or a handout.
+    /// Reads an `assignment.toml` with the `starter/` and `hidden/` beside it, or the folder that holds them, or a handout.
     pub fn read(files: &mut dyn FileSystem, name: &str) -> Result<Self, ProjectError> {
         if files.metadata(name, true).is_ok_and(|it| it.kind == FileKind::Directory) {
             return Self::read(files, &path::join(name, DEFINITION));
@@ -73,9 +94,12 @@ impl Assignment {
         if name.to_lowercase().ends_with(".zip") {
             return Self::open(name, &bytes);
         }
-        let folder = path::join(path::parent(name), STARTER);
-        let has_starter = files.metadata(&folder, true).is_ok();
-        Self::new(name, &bytes, if has_starter { read_folder(files, &folder, allowance)? } else { Entries::new() })
+        let mut beside = |folder| {
+            let folder = path::join(path::parent(name), folder);
+            let is_there = files.metadata(&folder, true).is_ok();
+            if is_there { read_folder(files, &folder, allowance) } else { Ok(Entries::new()) }
+        };
+        Self::with_hidden(name, &bytes, beside(STARTER)?, beside(HIDDEN)?)
     }
 
     /// Opens a handout, or a bare `assignment.toml` that needs no starter files.
@@ -88,8 +112,12 @@ impl Assignment {
         let missing =
             || ProjectError(format!("{name}: there is no {DEFINITION} in it; `siphon handout` makes a handout"));
         let definition = entries.remove(DEFINITION).ok_or_else(missing)?;
-        let starter = entries.into_iter().filter_map(|(name, bytes)| Some((name.strip_prefix(STARTER)?.into(), bytes)));
-        Self::new(&path::join(name, DEFINITION), &definition, starter.collect())
+        Self::with_hidden(
+            &path::join(name, DEFINITION),
+            &definition,
+            within(&entries, STARTER),
+            within(&entries, HIDDEN),
+        )
     }
 
     /// The assignment among some files that a user has brought, if there is one: wherever it lies in a zip, and whatever
@@ -99,7 +127,7 @@ impl Assignment {
         let mut found = Vec::new();
         for (name, bytes) in given {
             if is_definition(name, bytes) {
-                found.push((name.clone(), bytes.clone(), loose_starter(name, given)?));
+                found.push((name.clone(), bytes.clone(), loose_starter(name, bytes, given)?, Entries::new()));
             } else if name.to_lowercase().ends_with(".zip") {
                 let mut entries = archive::unpack(name, bytes, &mut Allowance::default())?;
                 archive::tidy(&mut entries);
@@ -118,11 +146,8 @@ impl Assignment {
                             "{name}: this is an assignment; open it by itself, and then the other files"
                         )));
                     }
-                    let folder = path::join(path::parent(inner), STARTER);
-                    let starter = entries
-                        .iter()
-                        .filter_map(|(name, bytes)| Some((name.strip_prefix(&folder)?.into(), bytes.clone())));
-                    found.push((path::join(name, inner), toml.clone(), starter.collect()));
+                    let beside = |folder| within(&entries, &path::join(path::parent(inner), folder));
+                    found.push((path::join(name, inner), toml.clone(), beside(STARTER), beside(HIDDEN)));
                 }
             }
         }
@@ -130,38 +155,47 @@ impl Assignment {
             (Some((last, ..)), Some((first, ..))) => {
                 Err(ProjectError(format!("{first} and {last} are two assignments; open one at a time")))
             }
-            (only, _) => only.map(|(name, toml, starter)| Self::new(&name, &toml, starter)).transpose(),
+            (only, _) => {
+                only.map(|(name, toml, starter, hidden)| Self::with_hidden(&name, &toml, starter, hidden)).transpose()
+            }
         }
     }
 
     /// An assignment of the TOML file that messages call `name`, and these starter files.
     pub fn new(name: &str, toml: &[u8], starter: Entries) -> Result<Self, ProjectError> {
-        let text = Source::decode(name, toml, None)?.text.replace("\r\n", "\n");
-        let error = |span: Range<usize>, cause: String| toml_error(name, &text, Some(span), &cause);
-        // The version is looked at first: a later format may have keys that this one would call misspelt.
-        if let Some(version) = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer())
-            && !(1..=i64::from(VERSION)).contains(&version)
-        {
-            let cause = format!("this assignment has version {version}, and this Siphon reads 1 to {VERSION}");
-            return Err(ProjectError(format!("{name}: {cause}")));
-        }
-        let definition: Definition =
-            toml::from_str(&text).map_err(|it| toml_error(name, &text, it.span(), it.message()))?;
+        Self::with_hidden(name, toml, starter, Entries::new())
+    }
 
-        if let Some(file) =
-            definition.locked.iter().chain(&definition.policy_file).find(|it| !starter.contains_key(it.get_ref()))
-        {
-            return Err(error(file.span(), format!("there is no file {STARTER}{file} beside it")));
+    /// The same, with the files of `hidden/`.
+    #[doc(hidden)]
+    pub fn with_hidden(name: &str, toml: &[u8], starter: Entries, hidden: Entries) -> Result<Self, ProjectError> {
+        // A class that javac makes of a submission would take the place of a compiled one.
+        if let Some(file) = hidden.keys().find(|it| Project::is_input_name(it) && !Project::is_source_name(it)) {
+            return Err(ProjectError(format!(
+                "{name}: {HIDDEN}{file} is compiled or packed; {HIDDEN} takes sources and data"
+            )));
         }
-        let settings_span = definition.settings.as_ref().map_or(0..0, Spanned::span);
-        let scenario = scenario(&definition, &RunSettings::default()).map_err(|it| error(settings_span, it.0))?;
-        for (index, check) in definition.checks.iter().enumerate() {
-            let fault = check.get_ref().fault(&definition.checks[..index]);
-            if let Some(fault) =
-                fault.or_else(|| self::scenario(&definition, &check.get_ref().settings).err().map(|it| it.0))
-            {
-                return Err(error(check.span(), format!("the check {:?}: {fault}", check.get_ref().name)));
-            }
+        let written = Written::new(name, toml)?;
+        let table = written.table()?;
+        let Some(variants) = Variants::read(&written, &table)? else {
+            return Self::of_values(written, Values::default(), starter, hidden);
+        };
+        for values in variants.extremes() {
+            written.define(&values, &starter, &hidden)?;
+        }
+        let any = Self::of_values(written, variants.values_for(""), starter.clone(), hidden.clone())?;
+        let general = Self { starter, hidden, table, variants: Some(variants), values: Values::default(), ..any };
+        general
+            .try_sealing()
+            .map_err(|(index, fault)| general.written.error(general.definition.checks[index].span(), &fault))?;
+        Ok(general)
+    }
+
+    fn of_values(written: Written, values: Values, starter: Entries, hidden: Entries) -> Result<Self, ProjectError> {
+        let (definition, table) = written.define(&values, &starter, &hidden)?;
+        let (mut starter, hidden) = (values.fill_files(starter), values.fill_files(hidden));
+        if !definition.questions.is_empty() && !starter.contains_key(answers::ANSWERS) {
+            starter.insert(answers::ANSWERS.into(), definition.blank_answers().into());
         }
         Ok(Self {
             title: definition.title.clone(),
@@ -169,9 +203,68 @@ impl Assignment {
             starter,
             locked: definition.locked.iter().map(|name| name.get_ref().clone()).collect(),
             policy: definition.policy_file.clone().map(Spanned::into_inner),
-            scenario,
+            scenario: definition.scenario(&RunSettings::default()).expect("the settings have just been tried"),
             definition,
+            hidden,
+            table,
+            variants: None,
+            values,
+            written,
         })
+    }
+
+    /// Whether it still has to be made [for a student](Self::for_student).
+    #[doc(hidden)]
+    pub fn has_variants(&self) -> bool {
+        self.variants.is_some()
+    }
+
+    /// One student's variant. Its starter has a file with the id, which so finds its way into the submission.
+    #[doc(hidden)]
+    pub fn for_student(&self, id: &str) -> Result<Self, ProjectError> {
+        let Some(variants) = &self.variants else { return Ok(self.clone()) };
+        if student::normalised(id).is_empty() {
+            return Err(ProjectError("each student has a variant of this assignment, and the id is empty".into()));
+        }
+        let mut own =
+            Self::of_values(self.written.clone(), variants.values_for(id), self.starter.clone(), self.hidden.clone())?;
+        own.starter.insert(student::ID_FILE.into(), student::id_file(id));
+        Ok(own)
+    }
+
+    /// The id that a submission says it was done for.
+    #[doc(hidden)]
+    pub fn claimed_student(files: &Entries) -> Option<String> {
+        student::claimed(files)
+    }
+
+    /// Takes the id out of a submission to a student's variant, which has its own. Returns a note if the two differ.
+    pub(super) fn take_claim(&self, submitted: &mut Entries) -> Option<String> {
+        let (own, claimed) = (student::claimed(&self.starter)?, student::claimed(submitted));
+        submitted.retain(|name, _| !student::is_id_file(name));
+        let other = claimed.filter(|claimed| student::normalised(claimed) != student::normalised(&own))?;
+        Some(format!(
+            "This is graded as the variant of {own}, but {} says that it was done for {other}.",
+            student::ID_FILE
+        ))
+    }
+
+    /// Puts a student's values into more files, such as a solution's.
+    #[doc(hidden)]
+    pub fn fill_in(&self, files: Entries) -> Entries {
+        self.values.fill_files(files)
+    }
+
+    /// A few ids whose variants differ. There are none if it has no variants.
+    #[doc(hidden)]
+    pub fn sample_students(&self) -> Vec<String> {
+        self.variants.as_ref().map(Variants::sample_students).unwrap_or_default()
+    }
+
+    /// The line of the TOML file on which a check starts.
+    #[doc(hidden)]
+    pub fn line_of_check(&self, index: usize) -> usize {
+        line_at(&self.written.text, self.definition.checks.get(index).map_or(0, |check| check.span().start))
     }
 
     /// What the checks are called, hidden ones included.
@@ -204,51 +297,4 @@ impl Assignment {
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
         self.definition.checks.iter().map(Spanned::get_ref)
     }
-
-    pub(super) fn scenario_of(&self, check: &Check) -> Scenario {
-        scenario(&self.definition, &check.settings).expect("every check's settings were tried when they were read")
-    }
-
-    /// The students' copy, as a zip. Its TOML is written afresh, so neither hidden checks nor comments are in it.
-    pub fn handout(&self) -> Vec<u8> {
-        let mut visible = self.clone();
-        visible.definition.checks.retain(|check| !check.get_ref().hidden);
-        archive::pack(&visible.entries())
-    }
-
-    pub(super) fn entries(&self) -> Entries {
-        let toml = toml::to_string(&self.definition).expect("what was read from TOML can be written as TOML");
-        let starter = self.starter.iter().map(|(name, bytes)| (path::join(STARTER, name), bytes.clone()));
-        starter.chain([(DEFINITION.into(), toml.into())]).collect()
-    }
-}
-
-fn scenario(definition: &Definition, own: &RunSettings) -> Result<Scenario, SettingsError> {
-    let limits = &definition.limits;
-    let mut scenario = Scenario::default();
-    scenario.settings = Settings {
-        max_steps: Some(limits.steps),
-        max_heap: u64::from(limits.heap_mb) << 20,
-        max_output: u64::from(limits.output_kb) << 10,
-        // Enough for any real run, and few enough that a flood of them fits in Gradescope's smallest container.
-        max_events: 100_000,
-        ..scenario.settings
-    };
-    for layer in definition.settings.iter().map(Spanned::get_ref).chain([own]).cloned() {
-        let settings = &mut scenario.settings;
-        settings.arch = layer.arch.unwrap_or(settings.arch);
-        settings.policy = layer.policy.unwrap_or(settings.policy);
-        settings.deopt_rule = layer.deopt_rule.unwrap_or(settings.deopt_rule);
-        settings.bugs = layer.bugs.unwrap_or(std::mem::take(&mut settings.bugs));
-        settings.apply_flags(&layer.flags, &mut MemoryFiles::default())?;
-        scenario.main = layer.main.or(scenario.main);
-        scenario.input = layer.input.unwrap_or(scenario.input);
-        scenario.arguments = layer.arguments.unwrap_or(scenario.arguments);
-    }
-    scenario.settings.check()?;
-    // Nobody watches a graded run, so a flag that would not do what its author meant is refused.
-    if let Some(notice) = scenario.settings.notices().pop() {
-        return Err(SettingsError(format!("{notice}. Leave it out of an assignment")));
-    }
-    Ok(scenario)
 }

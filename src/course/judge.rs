@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::Verdict;
-use super::answers::{self, Answers};
-use super::check::{Budget, Check, InlinePattern};
+use super::answers::Answers;
+use super::check::{Budget, Check};
 use super::report::excerpt;
-use crate::events::{EventBody, EventLog, InlineEvent, Rule, TrapReason};
-use crate::vm::{Failure, FailureKind};
+use super::sites::{self, Place, Spot};
+use super::{Assignment, Verdict, frame_questions, methods};
+use crate::events::{Activation, EventBody, EventLog, Rule, StackPicture, TrapReason};
+use crate::vm::{Failure, FailureKind, Files, Profile};
 
 /// What is kept of a run.
 pub struct Run {
@@ -16,7 +17,21 @@ pub struct Run {
     pub err: String,
     pub events: EventLog,
     pub cost: u64,
+    pub allocated: u64,
     pub policy_error: Option<String>,
+    /// The program's class path.
+    pub classes: Files,
+    /// These are empty unless a check asked for them.
+    pub profile: Profile,
+    pub picture: Option<StackPicture>,
+    pub visits: u32,
+}
+
+/// What the starter's program does under the built-in policy.
+#[derive(Clone, Default)]
+pub struct Baseline {
+    pub measures: Measures,
+    pub out: String,
 }
 
 /// What budgets are about.
@@ -25,6 +40,8 @@ pub struct Measures {
     pub cost: u64,
     /// The operations in all the code that was compiled.
     pub code_size: u64,
+    /// The bytes of all the objects that were made.
+    pub allocated: u64,
 }
 
 impl Run {
@@ -33,11 +50,11 @@ impl Run {
             EventBody::Compile(compile) => u64::from(compile.operations),
             _ => 0,
         });
-        Measures { cost: self.cost, code_size: sizes.sum() }
+        Measures { cost: self.cost, code_size: sizes.sum(), allocated: self.allocated }
     }
 
     /// The positions of the events that pass a test.
-    fn find(&self, test: impl Fn(&EventBody) -> bool) -> Vec<usize> {
+    pub fn find(&self, test: impl Fn(&EventBody) -> bool) -> Vec<usize> {
         self.events.iter().enumerate().filter(|(_, event)| test(&event.body)).map(|(index, _)| index).collect()
     }
 }
@@ -55,19 +72,45 @@ impl Finding {
     }
 }
 
-pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) -> (Verdict, Finding) {
-    if let Some(stopped) = ended_badly(check, run) {
+/// `run` is `None` for a check that is only about an answer.
+pub fn judge(
+    assignment: &Assignment,
+    check: &Check,
+    run: Option<(&Run, &Baseline)>,
+    answers: &Answers,
+) -> (Verdict, Finding) {
+    if let Some(stopped) = run.and_then(|(run, _)| ended_badly(check, run)) {
         return stopped;
     }
-    let (measures, mut findings) = (run.measures(), event_findings(check, run));
-    if let Some(question) = &check.frame {
-        match answers {
-            Ok(answers) => findings.push(answers::judge(question, answers, &run.events)),
-            Err(error) => return (Verdict::Unusable, Finding::new(false, excerpt(&error.0, 500))),
+    let mut findings = run.map(|(run, _)| event_findings(assignment, check, run)).unwrap_or_default();
+    match answers {
+        Ok(given) => {
+            // Only the lecturer reads a hidden check's message while it still matters.
+            let (frame, tells) = (check.frame.as_ref().zip(run), check.hidden);
+            findings.extend(frame.map(|(question, (run, _))| frame_questions::judge(question, given, run, tells)));
+            findings.extend(check.answer.as_ref().map(|right| assignment.definition.judge_answer(right, given, tells)));
         }
+        Err(error) if check.frame.is_some() || check.answer.is_some() => {
+            return (Verdict::Unusable, Finding::new(false, excerpt(&error.0, 500)));
+        }
+        Err(_) => {}
     }
+    if let Some((run, baseline)) = run {
+        findings.extend(result_findings(check, run, baseline));
+    }
+    let holds = findings.iter().all(|finding| finding.holds);
+    findings.retain(|finding| finding.holds == holds);
+    let event = findings.iter().find_map(|finding| finding.event);
+    let message = findings.into_iter().map(|finding| finding.message).collect::<Vec<_>>().join("\n");
+    (if holds { Verdict::Passed } else { Verdict::Wrong }, Finding { holds, message, event })
+}
+
+/// The conditions on what the run printed and what it took.
+fn result_findings(check: &Check, run: &Run, Baseline { measures: baseline, out }: &Baseline) -> Vec<Finding> {
+    let (measures, mut findings) = (run.measures(), Vec::new());
     findings.extend(check.exit.map(|status| Finding::new(true, format!("The program ended with status {status}."))));
     findings.extend(check.output.as_ref().map(|expected| same_output(expected, &run.out)));
+    findings.extend(check.output_as_starter.then(|| same_output(out, &run.out)));
     findings.extend(check.output_contains.as_ref().map(|part| {
         if lines(&run.out).join("\n").contains(&lines(part).join("\n")) {
             Finding::new(true, format!("The output has {part:?}."))
@@ -79,12 +122,10 @@ pub fn judge(check: &Check, run: &Run, baseline: Measures, answers: &Answers) ->
     findings.extend(
         check.code_size.map(|it| within("code size", "operations", measures.code_size, it, baseline.code_size)),
     );
-
-    let holds = findings.iter().all(|finding| finding.holds);
-    findings.retain(|finding| finding.holds == holds);
-    let event = findings.iter().find_map(|finding| finding.event);
-    let message = findings.into_iter().map(|finding| finding.message).collect::<Vec<_>>().join("\n");
-    (if holds { Verdict::Passed } else { Verdict::Wrong }, Finding { holds, message, event })
+    findings
+        .extend(check.allocated.map(|it| within("allocation", "bytes", measures.allocated, it, baseline.allocated)));
+    findings.extend(methods::findings(check, run));
+    findings
 }
 
 /// Why the run cannot pass this check, whatever its conditions are.
@@ -112,6 +153,9 @@ fn ended_badly(check: &Check, run: &Run) -> Option<(Verdict, Finding)> {
     if check.reads_events() && run.events.is_truncated() {
         return fail(Verdict::Limit, format!("The run made more than {} events.", run.events.counted() - 1), None);
     }
+    if check.remark.is_some() && sites::lacks_remarks(run) {
+        return fail(Verdict::Limit, "The run made more remarks than its log has room for.".into(), None);
+    }
     None
 }
 
@@ -123,20 +167,27 @@ pub fn names(pattern: &str, method: &str) -> bool {
 }
 
 /// A pattern that names no method is about the program's own, not the class library's.
-fn is_about(pattern: &Option<String>, method: &str, jdk: bool) -> bool {
+pub fn is_about(pattern: &Option<String>, method: &str, jdk: bool) -> bool {
     pattern.as_ref().map_or(!jdk, |pattern| names(pattern, method))
 }
 
-fn is<T: PartialEq>(pattern: &Option<T>, value: &T) -> bool {
+pub fn is<T: PartialEq>(pattern: &Option<T>, value: &T) -> bool {
     pattern.as_ref().is_none_or(|pattern| pattern == value)
 }
 
-fn phrase(words: &str, value: &Option<impl std::fmt::Display>) -> String {
+pub fn phrase(words: &str, value: &Option<impl std::fmt::Display>) -> String {
     value.as_ref().map_or(String::new(), |value| format!(" {words} {value}"))
 }
 
-fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(check.inline.as_ref().map(|pattern| inlining(pattern, run)));
+fn event_findings(assignment: &Assignment, check: &Check, run: &Run) -> Vec<Finding> {
+    let place = |method, file: &Option<String>, line| Place {
+        method,
+        file: file.as_ref().and_then(|file| assignment.source_named(check, file)),
+        line,
+    };
+    let mut findings = Vec::new();
+    findings.extend(check.inline.as_ref().map(|it| sites::inlining(it, &place(&it.caller, &it.file, it.line), run)));
+    findings.extend(check.remark.as_ref().map(|it| sites::remarks(it, &place(&it.method, &it.file, it.line), run)));
     if let Some(it) = &check.compile {
         let found = run
             .find(|body| matches!(body, EventBody::Compile(event) if is_about(&it.method, &event.method, event.jdk)));
@@ -151,12 +202,17 @@ fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
         findings.push(count(format!("On-stack replacements{place}"), &found, it.wanted()));
     }
     if let Some(it) = &check.deopt {
-        let reason = it.reason.map(TrapReason::name);
+        let (reason, place) = (it.reason.map(TrapReason::name), place(&it.method, &it.file, it.line));
+        let is_there = |frame: &Activation| {
+            let &Activation { ref method, ref descriptor, loader_id, bci, source_file: ref file, line, jdk, .. } =
+                frame;
+            place.has(Spot { method, descriptor, loader_id, bci, file, line, jdk })
+        };
         let found = run.find(|body| {
             matches!(body, EventBody::Deopt(event) if is(&reason, &event.reason.as_str())
-                && event.frames.iter().any(|frame| is_about(&it.method, &frame.method, frame.jdk)))
+                && event.frames.iter().any(is_there))
         });
-        let what = format!("Deoptimisations{}{}", phrase("of", &it.method), phrase("for", &reason));
+        let what = format!("Deoptimisations{}{}", place.words("of"), phrase("for", &reason));
         findings.push(count(what, &found, it.wanted()));
     }
     if let Some(it) = &check.warning {
@@ -164,55 +220,30 @@ fn event_findings(check: &Check, run: &Run) -> Vec<Finding> {
             run.find(|body| matches!(body, EventBody::Warning(event) if is_about(&it.subject, &event.subject, false)));
         findings.push(count(format!("Warnings{}", phrase("about", &it.subject)), &found, it.wanted()));
     }
+    if let Some(it) = &check.collections {
+        let found = run.find(|body| matches!(body, EventBody::Collection(event) if is(&it.major, &event.major)));
+        let what =
+            it.major.map_or("Collections", |major| if major { "Major collections" } else { "Minor collections" });
+        findings.push(count(what.into(), &found, it.wanted()));
+    }
     findings
 }
 
-fn inlining(pattern: &InlinePattern, run: &Run) -> Finding {
-    let inlined = pattern.inlined.unwrap_or(true);
-    let is_site = |event: &InlineEvent| {
-        is_about(&pattern.caller, &event.caller, event.caller_jdk && pattern.callee.is_none())
-            && is_about(&pattern.callee, &event.callee, false)
-    };
-    let found = run.find(|body| {
-        matches!(body, EventBody::Inline(event) if is_site(event) && event.inlined == inlined && is(&pattern.reason, &event.reason))
-    });
-    let site = phrase("to", &pattern.callee) + &phrase("from", &pattern.caller);
-    let what =
-        format!("Calls{site} that were {}{}", if inlined { "inlined" } else { "kept" }, phrase("for", &pattern.reason));
-    let mut finding = count(what, &found, pattern.wanted());
-    if found.len() < *pattern.wanted().start() {
-        // What happened in its place is what the student needs to see.
-        let decisions = || {
-            run.events.iter().enumerate().rev().filter_map(|(index, event)| match &event.body {
-                EventBody::Inline(event) => Some((index, event)),
-                _ => None,
-            })
-        };
-        let is_near = |event: &InlineEvent| pattern.caller.as_ref().is_some_and(|caller| names(caller, &event.caller));
-        let near = decisions().find(|(_, event)| is_near(event) && !event.inlined);
-        match decisions().find(|(_, event)| is_site(event)).or(near) {
-            Some((index, event)) => {
-                let verb = if event.inlined { "inlined" } else { "kept" };
-                let why = excerpt(&event.explanation, 400);
-                finding.message +=
-                    &format!(" The call to {} was {verb} ({}): {why}", excerpt(&event.callee, 200), event.reason);
-                finding.event = Some(index);
-            }
-            None => finding.message += " No compilation met such a call.",
-        }
+pub fn bounds(least: Option<String>, most: Option<String>) -> String {
+    match (least, most) {
+        (Some(least), Some(most)) if least == most => format!("exactly {most}"),
+        (Some(least), Some(most)) => format!("{least} to {most}"),
+        (Some(least), None) => format!("at least {least}"),
+        (None, most) => most.filter(|most| most != "0").map_or("none".into(), |most| format!("at most {most}")),
     }
-    finding
 }
 
-fn count(what: String, found: &[usize], wanted: RangeInclusive<usize>) -> Finding {
+pub fn count(what: String, found: &[usize], wanted: RangeInclusive<usize>) -> Finding {
     let (least, most) = (*wanted.start(), *wanted.end());
-    let bounds = match (least, most) {
-        (_, 0) => "none".into(),
-        (0, _) => format!("at most {most}"),
-        (_, usize::MAX) => format!("at least {least}"),
-        _ if least == most => format!("exactly {most}"),
-        _ => format!("{least} to {most}"),
-    };
+    let bounds = bounds(
+        (least > 0 || most == usize::MAX).then(|| least.to_string()),
+        (most < usize::MAX).then(|| most.to_string()),
+    );
     let message = format!("{what}: {} (wanted: {bounds}).", found.len());
     Finding { holds: wanted.contains(&found.len()), message, event: found.get(most).or(found.first()).copied() }
 }

@@ -8,12 +8,23 @@
 mod answers;
 mod assignment;
 mod check;
+mod definition;
 mod formats;
+mod frame_questions;
 mod gradescope;
 mod grading;
+mod handout;
+mod hidden;
 mod judge;
+mod methods;
 mod report;
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod shown;
+mod sites;
+mod student;
+mod subject;
 mod submission;
+mod variants;
 
 pub use assignment::Assignment;
 pub use formats::Format;

@@ -91,6 +91,8 @@ impl File {
 /// What is compiled and run for one submission.
 pub struct Work {
     pub project: Project,
+    /// What `project` was made of.
+    pub files: Entries,
     pub policy: Option<Source>,
     pub answers: Option<Vec<u8>>,
     /// What the student should know about how the files were taken.
@@ -118,13 +120,13 @@ impl Work {
                 files.entry(name.clone()).or_insert_with(|| file.bytes.clone());
             }
         }
-        let mut project = Project::from_tree(files)?;
+        let mut project = Project::from_tree(files.clone())?;
         // Students leave `main` methods of their own behind, from trying things out.
         project
             .prefer_main_in(starter.iter().filter(|it| assignment.locked.contains(&it.name)).map(|it| &it.tidy_name));
         project.prefer_main_in(versions.values().map(|it| &it.tidy_name));
         project.prefer_main_in(added.iter().map(|it| &it.tidy_name));
-        Ok(Self { project, policy, answers, notes })
+        Ok(Self { project, files, policy, answers, notes })
     }
 }
 

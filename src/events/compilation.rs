@@ -46,6 +46,8 @@ pub struct CompileEvent {
     pub removed_lock_sites: Vec<RemovedLock>,
     /// How many remarks it has. Their events follow those of its inlining, unless the log has no room for them.
     pub remarks: u32,
+    /// The words of its frame that hold values which got no register.
+    pub spill_slots: u32,
 }
 
 /// A lock that compiled code does not take.

@@ -39,6 +39,7 @@ mod inspect;
 mod javac;
 mod jdk;
 mod listing;
+pub(crate) mod measured;
 mod policy;
 mod profile;
 mod program;

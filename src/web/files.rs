@@ -1,6 +1,7 @@
 //! From the user's files to the editor, and from the editor's to classes.
 
 use super::{BUDGET, Workbench, json, not_started, work};
+use crate::course::shown::{self, ANSWERS, ID_FILE, Question, ShownCheck};
 use crate::course::{Assignment, Scenario};
 use crate::host::MemoryFiles;
 use crate::options::words;
@@ -54,8 +55,14 @@ struct Task {
     locked: Vec<String>,
     policy: Option<String>,
     scenario: Scenario,
-    /// The names of the checks.
-    checks: Vec<String>,
+    checks: Vec<ShownCheck>,
+    questions: Vec<Question>,
+    /// The names of the files that hold the answers, and the id that a variant was made for.
+    answers_file: &'static str,
+    id_file: &'static str,
+    /// Whether the handout has a variant for each student. Until `student` is known, its starter cannot be used.
+    has_variants: bool,
+    student: Option<String>,
     /// The name of the outgoing file that is the students' copy.
     handout: &'static str,
 }
@@ -84,28 +91,52 @@ impl Workbench {
     }
 
     /// A lecturer's own copy is cut down too, so the page never holds more than a student may see.
-    fn open_assignment(&mut self, whole: &Assignment) -> Result<Task, JsError> {
+    fn open_assignment(&mut self, whole: &Assignment, student: Option<String>) -> Result<Task, JsError> {
         let handout = whole.handout();
         // The copy is read back from its zip, as it will be after a reload, so that both give the same files.
-        let assignment = self.assignment.insert(Assignment::open("handout.zip", &handout)?).clone();
-        let checks = assignment.check_names();
-        let Assignment { title, text, starter, locked, policy, scenario, .. } = assignment;
+        let general = self.assignment.insert(Assignment::open("handout.zip", &handout)?);
+        let has_variants = general.has_variants();
+        let assignment = student.map_or_else(|| Ok(general.clone()), |id| general.for_student(&id))?;
+        let (checks, questions) = (assignment.shown_checks(), assignment.questions());
+        let Assignment { title, text, starter, mut locked, policy, scenario, .. } = assignment;
+        let student = Assignment::claimed_student(&starter);
+        locked.extend(student.as_ref().map(|_| ID_FILE.into()));
         // The starter's files keep their names, by which `locked` and `policy` know them.
         let names: Vec<String> = starter.keys().cloned().collect();
         let contents = Editable::of(starter, None)?.files.into_iter().map(|(_, contents)| contents);
         let files = self.hand_over(names.into_iter().zip(contents).collect());
         self.outgoing.insert(HANDOUT.into(), handout.into());
-        Ok(Task { title, text, files, locked, policy, scenario, checks, handout: HANDOUT })
+        Ok(Task {
+            title,
+            text,
+            files,
+            locked,
+            policy,
+            scenario,
+            checks,
+            questions,
+            answers_file: ANSWERS,
+            id_file: ID_FILE,
+            has_variants,
+            student,
+            handout: HANDOUT,
+        })
     }
 }
 
 #[wasm_bindgen]
 impl Workbench {
     /// Reads the staged files, which were brought while the editor had the `open` sources. Returns an `Opened`.
-    pub fn open(&mut self, encoding: Option<String>, open: Vec<String>) -> Result<String, JsError> {
+    /// An assignment with variants is made for `student`.
+    pub fn open(
+        &mut self,
+        encoding: Option<String>,
+        open: Vec<String>,
+        student: Option<String>,
+    ) -> Result<String, JsError> {
         let staged = std::mem::take(&mut self.staged);
         Ok(json(&match Assignment::among(&staged)? {
-            Some(assignment) => Opened::Assignment { task: self.open_assignment(&assignment)?.into() },
+            Some(assignment) => Opened::Assignment { task: self.open_assignment(&assignment, student)?.into() },
             None => match Editable::open(staged, encoding.as_deref(), &open) {
                 Ok(Editable { files, first, is_program, main_class }) => {
                     Opened::Files { files: self.hand_over(files), first, is_program, main_class }
@@ -113,6 +144,13 @@ impl Workbench {
                 Err(error) => Opened::Undecodable { cause: error.undecodable().ok_or(error.clone())?.into() },
             },
         }))
+    }
+
+    /// Returns a `ShownAnswer` for each question of the staged handout, as it is for `student`.
+    pub fn read_answers(&mut self, student: Option<String>, answers: &str) -> Result<String, JsError> {
+        let general = Assignment::among(&std::mem::take(&mut self.staged))?.ok_or_else(not_started)?;
+        let questions = general.for_student(&student.unwrap_or_default())?.questions();
+        Ok(json(&shown::read_answers(&questions, answers.as_bytes())?))
     }
 
     /// Whether an assignment's own file is, or may be, among the staged files.

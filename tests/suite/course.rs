@@ -7,14 +7,14 @@ use siphon::host::{MemoryHost, NativeHost};
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-type Files = BTreeMap<String, Vec<u8>>;
+pub type Files = BTreeMap<String, Vec<u8>>;
 
-fn grade(assignment: &Assignment, files: Files) -> Report {
+pub fn grade(assignment: &Assignment, files: Files) -> Report {
     static GRADER: LazyLock<Mutex<Grader>> = LazyLock::new(|| Mutex::new(Grader::new(jdk())));
     GRADER.lock().unwrap_or_else(PoisonError::into_inner).grade(assignment, files, &mut MemoryHost::new())
 }
 
-fn files(files: &[(&str, &str)]) -> Files {
+pub fn files(files: &[(&str, &str)]) -> Files {
     files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().into())).collect()
 }
 

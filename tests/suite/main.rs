@@ -5,6 +5,7 @@
 mod support;
 
 mod bytecode;
+mod checks;
 mod class_listing;
 mod class_path;
 mod command_line;
