@@ -7,14 +7,14 @@ use siphon::host::{MemoryHost, NativeHost};
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-type Files = BTreeMap<String, Vec<u8>>;
+pub type Files = BTreeMap<String, Vec<u8>>;
 
-fn grade(assignment: &Assignment, files: Files) -> Report {
+pub fn grade(assignment: &Assignment, files: Files) -> Report {
     static GRADER: LazyLock<Mutex<Grader>> = LazyLock::new(|| Mutex::new(Grader::new(jdk())));
     GRADER.lock().unwrap_or_else(PoisonError::into_inner).grade(assignment, files, &mut MemoryHost::new())
 }
 
-fn files(files: &[(&str, &str)]) -> Files {
+pub fn files(files: &[(&str, &str)]) -> Files {
     files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().into())).collect()
 }
 
@@ -83,7 +83,7 @@ fn a_mistake_in_an_assignment_is_reported_with_its_line() {
         ("output = \"hello, Ada\"", "", "a.toml:6: the check \"greets\": it has no condition"),
         ("arguments = [\"Grace\"]", "flags = [\"-Xitn\"]", "a.toml:10: the check \"secret\": there is no flag -Xitn"),
         ("Name.java", "Nmae.java", "a.toml:3: there is no file starter/Nmae.java"),
-        ("version = 1", "version = 3", "a.toml: this assignment has version 3"),
+        ("version = 1", "version = 3", "a.toml:1: this file has version 3"),
     ] {
         let error =
             Assignment::new("a.toml", GREETING.replace(right, wrong).as_bytes(), greeting().starter).unwrap_err();

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{Document, did_you_mean};
 use super::step::{LessonStep, SomeSettings};
+use crate::course::document::{Document, did_you_mean, without_encoding_option};
 use crate::host::{Host, MemoryFiles, path};
 use crate::options::words;
 use crate::vm::project::archive::Entries;
@@ -61,17 +61,14 @@ impl Lesson {
     pub(super) fn new(id: &str, folder: &str, mut entries: Entries) -> Result<Self, Mistakes> {
         let toml = entries.remove(LESSON).unwrap_or_default();
         let document = Document::new(&path::join(folder, LESSON), &toml).map_err(|it| vec![it])?;
-        let text: LessonText = document.parse(VERSION).map_err(|it| vec![it])?;
+        let text: LessonText = document.read_as(VERSION).map_err(|it| vec![it])?;
         // What editors leave behind. A lesson's files are published, and these would show as tabs.
         entries.retain(|name, _| !name.ends_with(['~', '#']) && !name.ends_with(".bak") && !name.starts_with(LESSON));
         if let Some(name) = entries.keys().find(|name| path::file_name(name).eq_ignore_ascii_case("assignment.toml")) {
             let cause = "all of a lesson's folder is published, so move this assignment into assignments/";
             return Err(vec![ProjectError(format!("{}:1: {cause}", path::join(folder, name)))]);
         }
-        let in_folder = |error: ProjectError| {
-            let cause = error.undecodable().map_or(error.0.clone(), |cause| format!("{cause}; save the file as UTF-8"));
-            vec![ProjectError(path::join(folder, &cause))]
-        };
+        let in_folder = |error| vec![ProjectError(path::join(folder, &without_encoding_option(error).0))];
         let policy = match &text.policy_file {
             Some(name) => {
                 let missing = || vec![document.mistake("policy_file", format!("there is no file {name} beside it"))];

@@ -5,7 +5,6 @@
 //! what the course claims. Whatever is wrong is a *mistake*: a line of text that starts with a file and a line number.
 
 mod claims;
-mod document;
 mod lesson;
 mod outline;
 mod pattern;

@@ -1,9 +1,9 @@
 //! Reading a course's folder. One mistake does not stop it, so that an author is told of them all at once.
 
-use super::document::Document;
 use super::lesson::{LESSON, Lesson, Mistakes};
 use super::outline::{self, Contents, Ids, Outline, Unit};
 use crate::course::Assignment;
+use crate::course::document::Document;
 use crate::host::{FileKind, FileSystem, path};
 use crate::vm::project::archive::Allowance;
 use crate::vm::project::gather::{Links, read_file, read_tree};
@@ -122,11 +122,13 @@ impl Course {
             None if !root.has(OUTLINE) => return Default::default(),
             None => read_file(files, &name, &mut Allowance::default()).and_then(|bytes| Document::new(&name, &bytes)),
         };
-        read.and_then(|document| Ok((document.clone(), document.parse(outline::VERSION)?))).unwrap_or_else(|mistake| {
-            self.mistakes.push(mistake);
-            self.has_broken_outline = true;
-            Default::default()
-        })
+        read.and_then(|document| Ok((document.clone(), document.read_as(outline::VERSION)?))).unwrap_or_else(
+            |mistake| {
+                self.mistakes.push(mistake);
+                self.has_broken_outline = true;
+                Default::default()
+            },
+        )
     }
 
     /// The folders of the lessons and of the assignments.
