@@ -11,6 +11,9 @@ export default defineConfig({
   worker: { format: "es", plugins: () => [withoutPlainWasm()] },
   build: {
     outDir: "pkg/site",
+    rolldownOptions: { input: ["index.html", "check.html"] },
+    // Every browser that can run the page has it, and the two pages would share it as one more file.
+    modulePreload: { polyfill: false },
     target: "es2023",
     // The browsers that index.html asks for. For older ones, light-dark() would be rewritten to follow only the system.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],

@@ -1,7 +1,9 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { course, isLive, loadCourse } from "./app/course.ts";
 import { opening } from "./app/latest.ts";
-import { followOtherTab, openAddress } from "./app/opening.ts";
+import { watchProgress } from "./app/learning.ts";
+import { followOtherTab, isLink, openAddress } from "./app/opening.ts";
 import { watchRuns } from "./app/profiling.ts";
 import { run } from "./app/selection.ts";
 import { embedded } from "./app/state.ts";
@@ -10,11 +12,14 @@ import { listenForQuestions, loadGlossary } from "./glossary/start.ts";
 import { warmUp } from "./run/build.ts";
 import { App } from "./shell/App.tsx";
 import { connect } from "./store/database.ts";
-import { isLink } from "./store/link.ts";
+import { isBeingChecked } from "./store/local.ts";
+import { storeProgress } from "./store/progress.ts";
 import { readTitles } from "./store/saved.ts";
 import { migrate } from "./store/version1.ts";
+import { wasmModule } from "./worker/machine.ts";
 
 async function openStorage(): Promise<void> {
+  storeProgress();
   await connect((id) => followOtherTab(id).catch(report));
   await readTitles();
   await migrate();
@@ -27,6 +32,7 @@ function prepareAfterFirstRun(): void {
     queueMicrotask(() => stopWaiting());
     warmUp();
     void loadGlossary();
+    if (isLive.value) return;
     // A browser that refuses this still has a working page, only not offline.
     navigator.serviceWorker?.register("./offline.js").catch(() => {});
   });
@@ -34,11 +40,18 @@ function prepareAfterFirstRun(): void {
 
 async function start(root: HTMLElement): Promise<void> {
   root.replaceChildren();
-  const stored = embedded ? undefined : opening.start(openStorage);
+  // The first run asks again, and tells of a failure.
+  wasmModule().catch(() => {});
+  const prepared = opening.start(() => Promise.all([loadCourse(), embedded || openStorage()]));
   watchRuns();
+  watchProgress();
+  effect(() => {
+    document.title = course.value?.title ? `${course.value.title} · Siphon` : "Siphon";
+  });
   render(<App />, root);
   listenForQuestions();
-  await stored;
+  await prepared;
+  if (isBeingChecked) return (await import("./check/inspection.ts")).offerInspection();
   addEventListener("hashchange", () => isLink(location.hash) && openAddress());
   if (!embedded) prepareAfterFirstRun();
   await openAddress();

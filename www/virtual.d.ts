@@ -1,9 +1,7 @@
 /** Made by www/build/site.ts. */
 declare module "virtual:site" {
   const site: {
-    lessons: import("./store/lesson.ts").Lesson[];
     packs: Record<string, import("./worker/fetch.ts").Download>;
-    assignments: { name: string; title: string; url: string }[];
     /** The source that the policy tab starts with. */
     policy: string;
     choices: import("./vm.ts").Choices;

@@ -1,11 +1,11 @@
 /** Opening a handout. However it arrives, it leads to the student's work on it, brought up to date if it was revised. */
-import site from "virtual:site";
 import { named } from "../run/build.ts";
 import { listed } from "../run/words.ts";
 import { checksum } from "../store/checksum.ts";
 import { allFiles, fileOf, inScenario, isSource, type Program, type ProgramFile, same } from "../store/program.ts";
 import { freeTitle, load, type Saved, titles } from "../store/saved.ts";
 import { type Assignment, readFiles } from "../worker/reader.ts";
+import { assignmentTitled } from "./course.ts";
 import { opening, type Wait } from "./latest.ts";
 import { revise } from "./revision.ts";
 import { runProgram } from "./running.ts";
@@ -96,17 +96,23 @@ async function openRevised(wait: Wait, work: Work, next: Assignment): Promise<vo
 /**
  * Opens the work on this assignment. A handout of the same title that shares a starter file is a revision of it, unless
  * it is one that has been superseded before, as an old link's is: then the user is told so, unless this is done `quietly`.
+ * An author who undoes an edit makes such a handout too, and has it taken `as the latest`.
  */
-export async function openAssignment(wait: Wait, assignment: Assignment, how?: "quietly"): Promise<void> {
+export async function openAssignment(
+  wait: Wait,
+  assignment: Assignment,
+  how?: "quietly" | "as the latest",
+  shipped = assignmentTitled(assignment.task.title),
+): Promise<void> {
   const { task, handout, starter } = assignment;
-  const [shipped, places] = [site.assignments.find(({ title }) => title === task.title), placesFor(task.title)];
-  const all = await wait(Promise.all([...(shipped ? [shipped.name] : []), ...places].map(workAt)));
+  const places = placesFor(task.title);
+  const all = await wait(Promise.all([...(shipped ? [shipped.place] : []), ...places].map(workAt)));
   const works = all.filter((work) => !!work);
 
   const onThis = works.find((work) => same(work.assignment.handout, handout));
   if (onThis) return enterWork(onThis);
   const onNewer = works.find(({ saved }) => saved.superseded?.includes(checksum(handout)));
-  if (onNewer) {
+  if (onNewer && how !== "as the latest") {
     enterWork(onNewer);
     const take = () =>
       opening.start(async (later) => {
@@ -121,11 +127,12 @@ export async function openAssignment(wait: Wait, assignment: Assignment, how?: "
     return;
   }
   const isRelated = (work: Work) =>
+    (!!how && work.id === shipped?.place) ||
     work.assignment.starter.some(({ name }) => starter.some((file) => file.name === name));
   const onOlder = works.find(isRelated);
   if (onOlder) return openRevised(wait, onOlder, assignment);
 
   const isShipped =
-    shipped && !titles.value.has(shipped.name) && same((await wait(fetchHandout(shipped.url))).handout, handout);
-  await openAssignmentAt(wait, isShipped ? shipped.name : (places.at(-1) ?? ""), assignment);
+    shipped && !titles.value.has(shipped.place) && same((await wait(fetchHandout(shipped.url))).handout, handout);
+  await openAssignmentAt(wait, isShipped ? shipped.place : (places.at(-1) ?? ""), assignment);
 }

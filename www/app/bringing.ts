@@ -5,7 +5,7 @@ import { baseName, isJava, type ProgramFile, same } from "../store/program.ts";
 import { type Assignment, type Files, isHotSpotLog, readFiles } from "../worker/reader.ts";
 import { openAssignment } from "./assignments.ts";
 import { hasFile, isLocked, putFiles, takeBack, useAsPolicy } from "./files.ts";
-import { opening, type Wait } from "./latest.ts";
+import type { Wait } from "./latest.ts";
 import { BLANK_PROGRAM } from "./opening.ts";
 import { runProgram } from "./running.ts";
 import { comparedWith, hotspotLog, openFile, pane, program, REAL_HOTSPOT, side } from "./state.ts";
@@ -136,15 +136,12 @@ function isMeantAsLog({ name }: File): boolean {
   return pane.value === "compare" && comparedWith.value === REAL_HOTSPOT && /\.(log|xml)$/i.test(name);
 }
 
-export function bringFiles(given: File[]): Promise<void> {
-  return opening.start(async (wait) => {
-    const areLogs = await wait(Promise.all(given.map(async (file) => isMeantAsLog(file) || isHotSpotLog(file))));
-    const { logs = [], others = [] } = Object.groupBy(given, (_, index) => (areLogs[index] ? "logs" : "others"));
-    const hasChanged = await place(wait, others);
-    const [log, another] = logs;
-    if (log)
-      [hotspotLog.value, comparedWith.value, pane.value, side.value] = [log, REAL_HOTSPOT, "compare", "pictures"];
-    if (log && another) tell(`Only one log is compared at a time. This is ${log.name}.`);
-    if (hasChanged) void runProgram();
-  });
+export async function bring(wait: Wait, given: File[]): Promise<void> {
+  const areLogs = await wait(Promise.all(given.map(async (file) => isMeantAsLog(file) || isHotSpotLog(file))));
+  const { logs = [], others = [] } = Object.groupBy(given, (_, index) => (areLogs[index] ? "logs" : "others"));
+  const hasChanged = await place(wait, others);
+  const [log, another] = logs;
+  if (log) [hotspotLog.value, comparedWith.value, pane.value, side.value] = [log, REAL_HOTSPOT, "compare", "pictures"];
+  if (log && another) tell(`Only one log is compared at a time. This is ${log.name}.`);
+  if (hasChanged) void runProgram();
 }

@@ -1,5 +1,4 @@
 /** Opening a link: its program, or else the user's work on that, and then its moment. */
-import site from "virtual:site";
 import { batch } from "@preact/signals";
 import { find, type Selection } from "../run/bookmark.ts";
 import type { Run } from "../run/run.ts";
@@ -26,8 +25,7 @@ const placeFor = (shared: Shared): string => `link-${checksum([withoutSettings(s
 async function enterProgram(wait: Wait, { program: given, title }: Shared, id: string): Promise<void> {
   const saved = embedded ? undefined : await wait(load(id));
   if (saved) return enter({ id, title: saved.title, original: given }, saved);
-  const lesson = site.lessons.find(({ files }) => same(files, given.files));
-  const name = title?.replace(/^Shared: /, "") ?? lesson?.title ?? given.files[0]?.name ?? "a program";
+  const name = title?.replace(/^Shared: /, "") ?? given.files[0]?.name ?? "a program";
   enterNew(`Shared: ${name}`, given, undefined, id);
 }
 

@@ -1,22 +1,17 @@
-/** The user's reasons to run: the Run button, the other convention, a step of a lesson. Each knows what to show then. */
-import { batch, signal } from "@preact/signals";
+/** The user's reasons to run: the Run button and the other convention. Each knows what to show then. */
+import { showStepOrMostTelling } from "../lesson/showing.ts";
 import { bookmark, find, type Selection } from "../run/bookmark.ts";
 import { ARCH_NAMES, onArch } from "../run/conventions.ts";
 import { mapLines } from "../run/lines.ts";
 import type { Run } from "../run/run.ts";
-import { type Lesson, type LessonStep, matches } from "../store/lesson.ts";
 import type { Bookmark } from "../store/link.ts";
-import { isSource, textOf } from "../store/program.ts";
-import type { Arch, VmEvent } from "../vm.ts";
-import type { Wait } from "./latest.ts";
-import { isStale, run, selection } from "./selection.ts";
+import { textOf } from "../store/program.ts";
+import type { Arch } from "../vm.ts";
+import { run, selection } from "./selection.ts";
 import { paneThatStays, pickedSelection, show, showMostTelling, startRun, wish } from "./session.ts";
-import { type Pane, pane, program, side } from "./state.ts";
+import { pane, program, side } from "./state.ts";
 import { tell } from "./telling.ts";
-import { edit, lessonStep, workspace } from "./workspace.ts";
-
-/** The run in which the lesson's step has looked for its moment in vain, as it may after an edit. */
-export const missingFrom = signal<{ run: Run; step: LessonStep } | undefined>(undefined);
+import { edit } from "./workspace.ts";
 
 /** A bookmark for a moment of a run, in the lines of the program as it is now. */
 export async function bookmarkNow(current: Run, selected: Selection): Promise<Bookmark> {
@@ -55,59 +50,4 @@ export function switchArch(arch: Arch): Promise<void> {
       tell(`The moment that was selected does not happen on ${ARCH_NAMES[arch]}.`);
     await showMostTelling(started, wait);
   });
-}
-
-/** Runs what a step of the lesson needs, unless that has been run, and selects the moment that it speaks of. */
-export function showStep(number: number, settings: "the step's" | "as they are" = "the step's"): Promise<void> {
-  const { lesson } = workspace.value;
-  const step = lesson?.step[number];
-  if (!lesson || !step) return Promise.resolve();
-  // A lesson that asks for no settings leaves the reader's own alone.
-  const wanted = step.settings ?? lesson.settings;
-  batch(() => {
-    lessonStep.value = number;
-    if (settings === "the step's" && (step.settings || Object.keys(wanted).length > 0)) edit({ settings: wanted });
-  });
-  return wish(async (wait) => {
-    let current = run.value;
-    if (current && !isStale.value) await wait(current.rest());
-    if (!current || isStale.value || current.phase.value !== "ended") current = await startRun(wait);
-    await showStepOrMostTelling(current, wait);
-  });
-}
-
-async function showStepOrMostTelling(current: Run, wait: Wait, where?: Pane): Promise<void> {
-  const { lesson } = workspace.value;
-  const step = lesson?.step[lessonStep.value];
-  if (!lesson || !step || !(step.line || step.event) || current.phase.value === "failed") {
-    return showMostTelling(current, wait);
-  }
-  const moment = step.line ? await wait(pauseAt(current, lesson, step.line)) : eventOf(current, step);
-  missingFrom.value = moment ? undefined : { run: current, step };
-  if (!moment) return showMostTelling(current, wait);
-  batch(() => {
-    pane.value = "frames";
-    show(moment, where ?? step.pane);
-  });
-}
-
-function eventOf({ log }: Run, step: LessonStep): Selection | undefined {
-  const isIt = (event: VmEvent) =>
-    // A step that names no kind may have been written before there were remarks.
-    (event.kind !== "remark" || step.event?.kind === "remark") &&
-    matches(event, step.event) &&
-    (!step.within || matches(log.compilationOf(event)?.event, step.within));
-  const index = step.last ? log.events.findLastIndex(isIt) : log.events.findIndex(isIt);
-  return index < 0 ? undefined : { event: index };
-}
-
-/** `line` is one of the lesson's own text, which the reader may have moved. */
-async function pauseAt(current: Run, lesson: Lesson, line: number): Promise<Selection | undefined> {
-  const [file] = lesson.files.filter(isSource);
-  const sources = current.built.value?.sources;
-  const source = sources?.find(({ name }) => name === file?.name) ?? sources?.[0];
-  const moved = file && source && mapLines(file.text, textOf(current.program, source.name) ?? "").forwards(line);
-  if (!source || !moved) return undefined;
-  const stop = await current.travel({ to: "start" }, { to: "line", file: source.path, line: moved, visits: 1 });
-  return stop.found ? { stop } : undefined;
 }

@@ -52,7 +52,7 @@ export const selectedSource = computed((): SourcePosition | undefined => {
   return point && sourcePositionOf(point);
 });
 
-function openFileAt(place: SourcePosition | undefined): void {
+export function openFileAt(place: SourcePosition | undefined): void {
   const name = run.value?.fileAt(place?.path);
   if (name && program.value.files.some((file) => file.name === name)) openFile.value = name;
 }

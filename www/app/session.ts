@@ -4,6 +4,7 @@
  * Whatever the user asks for is a *wish*: run, go on, select, step. A new wish ends the one before it, so a slow journey
  * cannot move the selection after a quick click. A run goes on without its wish, and still stops at its breakpoints.
  */
+
 import { batch, computed, signal } from "@preact/signals";
 import { goalOf, type Selection } from "../run/bookmark.ts";
 import { holdsMethod } from "../run/event-log.ts";
@@ -17,6 +18,7 @@ import { Latest, type Wait } from "./latest.ts";
 import { isLong } from "./profiling.ts";
 import { run, selection, setSelection } from "./selection.ts";
 import { openFile, type Pane, pane, program, side } from "./state.ts";
+import { lacking, shownStep } from "./views.ts";
 
 const machine = new Machine();
 const wishes = new Latest();
@@ -35,6 +37,7 @@ let steps: { by: Stride; backwards: boolean }[] = [];
 
 export function wish(work: (wait: Wait) => Promise<unknown> | undefined): Promise<void> {
   steps = [];
+  shownStep.value = undefined;
   return wishes.start(work);
 }
 
@@ -69,6 +72,7 @@ export function stepBy(by: Stride, backwards: boolean): void {
   const current = run.value;
   if (!current || steps.push({ by, backwards }) > 1) return;
   const queue = steps;
+  shownStep.value = undefined;
   void wishes.start(async (wait) => {
     try {
       for (let step = queue[0]; step; step = queue[0]) {
@@ -96,7 +100,8 @@ export function endSession(): void {
   wishes.cancel();
   run.value?.stop();
   batch(() => {
-    run.value = undefined;
+    run.value = shownStep.value = undefined;
+    lacking.value = {};
     show(undefined);
   });
 }

@@ -37,3 +37,4 @@ export const showJdk = signal(false);
 export const wide = signal(false);
 /** A phone has room for the editor or the pictures, and not for both. */
 export const side = signal<"program" | "pictures">("pictures");
+export const showsContents = signal(false);

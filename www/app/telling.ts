@@ -30,6 +30,13 @@ export function report(error: unknown): void {
   if (!(error instanceof Superseded)) tell(messageOf(error));
 }
 
+export const NOT_FETCHED = "This part of the page could not be fetched. Reload the page.";
+
+/** A module that is imported on demand, or an error that a reader can understand. */
+export function fetched<Module>(importing: Promise<Module>): Promise<Module> {
+  return importing.catch((cause) => Promise.reject(new Error(NOT_FETCHED, { cause })));
+}
+
 function put(asked: Omit<Question, "reply">): Promise<string | undefined> {
   question.value?.reply(undefined);
   return new Promise((resolve) => {

@@ -1,16 +1,19 @@
 /** What is open: a lesson, an assignment, or a program of the user's own. Every change to it is saved at once. */
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
+import { offerBuild } from "../run/build.ts";
 import { simpleName } from "../run/names.ts";
 import { isFailing } from "../store/database.ts";
-import type { Lesson } from "../store/lesson.ts";
+import { type Lesson, settingsAt } from "../store/lesson.ts";
 import { recall, remember } from "../store/local.ts";
 import { isSource, type Program, same } from "../store/program.ts";
 import { freeTitle, newId, type Saved, save } from "../store/saved.ts";
 import type { Assignment } from "../worker/reader.ts";
+import { offerClassesFor, SITE_PATH } from "./course.ts";
 import { run } from "./selection.ts";
 import { endSession } from "./session.ts";
 import { breakpoints, embedded, openFile, pane, program } from "./state.ts";
 import { notice, tell } from "./telling.ts";
+import { resetViews } from "./views.ts";
 
 export interface Workspace {
   /** Where its edits are saved. */
@@ -27,22 +30,43 @@ export interface Workspace {
 
 export const workspace = signal<Workspace>({ id: "", title: "", original: program.value });
 export const lessonStep = signal(0);
+export const currentStep = computed(() => workspace.value.lesson?.step[lessonStep.value]);
+
+/** Each copy of the site on a host has its own. Earlier releases had one for them all, under the bare word. */
+const LAST_OPENED = `open ${SITE_PATH}`;
 
 /** What the database has been told of the workspace. Only what differs from this is written. */
 let told: Saved | undefined;
 /** The program as it was when another tab deleted it. It is saved again only if it is edited. */
 let deleted: Program | undefined;
+/** A program that is only open because nothing else could be. It too is saved only if it is edited. */
+let standIn: Program | undefined;
+
+export const isStandingIn = (): boolean => program.value === standIn;
+
+/** Of a lesson that has not been edited, only what the reader has set is saved, so the rest follows the lesson. */
+function ownPart({ files: _, ...now }: Program, original: Program): Omit<Saved, "title"> {
+  const own = <Key extends keyof typeof now>(key: Key) => (same(now[key], original[key]) ? undefined : now[key]);
+  return {
+    ...now,
+    mainClass: own("mainClass"),
+    arguments: own("arguments"),
+    input: own("input"),
+    policy: own("policy"),
+  };
+}
 
 function snapshot(): Saved {
-  const { title, untitled, lesson, assignment, superseded } = workspace.value;
+  const { title, untitled, original, lesson, assignment, superseded } = workspace.value;
+  const { settings, flags } = program.value;
   return {
-    ...program.value,
-    files: lesson && same(program.value.files, lesson.files) ? undefined : program.value.files,
+    ...(lesson && !isEdited() ? ownPart(program.value, original) : program.value),
     title,
     untitled,
     assignment: assignment?.handout,
     superseded,
     step: lesson && lessonStep.value,
+    isAsStep: lesson && same({ settings, flags }, settingsAt(lesson, lessonStep.value)),
     openFile: openFile.value,
     breakpoints: breakpoints.value,
   };
@@ -50,7 +74,9 @@ function snapshot(): Saved {
 
 effect(() => {
   const [{ id }, now] = [workspace.value, snapshot()];
-  if (embedded || !id || program.value === deleted) return;
+  if (embedded || !id || program.value === deleted || isStandingIn()) return;
+  if (standIn) rememberOpening(id);
+  standIn = undefined;
   void save(id, told, now);
   told = now;
 });
@@ -71,8 +97,15 @@ effect(() => {
 });
 
 export function programIn(saved: Saved, original: Program): Program {
-  const { files = original.files, settings, flags, mainClass, arguments: given, input, policy } = saved;
+  const usual: Partial<Program> = saved.files ? {} : original;
+  const { files = original.files, settings, flags, mainClass = usual.mainClass, input = usual.input } = saved;
+  const { arguments: given = usual.arguments, policy = usual.policy } = saved;
   return { files, settings, flags, mainClass, arguments: given, input, policy };
+}
+
+function rememberOpening(id: string): void {
+  remember(LAST_OPENED, id);
+  remember(LAST_OPENED, id, "tab");
 }
 
 /** Opens a workspace. `saved` is what the database has of it, and `start` the program, if that is something else. */
@@ -80,8 +113,13 @@ export function enter(next: Workspace, saved?: Saved, start?: Program): void {
   const opened = start ?? (saved ? programIn(saved, next.original) : next.original);
   const editable = opened.files.filter(({ name }) => !next.assignment?.task.locked.includes(name));
   const first = opened.files.find(({ name }) => name === saved?.openFile) ?? editable.find(isSource) ?? opened.files[0];
+  if (next.lesson) offerBuild(Promise.resolve([next.lesson]));
+  else offerClassesFor(next.title);
+  const left = currentStep.value;
   batch(() => {
     endSession();
+    if (left?.pane || left?.with.length) resetViews();
+    if (opened !== standIn) standIn = undefined;
     [told, deleted] = [saved, undefined];
     workspace.value = next;
     program.value = opened;
@@ -91,9 +129,12 @@ export function enter(next: Workspace, saved?: Saved, start?: Program): void {
     pane.value = next.assignment ? "checks" : "frames";
     if (notice.value?.text !== NOT_SAVED) notice.value = undefined;
   });
-  if (embedded) return;
-  remember("open", next.id);
-  remember("open", next.id, "tab");
+  if (!embedded && !standIn) rememberOpening(next.id);
+}
+
+export function enterStandIn(title: string, original: Program): void {
+  standIn = { ...original };
+  enterNew(title, standIn, true);
 }
 
 export function enterNew(title: string, original: Program, untitled?: boolean, id = newId()): void {
@@ -118,7 +159,7 @@ export function adopt(saved: Saved | undefined): void {
 }
 
 export function lastOpened(): string | undefined {
-  return embedded ? undefined : (recall("open", "tab") ?? recall("open"));
+  return embedded ? undefined : (recall(LAST_OPENED, "tab") ?? recall(LAST_OPENED) ?? recall("open"));
 }
 
 export function edit(change: Partial<Program>): void {

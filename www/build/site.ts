@@ -1,7 +1,7 @@
 /** The parts of the site that Vite does not make by itself: the VM, packs, licences and the service worker. */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build, type Plugin } from "vite";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
@@ -12,6 +12,7 @@ import { pageWasm } from "./page-wasm.ts";
 const PACKS = "pkg/packs";
 const WASM = "pkg/wasm/siphon_bg.wasm";
 const FIRST_PACKS = ["index.pack", "boot.pack"];
+const CACHE = "target/site-cache";
 const DATA = "virtual:site";
 
 function filesUnder(folder: string): string[] {
@@ -34,6 +35,26 @@ function compressedHard(input: Uint8Array): Uint8Array {
   // These files have no words of a fixed size, so a byte's position is no clue to it: hence `pb=0`.
   const options = ["--stdout", "--threads=1", "--check=crc32", "--lzma2=preset=9e,pb=0,dict=8MiB"];
   return execFileSync("xz", options, { input, maxBuffer: 1 << 28 });
+}
+
+/** Most builds change only the page, and would spend most of their time on the same large files again. */
+function cached(name: string, input: Uint8Array, make: () => Uint8Array): Uint8Array {
+  const recipes = ["www/build/site.ts", "www/build/page-wasm.ts", "environment.yml"].map((path) => readFileSync(path));
+  const folder = join(CACHE, name);
+  const path = join(folder, digest([input, ...recipes]));
+  if (existsSync(path)) return readFileSync(path);
+  const made = make();
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  // A build that is stopped must not leave half a file under the real name.
+  writeFileSync(`${path}.part`, made);
+  renameSync(`${path}.part`, path);
+  return made;
+}
+
+function firstPack(name: string): Uint8Array {
+  const pack = readFileSync(join(PACKS, name));
+  return cached(name, pack, () => compressedHard(pack));
 }
 
 /** The page shows the conventions and the defaults before its wasm has arrived, so Rust is asked for them now. */
@@ -82,8 +103,7 @@ export function site(): Plugin {
       for (const name of filesUnder(PACKS)) {
         if (/\.(pack|snapshot)$/.test(name)) continue;
         const [pack, path] = [name.replace(/\.gz$/, ""), join(PACKS, name)];
-        if (FIRST_PACKS.includes(pack))
-          packs[pack] = emit(`packs/${pack}`, "xz", compressedHard(readFileSync(join(PACKS, pack))));
+        if (FIRST_PACKS.includes(pack)) packs[pack] = emit(`packs/${pack}`, "xz", firstPack(pack));
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
@@ -93,7 +113,11 @@ export function site(): Plugin {
         policy,
         choices: askForChoices(),
         packs,
-        wasm: emit("assets/siphon.wasm", "xz", compressedHard(pageWasm(WASM))),
+        wasm: emit(
+          "assets/siphon.wasm",
+          "xz",
+          cached("wasm", readFileSync(WASM), () => compressedHard(pageWasm(WASM))),
+        ),
       };
       return `export default ${JSON.stringify(data)};`;
     },

@@ -1,7 +1,8 @@
 /** The control-flow graph after the chosen pass, beside the operations of one of its blocks. */
-import { signal } from "@preact/signals";
+
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { pickedSource, pickSource, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
+import { keepsStill, showsDominators, showsStates } from "../app/views.ts";
 import { clamp } from "../drawing/geometry.ts";
 import type { Compilation } from "../run/event-log.ts";
 import type { SourcePosition } from "../run/identity.ts";
@@ -18,10 +19,8 @@ import { irLines, isNext } from "./ir-lines.ts";
 import type { Reading } from "./ir-words.ts";
 import { useLayout } from "./layout.ts";
 import { isLoss, lighting } from "./line.ts";
-import { Fate, PassPicker, showsStates, useListing } from "./passes.tsx";
+import { Fate, PassPicker, useListing } from "./passes.tsx";
 
-const showsDominators = signal(false);
-const keepsStill = signal(true);
 /** A graph starts no smaller than can be read, and no larger than the page's type needs. */
 const [READABLE, LARGEST, ZOOM_STEP] = [0.8, 1.25, 1.5];
 

@@ -1,6 +1,7 @@
 /** Source, bytecode, IR and wasm. Every line knows the bytecode that it came from, which is what links them. */
 import { useMemo } from "preact/hooks";
 import { selectedCompilation, selection } from "../app/selection.ts";
+import { showsStates } from "../app/views.ts";
 import { methodKey } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
 import { compilationName } from "../run/words.ts";
@@ -12,7 +13,7 @@ import { Column, Explanation } from "./Column.tsx";
 import { irLines, wasmLines } from "./ir-lines.ts";
 import { describePass } from "./ir-words.ts";
 import type { Line } from "./line.ts";
-import { Fate, PassPicker, showsStates, useListing } from "./passes.tsx";
+import { Fate, PassPicker, useListing } from "./passes.tsx";
 import { Sheet } from "./Sheet.tsx";
 
 const HINT =

@@ -1,10 +1,8 @@
 import { useMemo } from "preact/hooks";
+import type { Member } from "../app/views.ts";
 import { classKey } from "../run/identity.ts";
 import type { Names } from "../run/names.ts";
 import type { ClassChoice, ClassListing } from "../vm.ts";
-
-/** A class's name and loader, and a method's name and descriptor. With empty ones, the VM chooses a method. */
-export type Member = [className: string, loader: number, name: string, descriptor: string];
 
 interface Props {
   classes: ClassChoice[];

@@ -1,6 +1,7 @@
 /** Any method's bytecode and its class's constant pool, beside its frame at the selected moment. */
 import { useMemo, useRef, useState } from "preact/hooks";
 import { pickedSource, selectedEvent, selection } from "../app/selection.ts";
+import { type Member, shownStep } from "../app/views.ts";
 import { Prose } from "../glossary/Prose.tsx";
 import { MethodCounters } from "../remarks/MethodCounters.tsx";
 import { goalOf } from "../run/bookmark.ts";
@@ -13,7 +14,7 @@ import { bytecodeLines, handlerLines, poolLines } from "./bytecode-lines.ts";
 import { Column, Explanation } from "./Column.tsx";
 import { describeFrame, frameLines } from "./frame-lines.ts";
 import { askedAbout, isOnLine, type Line } from "./line.ts";
-import { type Member, MethodPicker } from "./MethodPicker.tsx";
+import { MethodPicker } from "./MethodPicker.tsx";
 import { Sheet } from "./Sheet.tsx";
 
 const HINT = "Point at a bytecode or a constant to learn what it means. Step by bytecode to watch the operand stack.";
@@ -35,11 +36,14 @@ function selectedMember(run: Run, classes: ClassChoice[]): Member | undefined {
   return main && [main.name, main.loader_id, "", ""];
 }
 
-/** The class to show, by the latest of three things: the selection, a line picked in the editor, and the menus. */
+/** The class to show, by the latest of three things: the selection, a line picked in the editor, and a lesson or the menus. */
 function useClass(run: Run, classes: ClassChoice[] | undefined) {
   const [moment, picked] = [selection.value, pickedSource.value];
   const [, redraw] = useState({});
-  const wish = useRef<{ moment?: unknown; picked?: unknown; member?: Member; line?: [string, number] }>({});
+  const named = shownStep.peek()?.member;
+  const wish = useRef<{ moment?: unknown; picked?: unknown; member?: Member; line?: [string, number] }>(
+    named ? { moment, picked, member: named } : {},
+  );
   const shown = useRef<ClassListing | null>(null);
   if (wish.current.moment !== moment) wish.current = { moment };
   if (wish.current.picked !== picked) {

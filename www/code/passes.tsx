@@ -1,7 +1,8 @@
 /** What the Listing and the Graph share: a compilation's code, the chosen pass, and the fate of the picked line. */
-import { signal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+
+import { useEffect, useMemo } from "preact/hooks";
 import { pickedSource } from "../app/selection.ts";
+import { chosenPass, noteLack, shownStep } from "../app/views.ts";
 import type { Compilation } from "../run/event-log.ts";
 import { sourcePositionOf } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
@@ -11,10 +12,6 @@ import { Button, Empty } from "../shell/parts.tsx";
 import type { IrHistory, Listing } from "../vm.ts";
 import { type Reading, shortTally } from "./ir-words.ts";
 import { lighting, MARKS } from "./line.ts";
-
-/** A pass's place and name, so that the choice holds in another compilation only if that has the same pass there. */
-const chosenPass = signal<string | undefined>(undefined);
-export const showsStates = signal(false);
 
 /** It takes a replay to get a listing, so the last one is kept for the other view. */
 const kept = new WeakMap<Run, { compilation: Compilation; listing: Listing }>();
@@ -34,7 +31,12 @@ export function useListing(run: Run, compilation: Compilation | undefined) {
   const fetched = useAsync(async () => compilation && fetchListing(run, compilation), [run, compilation]);
   const listing = compilation && kept.get(run)?.compilation === compilation ? kept.get(run)?.listing : undefined;
   const [ir, { names }] = [listing?.ir, run.log];
-  const chosen = ir?.passes.find((_, index) => keyOf(ir, index) === chosenPass.value);
+  const chosen = ir?.passes.find(({ name }, index) => [name, keyOf(ir, index)].includes(chosenPass.value ?? ""));
+  useEffect(() => {
+    const wanted = shownStep.value?.step.pass;
+    if (!wanted || (compilation && !ir) || ir?.passes.some(({ name }) => name === wanted)) return;
+    noteLack("pass", `No compilation at this moment has the pass "${wanted}".`);
+  }, [ir]);
   const pass = chosen ?? ir?.passes.at(-1);
   const reading = useMemo((): Reading | undefined => ir && pass && { ir, pass, names }, [ir, pass]);
   const waiting = !!compilation && !listing && fetched.waiting;

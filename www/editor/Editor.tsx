@@ -1,9 +1,8 @@
 import { defaultKeymap, history, historyField, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
-import { type ChangeSpec, EditorState, type Extension, type Text } from "@codemirror/state";
+import type { Diagnostic } from "@codemirror/lint";
+import { type ChangeSpec, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { batch, signal } from "@preact/signals";
@@ -76,11 +75,20 @@ const editing = [
     { key: "F9", run: (view) => toggleBreakpoint(view) },
     ...defaultKeymap,
     ...historyKeymap,
-    ...searchKeymap,
-    ...lintKeymap,
     indentWithTab,
   ]),
 ];
+
+/** Searching, and javac's errors, are fetched when an editor first has the keyboard or an error. */
+const extras = signal<typeof import("./extras.ts") | undefined>(undefined);
+
+function fetchExtras(): void {
+  const keep = (module: typeof extras.value) => {
+    extras.value = module;
+  };
+  // Without them the output still lists the errors, and the browser can search.
+  import("./extras.ts").then(keep, () => {});
+}
 
 /** Each file's cursor and undo history, while another file has the editor. */
 const setAside = new Map<string, { doc: string }>();
@@ -151,11 +159,15 @@ export function Editor(props: Props) {
 
   useEffect(() => {
     const state = view.current?.state;
-    if (!state) return;
+    if (props.problems.length > 0) fetchExtras();
+    if (!state || !extras.value) return;
     const found = props.problems.map((problem) => locate(problem, state.doc));
-    view.current?.dispatch(setDiagnostics(state, found));
+    view.current?.dispatch(extras.value.setDiagnostics(state, found));
     if (found[0]) view.current?.dispatch({ effects: EditorView.scrollIntoView(found[0].from, { yMargin: 40 }) });
-  }, [props.problems]);
+  }, [props.problems, extras.value]);
+  useEffect(() => {
+    if (extras.value) view.current?.dispatch({ effects: StateEffect.appendConfig.of(extras.value.keys) });
+  }, [extras.value]);
 
   useEffect(
     () => view.current?.dispatch({ effects: setCurrentLine.of(props.currentLine) }),
@@ -173,7 +185,7 @@ export function Editor(props: Props) {
     editor.scrollDOM.scrollTop = top - clientHeight / 2;
   }, [props.moment]);
 
-  return <div class="editor" ref={parent} />;
+  return <div class="editor" ref={parent} onFocusIn={fetchExtras} />;
 }
 
 /** Leaving the common start and end alone keeps the cursor where it is. */

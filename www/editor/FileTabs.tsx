@@ -1,7 +1,7 @@
 /** The program's files, as tabs above the editor. */
 import { useRef } from "preact/hooks";
-import { bringFiles } from "../app/bringing.ts";
 import { addFile, isLocked, policyFile, removeFile, renameFile } from "../app/files.ts";
+import { bringFiles } from "../app/opening.ts";
 import { openFile, program } from "../app/state.ts";
 import { workspace } from "../app/workspace.ts";
 import { Button, Tabs } from "../shell/parts.tsx";

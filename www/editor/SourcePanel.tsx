@@ -1,9 +1,10 @@
 import { useMemo } from "preact/hooks";
 import { isLocked, policyFile } from "../app/files.ts";
+import { isCovered } from "../app/learning.ts";
 import { wholeProfile } from "../app/profiling.ts";
 import { pickedSource, pickSource, run, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
 import { breakpoints, openFile, pane, program } from "../app/state.ts";
-import { edit, workspace } from "../app/workspace.ts";
+import { currentStep, edit, workspace } from "../app/workspace.ts";
 import { mapLines } from "../run/lines.ts";
 import { count } from "../run/words.ts";
 import { Check, Empty } from "../shell/parts.tsx";
@@ -54,14 +55,15 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
 
   const settled = current?.isBusy() ? undefined : current?.log.revision.value;
   const compilation = selectedCompilation.value;
+  const mayTell = !isCovered.value;
   const said = useMemo(
-    () => (current && source ? annotate(current.log, source, compilation) : []),
-    [current, source, settled, settled && compilation],
+    () => (current && source && mayTell ? annotate(current.log, source, compilation) : []),
+    [current, source, settled, settled && compilation, mayTell],
   );
   const moved = <T extends { line: number }>(all: T[]) =>
     all.flatMap((each) => (lines?.isIntact(each.line) ? { ...each, line: lines.forwards(each.line) ?? 0 } : []));
   const marks = useMemo(() => moved(said), [said, lines]);
-  const [profile, hasFigures] = [wholeProfile.value, pane.value === "profile"];
+  const [profile, hasFigures] = [mayTell && wholeProfile.value, pane.value === "profile"];
   const heat = useMemo(
     () => moved(profile && source ? heatOf(profile, source.path, hasFigures) : []),
     [profile, source, lines, hasFigures],
@@ -71,7 +73,9 @@ function Source({ file: { name, text }, onEdit }: { file: SourceFile; onEdit: (t
     () => (ran === text && diagnostics?.filter((each) => each.file === name && each.line > 0)) || [],
     [diagnostics],
   );
-  const place = selectedSource.value;
+  // A question may be about a line that its step names, but where an event happens may be the answer.
+  const isNamed = currentStep.value?.source || (currentStep.value?.line && selection.value?.stop);
+  const place = mayTell || isNamed ? selectedSource.value : undefined;
   const pick = (line: number) => {
     if (["code", "profile"].includes(pane.value) && source)
       pickSource({ path: source.path, line: lines?.backwards(line) });

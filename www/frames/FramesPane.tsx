@@ -1,6 +1,6 @@
-import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { When } from "../app/inspecting.ts";
+import { bothConventions as both, compact } from "../app/views.ts";
 import { bookmark, find, goalOf, type Selection } from "../run/bookmark.ts";
 import { ARCH_NAMES } from "../run/conventions.ts";
 import type { Names } from "../run/names.ts";
@@ -14,9 +14,6 @@ import { Player, timeIn } from "./Player.tsx";
 import { Sequence } from "./Sequence.tsx";
 import { Still, type Subject } from "./Still.tsx";
 import { Surface } from "./Surface.tsx";
-
-export const compact = signal(true);
-const both = signal(false);
 
 interface View {
   names: Names;

@@ -146,6 +146,7 @@ function Word({
     // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes the focus only to be read
     <g
       class={`word ${kind} ${lit ? "lit" : ""} ${toneOf(picture, meaning?.frame)}`}
+      data-variable={word.meanings.flatMap(({ variable }) => variable ?? []).join(" ") || undefined}
       role="img"
       aria-label={describeWord(picture, word, names)}
       tabindex={-1}

@@ -128,6 +128,7 @@ export function Sequence(props: Props) {
           <g
             class={`card from-${move.from.origin}`}
             transform={`translate(${x} ${y})`}
+            data-variable={move.variable ?? undefined}
             tabindex={0}
             role="img"
             aria-label={describeMove(event, move, names)}

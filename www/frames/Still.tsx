@@ -1,6 +1,7 @@
 /** One picture with its registers beside it, if there is room, or several pictures side by side. */
 import { useMemo } from "preact/hooks";
 import type { When } from "../app/inspecting.ts";
+import { shownStep } from "../app/views.ts";
 import { clamp, fit, viewOf } from "../drawing/geometry.ts";
 import type { Names } from "../run/names.ts";
 import type { Room } from "../shell/hooks.ts";
@@ -39,10 +40,18 @@ function withRegistersBeside(columns: Columns, available: number, inView: number
   return [place(columns, { x: GUTTER, y: 0 }, { width, beside, inView })];
 }
 
+/** The words of the variable that a lesson points at are never folded. */
+function wordsOf({ words, registers }: StackPicture, variable: string | undefined): Set<number> {
+  const holding = [...words, ...registers].filter(({ meanings }) => meanings.some((it) => it.variable === variable));
+  return new Set(holding.map(({ address }) => address));
+}
+
 /** If a deep stack does not fit, its older frames are folded to a line each. */
-function layOut(subjects: Subject[], compact: boolean, room: Room) {
+function layOut(subjects: Subject[], compact: boolean, room: Room, variable: string | undefined) {
   const attempt = (detailed: number) => {
-    const all = subjects.map(({ picture, names }) => columnsOf(picture, { names, compact, kept: new Set(), detailed }));
+    const all = subjects.map(({ picture, names }) =>
+      columnsOf(picture, { names, compact, kept: wordsOf(picture, variable), detailed }),
+    );
     return fit(room, (available) => {
       const inView = (room.height * available) / room.width;
       const [only, another] = all;
@@ -65,8 +74,9 @@ function layOut(subjects: Subject[], compact: boolean, room: Room) {
 }
 
 export function Still({ subjects, compact, room }: { subjects: Subject[]; compact: boolean; room: Room }) {
-  const inputs = [subjects[0]?.picture, subjects[1]?.picture, compact, room];
-  const layout = useMemo(() => layOut(subjects, compact, room), inputs);
+  const variable = shownStep.value?.step.variable ?? undefined;
+  const inputs = [subjects[0]?.picture, subjects[1]?.picture, compact, room, variable];
+  const layout = useMemo(() => layOut(subjects, compact, room, variable), inputs);
   // A deep stack grows off the foot of its pane, and what happens, happens at its young end.
   const focus = compact ? layout.height : Math.max(...layout.placed.map(({ stack }) => stack.height));
   const titles = layout.placed.map(({ stack }, index) => ({ x: stack.x, text: subjects[index]?.title ?? "" }));

@@ -4,14 +4,16 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { earlierVersions } from "../app/profiling.ts";
 import { reveal } from "../app/session.ts";
 import { comparedWith, EARLIER_SOURCE, REAL_HOTSPOT, showJdk } from "../app/state.ts";
+import { LESSONS_RUN, lessonsRun } from "../app/views.ts";
 import { TwoProfiles } from "../profile/TwoProfiles.tsx";
 import { type Differences, differences, isCutShort, totals } from "../run/differences.ts";
 import { Run } from "../run/run.ts";
+import { summarise } from "../run/summary.ts";
 import { PRESETS, type Variation, variationFrom } from "../run/variations.ts";
 import { count } from "../run/words.ts";
 import { describeRun } from "../shell/Console.tsx";
 import { Button, Empty } from "../shell/parts.tsx";
-import { SettingsDialog, summarise } from "../shell/Settings.tsx";
+import { SettingsDialog } from "../shell/Settings.tsx";
 import type { Program } from "../store/program.ts";
 import { Machine } from "../worker/machine.ts";
 import { HotSpotComparison, LogPicker } from "./HotSpotComparison.tsx";
@@ -58,6 +60,18 @@ function earlierSources(run: Run): Record<string, Variation> {
   return Object.fromEntries(entries);
 }
 
+/** The comparison that the lesson's step asks for, if it asks for one. */
+function lessonsVariation(): Record<string, Variation> {
+  const other = lessonsRun.value;
+  if (!other) return {};
+  const vary: Variation = (program) => ({
+    ...program,
+    settings: { ...program.settings, ...other.settings },
+    flags: `${program.flags ?? ""} ${other.flags}`.trim() || undefined,
+  });
+  return { [LESSONS_RUN]: vary };
+}
+
 function Picker({ run, name, onCustom }: { run: Run; name: string; onCustom: () => void }) {
   return (
     <label>
@@ -69,9 +83,11 @@ function Picker({ run, name, onCustom }: { run: Run; name: string; onCustom: () 
           comparedWith.value = value;
         }}
       >
-        {[...Object.keys({ ...earlierSources(run), ...PRESETS }), CUSTOM, REAL_HOTSPOT].map((each) => (
-          <option key={each}>{each}</option>
-        ))}
+        {[...Object.keys({ ...lessonsVariation(), ...earlierSources(run), ...PRESETS }), CUSTOM, REAL_HOTSPOT].map(
+          (each) => (
+            <option key={each}>{each}</option>
+          ),
+        )}
       </select>
     </label>
   );
@@ -80,7 +96,7 @@ function Picker({ run, name, onCustom }: { run: Run; name: string; onCustom: () 
 function Comparison({ run }: { run: Run }) {
   const [started, setStarted] = useState<{ other: Run; vary: Variation } | undefined>(undefined);
   const [editing, setEditing] = useState(false);
-  const sources = useMemo(() => earlierSources(run), [run]);
+  const sources = useMemo(() => ({ ...lessonsVariation(), ...earlierSources(run) }), [run, lessonsRun.value]);
   const variations: Record<string, Variation | undefined> = { ...sources, ...PRESETS, [CUSTOM]: custom.value };
   const usual = run.program.settings.bugs?.length ? "No bugs" : "The other built-in policy";
   const name = Object.keys(variations).find((each) => each === comparedWith.value && variations[each]) ?? usual;

@@ -2,12 +2,12 @@
  * Every thread at the selected moment, the stack of any one of them, and who holds and who waits for each lock. Its
  * other view is of the whole run: where the schedule switched threads.
  */
-import { signal } from "@preact/signals";
+
 import { inspect } from "../app/inspecting.ts";
 import { runTuned } from "../app/retuning.ts";
 import { pickedThread, pickSource, selectedThread } from "../app/selection.ts";
 import { showJdk } from "../app/state.ts";
-import { compact } from "../frames/FramesPane.tsx";
+import { compact, type ThreadsView, threadsView } from "../app/views.ts";
 import { Still } from "../frames/Still.tsx";
 import { Surface } from "../frames/Surface.tsx";
 import { goalOf, type Selection } from "../run/bookmark.ts";
@@ -19,28 +19,15 @@ import { atLine, count, respelt } from "../run/words.ts";
 import { type Room, useAsync } from "../shell/hooks.ts";
 import { onDemand } from "../shell/on-demand.tsx";
 import { Empty, Tabs, Toggle } from "../shell/parts.tsx";
+import { ThreadChip } from "../shell/ThreadChip.tsx";
 import type { LockLine, Switches, ThreadDump, ThreadName } from "../vm.ts";
 
 const SwitchesView = onDemand(async () => (await import("../switches/SwitchesView.tsx")).SwitchesView);
 
-type View = "stacks" | "switches";
-const VIEWS: [View, string, string][] = [
+const VIEWS: [ThreadsView, string, string][] = [
   ["stacks", "Stacks and locks", "What is each thread doing now?"],
   ["switches", "Switches", "Is this a race?"],
 ];
-/** The view that the user has picked for a run. */
-const picked = signal<{ run: Run; view: View } | undefined>(undefined);
-
-/** Besides the grey of the main thread. */
-const COLOURS = 5;
-
-/** The class that colours a thread, here and on the timeline. */
-export const threadTone = (id: number, names: Names): string =>
-  `thread-${names.threadNumber(id) && 1 + ((names.threadNumber(id) - 1) % COLOURS)}`;
-
-export function ThreadChip({ thread, thread_id, names }: ThreadName & { names: Names }) {
-  return <b class={`thread-name ${threadTone(thread_id, names)}`}>{names.thread(thread_id, thread)}</b>;
-}
 
 function Lock({
   lock: { object, address, monitor, owner, blocked, waiting },
@@ -122,9 +109,9 @@ export function ThreadsPane({ run, selection }: { run: Run; selection: Selection
   const { seed } = switches;
   // A run that was halted, as by a deadlock, has more to say in its stacks.
   const usual = seed === null || run.status.value?.status === "halted" ? "stacks" : "switches";
-  const view = picked.value?.run === run ? picked.value.view : usual;
-  const show = (view: View) => {
-    picked.value = { run, view };
+  const view = threadsView.value?.run === run ? threadsView.value.view : usual;
+  const show = (view: ThreadsView) => {
+    threadsView.value = { run, view };
   };
   return (
     <>

@@ -1,10 +1,11 @@
 /** Why is my program slow? The flame graph, the costliest lines, and what there is to know about one of them. */
-import { signal } from "@preact/signals";
+
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { earlierVersions } from "../app/profiling.ts";
 import { pickedSource, pickSource } from "../app/selection.ts";
 import { suggestMethods } from "../app/session.ts";
 import { comparedWith, EARLIER_SOURCE, pane } from "../app/state.ts";
+import { measured, shownStep } from "../app/views.ts";
 import { viewOf } from "../drawing/geometry.ts";
 import { methodKey } from "../run/identity.ts";
 import { inLibrary, type Measure, percent, profilingOf, type Totals } from "../run/profile.ts";
@@ -18,7 +19,6 @@ import { type HotLine, HotLines } from "./HotLines.tsx";
 import { LineFacts } from "./LineFacts.tsx";
 import { gainText, spenderShares } from "./words.ts";
 
-const measured = signal<Measure>("steps");
 const MEASURES: [Measure, string, string][] = [
   ["steps", "Steps", "Where the run's time went"],
   ["bytes", "Allocation", "Where the run's objects were allocated, in bytes"],
@@ -99,7 +99,7 @@ function Findings({ run, totals, measure }: { run: Run; totals: Totals; measure:
   };
   useEffect(() => {
     if (!totals.isWhole || pickedSource.value || !lines[0]) return;
-    suggest(lines[0]);
+    if (!shownStep.value?.step.event) suggest(lines[0]);
     pickedSource.value = { path: lines[0].method.path ?? undefined, line: lines[0].line };
   }, [totals]);
 

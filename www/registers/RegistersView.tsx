@@ -3,6 +3,7 @@ import "./registers.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { runTuned } from "../app/retuning.ts";
 import { pickSource, selectedCompilation, selectedSource, selection } from "../app/selection.ts";
+import { noteLack, shownStep } from "../app/views.ts";
 import type { Compilation } from "../run/event-log.ts";
 import { sourcePositionOf } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
@@ -95,6 +96,14 @@ function Charted({ run, compilation, chart }: { run: Run; compilation: Compilati
     // The link that was pressed may be about to go, and would take the keyboard's focus with it.
     if (facts.current?.querySelector(".explanation :focus")) surface.current?.focus();
   };
+  useEffect(() => {
+    const { variable: wanted, source } = shownStep.value?.step ?? {};
+    if (!wanted) return;
+    const named = [...chart.variables.entries()].filter(([, { name }]) => name === wanted);
+    const [variable] = named.find(([, { at }]) => !at.jdk) ?? named[0] ?? [];
+    if (variable === undefined) noteLack("variable", `This compilation has no variable ${wanted}.`);
+    else (source ? setPicked : pick)({ variable });
+  }, []);
   const moveAmongRanges = (key: KeyboardEvent) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key.key];
     if (!by) return;

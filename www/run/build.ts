@@ -1,6 +1,5 @@
 /** From the editor's files to classes, with javac on a worker of its own so that it stays warm. */
-import site from "virtual:site";
-import type { BuiltLesson } from "../store/lesson.ts";
+import { type Lesson, programAt } from "../store/lesson.ts";
 import { bytesOf, type Program, type ProgramFile, same } from "../store/program.ts";
 import type { BuildResult } from "../vm.ts";
 import { Machine } from "../worker/machine.ts";
@@ -27,20 +26,23 @@ export async function finish<T>(slice: () => Promise<T | undefined>): Promise<T>
   }
 }
 
-/** If the lesson's classes cannot be had, javac can still make them. */
-function fetchBuilt(address: string): Promise<BuiltLesson | undefined> {
-  return fetch(address)
-    .then((response) => (response.ok ? response.json() : undefined))
-    .catch(() => undefined);
+/** The lessons whose classes may serve, so that a reader need not wait for javac. */
+let offered: Promise<Lesson[]> = Promise.resolve([]);
+
+export function offerBuild(lessons: Promise<Lesson[]>): void {
+  offered = lessons;
 }
 
-export async function build({ files, policy, mainClass, flags }: Program): Promise<Compiled> {
-  const [main, used] = [mainClass?.trim() || undefined, policy?.used ? policy : undefined];
-  const lesson = site.lessons.find((each) => same(each.files, files));
-  const shipped = lesson && !main && !used && (await fetchBuilt(lesson.built));
-  if (shipped) {
-    const { classes, sources, mainClass: main_class } = shipped;
-    return { classes: named(classes), sources, main_class, diagnostics: [], error: null, policy_class: null };
+function inputsOf({ files, policy, mainClass }: Program) {
+  return [files, mainClass?.trim() || undefined, policy?.used ? policy : undefined] as const;
+}
+
+export async function build(program: Program): Promise<Compiled> {
+  const [[files, main, used], { flags }] = [inputsOf(program), program];
+  const lesson = (await offered).find((each) => same(inputsOf(programAt(each, 0)), inputsOf(program)));
+  if (lesson) {
+    const { classes, sources, main_class, policy_class } = lesson;
+    return { classes: named(classes), sources, main_class, policy_class, diagnostics: [], error: null };
   }
 
   // No other flag matters to javac, and a change of flags should not have to wait for it.

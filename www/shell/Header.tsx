@@ -1,23 +1,31 @@
 import { useState } from "preact/hooks";
+import { course } from "../app/course.ts";
 import { opening } from "../app/latest.ts";
 import { earlierVersions } from "../app/profiling.ts";
 import { runProgram, switchArch } from "../app/running.ts";
 import { run } from "../app/selection.ts";
 import { activity } from "../app/session.ts";
-import { comparedWith, EARLIER_SOURCE, embedded, pane, program, side } from "../app/state.ts";
+import { comparedWith, EARLIER_SOURCE, embedded, pane, program, showsContents, side } from "../app/state.ts";
 import { question } from "../app/telling.ts";
 import { edit, workspace } from "../app/workspace.ts";
 import icon from "../icon.svg";
 import { archOf, CONVENTIONS } from "../run/conventions.ts";
+import { summarise } from "../run/summary.ts";
 import { downloaded } from "../worker/machine.ts";
 import { Menu } from "./Menu.tsx";
 import { onDemand } from "./on-demand.tsx";
 import { Button, Dialog } from "./parts.tsx";
-import { SettingsDialog, summarise } from "./Settings.tsx";
-import { OpenInSiphon, ShareDialog } from "./Share.tsx";
 import { largeType, switchTheme, switchType } from "./theme.ts";
 
 const Help = onDemand(async () => (await import("../glossary/Help.tsx")).Help);
+const SettingsDialog = onDemand(async () => (await import("./Settings.tsx")).SettingsDialog, "floats");
+const ShareDialog = onDemand(async () => (await import("./Share.tsx")).ShareDialog, "floats");
+const OpenInSiphon = onDemand(async () => (await import("./Share.tsx")).OpenInSiphon, "floats");
+const Contents = onDemand(async () => (await import("../lesson/Contents.tsx")).Contents, "floats");
+
+function showContents(isShown: boolean): void {
+  showsContents.value = isShown;
+}
 
 function Progress() {
   const isWorking = activity.value !== "idle" || (opening.isBusy.value && !question.value);
@@ -59,7 +67,14 @@ export function Header() {
       <h1>
         <img src={icon} alt="" /> Siphon
       </h1>
-      {!embedded && <Menu />}
+      {!embedded && (
+        <>
+          <Button quiet onClick={() => showContents(true)}>
+            Contents
+          </Button>
+          <Menu />
+        </>
+      )}
       <Button primary icon="play" title="Run (Ctrl+Enter)" onClick={runProgram}>
         Run
       </Button>
@@ -77,6 +92,11 @@ export function Header() {
       <p class="unusual" title={unusual}>
         {unusual && <span>{unusual}</span>}
       </p>
+      {!unusual && (
+        <p class="course-title">
+          <span>{course.value?.title}</span>
+        </p>
+      )}
       {embedded ? (
         <OpenInSiphon />
       ) : (
@@ -98,6 +118,7 @@ export function Header() {
       <Button quiet icon="type" label="Large type" pressed={largeType.value} onClick={switchType} />
       <Button quiet icon="theme" label="Switch between light and dark" onClick={switchTheme} />
       <Progress />
+      {showsContents.value && <Contents onClose={() => showContents(false)} />}
       {dialog === "help" && (
         <Dialog title="Help" onClose={() => setDialog(undefined)}>
           <Help onLeave={() => setDialog(undefined)} />

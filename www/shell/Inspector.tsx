@@ -5,15 +5,14 @@ import { runProgram } from "../app/running.ts";
 import { isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
 import { codeView, type Pane, pane, program, wide } from "../app/state.ts";
+import { showings } from "../app/views.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
-import { ChecksPane } from "../panes/ChecksPane.tsx";
 import { CodePane } from "../panes/CodePane.tsx";
 import { InliningPane } from "../panes/InliningPane.tsx";
-import { LoadersPane } from "../panes/LoadersPane.tsx";
-import { ThreadChip, ThreadsPane } from "../panes/ThreadsPane.tsx";
 import type { Run } from "../run/run.ts";
+import { summarise } from "../run/summary.ts";
 import { badgeOf, describeStop, explain } from "../run/words.ts";
 import { asInFirstRelease } from "../store/first-release.ts";
 import { same } from "../store/program.ts";
@@ -21,10 +20,13 @@ import { Boundary } from "./Boundary.tsx";
 import { describeRun } from "./Console.tsx";
 import { onDemand } from "./on-demand.tsx";
 import { Button, Empty, Tabs } from "./parts.tsx";
-import { summarise } from "./Settings.tsx";
+import { ThreadChip } from "./ThreadChip.tsx";
 
 const ProfilePane = onDemand(async () => (await import("../profile/ProfilePane.tsx")).ProfilePane);
 const HeapPane = onDemand(async () => (await import("../heap/HeapPane.tsx")).HeapPane);
+const LoadersPane = onDemand(async () => (await import("../panes/LoadersPane.tsx")).LoadersPane);
+const ThreadsPane = onDemand(async () => (await import("../panes/ThreadsPane.tsx")).ThreadsPane);
+const ChecksPane = onDemand(async () => (await import("../panes/ChecksPane.tsx")).ChecksPane);
 const ComparePane = onDemand(async () => (await import("../panes/ComparePane.tsx")).ComparePane);
 
 const PICTURES = [
@@ -134,7 +136,7 @@ export function Inspector() {
       <Boundary subject={[current, shown, selection.value]}>
         {current && shown !== "checks" && <Provenance current={current} />}
         {current && !paneThatStays() && <Headline current={current} />}
-        <div class="pane" role="tabpanel" aria-label={tabs.find(([id]) => id === shown)?.[1]}>
+        <div key={showings.value} class="pane" role="tabpanel" aria-label={tabs.find(([id]) => id === shown)?.[1]}>
           <Body key={current && shown !== "checks" ? current : shown} />
         </div>
       </Boundary>

@@ -1,7 +1,12 @@
-/** The lexer is large, so this is only loaded on demand. The build lexes the lessons. */
-import { lexer } from "marked";
-import { Lexed } from "./Lexed.tsx";
+import { Lexer } from "marked";
+import { useMemo } from "preact/hooks";
+import { elementsOf, Lexed } from "./Lexed.tsx";
 
 export function Markdown({ text }: { text: string }) {
-  return <Lexed tokens={lexer(text)} />;
+  return <Lexed tokens={useMemo(() => Lexer.lex(text), [text])} />;
+}
+
+/** A few words, which have no paragraphs. */
+export function InlineMarkdown({ text }: { text: string }) {
+  return <span>{elementsOf(Lexer.lexInline(text))}</span>;
 }

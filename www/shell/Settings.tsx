@@ -1,17 +1,10 @@
 import { useState } from "preact/hooks";
-import { ARCH_NAMES, archFor, archOf, DEFAULTS, hasDeoptRule, onArch } from "../run/conventions.ts";
+import { archFor, archOf, DEFAULTS, hasDeoptRule, onArch } from "../run/conventions.ts";
+import { CHOICES, entries, STRESS } from "../run/summary.ts";
 import { REGISTER_LIMIT, SCHEDULE_SEED } from "../run/tuning.ts";
 import type { Program } from "../store/program.ts";
 import type { Bug, Settings } from "../vm.ts";
 import { Button, Check, Dialog } from "./parts.tsx";
-
-const CHOICES = {
-  arch: ["Convention", ARCH_NAMES],
-  mode: ["Tiers", { mixed: "Interpret, then compile", int: "Interpreter only", comp: "Compile everything" }],
-  policy: ["Inlining policy", { hotspot: "HotSpot's policy", jikes: "Jikes RVM's policy" }],
-  backend: ["Back end", { wasm: "WebAssembly", stepper: "Stepper" }],
-  deopt_rule: ["SPARC rebuilds", { "7009361": "As in the 2011 fix", jdk8: "As in JDK 8" }],
-} as const;
 
 const LIMITS = {
   CompileThreshold: "Calls before compiling",
@@ -21,47 +14,11 @@ const LIMITS = {
   NewSize: "Young generation, in bytes",
 };
 
-const STRESS = {
-  deoptimize_a_lot: "Deoptimise a lot",
-  scavenge_a_lot: "Collect at every allocation",
-  verify_stack: "Verify the stack",
-  assertions: "Check assertions",
-} as const;
-
 const BUGS: Record<Bug, string> = {
   "pragma-loader": "Pragmas count only in the boot loader (RVM-333)",
   "osr-annotation-gc": "OSR reflects with collection off (RVM-613, PPC64)",
   "deopt-locals": "Rebuilt locals overlap (JDK-7009361, SPARC)",
 };
-
-function entries<K extends string, V>(record: Record<K, V>): [K, V][] {
-  return Object.entries(record) as [K, V][];
-}
-
-function spellTuning([name, value]: [string, number]): string {
-  if (name.startsWith("-")) return name;
-  if (name === SCHEDULE_SEED && value > 0) return `schedule seed ${value}`;
-  const megabytes = value / 2 ** 20;
-  return name === "NewSize" && Number.isInteger(megabytes) ? `-Xmn${megabytes}m` : `${name}=${value}`;
-}
-
-/** A program's settings in a few words: the convention and the policy, and whatever is not the default. */
-export function summarise({ settings, flags, policy }: Program, which?: "unusual"): string {
-  const choices = entries(CHOICES).flatMap(([key, [, names]]) => {
-    const usual = DEFAULTS[key];
-    if (key === "policy" && policy?.used) return "your policy";
-    const value = settings[key] ?? usual;
-    const shown = which ? key !== "arch" && value !== usual : key === "arch" || key === "policy" || value !== usual;
-    return shown ? Reflect.get(names, value) : [];
-  });
-  return [
-    ...(settings.bugs ?? []).map((bug) => `bug: ${bug}`),
-    ...choices,
-    ...entries(STRESS).flatMap(([key, name]) => (settings[key] ? name : [])),
-    ...Object.entries(settings.tuning ?? {}).map(spellTuning),
-    ...(flags?.trim() ? [flags.trim()] : []),
-  ].join(" · ");
-}
 
 interface Props {
   title: string;

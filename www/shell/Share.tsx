@@ -7,6 +7,7 @@ import { choose, report } from "../app/telling.ts";
 import { lessonStep, workspace } from "../app/workspace.ts";
 import { count, listed } from "../run/words.ts";
 import { download } from "../store/download.ts";
+import { programAt } from "../store/lesson.ts";
 import { same } from "../store/program.ts";
 import { useAsync } from "./hooks.ts";
 import { Button, Dialog } from "./parts.tsx";
@@ -115,10 +116,10 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
 }
 
 async function addressOfEmbed(): Promise<string> {
-  const { lesson, original } = workspace.value;
-  const step = lesson?.step[lessonStep.value];
-  const isAsGiven = lesson && same(program.value, { ...original, settings: step?.settings ?? lesson.settings });
-  return pageAddress() + (isAsGiven ? `?lesson=${lesson.id}&step=${lessonStep.value + 1}` : await makeLink("work"));
+  const [{ lesson }, step] = [workspace.value, lessonStep.value];
+  const isAsGiven = lesson && same(program.value, programAt(lesson, step));
+  const query = isAsGiven && new URLSearchParams({ lesson: lesson.id, step: String(step + 1) });
+  return pageAddress() + (query ? `?${query}` : await makeLink("work"));
 }
 
 /** An embed saves nothing, so its edits go along in the address. */

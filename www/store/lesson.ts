@@ -1,49 +1,39 @@
-/** The format of `lessons/NAME/lesson.toml`, which docs/workbench.md describes. */
-import type { Token } from "marked";
-import * as v from "valibot";
-import type { SourceMap } from "../vm.ts";
-import { type ProgramFile, SomeSettings } from "./program.ts";
+/** What the page makes of a published lesson, whose keys docs/course.md describes. */
+import type { Prediction as GivenPrediction, LessonStep as GivenStep, PublishedLesson } from "../vm.ts";
+import type { Program } from "./program.ts";
 
-const Pattern = v.record(v.string(), v.unknown());
+// The keys that an author may leave out have been filled in by the time that a lesson is published.
+export type Prediction = Required<GivenPrediction>;
+export type LessonStep = Omit<Required<GivenStep>, "predict"> & { predict: Prediction | null };
 
-const LessonStep = v.strictObject({
-  text: v.string(),
-  try: v.optional(v.boolean()),
-  settings: v.optional(SomeSettings),
-  event: v.optional(Pattern),
-  last: v.optional(v.boolean()),
-  line: v.optional(v.number()),
-  pane: v.optional(v.picklist(["inlining", "frames", "code", "loaders", "threads"])),
-  within: v.optional(Pattern),
-  never: v.optional(v.array(Pattern), []),
-  output: v.optional(v.string()),
-  shows: v.optional(v.array(v.string()), []),
-});
-
-export const LessonText = v.strictObject({
-  version: v.literal(1),
-  title: v.string(),
-  settings: v.optional(SomeSettings, {}),
-  step: v.tupleWithRest([LessonStep], LessonStep),
-});
-
-export type LessonStep = v.InferOutput<typeof LessonStep>;
-
-export interface Lesson extends v.InferOutput<typeof LessonText> {
+export interface Lesson extends Required<PublishedLesson> {
+  step: LessonStep[];
+  /** Its name in addresses. */
   id: string;
-  folder: string;
-  files: ProgramFile[];
-  /** The text of each step, lexed. */
-  prose: Token[][];
-  /** The address of its `BuiltLesson`. */
-  built: string;
+  /** Where it was fetched from, which changes whenever it does. */
+  url: string;
 }
 
-/** What javac makes of a lesson's files, so that a first visit need not wait for it. */
-export interface BuiltLesson {
-  classes: ProgramFile[];
-  sources: SourceMap[];
-  mainClass: string;
+export function settingsAt(lesson: Lesson, number: number): Pick<Program, "settings" | "flags"> {
+  const step = lesson.step[number];
+  return { settings: step?.settings ?? lesson.settings, flags: (step?.flags ?? lesson.flags) || undefined };
+}
+
+/** A lesson that asks for no settings anywhere leaves the reader's own alone. */
+export function asksForSettings({ settings, flags, step }: Lesson): boolean {
+  return Object.keys(settings).length > 0 || !!flags || step.some((each) => each.settings || each.flags !== null);
+}
+
+/** The lesson's program, as one of its steps runs it. */
+export function programAt(lesson: Lesson, number: number): Program {
+  return {
+    files: lesson.files,
+    ...settingsAt(lesson, number),
+    mainClass: lesson.main ?? undefined,
+    arguments: lesson.arguments ?? undefined,
+    input: lesson.input ?? undefined,
+    policy: lesson.policy ? { ...lesson.policy, used: true } : undefined,
+  };
 }
 
 /** Whether `value` has everything that `pattern` has. A list in a pattern matches the start of a list. */

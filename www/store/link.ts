@@ -46,10 +46,6 @@ const Shared = v.object({
 });
 export type Shared = v.InferOutput<typeof Shared>;
 
-export function isLink(fragment: string): boolean {
-  return /^#v\d/.test(fragment);
-}
-
 /** Returns nothing if the link would be too long to open. */
 export function writeLink(shared: Shared): string | undefined {
   const json = strToU8(JSON.stringify(shared));

@@ -16,6 +16,8 @@ const Saved = v.object({
   /** The checksums of the handouts that it has taken the place of. */
   superseded: v.optional(v.array(v.string())),
   step: v.optional(v.number()),
+  /** Whether the settings and flags are that step's, and so follow the lesson if that changes. */
+  isAsStep: v.optional(v.boolean()),
   openFile: v.optional(v.string()),
   breakpoints: v.optional(v.record(v.string(), v.array(v.number()))),
 });
@@ -26,9 +28,13 @@ const FILE = "file ";
 
 /** The title of everything that is saved, by its id. */
 export const titles = signal<ReadonlyMap<string, string>>(new Map());
+/** The lessons that have been opened but not edited, which are nothing without their course. */
+export const withoutFiles = signal<ReadonlySet<string>>(new Set());
 
 export async function readTitles(): Promise<void> {
-  titles.value = new Map((await read("name", "title")).map(({ id, value }) => [id, String(value)]));
+  const [named, filled] = await Promise.all([read("name", "title"), read("name", "files")]);
+  withoutFiles.value = new Set(named.map(({ id }) => id).filter((id) => !filled.some((part) => part.id === id)));
+  titles.value = new Map(named.map(({ id, value }) => [id, String(value)]));
 }
 
 function partsOf(saved: Saved | undefined): Map<string, unknown> {
@@ -53,6 +59,11 @@ export async function load(id: string): Promise<Saved | undefined> {
 export async function save(id: string, before: Saved | undefined, after: Saved | undefined): Promise<boolean> {
   const [old, now] = [partsOf(before), partsOf(after)];
   const changed = [...old.keys(), ...now.keys()].filter((name) => !same(old.get(name), now.get(name)));
+  const isBare = !!after && !after.files;
+  if (withoutFiles.peek().has(id) !== isBare) {
+    const others = [...withoutFiles.peek()].filter((other) => other !== id);
+    withoutFiles.value = new Set(isBare ? [...others, id] : others);
+  }
   if (titles.peek().get(id) !== after?.title) {
     const others = [...titles.peek()].filter(([other]) => other !== id);
     titles.value = new Map(after ? [...others, [id, after.title]] : others);

@@ -1,9 +1,9 @@
 /** One switch as a story, above a bar for each access before which threads were switched. */
 import { clip, fit, LETTER, viewOf } from "../drawing/geometry.ts";
-import { threadTone } from "../panes/ThreadsPane.tsx";
 import type { Names } from "../run/names.ts";
 import { count } from "../run/words.ts";
 import type { Room } from "../shell/hooks.ts";
+import { threadTone } from "../shell/ThreadChip.tsx";
 import type { SwitchExample, SwitchPlace } from "../vm.ts";
 import { accessOf, ownPoint, subjectOf } from "./wording.ts";
 

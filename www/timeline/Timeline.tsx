@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { run, selection } from "../app/selection.ts";
 import { resume, stepBy } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
+import { showings } from "../app/views.ts";
 import { clamp } from "../drawing/geometry.ts";
 import { Button, Toggle } from "../shell/parts.tsx";
 import { LanesView } from "./LanesView.tsx";
@@ -28,7 +29,7 @@ export function Timeline() {
     const wanted = clamp(size * factor, 1e-5, 1);
     show(about - clamp((about - range.from) / size, 0, 1) * wanted, wanted);
   };
-  useEffect(() => setRange(WHOLE_RUN), [current]);
+  useEffect(() => setRange(WHOLE_RUN), [current, showings.value]);
   useEffect(() => {
     if (at !== undefined && (at < range.from || at > range.to)) show(at - size / 2);
   }, [selection.value]);

@@ -1,7 +1,7 @@
 /** The rows of the timeline, as parts of an SVG drawing. Each is one lane high. */
 import { clip, LETTER } from "../drawing/geometry.ts";
-import { threadTone } from "../panes/ThreadsPane.tsx";
 import type { EventLog } from "../run/event-log.ts";
+import { threadTone } from "../shell/ThreadChip.tsx";
 import type { ThreadName, Turn } from "../vm.ts";
 import { countBefore, type Lane, type Lanes, type Mark, stepAt } from "./lanes.ts";
 import { LANE, markNear, marksInView, placeAt, type Track, xOf } from "./track.ts";

@@ -20,7 +20,7 @@ function showBytes(loaded: number, total: number): void {
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-function wasmModule(): Promise<WebAssembly.Module> {
+export function wasmModule(): Promise<WebAssembly.Module> {
   compiled ??= download(site.wasm, showBytes)
     .then((bytes) => WebAssembly.compile(bytes))
     .catch((error) => {
