@@ -2,7 +2,6 @@
 
 use super::answers::{self, Answers};
 use super::check::Check;
-use super::hidden::HiddenMain;
 use super::judge::{Baseline, Finding, Measures, judge};
 use super::report::excerpt;
 use super::student::ID_FILE;
@@ -53,16 +52,12 @@ impl Programs {
         };
         let mut files = self.work.files.clone();
         self.displaced = assignment.lay_hidden_over(&mut files);
-        let mut project = Project::from_tree(files).map_err(Failure::from)?;
+        let project = Project::from_tree(files).map_err(Failure::from)?;
         let main = match assignment.hidden_main(assignment.scenario.main.as_deref()) {
-            Some(HiddenMain::Class(class)) => Some(class),
-            Some(HiddenMain::In(file)) => {
-                project.prefer_main_in([file].iter());
-                None
-            }
-            None => Some(self.visible.launch(tools)?.program.main_class),
+            Some(class) => class,
+            None => self.visible.launch(tools)?.program.main_class,
         };
-        Ok(hidden.insert(Subject::new(project, main, self.work.policy.clone(), &assignment.scenario)))
+        Ok(hidden.insert(Subject::new(project, Some(main), self.work.policy.clone(), &assignment.scenario)))
     }
 }
 
@@ -112,8 +107,8 @@ impl Assignment {
     fn trials_of(&self, check: &Check) -> Vec<Trial> {
         let mut scenario = self.definition.scenario(&check.settings).expect("these were tried when they were read");
         let has_hidden_files = self.uses_hidden_files(check);
-        if has_hidden_files && let Some(HiddenMain::Class(class)) = self.hidden_main(scenario.main.as_deref()) {
-            scenario.main = Some(class);
+        if has_hidden_files {
+            scenario.main = self.hidden_main(scenario.main.as_deref());
         }
         let observation =
             self.visit_of(check).map(Observation::Stack).or(check.share.as_ref().map(|_| Observation::Profile));

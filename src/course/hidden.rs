@@ -69,17 +69,18 @@ impl Assignment {
         displaced
     }
 
-    /// Where a hidden check starts: at the class that it names, which is a hidden one if any has that name. Otherwise
-    /// at a hidden file that takes the place of the starter's `main`, or else where the visible checks do.
-    pub(super) fn hidden_main(&self, named: Option<&str>) -> Option<HiddenMain> {
-        let Some(named) = named else {
-            let starter: Vec<_> = self.starter.iter().filter_map(|(name, bytes)| SourceFile::of(name, bytes)).collect();
-            let replaces = |it: &SourceFile| starter.iter().any(|old| old.has_main && old.file_name == it.file_name);
-            return self.hidden_sources().find(|it| it.has_main && replaces(it)).map(|it| HiddenMain::In(it.file_name));
-        };
-        let is_named = |class: &String| class == named || class.ends_with(&format!(".{named}"));
-        let class = self.hidden_sources().flat_map(|source| source.classes).find(is_named);
-        Some(HiddenMain::Class(class.unwrap_or_else(|| named.into())))
+    /// Where a hidden check starts: at the class that it names, which is a hidden one if any has that name, or else at
+    /// a hidden file that takes the place of the starter's `main`. With `None` it starts where the visible checks do.
+    pub(super) fn hidden_main(&self, named: Option<&str>) -> Option<String> {
+        let is_named = |class: &String, name: &str| class == name || class.ends_with(&format!(".{name}"));
+        if let Some(name) = named {
+            let class = self.hidden_sources().flat_map(|source| source.classes).find(|class| is_named(class, name));
+            return class.or_else(|| Some(name.into()));
+        }
+        let starter: Vec<_> = self.starter.iter().filter_map(|(name, bytes)| SourceFile::of(name, bytes)).collect();
+        let replaces = |it: &SourceFile| starter.iter().any(|old| old.has_main && old.path() == it.path());
+        let SourceFile { file_name, classes, .. } = self.hidden_sources().find(|it| it.has_main && replaces(it))?;
+        classes.iter().find(|class| is_named(class, file_name.trim_end_matches(".java"))).or(classes.first()).cloned()
     }
 
     /// The files that a check ran: the starter, the submission and, for a hidden check, `hidden/`. The policy is among
@@ -95,10 +96,4 @@ impl Assignment {
         files.extend(answers.map(|bytes| (ANSWERS.into(), bytes)));
         Ok(files)
     }
-}
-
-pub enum HiddenMain {
-    Class(String),
-    /// Whichever class of this source has a `main` method.
-    In(String),
 }

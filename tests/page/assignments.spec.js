@@ -146,3 +146,117 @@ test("a revision of a file that the student has changed is merged in, or else sh
   await bench.bring(["Main.java", main("System.out.println(1);")]);
   await expect(bench.output).toHaveText("1");
 });
+
+const VARIED = {
+  "assignment.toml": `version = 2
+title = "Varied"
+text = "Print {{n}}."
+locked = ["Main.java"]
+[variant]
+seed = "autumn"
+n = { from = 100000, to = 999999 }
+probe = ["SECRET1", "SECRET2"]
+[[question]]
+key = "size"
+text = "How many **bytes**?"
+[[question]]
+key = "kind"
+text = "Which kind?"
+choices = ["Young", "Old"]
+[[question]]
+key = "holders"
+text = "What may hold a local?"
+choices = ["The heap", "A register, if one is free", "A word"]
+several = true
+[[check]]
+name = "It prints"
+needs = ["SECRET check"]
+output = "{{n}}"
+[[check]]
+name = "Size"
+answer = { question = "size", is = 4096 }
+[[check]]
+name = "Holders"
+answer = { question = "holders", is = ["b", "c"] }
+[[check]]
+name = "Frame"
+frame = { answer = "value", file = "Main.java", line = 4, visit = 3, variable = "i" }
+[[check]]
+name = "SECRET check"
+hidden = true
+answer = { question = "kind", is = "Old" }
+`,
+  "starter/Main.java": main("int n = {{n}} - 10;\nfor (int i = 0; i < 5; i++)\nn += i;\nSystem.out.println(n);"),
+  "hidden/Driver.java": "// SECRET {{probe}}",
+  "shortcuts/a/Main.java": "// SECRET",
+};
+
+async function giveId(bench, id) {
+  await bench.dialog.getByLabel("Your student id").fill(id);
+  await bench.page.keyboard.press("Enter");
+  await expect(bench.pane).toContainText(`This is the variant for ${id}.`);
+  await bench.settled();
+  await bench.phase("ended");
+}
+
+test("a student is asked for their id once, and a link to the starter asks the next", async ({ bench, receiver }) => {
+  await bench.open();
+  await bench.offer(["varied.zip", zip(VARIED)]);
+  await giveId(bench, "ada");
+  const own = await bench.output.textContent();
+  await expect(bench.page.getByRole("region", { name: "Assignment" })).toContainText(`Print ${own.trim()}.`);
+  await expect(bench.pane).toContainText("Its points also depend on a hidden check.");
+  const [starter, work] = [await bench.link("The starter, as students get it"), await bench.link("My present work")];
+  expect(textIn(starter) + textIn(work)).not.toContain("SECRET");
+  expect(textIn(starter)).not.toContain(own.trim());
+
+  await bench.open(starter);
+  await bench.reload();
+  await expect(bench.output).toHaveText(own);
+  await bench.bring(["varied.zip", zip({ ...VARIED, "starter/hint.txt": "{{n}}" })]);
+  const submission = unzipSync(await bench.download("Save the submission"));
+  expect(["student-id.txt", "hint.txt"].map((name) => strFromU8(submission[name]))).toEqual(["ada\n", own.trim()]);
+
+  await receiver.page.goto(starter);
+  await giveId(receiver, "grace");
+  await expect(receiver.output).not.toHaveText(own);
+  await expect(receiver.notice).toHaveCount(0);
+  await receiver.button("Change the id").click();
+  await giveId(receiver, "ADA");
+  await receiver.reload();
+  await expect(receiver.output).toHaveText(own);
+  await receiver.open(work);
+  await receiver.tab("Checks");
+  await expect(receiver.pane).toContainText("This is the variant for ada.");
+});
+
+test("the questions are a form for answers.toml, and a frame question leads to its line", async ({ bench, page }) => {
+  await bench.open();
+  await bench.offer(["varied.zip", zip(VARIED)]);
+  await giveId(bench, "ada");
+  const size = page.getByRole("textbox", { name: "How many bytes?" });
+  await size.pressSequentially("4,096");
+  for (const choice of ["Young", "Old", "A word", "A register"]) await bench.pane.getByLabel(choice).check();
+  await bench.tab("answers.toml");
+  await expect(bench.editor).toContainText(
+    /size = "4,096".*kind = "Old".*holders = \["A register, if one is free","A word"]/,
+  );
+  await bench.press("Run the checks");
+  await expect(page.locator(".checks .passed h3")).toHaveText([/It prints/, /Size/, /Holders/]);
+  await bench.sees("3 of 4 points");
+  await expect(bench.button("Show the moment")).toHaveCount(2);
+
+  await bench.type("holders = [a, c] # a guess\nkind = middle\nsize = 12");
+  await expect(size).toHaveValue("12");
+  await expect(bench.pane.getByRole("checkbox", { checked: true })).toHaveCount(2);
+  await expect(bench.pane).toContainText('Your file has "middle"');
+  await bench.pane.getByLabel("The heap").uncheck();
+  await expect(bench.editor).toContainText('holders = ["A word"] # a guess');
+  await bench.type('size = "12');
+  await expect(bench.pane).toContainText("answers.toml:1:");
+
+  await page.locator(".failed").getByRole("button").click();
+  await bench.settled();
+  await expect(bench.headline).toContainText("line 4");
+  await expect(bench.frames).toContainText(/i = 2/);
+});

@@ -9,12 +9,12 @@ import { type Assignment, readFiles } from "../worker/reader.ts";
 import { opening, type Wait } from "./latest.ts";
 import { revise } from "./revision.ts";
 import { runProgram } from "./running.ts";
-import { embedded } from "./state.ts";
-import { tell } from "./telling.ts";
-import { enter, keepCopy, programIn } from "./workspace.ts";
+import { embedded, program } from "./state.ts";
+import { askForName, tell } from "./telling.ts";
+import { enter, keepCopy, programIn, workspace } from "./workspace.ts";
 
-export async function readHandout(file: ProgramFile): Promise<Assignment> {
-  const read = await readFiles(named([{ ...file, name: "handout.zip" }]));
+export async function readHandout(file: ProgramFile, student?: string): Promise<Assignment> {
+  const read = await readFiles(named([{ ...file, name: "handout.zip" }]), undefined, [], student);
   if (read.kind === "assignment") return read;
   throw new Error(`${file.name} is not a handout: it has no assignment.toml.`);
 }
@@ -36,6 +36,26 @@ export function starterOf({ task, starter }: Assignment, files = starter): Progr
   return { files: files.filter((file) => file !== policy), ...inScenario(task.scenario), policy: used };
 }
 
+/** The variant that these files were made for. The handout stays the general one, so that a link to it suits anyone. */
+async function variantIn(files: ProgramFile[] | undefined, general: Assignment): Promise<Assignment> {
+  const id = files?.filter(isSource).find(({ name }) => name === general.task.id_file)?.text;
+  return general.task.has_variants && id?.trim() ? readHandout(general.handout, id) : general;
+}
+
+function askForId(draft: string, action: string): Promise<string | undefined> {
+  const label = "Your student id, exactly as your lecturer knows it";
+  return askForName("Each student has their own variant of this assignment", draft, action, label);
+}
+
+/** The same, but the student is asked for an id if the files have none. */
+async function ownVariant(wait: Wait, files: ProgramFile[] | undefined, general: Assignment): Promise<Assignment> {
+  const known = await wait(variantIn(files, general));
+  if (!known.task.has_variants || known.task.student) return known;
+  const id = await wait(askForId("", "Open my variant"));
+  if (!id) throw new Error(`"${general.task.title}" has not been opened, because it needs your student id.`);
+  return wait(readHandout(general.handout, id));
+}
+
 /** Saved work, and the handout that it was done on. */
 interface Work {
   id: string;
@@ -45,7 +65,9 @@ interface Work {
 
 async function workAt(id: string): Promise<Work | undefined> {
   const saved = embedded ? undefined : await load(id);
-  return saved?.assignment && { id, saved, assignment: await readHandout(saved.assignment) };
+  return (
+    saved?.assignment && { id, saved, assignment: await variantIn(saved.files, await readHandout(saved.assignment)) }
+  );
 }
 
 /** The places for work on assignments of one title, since two courses may each have a "Homework 1". The last is free. */
@@ -62,28 +84,36 @@ function enterWork({ id, saved, assignment }: Work, revised?: { program: Program
 
 /** Opens saved work on the handout that is saved with it. */
 export async function openSavedWork(wait: Wait, id: string, saved: Saved, handout: ProgramFile): Promise<void> {
-  enterWork({ id, saved, assignment: await wait(readHandout(handout)) });
+  enterWork({ id, saved, assignment: await ownVariant(wait, saved.files, await wait(readHandout(handout))) });
 }
 
 /** Opens an assignment in a place of its own, which starts with `work` if it has none yet. */
-export async function openAssignmentAt(wait: Wait, id: string, assignment: Assignment, work?: Program): Promise<void> {
+export async function openAssignmentAt(wait: Wait, id: string, given: Assignment, work?: Program): Promise<void> {
   const present = await wait(workAt(id));
   if (present) return enterWork(present);
-  const title = freeTitle(assignment.task.title + (work ? " (shared work)" : ""), id);
-  enter({ id, title, original: starterOf(assignment), assignment }, undefined, work);
+  const assignment = await ownVariant(wait, work?.files, given);
+  // A link to the starter of an assignment with variants has only their template.
+  const start = given.task.has_variants && same(work?.files, starterOf(given).files) ? undefined : work;
+  const title = freeTitle(assignment.task.title + (start ? " (shared work)" : ""), id);
+  enter({ id, title, original: starterOf(assignment), assignment }, undefined, start);
 }
 
-async function openRevised(wait: Wait, work: Work, next: Assignment): Promise<void> {
+/** Brings the work over to a revised handout, or to another student's variant of the same one. */
+async function openRevised(wait: Wait, work: Work, given: Assignment): Promise<void> {
+  const next = given.task.student ? given : await ownVariant(wait, work.saved.files, given);
+  const isSameHandout = same(next.handout, work.assignment.handout);
   const earlier = programIn(work.saved, starterOf(work.assignment));
   const { files, kept, merged, unmerged, overruled } = revise(allFiles(earlier), work.assignment, next);
   const isChanged = merged.length + overruled.length > 0;
   const copy = isChanged && (await wait(keepCopy(`${work.saved.title} (before the revision)`, earlier)));
   const starter = unmerged.length > 0 && (await wait(keepCopy(`${work.saved.title} (new starter)`, starterOf(next))));
   const others = work.saved.superseded?.filter((each) => each !== checksum(next.handout)) ?? [];
-  const superseded = [...others, checksum(work.assignment.handout)];
+  const superseded = isSameHandout ? others : [...others, checksum(work.assignment.handout)];
   enterWork({ ...work, assignment: next }, { program: starterOf(next, files), superseded });
   const news = [
-    "This handout differs from the one that you had, and has taken its place.",
+    isSameHandout
+      ? `This is now the variant for ${next.task.student}.`
+      : "This handout differs from the one that you had, and has taken its place.",
     kept.length > 0 && `Your work in ${listed(kept)} is kept.`,
     merged.length > 0 && `Its changes to ${listed(merged)} have been made in your version too.`,
     overruled.length > 0 && `It locks ${listed(overruled)}, which you had changed.`,
@@ -91,6 +121,18 @@ async function openRevised(wait: Wait, work: Work, next: Assignment): Promise<vo
     starter && `It changes ${listed(unmerged)} where you have too. Yours is kept; see "${starter}" in the menu.`,
   ];
   tell(news.filter(Boolean).join(" "));
+}
+
+/** For a student who has mistyped their id. */
+export function changeId(): Promise<void> {
+  return opening.start(async (wait) => {
+    const { id, title, assignment, superseded } = workspace.value;
+    const student = assignment && (await wait(askForId(assignment.task.student ?? "", "Change to that variant")));
+    if (!student || student === assignment.task.student) return;
+    const work = (await wait(workAt(id))) ?? { id, saved: { ...program.value, title, superseded }, assignment };
+    await openRevised(wait, work, await wait(readHandout(assignment.handout, student)));
+    void runProgram();
+  });
 }
 
 /**

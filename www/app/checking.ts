@@ -2,11 +2,11 @@
 import { signal } from "@preact/signals";
 import { finish, named } from "../run/build.ts";
 import { archOf, onArch } from "../run/conventions.ts";
-import { messageOf, type Run } from "../run/run.ts";
+import { messageOf } from "../run/run.ts";
 import { allFiles, inScenario, type Program, type ProgramFile } from "../store/program.ts";
-import type { CheckResult, Report } from "../vm.ts";
+import type { CheckResult, LineVisit, Report } from "../vm.ts";
 import { Machine, Superseded } from "../worker/machine.ts";
-import { run } from "./selection.ts";
+import { checkedRun, run } from "./selection.ts";
 import { show, showMostTelling, startRun, wish } from "./session.ts";
 import { pane, program } from "./state.ts";
 import { edit, workspace } from "./workspace.ts";
@@ -15,8 +15,6 @@ type Outcome = { state: "checking" } | { state: "done"; report: Report } | { sta
 
 /** The latest checks, and what they were of. */
 export const checks = signal<({ id: string; handout: ProgramFile; program: Program } & Outcome) | undefined>(undefined);
-/** The run that repeats a check, with the check's own settings. */
-export const checkedRun = signal<{ run: Run; name: string } | undefined>(undefined);
 
 const grader = new Machine();
 
@@ -39,8 +37,8 @@ export function stopChecks(): void {
   checks.value = undefined;
 }
 
-/** Repeats the run that a check looked at, and selects the event that decided it. */
-export function showMoment(checked: Program, { name, moment }: CheckResult): void {
+/** Repeats the run that a check looked at, and selects the event or the visit to a line that decided it. */
+export function showMoment(checked: Program, { name, moment }: CheckResult, visit?: LineVisit | null): void {
   if (!moment) return;
   edit({ settings: onArch(program.value.settings, archOf(moment.settings)) });
   pane.value = "frames";
@@ -49,6 +47,8 @@ export function showMoment(checked: Program, { name, moment }: CheckResult): voi
     checkedRun.value = run.value && { run: run.value, name };
     const started = await running;
     if (moment.event !== null && started.log.events[moment.event]) show({ event: moment.event }, undefined, "picked");
-    else await showMostTelling(started, wait);
+    else if (visit) {
+      show({ stop: await wait(started.travel({ to: "start" }, { to: "line", ...visit })) }, undefined, "picked");
+    } else await showMostTelling(started, wait);
   });
 }

@@ -59,6 +59,8 @@ export async function openLink(wait: Wait, shared: Shared, place?: string): Prom
   else if (isStarter && !place) await openAssignment(wait, assignment);
   else await openAssignmentAt(wait, place ?? placeFor(shared), assignment, given);
 
+  // Such a starter is only a template, so the student's variant never equals it.
+  if (isStarter && assignment?.task.has_variants) return void runProgram();
   if (same(withoutSettings(program.value), withoutSettings(given))) {
     program.value = given;
     return runToMoment(shared);

@@ -88,3 +88,6 @@ function paneFor(event: VmEvent | undefined): Pane {
   if (event.kind !== "compile" && event.kind !== "inline" && event.kind !== "invalidate") return "frames";
   return present === "code" ? present : "inlining";
 }
+
+/** The run that repeats a check, with the check's own settings. */
+export const checkedRun = signal<{ run: Run; name: string } | undefined>(undefined);

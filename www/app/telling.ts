@@ -49,6 +49,6 @@ export async function choose<T extends string>(title: string, text: string, choi
   return choices.find((choice) => choice === given);
 }
 
-export async function askForName(title: string, draft: string, action: string): Promise<string | undefined> {
-  return (await put({ title, text: "Name", choices: [action], draft }))?.trim() || undefined;
+export async function askForName(title: string, draft: string, action: string, text = "Name") {
+  return (await put({ title, text, choices: [action], draft }))?.trim() || undefined;
 }

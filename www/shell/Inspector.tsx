@@ -1,14 +1,12 @@
 /** The selection in a sentence, above the pane that pictures it. */
-import { checkedRun } from "../app/checking.ts";
 import { heapView } from "../app/inspecting.ts";
 import { runProgram } from "../app/running.ts";
-import { isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
+import { checkedRun, isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
 import { codeView, type Pane, pane, program, wide } from "../app/state.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
-import { ChecksPane } from "../panes/ChecksPane.tsx";
 import { CodePane } from "../panes/CodePane.tsx";
 import { InliningPane } from "../panes/InliningPane.tsx";
 import { LoadersPane } from "../panes/LoadersPane.tsx";
@@ -25,6 +23,7 @@ import { summarise } from "./Settings.tsx";
 
 const ProfilePane = onDemand(async () => (await import("../profile/ProfilePane.tsx")).ProfilePane);
 const HeapPane = onDemand(async () => (await import("../heap/HeapPane.tsx")).HeapPane);
+const ChecksPane = onDemand(async () => (await import("../panes/ChecksPane.tsx")).ChecksPane);
 const ComparePane = onDemand(async () => (await import("../panes/ComparePane.tsx")).ComparePane);
 
 const PICTURES = [

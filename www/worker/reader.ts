@@ -1,6 +1,6 @@
 /** What files mean, as the command line's own code reads them. A worker of its own keeps this from disturbing a run. */
 import { fileOf, type ProgramFile } from "../store/program.ts";
-import type { Opened, OpenedFile, Task } from "../vm.ts";
+import type { Opened, OpenedFile, ShownAnswer, Task } from "../vm.ts";
 import { Machine } from "./machine.ts";
 import type { NamedBytes } from "./worker.ts";
 
@@ -24,13 +24,14 @@ export interface Files {
 
 const reader = new Machine();
 
-/** `openSources` are the texts in the editor, to which the files may be a library. */
+/** `openSources` are the texts in the editor, to which the files may be a library. `student` picks a variant. */
 export async function readFiles(
   given: NamedBytes[],
   encoding?: string,
   openSources: string[] = [],
+  student?: string,
 ): Promise<Assignment | Files | Extract<Opened, { kind: "undecodable" }>> {
-  const [opened, outgoing] = await reader.share()((api) => api.open(given, encoding, openSources));
+  const [opened, outgoing] = await reader.share()((api) => api.open(given, encoding, openSources, student));
   const binary = new Map(outgoing.map(({ name, bytes }) => [name, bytes]));
   const contents = (name: string) => binary.get(name) ?? new Uint8Array();
   const stored = ({ name, text }: OpenedFile) => (text === null ? fileOf(name, contents(name)) : { name, text });
@@ -41,6 +42,10 @@ export async function readFiles(
   }
   const { kind, task } = opened;
   return { kind, handout: fileOf("handout.zip", contents(task.handout)), task, starter: task.files.map(stored) };
+}
+
+export function readAnswers(handout: NamedBytes[], student: string | null, answers: string): Promise<ShownAnswer[]> {
+  return reader.share()((api) => api.readAnswers(handout, student, answers));
 }
 
 export function mayHoldAssignment(given: NamedBytes[]): Promise<boolean> {

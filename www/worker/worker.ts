@@ -15,6 +15,7 @@ import type {
   Report,
   RunMoment,
   RunRequest,
+  ShownAnswer,
   StackPicture,
   Stop,
   ThreadDump,
@@ -80,9 +81,19 @@ const api = {
     [bench, packs, onBytes] = [new Workbench(reportPanic), table, report];
   },
 
-  open(files: NamedBytes[], encoding: string | undefined, openSources: string[]): [Opened, NamedBytes[]] {
+  open(
+    files: NamedBytes[],
+    encoding: string | undefined,
+    openSources: string[],
+    student?: string,
+  ): [Opened, NamedBytes[]] {
     stage(files);
-    return [JSON.parse(bench.open(encoding, openSources)), outgoing()];
+    return [JSON.parse(bench.open(encoding, openSources, student)), outgoing()];
+  },
+
+  readAnswers(handout: NamedBytes[], student: string | null, answers: string): ShownAnswer[] {
+    stage(handout);
+    return JSON.parse(bench.read_answers(student, answers));
   },
 
   mayHoldAssignment(files: NamedBytes[]): boolean {

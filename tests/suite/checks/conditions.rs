@@ -90,8 +90,8 @@ fn every_call_must_be_inlined_and_each_method_is_measured() {
         "compiled_size = { method = 'Main::sum', at_most = 5 }",
         "spill_slots = { method = 'Work::second', at_most = 0 }",
         "spill_slots = { method = 'Main::sum', at_most = 0 }",
-        "share = { method = 'Main::sum', with_callees = true, at_least = 90 }",
-        "share = { method = 'Main::sum', at_least = 90 }",
+        "share = { method = 'Main::sum', with_callees = true, at_least = 95 }",
+        "share = { method = 'Main::sum', at_least = 95 }",
         "share = { method = 'Work::first', at_least = 1, at_most = 50 }",
     ]);
     let kept = work("return i + 1;", &format!("@org.vmmagic.pragma.NoInline {SECOND}"));
