@@ -1,8 +1,7 @@
 /** The selection in a sentence, above the pane that pictures it. */
-import { checkedRun } from "../app/checking.ts";
 import { heapView } from "../app/inspecting.ts";
 import { runProgram } from "../app/running.ts";
-import { isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
+import { checkedRun, isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
 import { codeView, type Pane, pane, program, wide } from "../app/state.ts";
 import { showings } from "../app/views.ts";
