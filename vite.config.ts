@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { licences } from "./www/build/licences.ts";
 import { manual } from "./www/build/manual.ts";
 import { site, withoutPlainWasm } from "./www/build/site.ts";
 
@@ -7,7 +8,7 @@ export default defineConfig({
   base: "./",
   // A missing file is a 404 in the preview, as on any static server.
   appType: "mpa",
-  plugins: [manual(), site()],
+  plugins: [manual(), licences(), site()],
   worker: { format: "es", plugins: () => [withoutPlainWasm()] },
   build: {
     outDir: "pkg/site",
@@ -16,6 +17,5 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
-    license: { fileName: "licences.md" },
   },
 });

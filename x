@@ -51,6 +51,11 @@ make_packs() {
 
 packs() { step packs "Packing the class library" pkg/packs java environment.yml; }
 
+make_notice() {
+    use_library_jdk
+    java tools/OpenJdkNotice.java "$library_jdk" pkg/packs pkg/licences
+}
+
 make_bindings() {
     wasm-bindgen --target web --out-dir pkg/wasm "$linked_wasm"
     node tools/licences.ts >pkg/wasm/licences.md
@@ -84,6 +89,7 @@ make_snapshots() {
 # All that the command line needs.
 vm() {
     packs
+    step notice "Writing OpenJDK's notice" pkg/licences/OPENJDK.txt tools/OpenJdkNotice.java java environment.yml
     wasm
     step js "Compiling the launcher and the JavaScript API" pkg/js/bin.js js tsconfig.json
     step snapshots "Booting the VM and warming javac" pkg/packs/javac.snapshot "$linked_wasm" pkg/packs/index.pack
@@ -98,7 +104,7 @@ build() {
     use_node_modules
     step lessons "Compiling the lessons" pkg/lessons.json lessons www/build pkg/wasm pkg/packs/index.pack
     step site "Building the workbench" pkg/site index.html www lessons docs README.md vite.config.ts \
-        package-lock.json pkg/lessons.json pkg/wasm pkg/packs
+        package-lock.json pkg/lessons.json pkg/wasm pkg/packs pkg/licences
 }
 
 siphon() {

@@ -1,4 +1,4 @@
-/** One thread of `siphon grade`: it is sent a submission's number, and replies with the report. */
+/** One thread of `siphon grade`: it is sent a submission, and replies with the report. */
 import fs from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { GradingWorker } from "../wasm/siphon.js";
@@ -21,14 +21,14 @@ const memory = instantiate(module);
 let grader: GradingWorker | undefined;
 let graded = 0;
 
-function grade(index: number): Reply {
+function grade(submission: string): Reply {
   try {
     grader ??= new GradingWorker(words, fs, packageFolder);
-    const report = grader.grade(index);
+    const report = grader.grade(submission);
     return { report, isSpent: ++graded >= MAX_SUBMISSIONS || memory.buffer.byteLength > MAX_MEMORY };
   } catch (error) {
     return { crash: causeOf(error) };
   }
 }
 
-parentPort?.on("message", (index: number) => parentPort?.postMessage(grade(index)));
+parentPort?.on("message", (submission: string) => parentPort?.postMessage(grade(submission)));

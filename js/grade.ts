@@ -17,7 +17,7 @@ export async function grade(batch: GradingBatch, workerData: Setup): Promise<num
     let worker: Worker | undefined;
     for (const index of queue) {
       worker ??= new Worker(new URL("./grade-worker.js", import.meta.url), { workerData });
-      const reply = await ask(worker, index);
+      const reply = await ask(worker, batch.submission(index));
       if ("crash" in reply) batch.recordCrash(index, reply.crash);
       else batch.record(index, reply.report);
       showProgress();
@@ -34,8 +34,8 @@ export async function grade(batch: GradingBatch, workerData: Setup): Promise<num
   return batch.finish();
 }
 
-async function ask(worker: Worker, index: number): Promise<Reply> {
-  worker.postMessage(index);
+async function ask(worker: Worker, submission: string): Promise<Reply> {
+  worker.postMessage(submission);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     const [reply] = await once(worker, "message", { signal });

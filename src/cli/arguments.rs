@@ -7,7 +7,7 @@ use clap::{Args, FromArgMatches, Parser, Subcommand};
 
 use crate::choice::Choice;
 use crate::compare::quoted;
-use crate::course::Format;
+use crate::course::gradescope::Visibility;
 use crate::host::FileSystem;
 use crate::options::{long_help, short_help, takes_a_value};
 use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Policy, Project, Settings};
@@ -51,7 +51,7 @@ pub enum Command {
     /// Make the students' copy of an assignment: a zip without hidden checks or solution
     Handout(Export),
     /// Make the autograder zip that Gradescope asks for
-    Gradescope(Export),
+    Gradescope(Autograder),
     /// Serve the workbench on localhost
     Serve {
         /// 0 picks a free port
@@ -134,8 +134,13 @@ impl Command {
                 it.run.respell_paths(files);
                 it.hotspot_log.iter_mut().collect()
             }
-            Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
-            Self::Handout(it) | Self::Gradescope(it) => it.out.iter_mut().chain([&mut it.assignment]).collect(),
+            Self::Grade(it) => {
+                let named = it.submissions.iter_mut().chain([&mut it.assignment]);
+                named.chain(&mut it.out).chain(&mut it.class).chain(&mut it.roster).collect()
+            }
+            Self::Handout(it) | Self::Gradescope(Autograder { export: it, .. }) => {
+                it.out.iter_mut().chain([&mut it.assignment]).collect()
+            }
             Self::Site { folder } | Self::Snapshots { folder } => vec![folder],
             Self::Java { .. } | Self::Serve { .. } => Vec::new(),
         };
@@ -176,10 +181,23 @@ pub struct Grade {
     /// The assignment.toml, its folder, or a handout
     pub assignment: String,
     /// Folders, zips or single files, one for each student
-    #[arg(value_name = "SUBMISSION", required = true)]
+    #[arg(value_name = "SUBMISSION", required_unless_present = "class")]
     pub submissions: Vec<String>,
-    #[arg(long, default_value = "text")]
-    pub format: Format,
+    /// A folder of submissions, such as the unpacked download of Moodle, Canvas, Blackboard or Gradescope
+    #[arg(long, value_name = "FOLDER")]
+    pub class: Option<String>,
+    /// The students' names, ids and emails
+    #[arg(long, value_name = "FILE.csv")]
+    pub roster: Option<String>,
+    /// [default: gradebook, html or junit if --out ends in .csv, .html or .xml, and otherwise text]
+    #[arg(long)]
+    pub format: Option<Output>,
+    /// The workbench in which the links of an html report open
+    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+    pub site: String,
+    /// When Gradescope shows students the hidden checks
+    #[arg(long, value_name = "WHEN", default_value = "hidden")]
+    pub visibility: Visibility,
     /// Write here, not to standard output. Gradescope results of several submissions go into a folder
     #[arg(long, value_name = "PATH")]
     pub out: Option<String>,
@@ -189,6 +207,31 @@ pub struct Grade {
     /// How many submissions are graded at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     pub jobs: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Output {
+    /// A summary to read
+    Text,
+    /// A CSV file for a spreadsheet: students, points, costs, first failures and identical submissions
+    Gradebook,
+    /// One page, in which each failure links to its moment in the workbench
+    Html,
+    /// Gradescope's results.json
+    Gradescope,
+    /// JUnit XML, for CI
+    Junit,
+    /// Only paths and points, for a script
+    Csv,
+}
+
+#[derive(Args)]
+pub struct Autograder {
+    #[command(flatten)]
+    pub export: Export,
+    /// When Gradescope shows students the hidden checks
+    #[arg(long, value_name = "WHEN", default_value = "hidden")]
+    pub visibility: Visibility,
 }
 
 #[derive(Args)]

@@ -1,9 +1,9 @@
 //! The commands that write something to hand on: a handout, Gradescope's autograder, the static site, and snapshots.
 
-use super::arguments::Export;
+use super::arguments::{Autograder, Export};
 use super::grade::read_assignment;
 use super::{unwritable, usage};
-use crate::course;
+use crate::course::gradescope::autograder;
 use crate::host::{FileSystem, Host, path};
 use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
@@ -15,18 +15,19 @@ pub fn handout(options: Export, host: &mut dyn Host) -> Result<(), Failure> {
     host.files().write(out, &zip).map_err(unwritable(out))
 }
 
-pub fn gradescope(options: Export, host: &mut dyn Host, package: &str) -> Result<(), Failure> {
+pub fn gradescope(options: Autograder, host: &mut dyn Host, package: &str) -> Result<(), Failure> {
+    let Autograder { export: options, visibility } = options;
     let (assignment, files) = (read_assignment(&options.assignment, host)?, host.files());
     let mut siphon = Entries::new();
     for name in ["package.json", "LICENSE-APACHE", "LICENSE-MIT"] {
         siphon.insert(name.into(), read_file(files, &path::join(package, name), &mut Allowance::default())?);
     }
-    for folder in ["pkg/js", "pkg/wasm", "pkg/packs"] {
+    for folder in ["pkg/js", "pkg/wasm", "pkg/packs", "pkg/licences"] {
         let entries = built(files, package, folder)?.into_iter().filter(|(name, _)| !name.ends_with(".gz"));
         siphon.extend(entries.map(|(name, bytes)| (path::join(folder, &name), bytes)));
     }
     let out = options.out.as_deref().unwrap_or("autograder.zip");
-    files.write(out, &course::autograder(&assignment, siphon)).map_err(unwritable(out))
+    files.write(out, &autograder(&assignment, siphon, visibility)).map_err(unwritable(out))
 }
 
 pub fn site(folder: &str, files: &mut dyn FileSystem, package: &str) -> Result<(), Failure> {

@@ -9,7 +9,7 @@ use std::thread;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::grade::{Batch, Worker};
+use super::grade::Batch;
 use super::native_processes::NativeProcesses;
 use super::run::{Progress, Running};
 use super::{Action, complain, internal_error, usage};
@@ -71,7 +71,7 @@ fn run(mut running: Running, host: &mut NativeHost) -> i32 {
 }
 
 fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
-    let options = &batch.options.clone();
+    let (options, submissions) = (&batch.options.clone(), &batch.class.submissions.clone());
     let (next, (sender, reports)) = (&AtomicUsize::new(0), mpsc::channel());
     thread::scope(|scope| {
         let workers = batch.workers(thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
@@ -79,11 +79,11 @@ fn grade(mut batch: Batch, host: &mut NativeHost) -> i32 {
             scope.spawn(move || {
                 let (host, mut worker) = (&mut NativeHost::new(), None);
                 let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                for index in turns.take_while(|&index| index < options.submissions.len()) {
+                for index in turns.take_while(|&index| index < submissions.len()) {
                     // A worker that panics is lost with the closure, and the next submission gets a new one.
                     let report = catch_panic(|| {
-                        let mut own = worker.take().map_or_else(|| Worker::new(options.clone(), host), Ok)?;
-                        let report = own.grade(index, host);
+                        let mut own = worker.take().map_or_else(|| options.marker(host), Ok)?;
+                        let report = own.mark(&submissions[index], host);
                         worker = Some(own);
                         Ok(report)
                     });

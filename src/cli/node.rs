@@ -2,10 +2,11 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::grade::{Batch, Worker};
+use super::grade::Batch;
 use super::node_processes::NodeProcesses;
 use super::run::Progress;
 use super::{Action, arguments, internal_error};
+use crate::course::gradebook::Marker;
 use crate::host::{Host, NodeFs, NodeHost, path};
 use crate::vm::Jdk;
 
@@ -123,7 +124,12 @@ impl GradingBatch {
     /// How many submissions there are.
     #[wasm_bindgen(getter)]
     pub fn size(&self) -> usize {
-        self.batch.options.submissions.len()
+        self.batch.class.submissions.len()
+    }
+
+    /// What [`GradingWorker::grade`] takes.
+    pub fn submission(&self, index: usize) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.batch.class.submissions[index])?)
     }
 
     pub fn workers(&self, cores: u32) -> usize {
@@ -152,7 +158,7 @@ impl GradingBatch {
 
 #[wasm_bindgen]
 pub struct GradingWorker {
-    worker: Worker,
+    marker: Marker,
     host: NodeHost,
 }
 
@@ -166,11 +172,11 @@ impl GradingWorker {
         let arguments::Command::Grade(options) = command else {
             return Err(JsError::new("a grading worker needs the words of `siphon grade`"));
         };
-        Ok(Self { worker: Worker::new(options, host.files())?, host })
+        Ok(Self { marker: options.marker(host.files())?, host })
     }
 
-    /// The report, as JSON.
-    pub fn grade(&mut self, index: usize) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.worker.grade(index, &mut self.host))?)
+    /// The outcome of a submission. Both are JSON.
+    pub fn grade(&mut self, submission: &str) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.marker.mark(&serde_json::from_str(submission)?, &mut self.host))?)
     }
 }

@@ -8,16 +8,18 @@
 mod answers;
 mod assignment;
 mod check;
-mod formats;
-mod gradescope;
+pub(crate) mod formats;
+pub(crate) mod gradebook;
+pub(crate) mod gradescope;
 mod grading;
+mod handed_in;
 mod judge;
 mod report;
 mod submission;
 
 pub use assignment::Assignment;
 pub use formats::Format;
-pub(crate) use gradescope::autograder;
 pub use grading::{Grader, Grading};
+pub use handed_in::read_submission;
 pub use report::{CheckResult, Moment, Report, Scenario, Verdict};
-pub use submission::{read_submission, submission_zip};
+pub use submission::submission_zip;

@@ -7,34 +7,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Assignment;
 use super::answers::ANSWERS;
-use crate::host::{FileKind, FileSystem, path};
-use crate::vm::project::archive::{self, Allowance, Entries};
-use crate::vm::project::gather::{read_file, read_folder};
+use crate::host::path;
+use crate::vm::project::archive::{self, Entries};
 use crate::vm::{Project, ProjectError, Source};
-
-/// Reads a folder, a zip or a single file. A folder that holds only a zip counts as that zip.
-pub fn read_submission(files: &mut dyn FileSystem, name: &str) -> Result<Entries, ProjectError> {
-    let allowance = &mut Allowance::default();
-    let mut entries = if files.metadata(name, true).is_ok_and(|it| it.kind == FileKind::Directory) {
-        read_folder(files, name, allowance)?
-    } else {
-        Entries::from([(path::file_name(name).into(), read_file(files, name, allowance)?)])
-    };
-    if let (1, Some((zip, bytes))) = (entries.len(), entries.first_key_value())
-        && zip.to_lowercase().ends_with(".zip")
-    {
-        entries = archive::unpack(zip, bytes, allowance)?;
-    }
-    archive::tidy(&mut entries);
-    if entries.is_empty() {
-        return Err(ProjectError(format!("{}: there are no files in it", path::file_name(name))));
-    }
-    Ok(entries)
-}
 
 /// The zip that a student hands in.
 pub fn submission_zip(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
     archive::pack(&files.into_iter().collect())
+}
+
+pub fn is_answers_name(name: &str) -> bool {
+    ["answers", ".toml"].iter().all(|part| path::file_name(name).to_lowercase().contains(part))
 }
 
 /// One file of a starter or of a submission.
@@ -55,7 +38,7 @@ impl File {
         let (bare, classes) = (path::file_name(&name), source.iter().flat_map(Source::classes).collect());
         let tidy_name = match &source {
             Some(source) => source.file_name(),
-            None if ["answers", ".toml"].iter().all(|part| bare.to_lowercase().contains(part)) => ANSWERS.into(),
+            None if is_answers_name(&name) => ANSWERS.into(),
             None => bare.into(),
         };
         Self { name, bytes, tidy_name, source, classes }
@@ -139,10 +122,11 @@ struct Overlay<'a> {
 
 impl<'a> Overlay<'a> {
     fn new(assignment: &Assignment, starter: &'a [File], submitted: &'a [File]) -> Result<Self, ProjectError> {
-        let mut overlay = Self::default();
+        let (mut overlay, mut unchanged) = (Self::default(), Vec::new());
         for file in submitted {
             let originals = file.originals(starter, assignment.policy.as_deref());
-            if originals.iter().any(|original| file.is_copy_of(original)) {
+            if let Some(original) = originals.iter().find(|original| file.is_copy_of(original)) {
+                unchanged.push((file, *original));
                 continue;
             }
             if let Some(locked) = originals.iter().find(|original| assignment.locked.contains(&original.name)) {
@@ -160,6 +144,11 @@ impl<'a> Overlay<'a> {
                 overlay.notes.push(format!("The whole program is locked, so {} was left out.", file.name));
             }
         }
+        for (file, original) in unchanged {
+            if let Some(version) = overlay.versions.get(&*original.name) {
+                overlay.notes.push(format!("{} is the starter's, so {} was used.", file.name, version.name));
+            }
+        }
         let is_work = |file: &&File| Project::is_source_name(&file.name) || file.tidy_name == ANSWERS;
         if overlay.versions.is_empty() && !overlay.added.iter().any(is_work) {
             overlay.notes.push("No file changes the starter, so this is the starter's own result.".into());
@@ -173,7 +162,11 @@ impl<'a> Overlay<'a> {
                 "{} and {} are two versions of {}; hand in only one",
                 first.name, file.name, original.name
             ))),
-            _ => Ok(()),
+            Some(first) => {
+                self.notes.push(format!("{} is the same as {}, which was used.", first.name, file.name));
+                Ok(())
+            }
+            None => Ok(()),
         }
     }
 }

@@ -125,6 +125,12 @@ pub trait FileSystem {
         Err(FileError::Unsupported)
     }
 
+    /// As `list`, but a name that is not UTF-8 keeps its bytes, so that it can be given back to the methods that read.
+    #[doc(hidden)]
+    fn list_exactly(&mut self, path: &str) -> FileResult<Vec<String>> {
+        self.list(path)
+    }
+
     /// A path as a user of this system types it, in the form that the other methods take.
     #[doc(hidden)]
     fn typed_path(&self, typed: &str) -> String {

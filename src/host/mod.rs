@@ -15,6 +15,7 @@ mod native;
 mod node;
 #[doc(hidden)]
 pub mod path;
+pub(crate) mod raw_names;
 mod sandbox;
 mod windows;
 #[doc(hidden)]

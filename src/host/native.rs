@@ -1,8 +1,10 @@
 //! The host of the native build: the process's streams and the real file system.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,6 +13,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use super::{
     FileError, FileHandle, FileKind, FileResult, FileSystem, Host, Input, Metadata, OpenOptions, Pack, Stream,
+    raw_names,
 };
 
 /// The process's own streams and files. Packs are read from `$SIPHON_PACKS`, or else from the checkout's `pkg/packs`.
@@ -147,6 +150,10 @@ fn text(path: impl Into<PathBuf>) -> String {
     path.into().to_string_lossy().into_owned()
 }
 
+fn exact(path: &str) -> OsString {
+    OsString::from_vec(raw_names::to_bytes(path))
+}
+
 impl FileSystem for NativeHost {
     fn working_directory(&self) -> String {
         std::env::current_dir().map_or("/".into(), text)
@@ -159,7 +166,7 @@ impl FileSystem for NativeHost {
             .create(options.create)
             .create_new(options.create_new)
             .truncate(options.truncate)
-            .open(path)?;
+            .open(exact(path))?;
         self.next_handle += 1;
         self.open.insert(FileHandle(self.next_handle), file);
         Ok(FileHandle(self.next_handle))
@@ -194,11 +201,15 @@ impl FileSystem for NativeHost {
     }
 
     fn metadata(&mut self, path: &str, follow_links: bool) -> FileResult<Metadata> {
-        Ok(describe(if follow_links { fs::metadata(path) } else { fs::symlink_metadata(path) }?))
+        Ok(describe(if follow_links { fs::metadata(exact(path)) } else { fs::symlink_metadata(exact(path)) }?))
     }
 
     fn list(&mut self, path: &str) -> FileResult<Vec<String>> {
         fs::read_dir(path)?.map(|entry| Ok(text(entry?.file_name()))).collect()
+    }
+
+    fn list_exactly(&mut self, path: &str) -> FileResult<Vec<String>> {
+        fs::read_dir(exact(path))?.map(|entry| Ok(raw_names::from_bytes(entry?.file_name().as_bytes()))).collect()
     }
 
     fn create_directory(&mut self, path: &str) -> FileResult<()> {

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use js_sys::{Array, Reflect};
+use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::{
     FileError, FileHandle, FileKind, FileResult, FileSystem, Host, Input, Metadata, OpenOptions, Pack, Stream,
-    WindowsFiles,
+    WindowsFiles, raw_names,
 };
 
 #[wasm_bindgen]
@@ -24,7 +24,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn constants(this: &NodeFs) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = openSync)]
-    fn open(this: &NodeFs, path: &str, flags: u32) -> Result<u32, JsValue>;
+    fn open(this: &NodeFs, path: &JsValue, flags: u32) -> Result<u32, JsValue>;
     #[wasm_bindgen(method, catch, js_name = closeSync)]
     fn close(this: &NodeFs, fd: u32) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = readSync)]
@@ -50,11 +50,13 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = fstatSync)]
     fn fstat(this: &NodeFs, fd: u32, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = statSync)]
-    fn stat(this: &NodeFs, path: &str, options: &JsValue) -> Result<Stats, JsValue>;
+    fn stat(this: &NodeFs, path: &JsValue, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = lstatSync)]
-    fn lstat(this: &NodeFs, path: &str, options: &JsValue) -> Result<Stats, JsValue>;
+    fn lstat(this: &NodeFs, path: &JsValue, options: &JsValue) -> Result<Stats, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readdirSync)]
     fn readdir(this: &NodeFs, path: &str) -> Result<Array, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readdirSync)]
+    fn readdir_as(this: &NodeFs, path: &JsValue, encoding: &str) -> Result<Array, JsValue>;
     #[wasm_bindgen(method, catch, js_name = mkdirSync)]
     fn mkdir(this: &NodeFs, path: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = rmdirSync)]
@@ -129,7 +131,7 @@ impl NodeFs {
     /// Straight into wasm's memory. Packs are large, and each page that a copy touches has to be found by the system.
     fn read_whole(&self, path: &str) -> Result<Arc<[u8]>, JsValue> {
         const O_RDONLY: u32 = 0;
-        let fd = self.open(path, O_RDONLY)?;
+        let fd = self.open(&path.into(), O_RDONLY)?;
         let contents = self.fstat(fd, &JsValue::UNDEFINED).and_then(|stats| {
             let size = stats.size() as usize;
             let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, size).collect();
@@ -147,6 +149,12 @@ impl NodeFs {
         }
         Ok(())
     }
+}
+
+/// Node takes a path as text or, if it is not UTF-8, as bytes.
+fn exact(path: &str) -> JsValue {
+    let bytes = raw_names::to_bytes(path);
+    if bytes == path.as_bytes() { path.into() } else { Uint8Array::from(&bytes[..]).into() }
 }
 
 fn pause(duration: Duration) {
@@ -273,7 +281,7 @@ impl FileSystem for NodeFiles {
             .iter()
             .filter(|(_, wanted)| *wanted)
             .map(|(name, _)| property(&constants, name).as_f64().unwrap_or(0.0) as u32);
-        Ok(FileHandle(self.fs.open(path, flags.sum())?))
+        Ok(FileHandle(self.fs.open(&exact(path), flags.sum())?))
     }
 
     fn close(&mut self, file: FileHandle) {
@@ -304,11 +312,17 @@ impl FileSystem for NodeFiles {
     }
 
     fn metadata(&mut self, path: &str, follow_links: bool) -> FileResult<Metadata> {
+        let path = &exact(path);
         describe(|options| if follow_links { self.fs.stat(path, options) } else { self.fs.lstat(path, options) })
     }
 
     fn list(&mut self, path: &str) -> FileResult<Vec<String>> {
         Ok(self.fs.readdir(path)?.iter().filter_map(|name| name.as_string()).collect())
+    }
+
+    fn list_exactly(&mut self, path: &str) -> FileResult<Vec<String>> {
+        let names = self.fs.readdir_as(&exact(path), "buffer")?;
+        Ok(names.iter().map(|name| raw_names::from_bytes(&Uint8Array::new(&name).to_vec())).collect())
     }
 
     fn create_directory(&mut self, path: &str) -> FileResult<()> {

@@ -126,7 +126,7 @@ test("the package has its version and its licences, and no solutions", () => {
   );
   assert.match(read(installed, "pkg/packs/legal/java.base/LICENSE"), /CLASSPATH/);
   assert.match(read(installed, "pkg/wasm/licences.md"), /encoding_rs/);
-  assert.match(read(installed, "pkg/site/licences.md"), /preact/);
+  assert.match(read(installed, "pkg/site/licences/javascript.html"), /preact/);
   assert.ok(existsSync(join(installed, "LICENSE-MIT")) && existsSync(join(installed, "LICENSE-APACHE")));
   assert.deepEqual(
     readdirSync(installed, { recursive: true }).filter((name) => name.includes("solution")),

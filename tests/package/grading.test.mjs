@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync, zipSync } from "fflate";
-import { bin, checkout, folderWith, oldestNode, read, succeed } from "./installed.mjs";
+import { bin, checkout, folderWith, installed, oldestNode, read, succeed } from "./installed.mjs";
 
 const assignment = join(checkout, "lessons", "assignments", "inline-a-call");
 const solution = read(assignment, "solution", "Hex.java");
@@ -38,9 +38,54 @@ test("a class of unruly submissions gets the same gradebook however it is shared
   );
 });
 
+test("names are read in Latin-1, and decomposed, as they are natively", () => {
+  const folder = folderWith({
+    "class/Jose\u0301 Mu\u0308ller/notes.txt": "",
+    "roster.csv": "name;id\r\nJos\u00e9 M\u00fcller;1\r\nM\u00f6ller;2\r\n",
+  });
+  const latin = (name) => Buffer.concat([Buffer.from(folder), Buffer.from(`/class/M\u00f6ller/${name}`, "latin1")]);
+  mkdirSync(latin(""));
+  writeFileSync(latin("Hex.java"), solution);
+  writeFileSync(latin("\u00dcbung.txt"), "");
+  for (const node of [process.execPath, oldestNode]) {
+    const command = '"$0" "$1" grade "$2" class/* --roster roster.csv --out grades.csv';
+    succeed(folder, ["bash", "-c", command, node, bin, assignment]);
+    const [headings, first, second] = read(folder, "grades.csv").split("\r\n");
+    assert.ok(headings.startsWith("\ufeffstudent,id,email,submission,result,score,"), headings);
+    assert.ok(first.startsWith('"Jos\u00e9 M\u00fcller","1",,"class/Jos\u00e9 M\u00fcller",wrong,'), first);
+    assert.ok(second.startsWith('"M\u00f6ller","2",,"class/M\u00f6ller",passed,10,'), second);
+  }
+});
+
+test("the package, the site and the autograder each say where OpenJDK's source is, and what is changed", () => {
+  const root = folderWith();
+  succeed(root, [bin, "gradescope", assignment]);
+  succeed(root, [bin, "site", "public"]);
+  const autograder = folderWith(unzipSync(readFileSync(join(root, "autograder.zip"))));
+  for (const path of read(autograder, "LICENCES.txt").match(/siphon\/[\w./-]*[\w/]/g)) {
+    assert.ok(existsSync(join(autograder, path)), path);
+  }
+  const [, version] = read(checkout, "environment.yml").match(/openjdk=(.*)/);
+  const patched = [...read(checkout, "java/tools/Patches.java").matchAll(/^ +"([\w/]+)", List/gm)];
+  const changed = [...patched.map(([, name]) => name.replaceAll("/", ".")), "jdk.internal.module.SystemModuleFinders"];
+  assert.ok(patched.length > 0);
+  for (const [folder, notice] of [
+    [join(installed, "pkg/licences"), "OPENJDK.txt"],
+    [join(autograder, "siphon/pkg/licences"), "OPENJDK.txt"],
+    [join(root, "public/licences"), "index.html"],
+  ]) {
+    for (const part of [`/tags/jdk-${version}`, `as openjdk-${version}-`, ...changed]) {
+      assert.ok(read(folder, notice).includes(part), `${folder}: ${part}`);
+    }
+    const source = unzipSync(readFileSync(join(folder, "openjdk-changes.zip")))["java/tools/Patches.java"];
+    assert.equal(Buffer.from(source).toString(), read(checkout, "java/tools/Patches.java"));
+  }
+  assert.match(JSON.parse(read(installed, "package.json")).license, /GPL-2.0-only WITH Classpath-exception-2.0/);
+});
+
 test("the Gradescope zip sets itself up and grades a submission", () => {
   const root = folderWith({ "submission/Hex.java": solution.replace("comes after", "is after") });
-  succeed(root, [bin, "gradescope", assignment]);
+  succeed(root, [bin, "gradescope", assignment, "--visibility", "after_published"]);
   const files = unzipSync(readFileSync(join(root, "autograder.zip")));
   assert.ok(!Object.keys(files).some((name) => name.includes("solution")));
   // As on Gradescope, the zip is unpacked into source/ and run_autograder is copied to the root.
@@ -60,10 +105,10 @@ test("the Gradescope zip sets itself up and grades a submission", () => {
       [1, 1, "passed", "visible"],
       [4, 4, "passed", "visible"],
       [2, 2, "passed", "visible"],
-      [0, 3, "failed", "hidden"],
+      [0, 3, "failed", "after_published"],
     ],
   );
-  assert.equal(results.output, "Visible checks: passed.");
+  assert.match(results.output, /^Visible checks: passed.\nPeek.java is a link/);
 
   writeFileSync(join(root, "source/siphon/pkg/js/bin.js"), 'process.kill(process.pid, "SIGKILL");');
   succeed(root, ["bash", "run_autograder"], { env });

@@ -165,7 +165,8 @@ fn work_counts_under_whatever_name_it_arrives() {
         files.extend(assignment.starter.iter().map(|(name, bytes)| (format!("starter/{name}"), crlf(bytes))));
         let report = grade(&assignment, files);
         let text = Format::Text.render(&assignment, &[(name, &report)]);
-        assert_eq!((report.verdict, report.message.as_str()), (Verdict::Passed, ""), "{text}");
+        assert_eq!(report.verdict, Verdict::Passed, "{text}");
+        assert!(report.message.starts_with("starter/") && report.message.ends_with("was used."), "{text}");
     };
     let with_own_main = |text: &str| text.replacen('{', "{ public static void main(String[] a) {}", 1);
     solved("inline-a-call", |name| format!("smith_1234_{name}"), with_own_main);

@@ -14,6 +14,7 @@ mod course;
 mod flags;
 mod frames;
 mod generator;
+mod gradebook;
 mod heap;
 mod identities;
 mod java_command;

@@ -34,8 +34,16 @@ async function enterProgram(wait: Wait, { program: given, title }: Shared, id: s
 async function momentIn(
   wait: Wait,
   current: Run,
-  { moment, event, stop, cost }: Shared,
+  { moment, event, stop, cost, graded }: Shared,
 ): Promise<Selection | undefined> {
+  if (graded) {
+    // A position means nothing in another run.
+    if (graded.cost === undefined || graded.cost === current.cost.value) {
+      return graded.event !== undefined && current.log.events[graded.event] ? { event: graded.event } : undefined;
+    }
+    tell("This run differs from the one that was graded. The report may be from another release of Siphon.");
+    return undefined;
+  }
   if (stop) return { stop: await wait(current.travel({ to: "moment", moment: stop })) };
   if (event !== undefined) {
     // The first release had no remarks, so its links do not count them.

@@ -83,7 +83,6 @@ export function site(): Plugin {
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
-      this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
       const assignments = makeHandouts().map(({ name, title, source }) => {
         const url = `assignments/${name}-${digest([source])}.zip`;
         this.emitFile({ type: "asset", fileName: url, source });

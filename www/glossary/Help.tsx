@@ -3,9 +3,10 @@ import { explainWords } from "./start.ts";
 import "./glossary.css";
 
 const PAGES = [
-  ["glossary.html", "Glossary", "Every term, by topic."],
-  ["workbench.html", "The workbench", "What each pane, mark and key is for."],
-  ["index.html", "Manual", "All its pages, from the optimiser to the command line."],
+  ["manual/glossary.html", "Glossary", "Every term, by topic."],
+  ["manual/workbench.html", "The workbench", "What each pane, mark and key is for."],
+  ["manual/index.html", "Manual", "All its pages, from the optimiser to the command line."],
+  ["licences/index.html", "Licences", "Siphon's, OpenJDK's and the libraries', and where OpenJDK's source is."],
 ];
 
 export function Help({ onLeave }: { onLeave: () => void }) {
@@ -27,7 +28,7 @@ export function Help({ onLeave }: { onLeave: () => void }) {
         {PAGES.map(([file, title, about]) => (
           <div key={file}>
             <dt>
-              <a href={`manual/${file}`} target="_blank" rel="noreferrer">
+              <a href={file} target="_blank" rel="noreferrer">
                 {title}
               </a>
             </dt>

@@ -40,6 +40,8 @@ const Shared = v.object({
   comparedWith: v.optional(v.string()),
   /** The student's copy of an assignment. With no files in the program, the link is to its starter. */
   assignment: v.optional(ProgramFile),
+  /** From a grader's report: the position of the event that decided a check, and what that run cost. */
+  graded: v.optional(v.object({ event: v.optional(Count), cost: v.optional(Count) })),
   /** In version 1, the moment was a position in the trace or a step. */
   event: v.optional(Count),
   stop: v.optional(Moment),

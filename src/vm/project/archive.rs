@@ -1,6 +1,6 @@
 //! Zips and jars, unpacked in memory and within limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read, Write};
 
 use zip::result::ZipError;
@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{Project, ProjectError, Result, refuse};
-use crate::host::path;
+use crate::host::{path, raw_names};
 use crate::vm::Files;
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
@@ -78,6 +78,32 @@ pub fn unpack(name: &str, bytes: &[u8], allowance: &mut Allowance) -> Result<Ent
         entries.insert(plain(&path), contents);
     }
     Ok(entries)
+}
+
+/// What [`unpack`] passes over: the links, and the names that several entries have, of which it takes the last.
+pub fn left_out(bytes: &[u8]) -> (BTreeSet<String>, BTreeSet<String>) {
+    let (mut links, mut seen, mut repeated) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let Ok(mut archive) = ZipArchive::new(Cursor::new(bytes)) else { return (links, repeated) };
+    let is_wanted = |name: &str| !name.ends_with('/') && !plain(name).split('/').any(super::is_clutter);
+    for index in 0..archive.len() {
+        let name = archive
+            .by_index_raw(index)
+            .ok()
+            .filter(|it| it.is_symlink())
+            .and_then(|it| Some(it.name().ok()?.into_owned()));
+        links.extend(name.filter(|name| is_wanted(name)));
+    }
+    // The library keeps one entry for each name, so the directory is read here. A record has 46 bytes and three fields.
+    let mut rest = bytes.get(archive.central_directory_start() as usize..).unwrap_or_default();
+    while let Some((record, fields)) = rest.split_first_chunk::<46>().filter(|it| it.0.starts_with(b"PK\x01\x02")) {
+        let length = |at: usize| usize::from(u16::from_le_bytes([record[at], record[at + 1]]));
+        let name = raw_names::from_bytes(fields.get(..length(28)).unwrap_or_default()).replace('\\', "/");
+        if is_wanted(&name) && !seen.insert(plain(&name)) {
+            repeated.insert(raw_names::legible(&plain(&name)));
+        }
+        rest = fields.get(length(28) + length(30) + length(32)..).unwrap_or_default();
+    }
+    (links, repeated)
 }
 
 /// An entry's path, without `./` or doubled slashes.

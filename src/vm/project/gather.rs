@@ -6,7 +6,7 @@ use super::archive::{Allowance, Entries};
 use super::libraries::Reading;
 use super::outline::Outline;
 use super::{Kind, Project, ProjectError, Result, classes, is_clutter, refuse};
-use crate::host::{FileError, FileKind, FileSystem, path};
+use crate::host::{FileError, FileKind, FileSystem, path, raw_names};
 use crate::vm::{Blob, Source};
 
 pub(super) fn unreadable(name: &str) -> impl Fn(FileError) -> ProjectError {
@@ -37,16 +37,36 @@ pub fn read_folder(files: &mut dyn FileSystem, folder: &str, allowance: &mut All
     read_tree(files, folder, Links::LeftOut, allowance)
 }
 
+/// The same, and the names of the links and devices that were left out.
+pub fn read_folder_and_links(
+    files: &mut dyn FileSystem,
+    folder: &str,
+    allowance: &mut Allowance,
+) -> Result<(Entries, BTreeSet<String>)> {
+    walk(files, folder, Links::LeftOut, allowance)
+}
+
 pub(super) fn read_tree(
     files: &mut dyn FileSystem,
     folder: &str,
     links: Links,
     allowance: &mut Allowance,
 ) -> Result<Entries> {
+    Ok(walk(files, folder, links, allowance)?.0)
+}
+
+fn walk(
+    files: &mut dyn FileSystem,
+    folder: &str,
+    links: Links,
+    allowance: &mut Allowance,
+) -> Result<(Entries, BTreeSet<String>)> {
+    let mut left_out = BTreeSet::new();
     let (mut found, mut pending, mut linked) = (Vec::new(), vec![String::new()], BTreeSet::new());
     while let Some(inner) = pending.pop() {
         let outer = path::join(folder, &inner);
-        for name in files.list(&outer).map_err(unreadable(&outer))?.into_iter().filter(|name| !is_clutter(name)) {
+        for name in files.list_exactly(&outer).map_err(unreadable(&outer))?.into_iter().filter(|name| !is_clutter(name))
+        {
             let full = path::join(&outer, &name);
             let mut metadata = files.metadata(&full, false).map_err(unreadable(&full))?;
             if (metadata.kind, links) == (FileKind::Link, Links::Followed)
@@ -59,12 +79,15 @@ pub(super) fn read_tree(
             allowance.spend(folder, metadata.size)?;
             match metadata.kind {
                 FileKind::Directory => pending.push(path::join(&inner, &name)),
-                FileKind::File => found.push((path::join(&inner, &name), full)),
-                FileKind::Link | FileKind::Other => {}
+                FileKind::File => found.push((raw_names::legible(&path::join(&inner, &name)), full)),
+                FileKind::Link | FileKind::Other => {
+                    left_out.insert(raw_names::legible(&path::join(&inner, &name)));
+                }
             }
         }
     }
-    found.into_iter().map(|(name, full)| Ok((name, files.read(&full).map_err(unreadable(&full))?))).collect()
+    let read = |(name, full): (String, String)| Ok((name, files.read(&full).map_err(unreadable(&full))?));
+    Ok((found.into_iter().map(read).collect::<Result<_>>()?, left_out))
 }
 
 impl Project {

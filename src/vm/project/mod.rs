@@ -87,7 +87,7 @@ impl Kind {
 }
 
 /// Whether a name belongs to an operating system, an editor or a tool rather than to the project.
-fn is_clutter(name: &str) -> bool {
+pub(crate) fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini" | "node_modules")
 }
 
