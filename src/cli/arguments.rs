@@ -49,7 +49,13 @@ pub enum Command {
     /// Grade submissions to an assignment
     Grade(Grade),
     /// Make the students' copy of an assignment: a zip without hidden checks or solution
-    Handout(Export),
+    Handout {
+        #[command(flatten)]
+        export: Export,
+        /// Write this student's own variant, not the copy that asks for an id
+        #[arg(long, value_name = "ID")]
+        student: Option<String>,
+    },
     /// Make the autograder zip that Gradescope asks for
     Gradescope(Autograder),
     /// Serve the workbench on localhost
@@ -138,7 +144,7 @@ impl Command {
                 let named = it.submissions.iter_mut().chain([&mut it.assignment]);
                 named.chain(&mut it.out).chain(&mut it.class).chain(&mut it.roster).collect()
             }
-            Self::Handout(it) | Self::Gradescope(Autograder { export: it, .. }) => {
+            Self::Handout { export: it, .. } | Self::Gradescope(Autograder { export: it, .. }) => {
                 it.out.iter_mut().chain([&mut it.assignment]).collect()
             }
             Self::Site { folder } | Self::Snapshots { folder } => vec![folder],

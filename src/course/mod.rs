@@ -8,14 +8,25 @@
 mod answers;
 mod assignment;
 mod check;
+mod definition;
 pub(crate) mod formats;
+mod frame_questions;
 pub(crate) mod gradebook;
 pub(crate) mod gradescope;
 mod grading;
 mod handed_in;
+mod handout;
+mod hidden;
 mod judge;
+mod methods;
 mod report;
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod shown;
+mod sites;
+mod student;
+mod subject;
 mod submission;
+mod variants;
 
 pub use assignment::Assignment;
 pub use formats::Format;
