@@ -55,12 +55,30 @@ fn test(check: &CheckResult, visibility: Visibility) -> Value {
     })
 }
 
+fn without_points(check: &CheckResult) -> Value {
+    let mut test = test(check, Visibility::Visible);
+    test.as_object_mut().into_iter().for_each(|keys| keys.retain(|key, _| !key.ends_with("score")));
+    test
+}
+
 pub(super) fn results(assignment: &Assignment, outcome: &Outcome, visibility: Visibility) -> String {
     let report = &outcome.report;
-    let tests: Vec<Value> =
-        report.checks.iter().map(|it| test(it, if it.hidden { visibility } else { Visibility::Visible })).collect();
-    // Students read `output`. If a hidden check's verdict showed there, they could ask it questions.
-    let shown = report.checks.iter().filter(|check| !check.hidden).map(|check| check.verdict).max();
+    // Students can hand in again and again. If what they read told of a hidden check, they could ask it questions.
+    let (mut tests, mut shown) = (Vec::new(), None);
+    for (index, (check, result)) in assignment.checks().zip(&report.checks).enumerate() {
+        if check.hidden {
+            tests.push(test(result, visibility));
+        } else if !check.needs_hidden || visibility == Visibility::Visible {
+            tests.push(test(result, Visibility::Visible));
+            shown = shown.max(Some(result.verdict));
+        } else {
+            // So they see how it fares as the workbench shows it, and its points are as hidden as what they depend on.
+            let own = outcome.without_hidden.get(index).or(result.moment.is_none().then_some(result));
+            tests.extend(own.map(without_points));
+            tests.push(test(&CheckResult { name: format!("{} (points)", result.name), ..result.clone() }, visibility));
+            shown = shown.max(own.map(|own| own.verdict));
+        }
+    }
     let heading = shown.map_or(String::new(), |verdict| format!("Visible checks: {}.\n", verdict.words()));
     let mut results = json!({
         "score": report.score,
@@ -85,7 +103,9 @@ fn leaderboard(assignment: &Assignment, outcome: &Outcome, visibility: Visibilit
     columns.retain(|column| !column.check.hidden || visibility == Visibility::Visible);
     let results = &outcome.report.checks;
     let is_right = assignment.checks().zip(results).all(|(check, result)| {
-        result.passed || check.hidden || check.output.is_none() && check.output_contains.is_none()
+        result.passed
+            || check.hidden
+            || check.output.is_none() && check.output_contains.is_none() && !check.output_as_starter
     });
     let earned = columns.iter().filter(|column| is_right && results.get(column.index).is_some_and(|it| it.passed));
     let entries =

@@ -88,6 +88,12 @@ pub struct Graded {
     pub report: Report,
     /// For each check, what its run measured, if that came to an end.
     pub measures: Vec<Option<Measures>>,
+    /// For each check, whether its own conditions hold, whatever it needs.
+    pub holds: Vec<bool>,
+    /// The results as they would be if every hidden check had passed, which tell a student nothing of those.
+    pub without_hidden: Vec<CheckResult>,
+    /// Where the visible checks' runs start, unless they say.
+    pub main_class: Option<String>,
 }
 
 impl Assignment {
@@ -340,7 +346,13 @@ impl Grader {
                 Err(Pause::NeedPack(name)) => break Report::ungraded(assignment, &Failure::missing_pack(&name)),
             }
         };
+        let own = grading.results.iter().zip(&report.checks);
+        let own = own.map(|(own, result)| own.as_ref().filter(|_| result.moment.is_some()).unwrap_or(result));
+        let holds = own.clone().map(|it| it.passed).collect();
+        let without_hidden =
+            grading.with_needs(own.map(|it| CheckResult { passed: it.passed || it.hidden, ..it.clone() }).collect());
+        let main_class = grading.submission.as_ref().ok().and_then(|it| it.visible.main_class());
         self.known = (entries, grading.baselines);
-        Graded { report, measures: grading.measures }
+        Graded { report, measures: grading.measures, holds, without_hidden, main_class }
     }
 }

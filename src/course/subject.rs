@@ -52,6 +52,10 @@ impl Subject {
         Self { project, build, javac_steps: 0, launch: None, running: None }
     }
 
+    pub fn main_class(&self) -> Option<String> {
+        Some(self.launch.as_ref()?.program.main_class.clone())
+    }
+
     pub fn launch(&mut self, tools: &mut Tools) -> Result<Launch, Unfinished> {
         if let Some(launch) = &self.launch {
             return Ok(launch.clone());

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync, zipSync } from "fflate";
-import { bin, checkout, folderWith, installed, oldestNode, read, succeed } from "./installed.mjs";
+import { bin, checkout, env, folderWith, installed, oldestNode, read, succeed } from "./installed.mjs";
 
 const assignment = join(checkout, "lessons", "assignments", "inline-a-call");
 const solution = read(assignment, "solution", "Hex.java");
@@ -93,9 +93,9 @@ test("the Gradescope zip sets itself up and grades a submission", () => {
   cpSync(join(root, "source", "run_autograder"), join(root, "run_autograder"));
   symlinkSync(join(root, "source/assignment/assignment.toml"), join(root, "submission", "Peek.java"));
 
-  const env = { AUTOGRADER_ROOT: root, PATH: "/usr/bin:/bin" };
-  succeed(root, ["bash", "source/setup.sh"], { env: { ...env, PATH: `${join(oldestNode, "..")}:${env.PATH}` } });
-  succeed(root, ["bash", "run_autograder"], { env });
+  const image = { AUTOGRADER_ROOT: root, PATH: "/usr/bin:/bin" };
+  succeed(root, ["bash", "source/setup.sh"], { env: { ...image, PATH: `${join(oldestNode, "..")}:${image.PATH}` } });
+  succeed(root, ["bash", "run_autograder"], { env: image });
 
   const results = JSON.parse(read(root, "results", "results.json"));
   assert.deepEqual([results.score, results.output_format, results.test_output_format], [7, "text", "text"]);
@@ -111,6 +111,37 @@ test("the Gradescope zip sets itself up and grades a submission", () => {
   assert.match(results.output, /^Visible checks: passed.\nPeek.java is a link/);
 
   writeFileSync(join(root, "source/siphon/pkg/js/bin.js"), 'process.kill(process.pid, "SIGKILL");');
-  succeed(root, ["bash", "run_autograder"], { env });
+  succeed(root, ["bash", "run_autograder"], { env: image });
   assert.match(JSON.parse(read(root, "results", "results.json")).output, /memory/);
+});
+
+test("the autograder grades the variant of the student whom Gradescope names", () => {
+  const root = folderWith({
+    "n/assignment.toml": `version = 2
+title = "N"
+variant = { seed = "autumn", n = { from = 1, to = 1000000 } }
+check = [{ name = "It prints the student's number", output = "{{n}}" }]`,
+    "n/starter/Main.java": "void main() { IO.println({{n}}); }",
+  });
+  succeed(root, [bin, "handout", "n", "--student", "ada"]);
+  succeed(root, [bin, "gradescope", "n"]);
+  const unpacked = (zip) => folderWith(unzipSync(readFileSync(join(root, zip))));
+  cpSync(unpacked("autograder.zip"), join(root, "source"), { recursive: true });
+  cpSync(join(unpacked("handout.zip"), "starter"), join(root, "submission"), { recursive: true });
+  const handedInBy = (email) => {
+    writeFileSync(join(root, "submission_metadata.json"), JSON.stringify({ users: [{ id: 1, name: "X", email }] }));
+    succeed(root, ["bash", "source/run_autograder"], { env: { ...env, AUTOGRADER_ROOT: root } });
+    return JSON.parse(read(root, "results", "results.json"));
+  };
+  assert.equal(handedInBy("ada@example.org").score, 1);
+  const copied = handedInBy("bob@example.org");
+  assert.equal(copied.score, 0);
+  assert.match(copied.output, /graded as the variant of bob@example.org, but .* done for ada/);
+});
+
+test("a student's names and text stay text in the report", () => {
+  const folder = folderWith({ "<i>ada/Hex.java": withBody("return <b>;") });
+  const html = succeed(folder, [bin, "grade", assignment, "<i>ada", "--format=html", "--site=https://example.org/jvm"]);
+  assert.doesNotMatch(html, /<i>|<b>;/);
+  assert.match(html, /&lt;i&gt;ada.*return &lt;b&gt;;.*href="https:\/\/example.org\/jvm\/#v2\./s);
 });

@@ -23,7 +23,7 @@ inline = { callee = "Twice::of" }
 }`,
   "twice/starter/Twice.java": "class Twice { static int of(int i) { return i; } }",
   // The student has left a main method of their own behind.
-  "class/ada_7_900_Twice-1.java": `class Twice {
+  "class/ada_700_900_Twice-1.java": `class Twice {
     @org.vmmagic.pragma.NoInline static int of(int i) { return 2 * i; }
     public static void main(String[] args) {}
 }`,

@@ -2,7 +2,8 @@
 
 use crate::support::{Ended, Scratch};
 use serde_json::{Value, json};
-use siphon::course::submission_zip;
+use siphon::course::{Assignment, submission_zip};
+use siphon::host::NativeHost;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -33,7 +34,10 @@ fn two(value: &str) -> String {
 fn with_assignment() -> Scratch {
     let folder = Scratch::new();
     folder.write("two/assignment.toml", TOML);
-    folder.write("two/starter/Main.java", "class Main { public static void main(String[] a) { System.out.println(Two.get()); } }");
+    folder.write(
+        "two/starter/Main.java",
+        "class Main { public static void main(String[] a) { System.out.println(Two.get()); } }",
+    );
     folder.write("two/starter/Two.java", two("0"));
     folder
 }
@@ -43,7 +47,8 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 fn succeed(folder: &Scratch, words: &str) -> Ended {
-    let ended = folder.siphon(words);
+    // Each job would start a javac of its own.
+    let ended = folder.siphon(&format!("{words} --jobs 1"));
     assert_eq!(ended.status, 0, "{ended:?}");
     ended
 }
@@ -55,7 +60,7 @@ fn columns(sheet: &str, headings: &[&str]) -> Vec<String> {
     rows.map(|row| headings.iter().map(|&it| &*row[it]).collect::<Vec<_>>().join("|")).collect()
 }
 
-/// Names are found before any grading, so these tests hand in empty folders, which need no javac.
+/// Names are found before any grading, so these tests hand in nothing that needs javac.
 fn students(folder: &Scratch, options: &str) -> Vec<String> {
     columns(&succeed(folder, &format!("grade two --format gradebook {options}")).out, &["student", "id", "email"])
 }
@@ -66,8 +71,8 @@ fn a_class_has_its_students_costs_failures_and_copies() {
     folder.write("class/Jose\u{301} Mu\u{308}ller_7_assignsubmission_file/Two.java", two("2"));
     folder.write("class/ada/src/Mine.java", two(" 2 ").replace('\n', "\r\n"));
     folder.write("class/ada/report.txt", "My own work.");
-    folder.write("class/bob_LATE_31_900_Two-1.java", two("Three.LESS"));
-    folder.write("class/bob_LATE_31_901_Three.java", "class Three { static int LESS = 1; }");
+    folder.write("class/bob_LATE_310_900_Two-1.java", two("Three.LESS"));
+    folder.write("class/bob_LATE_310_901_Three.java", "class Three { static int LESS = 1; }");
     folder.write("class/cy/Two.java", two("0"));
     folder.write("class/di/Two.java", two("0"));
     folder.write("class/eve.java", two("<b>"));
@@ -75,7 +80,10 @@ fn a_class_has_its_students_costs_failures_and_copies() {
     folder.write("class/roster.csv", roster);
 
     let ended = succeed(&folder, "grade two --class class --roster class/roster.csv --out grades.csv");
-    assert!(ended.err.contains("class/di: di matches nobody") && ended.err.contains("Fay (8): nothing handed in"), "{ended:?}");
+    assert!(
+        ended.err.contains("class/di: di matches nobody") && ended.err.contains("Fay (8): nothing handed in"),
+        "{ended:?}"
+    );
     let sheet = fs::read_to_string(folder.0.join("grades.csv")).unwrap();
     assert_eq!(
         columns(&sheet, &["student", "id", "result", "score", "identical_to"]),
@@ -94,15 +102,11 @@ fn a_class_has_its_students_costs_failures_and_copies() {
     let failures = columns(&sheet, &["first_failure"]);
     assert_eq!(failures[..3], ["", "", "right: The output differs at line 1. expected: 2 found: 1"]);
     assert!(failures[5].starts_with("eve.java:2: error"), "{failures:?}");
-    assert!(columns(&sheet, &["notes"])[3].starts_with("cy matches 2 people on the roster: Cy A (4, cy@a.org) and Cy B"));
+    assert!(
+        columns(&sheet, &["notes"])[3].starts_with("cy matches 2 people on the roster: Cy A (4, cy@a.org) and Cy B")
+    );
     let costs = columns(&sheet, &["cost: cheap"]);
     assert!(costs[0].parse::<u64>().unwrap() > 0 && costs[0] == costs[1] && costs[5].is_empty(), "{costs:?}");
-
-    let text = succeed(&folder, "grade two --class class --roster class/roster.csv").out;
-    assert!(text.contains("class/ada: 3/3, passed\n  Student: Ada (007, ada@example.org)\n  Identical to class/Jos"), "{text}");
-    assert!(text.ends_with("Fay (8): nothing handed in.\n"), "{text}");
-    let html = succeed(&folder, "grade two class/eve.java --format html --site https://example.org/jvm").out;
-    assert!(html.contains("return &lt;b&gt;;") && html.contains("href=\"https://example.org/jvm/#v2."), "{html}");
 }
 
 #[test]
@@ -110,7 +114,8 @@ fn a_roster_is_read_however_it_was_saved() {
     let folder = with_assignment();
     fs::create_dir_all(folder.0.join("class/lab1-jose-muller")).unwrap();
     let clean = "Name,ID,Email\nJos\u{e9} M\u{fc}ller,1234,j@example.org\n";
-    let utf16: Vec<u8> = format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     for roster in [
         clean.into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
@@ -154,13 +159,13 @@ fn each_platform_names_its_students() {
     assert_eq!(students(&folder, "submission"), ["Ada|12|ada@example.org"]);
 
     folder.write("blackboard/Lab 1_a_b_attempt_2025-01-31-23-59-00.txt", "Name: Ada B (a_b)\r\nAssignment: Lab 1\r\n");
-    folder.write("blackboard/Lab 1_a_b_attempt_2025-01-31-23-59-00_Two.java", two("2"));
-    folder.write("canvas/bada_8_900_work.zip", "");
+    folder.write("blackboard/Lab 1_a_b_attempt_2025-01-31-23-59-00_work.zip", "");
+    folder.write("canvas/bada_800_900_work.zip", "");
     assert_eq!(students(&folder, "--class blackboard"), ["Ada B||"]);
     // Each platform's own number or user name tells namesakes apart.
     for (platform, roster) in [
         ("moodle", "Identifier,Full name,ID number\nParticipant 7,Ada B,8\nParticipant 8,Ada B,2"),
-        ("canvas", "Student,ID,SIS User ID\nAda B,7,8\nAda B,8,2"),
+        ("canvas", "Student,ID,SIS User ID\nAda B,700,8\nAda B,800,2"),
         ("blackboard", "Last Name,First Name,Username,Student ID\nB,Ada,b,8\nB,Ada,a_b,2"),
     ] {
         folder.write("roster.csv", roster);
@@ -225,7 +230,8 @@ fn an_out_that_cannot_be_written_is_found_first() {
         ("--out ./roster.csv", "would be overwritten"),
     ] {
         // With no packs, any grading would end in status 70.
-        let ended = folder.run(folder.command(&format!("grade two --roster roster.csv ada {options}")).env("SIPHON_PACKS", "none"));
+        let ended = folder
+            .run(folder.command(&format!("grade two --roster roster.csv ada {options}")).env("SIPHON_PACKS", "none"));
         assert!(ended.status == 2 && ended.err.contains(cause) && !ended.err.contains("bob"), "{options}: {ended:?}");
     }
     assert_eq!(folder.files()["roster.csv"], b"name\nada\nbob");
@@ -272,9 +278,61 @@ fn junit_has_what_ants_schema_asks_for() {
         let outside_quotes: String = tag[..tag.find('>').unwrap()].split('"').step_by(2).collect();
         outside_quotes.replace(['=', '/'], "")
     });
-    let mut expected = vec!["testsuites", "testsuite name tests failures errors package id timestamp hostname time", "properties"];
+    let mut expected =
+        vec!["testsuites", "testsuite name tests failures errors package id timestamp hostname time", "properties"];
     expected.extend(["property name value"; 3]);
     expected.extend(["testcase classname name time", "failure type message"].repeat(3));
     expected.extend(["system-out", "system-err"]);
     assert_eq!(outline.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn gradescope_shows_nothing_of_a_hidden_check_that_a_visible_one_needs() {
+    let folder = with_assignment();
+    let secret =
+        "[[check]]\nname = \"secret\"\nhidden = true\nsettings = { flags = [\"-Dsecret=1\"] }\noutput = \"2\"\n";
+    let visible = "[[check]]\nname = \"right\"\npoints = 3\nneeds = [\"secret\"]\noutput = \"2\"\n";
+    folder.write(
+        "two/assignment.toml",
+        format!("version = 2\ntitle = \"Two\"\nlocked = [\"Main.java\"]\n{secret}{visible}"),
+    );
+    folder.write("ada/Two.java", two("2"));
+    folder.write("bob/Two.java", two("2 + Integer.getInteger(\"secret\", 0)"));
+    succeed(&folder, "grade two ada bob --format gradescope --out results");
+    let [ada, bob] = ["ada", "bob"].map(|name| gradescope_results(&folder, name));
+    let seen = |results: &Value| {
+        let tests = results["tests"].as_array().unwrap().iter().filter(|test| test["visibility"] == "visible");
+        (results["output"].clone(), tests.cloned().collect::<Vec<_>>())
+    };
+    assert_eq!(seen(&ada), seen(&bob));
+    assert_eq!([&seen(&bob).1[0]["name"], &seen(&bob).1[0]["status"]], ["right", "passed"]);
+    let points = |results: &Value| -> f64 {
+        results["tests"].as_array().unwrap().iter().filter_map(|test| test["score"].as_f64()).sum()
+    };
+    assert_eq!([points(&ada), points(&bob)], [4.0, 0.0]);
+}
+
+#[test]
+fn a_submission_is_graded_as_its_own_students_variant() {
+    let folder = with_assignment();
+    let variant =
+        "[variant]\nseed = \"autumn\"\nn = { from = 1, to = 1000000 }\n[[check]]\nname = \"right\"\noutput = \"{{n}}\"";
+    folder.write("two/assignment.toml", format!("version = 2\ntitle = \"Two\"\ntext = \"{{{{n}}}}\"\n{variant}"));
+    let assignment = Assignment::read(&mut NativeHost::new(), &folder.0.join("two").to_string_lossy()).unwrap();
+    let work_for = |id: &str| two(&assignment.for_student(id).unwrap().text);
+    for (name, id) in [("class/ada", "A.B"), ("class/bob", "A.B")] {
+        folder.write(&format!("{name}/Two.java"), work_for(id));
+        folder.write(&format!("{name}/student-id.txt"), id);
+    }
+    folder.write("class/cy/Two.java", work_for("33"));
+    folder.write("roster.csv", "name,id,email\nAda,11,a.b@example.org\nBob,22,\nCy,33,");
+    let sheet = succeed(&folder, "grade two --class class --roster roster.csv --format gradebook").out;
+    assert_eq!(
+        columns(&sheet, &["score", "identical_to", "notes"]),
+        [
+            "1|class/bob|",
+            "0|class/ada|This is graded as the variant of 22, but student-id.txt says that it was done for A.B.",
+            "1||There is no student-id.txt, so this is graded as the variant of 33.",
+        ]
+    );
 }

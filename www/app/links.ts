@@ -31,19 +31,27 @@ async function enterProgram(wait: Wait, { program: given, title }: Shared, id: s
   enterNew(`Shared: ${name}`, given, undefined, id);
 }
 
+async function gradedMoment(
+  wait: Wait,
+  current: Run,
+  { event, visit, cost }: NonNullable<Shared["graded"]>,
+): Promise<Selection | undefined> {
+  // A position means nothing in another run.
+  if (cost !== undefined && cost !== current.cost.value) {
+    tell("This run differs from the one that was graded. The report may be from another release of Siphon.");
+    return undefined;
+  }
+  if (event !== undefined && current.log.events[event]) return { event };
+  const stop = visit && (await wait(current.travel({ to: "start" }, { to: "line", ...visit })));
+  return stop?.found ? { stop } : undefined;
+}
+
 async function momentIn(
   wait: Wait,
   current: Run,
   { moment, event, stop, cost, graded }: Shared,
 ): Promise<Selection | undefined> {
-  if (graded) {
-    // A position means nothing in another run.
-    if (graded.cost === undefined || graded.cost === current.cost.value) {
-      return graded.event !== undefined && current.log.events[graded.event] ? { event: graded.event } : undefined;
-    }
-    tell("This run differs from the one that was graded. The report may be from another release of Siphon.");
-    return undefined;
-  }
+  if (graded) return gradedMoment(wait, current, graded);
   if (stop) return { stop: await wait(current.travel({ to: "moment", moment: stop })) };
   if (event !== undefined) {
     // The first release had no remarks, so its links do not count them.

@@ -23,7 +23,9 @@ function sections(texts: (readonly [name: string, contents: string])[]): string 
 /** What the page and its workers import, and all that those depend on. Vite's own list leaves the workers out. */
 function libraries(): [string, string][] {
   const sources = under("www").filter((name) => /\.tsx?$/.test(name) && !name.startsWith("build"));
-  const imports = sources.flatMap((name) => [...read("www", name).matchAll(/(?:from |import\(?) ?"((?:@[\w-]+\/)?[\w-]+)/g)]);
+  const imports = sources.flatMap((name) => [
+    ...read("www", name).matchAll(/(?:from |import\(?) ?"((?:@[\w-]+\/)?[\w-]+)/g),
+  ]);
   const { devDependencies } = JSON.parse(read("package.json"));
   const names = new Set(imports.map(([, name = ""]) => name).filter((name) => name in devDependencies));
   const found: [string, string][] = [];
@@ -32,7 +34,8 @@ function libraries(): [string, string][] {
     const { version, license, dependencies = {} } = JSON.parse(read(folder, "package.json"));
     for (const used of Object.keys(dependencies)) if (existsSync(join("node_modules", used))) names.add(used);
     const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-    const texts = files.map((file) => read(folder, file)).join("\n") || `Its package.json names the licence ${license}.`;
+    const texts =
+      files.map((file) => read(folder, file)).join("\n") || `Its package.json names the licence ${license}.`;
     found.push([`${name} ${version} (${license})`, texts]);
   }
   return found.sort();
@@ -73,7 +76,12 @@ export function licences(): Plugin {
           "OpenJDK's licences",
           "GPL-2.0 with the Classpath Exception, for the class library and javac",
           // The GPL comes first.
-          sections(["java.base/LICENSE", ...legal.filter((name) => name !== "java.base/LICENSE")].map((name) => [name, read(LEGAL, name)])),
+          sections(
+            ["java.base/LICENSE", ...legal.filter((name) => name !== "java.base/LICENSE")].map((name) => [
+              name,
+              read(LEGAL, name),
+            ]),
+          ),
         ],
         ["javascript", "The JavaScript libraries' licences", "for the page", sections(libraries())],
         ["rust", "The Rust libraries' licences", "for the VM", text(read("pkg/wasm/licences.md"))],

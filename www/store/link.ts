@@ -11,6 +11,7 @@ const LONGEST_LINK = 1_000_000;
 
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const Moment = v.object({ step: Count, operations: Count });
+const Visit = v.object({ file: v.string(), line: Count, visits: Count });
 
 /** An event, by what happened: the nth of its kind about the same methods or class, counted from 1. */
 const EventName = v.object({ kind: v.string(), subject: v.string(), occurrence: Count });
@@ -19,7 +20,7 @@ export type EventName = v.InferOutput<typeof EventName>;
 /** A moment, in words that hold in another run: an event and, for a pause, the way on from it or from the start. */
 const Bookmark = v.object({
   event: v.optional(EventName),
-  pause: v.optional(v.object({ file: v.string(), line: Count, visits: Count, later: Moment })),
+  pause: v.optional(v.object({ ...Visit.entries, later: Moment })),
 });
 export type Bookmark = v.InferOutput<typeof Bookmark>;
 
@@ -40,8 +41,8 @@ const Shared = v.object({
   comparedWith: v.optional(v.string()),
   /** The student's copy of an assignment. With no files in the program, the link is to its starter. */
   assignment: v.optional(ProgramFile),
-  /** From a grader's report: the position of the event that decided a check, and what that run cost. */
-  graded: v.optional(v.object({ event: v.optional(Count), cost: v.optional(Count) })),
+  /** From a grader's report: what decided a check, as an event's position or a visit to a line, and the run's cost. */
+  graded: v.optional(v.partial(v.object({ event: Count, visit: Visit, cost: Count }))),
   /** In version 1, the moment was a position in the trace or a step. */
   event: v.optional(Count),
   stop: v.optional(Moment),

@@ -1,5 +1,6 @@
 //! The gradebook as one page, which has no script and fetches nothing.
 
+use super::link::Link;
 use super::student::composed;
 use super::{Gradebook, Row, Student, absence};
 use crate::course::formats::markup;
@@ -46,6 +47,12 @@ impl Gradebook<'_> {
         let (mut flags, others) = (row.submission.doubts.clone(), self.identical_to(row));
         flags.extend((!others.is_empty()).then(|| format!("Identical to {}.", others.join(", "))));
         flags.extend(row.is_starter().then(|| "It does not change the starter.".into()));
+        flags.extend(
+            row.outcome
+                .refused_claim
+                .iter()
+                .map(|id| format!("It says that it was done for {id}, not for this student.")),
+        );
         flags
     }
 
@@ -65,7 +72,8 @@ impl Gradebook<'_> {
             for value in quantities.iter().map(|it| it.of(row.outcome)) {
                 out += &format!("<td class=\"number\">{}", value.map_or(String::new(), |it| it.to_string()));
             }
-            let failure = failure.map_or("", |it| if it.moment.is_some() { &it.name } else { "No check was run." });
+            let failure =
+                failure.map_or("", |it| if it.moment.is_some() { &it.name } else { "The program was not run." });
             out += &format!("<td>{}<td>{}\n", text(failure), text(&self.flags(row).join(" ")));
         }
         for (student, maybe) in self.absent {
@@ -77,12 +85,13 @@ impl Gradebook<'_> {
 
     fn section(&self, number: usize, row: Row, address: &str) -> String {
         let report = row.report();
-        let link = |index: usize, words: &str| match row.outcome.links.get(index) {
-            Some(Some(fragment)) => {
+        let link = |index: usize| match row.outcome.links.get(index) {
+            Some(Link::To { fragment, has_moment }) => {
+                let words = if *has_moment { "Show the moment" } else { "Open the program" };
                 format!("<a href=\"{address}{fragment}\" target=\"_blank\" rel=\"noreferrer\">{words}</a>")
             }
-            Some(None) => "There is no link, since the program is too large for one.".into(),
-            None => String::new(),
+            Some(Link::TooLarge) => "There is no link, since the program is too large for one.".into(),
+            Some(Link::None) | None => String::new(),
         };
         let mut out = format!(
             "<section id=\"s{number}\">\n<h2>{}: {}/{}, {}</h2>\n<p><code>{}</code> {}</p>\n",
@@ -97,11 +106,10 @@ impl Gradebook<'_> {
             out += &format!("<pre>{}</pre>\n", markup(&report.message));
         }
         if report.checks.iter().all(|check| check.moment.is_none()) {
-            return out + &format!("<p>{}</p>\n</section>\n", link(0, "Open the program"));
+            return out + &format!("<p>{}</p>\n</section>\n", link(0));
         }
         out += "<table>\n<tr><th>Check<th class=\"number\">Points<th>Finding\n";
         for (index, check) in report.checks.iter().enumerate() {
-            let has_event = check.moment.as_ref().is_some_and(|moment| moment.event.is_some());
             out += &format!(
                 "<tr><td>{} {}{}<td class=\"number\">{}/{}<td><pre>{}</pre>{}\n",
                 result(check.passed, if check.passed { "pass" } else { "FAIL" }),
@@ -110,11 +118,7 @@ impl Gradebook<'_> {
                 check.score,
                 check.max_score,
                 markup(&check.message),
-                if check.passed {
-                    String::new()
-                } else {
-                    link(index, if has_event { "Show the moment" } else { "Open the run" })
-                },
+                link(index),
             );
         }
         out + "</table>\n</section>\n"

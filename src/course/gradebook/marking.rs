@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::class::Submission;
 use super::fingerprint::Fingerprint;
+use super::link::Link;
+use super::student::Student;
+use crate::course::grading::Graded;
 use crate::course::judge::Measures;
 use crate::course::report::excerpt;
-use crate::course::{Assignment, Grader, Report};
+use crate::course::student::ID_FILE;
+use crate::course::{Assignment, CheckResult, Grader, Report};
 use crate::host::Host;
 use crate::vm::project::archive::Entries;
 use crate::vm::{Project, ProjectError, Source};
@@ -19,17 +23,22 @@ pub struct Outcome {
     pub report: Report,
     /// For each check, what its run measured.
     pub measures: Vec<Option<Measures>>,
+    /// See [`Graded::without_hidden`].
+    pub without_hidden: Vec<CheckResult>,
     /// `None` if its files could not be read.
     pub fingerprint: Option<Fingerprint>,
-    /// For each check that failed, the fragment of a link to its run, if links were asked for.
-    pub links: Vec<Option<String>>,
+    /// The id whose variant it says it was done for, if that is not its student's.
+    pub refused_claim: Option<String>,
+    /// One for each check, if links were asked for.
+    pub links: Vec<Link>,
     /// The length of the notes that were put before the report's own message.
     notes_length: usize,
 }
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        Self { report, measures: Vec::new(), fingerprint: None, links: Vec::new(), notes_length: 0 }
+        let (measures, without_hidden, links) = Default::default();
+        Self { report, measures, without_hidden, fingerprint: None, refused_claim: None, links, notes_length: 0 }
     }
 }
 
@@ -65,10 +74,8 @@ impl Marker {
 
     pub fn mark(&mut self, submission: &Submission, host: &mut dyn Host) -> Outcome {
         let (files, mut notes) = submission.read(host.files());
-        let mut outcome = match files.and_then(|files| self.in_utf8(files)) {
-            Ok(files) => self.grade(submission, files, &mut notes, host),
-            Err(error) => Report::ungraded(&self.assignment, &error.into()).into(),
-        };
+        let graded = files.and_then(|files| self.grade(submission, self.in_utf8(files)?, &mut notes, host));
+        let mut outcome = graded.unwrap_or_else(|error| Report::ungraded(&self.assignment, &error.into()).into());
         outcome.open_with(&notes);
         outcome
     }
@@ -88,10 +95,25 @@ impl Marker {
         files: Entries,
         notes: &mut Vec<String>,
         host: &mut dyn Host,
-    ) -> Outcome {
-        let assignment = &self.assignment;
-        let fingerprint = Some(Fingerprint::of(assignment, &files));
-        let graded = self.grader.grade_and_measure(assignment, files.clone(), host);
-        Outcome { measures: graded.measures, fingerprint, ..graded.report.into() }
+    ) -> Result<Outcome, ProjectError> {
+        let claimed = Assignment::claimed_student(&files).filter(|_| self.assignment.has_variants());
+        let accepted = claimed.as_deref().filter(|id| submission.students.iter().any(|it| it.is_known_as(id)));
+        let id = accepted.unwrap_or(submission.students.first().map_or("", Student::surest_name));
+        let own = self.assignment.for_student(id)?;
+        // Grading says so itself where the claim is another's.
+        if self.assignment.has_variants() && claimed.is_none() {
+            notes.push(format!("There is no {ID_FILE}, so this is graded as the variant of {id}."));
+        }
+        let refused = claimed.as_deref().filter(|_| accepted.is_none());
+        let copied = refused.and_then(|id| self.assignment.for_student(id).ok());
+        let fingerprint = Some(Fingerprint::of(&files, &own, copied.as_ref()));
+
+        let graded = self.grader.grade_and_measure(&own, files.clone(), host);
+        let title = format!("{}, {}", submission.each(|it| it.short_label().into()), own.title);
+        let link = |index| Link::to_failure(&own, &files, &graded, index, &title);
+        let links = (0..graded.report.checks.len()).filter(|_| self.makes_links).map(link).collect();
+        let Graded { report, measures, without_hidden, .. } = graded;
+        let refused_claim = refused.map(|id| excerpt(id, 100));
+        Ok(Outcome { measures, without_hidden, fingerprint, refused_claim, links, ..report.into() })
     }
 }

@@ -61,16 +61,18 @@ pub fn budgeted(assignment: &Assignment) -> Vec<Quantity<'_>> {
             |name, is_budgeted: bool, read| all.extend(is_budgeted.then_some(Quantity { name, check, index, read }));
         add("cost", check.cost.is_some(), |it| it.cost);
         add("code size", check.code_size.is_some(), |it| it.code_size);
+        add("allocated", check.allocated.is_some(), |it| it.allocated);
     }
     all
 }
 
 impl Gradebook<'_> {
-    /// What has a budget and, if no cost has, the cost of the first check's run.
+    /// What has a budget and, if no cost has, the cost of the first run.
     fn quantities(&self) -> Vec<Quantity<'_>> {
         let budgeted = budgeted(self.assignment);
-        let first = self.assignment.checks().next().filter(|_| budgeted.iter().all(|it| it.name != "cost"));
-        let cost = first.map(|check| Quantity { name: "cost", check, index: 0, read: |it| it.cost });
+        let first = self.assignment.checks().enumerate().find(|(_, check)| check.needs_run());
+        let first = first.filter(|_| budgeted.iter().all(|it| it.name != "cost"));
+        let cost = first.map(|(index, check)| Quantity { name: "cost", check, index, read: |it| it.cost });
         cost.into_iter().chain(budgeted).collect()
     }
 

@@ -46,10 +46,12 @@ impl<'a> PlatformName<'a> {
         Some(Self { student, prefix: &name[..name.len() - file.len()], file: file.strip_prefix('_').unwrap_or("") })
     }
 
-    /// `LASTFIRST_7_1234_Hex.java`, with the numbers of the user and of the file, and `LATE` before them if it is.
+    /// `lastfirst_123_4567_Hex.java`, with the numbers of the user and of the file, and `LATE` before them if it is.
     fn canvas(name: &'a str) -> Option<Self> {
         let (who, rest) = name.split_once('_')?;
         let rest = ["LATE_", "late_"].iter().find_map(|late| rest.strip_prefix(late)).unwrap_or(rest);
+        // Shorter numbers are more likely an exercise's, as in `lab_1_2_ada.zip`.
+        let is_number = |text: &str| text.len() > 2 && is_number(text);
         let (user, rest) = rest.split_once('_').filter(|it| is_number(it.0))?;
         let (_, file) = rest.split_once('_').filter(|it| is_number(it.0) && it.1.contains('.'))?;
         let student = Student { platform_number: Some(format!("canvas {user}")), ..Student::named(who) };

@@ -51,7 +51,7 @@ impl Gradebook<'_> {
         cells.push(text(&row.first_failure().unwrap_or_default()));
         cells.push(text(&if row.is_starter() { "the starter".into() } else { self.identical_to(row).join("; ") }));
         // Where nothing was run, the message ends in the first failure.
-        let was_run = report.checks.iter().any(|check| check.moment.is_some());
+        let was_run = report.checks.iter().find(|check| !check.passed).is_none_or(|check| check.moment.is_some());
         let said = report.message.strip_suffix(if was_run { "" } else { row.outcome.cause() }).unwrap_or_default();
         let notes: Vec<&str> = row.submission.doubts.iter().map(String::as_str).chain(said.lines()).collect();
         cells.push(text(&notes.join(" ")));

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::course::student;
+
 /// What is not known is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
@@ -41,6 +43,18 @@ impl Student {
         let mailbox = self.email.split('@').next().unwrap_or_default();
         let logins = self.logins.iter().map(String::as_str);
         [&*self.id, &self.email].into_iter().chain(logins).chain([mailbox]).filter(|it| !it.is_empty())
+    }
+
+    /// The id of their variant, if they have not chosen one.
+    pub fn surest_name(&self) -> &str {
+        self.handles().next().unwrap_or(&self.name)
+    }
+
+    /// Whether the variant of this id is theirs. Were any spelling allowed, they could search for a friend's variant.
+    pub fn is_known_as(&self, id: &str) -> bool {
+        let turned = self.name.split_once(',').map(|(last, first)| format!("{first} {last}"));
+        let mut names = self.handles().chain([&*self.name]).chain(turned.as_deref());
+        names.any(|name| !name.is_empty() && student::normalised(name) == student::normalised(id))
     }
 
     pub fn has_handle(&self, handle: &str) -> bool {
