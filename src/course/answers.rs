@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Spanned, Table, Value};
 
 use super::check::{Definition, RightAnswer};
-use super::definition::toml_error;
+use super::document::toml_error;
 use super::judge::Finding;
 use super::report::excerpt;
 use super::variants::{hash, text_of};

@@ -3,7 +3,7 @@
 use toml::Spanned;
 
 use super::check::{Check, Definition, RunSettings, VERSION};
-use super::definition::{Written, line_at};
+use super::document::Document;
 use super::variants::{Values, Variants};
 use super::{Scenario, answers, student};
 use crate::host::{FileKind, FileSystem, path};
@@ -38,7 +38,7 @@ pub struct Assignment {
     pub(super) variants: Option<Variants>,
     /// What has been filled in for one student.
     values: Values,
-    written: Written,
+    written: Document,
 }
 
 /// The files in a folder of an archive.
@@ -61,7 +61,7 @@ fn is_definition(name: &str, bytes: &[u8]) -> bool {
 /// The files that came with a definition. They have lost their folders, so whatever might be the solution or a hidden
 /// file is refused. Only version 1 takes any.
 fn loose_starter(definition: &str, toml: &[u8], given: &[(String, Vec<u8>)]) -> Result<Entries, ProjectError> {
-    let table = Written::new(definition, toml)?.table()?;
+    let table = Document::new(definition, toml)?.table(super::check::VERSION)?;
     let has_own_driver = |check: &toml::Value| {
         check.get("hidden").and_then(toml::Value::as_bool) == Some(true)
             && check.get("settings").is_some_and(|settings| settings.get("main").is_some())
@@ -175,8 +175,8 @@ impl Assignment {
                 "{name}: {HIDDEN}{file} is compiled or packed; {HIDDEN} takes sources and data"
             )));
         }
-        let written = Written::new(name, toml)?;
-        let table = written.table()?;
+        let written = Document::new(name, toml)?;
+        let table = written.table(super::check::VERSION)?;
         let Some(variants) = Variants::read(&written, &table)? else {
             return Self::of_values(written, Values::default(), starter, hidden);
         };
@@ -191,7 +191,7 @@ impl Assignment {
         Ok(general)
     }
 
-    fn of_values(written: Written, values: Values, starter: Entries, hidden: Entries) -> Result<Self, ProjectError> {
+    fn of_values(written: Document, values: Values, starter: Entries, hidden: Entries) -> Result<Self, ProjectError> {
         let (definition, table) = written.define(&values, &starter, &hidden)?;
         let (mut starter, hidden) = (values.fill_files(starter), values.fill_files(hidden));
         if !definition.questions.is_empty() && !starter.contains_key(answers::ANSWERS) {
@@ -259,12 +259,6 @@ impl Assignment {
     #[doc(hidden)]
     pub fn sample_students(&self) -> Vec<String> {
         self.variants.as_ref().map(Variants::sample_students).unwrap_or_default()
-    }
-
-    /// The line of the TOML file on which a check starts.
-    #[doc(hidden)]
-    pub fn line_of_check(&self, index: usize) -> usize {
-        line_at(&self.written.text, self.definition.checks.get(index).map_or(0, |check| check.span().start))
     }
 
     /// What the checks are called, hidden ones included.

@@ -1,66 +1,19 @@
 //! From the text of `assignment.toml` to a [`Definition`], refusing whatever could not be graded as its author meant.
 
-use std::ops::Range;
-
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, Deserializer};
+use toml::de::Deserializer;
 
 use super::Scenario;
-use super::check::{Check, Definition, FrameQuestion, RunSettings, VERSION};
+use super::check::{Check, Definition, FrameQuestion, RunSettings};
+use super::document::Document;
 use super::frame_questions::FrameLocation;
 use super::variants::{VARIANT, Values};
 use crate::host::MemoryFiles;
 use crate::vm::project::archive::Entries;
-use crate::vm::{Project, ProjectError, Settings, SettingsError, Source};
+use crate::vm::{Project, ProjectError, Settings, SettingsError};
 
-/// An assignment's TOML file, and the name that messages call it.
-#[derive(Clone, Debug)]
-pub struct Written {
-    pub name: String,
-    pub text: String,
-}
-
-pub fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
-}
-
-/// A TOML error on one line, with the file and the line's number.
-pub fn toml_error(name: &str, text: &str, error: &toml::de::Error, cure: &str) -> ProjectError {
-    let line = line_at(text, error.span().map_or(0, |span| span.start));
-    ProjectError(format!("{name}:{line}: {}{cure}", error.message().trim_end()))
-}
-
-impl Written {
-    pub fn new(name: &str, bytes: &[u8]) -> Result<Self, ProjectError> {
-        Ok(Self { name: name.into(), text: Source::decode(name, bytes, None)?.text.replace("\r\n", "\n") })
-    }
-
-    pub fn error(&self, span: Range<usize>, cause: &str) -> ProjectError {
-        ProjectError(format!("{}:{}: {cause}", self.name, line_at(&self.text, span.start)))
-    }
-
-    fn malformed(&self, error: toml::de::Error) -> ProjectError {
-        toml_error(&self.name, &self.text, &error, "")
-    }
-
-    pub fn parse(&self) -> Result<Spanned<DeTable<'_>>, ProjectError> {
-        DeTable::parse(&self.text).map_err(|error| self.malformed(error))
-    }
-
-    /// All its keys as they are written.
-    pub fn table(&self) -> Result<toml::Table, ProjectError> {
-        let table = toml::Table::deserialize(Deserializer::from(self.parse()?)).map_err(|it| self.malformed(it))?;
-        // The version is looked at first: a later format may have keys that this one would call misspelt.
-        match table.get("version").and_then(toml::Value::as_integer) {
-            Some(version) if !(1..=i64::from(VERSION)).contains(&version) => Err(ProjectError(format!(
-                "{}: this assignment has version {version}, and this Siphon reads 1 to {VERSION}",
-                self.name
-            ))),
-            _ => Ok(table),
-        }
-    }
-
+impl Document {
     /// What it says of the variant that has these values, both as a definition and as plain keys.
     pub fn define(
         &self,

@@ -9,6 +9,7 @@ mod answers;
 mod assignment;
 mod check;
 mod definition;
+mod document;
 pub(crate) mod formats;
 mod frame_questions;
 pub(crate) mod gradebook;
@@ -26,6 +27,7 @@ mod sites;
 mod student;
 mod subject;
 mod submission;
+pub(crate) mod syllabus;
 mod variants;
 
 pub use assignment::Assignment;

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::definition::Written;
+use super::document::Document;
 use super::student;
 use crate::vm::project::archive::Entries;
 use crate::vm::{ProjectError, Source};
@@ -149,7 +149,7 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn read(written: &Written, table: &Table) -> Result<Option<Self>, ProjectError> {
+    pub fn read(written: &Document, table: &Table) -> Result<Option<Self>, ProjectError> {
         let document = written.parse()?;
         let (Some(declared), Some(spanned)) = (table.get(VARIANT), document.get_ref().get(VARIANT)) else {
             return Ok(None);

@@ -27,7 +27,7 @@ pub fn read_file(files: &mut dyn FileSystem, name: &str, allowance: &mut Allowan
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Links {
+pub enum Links {
     LeftOut,
     Followed,
 }
@@ -46,7 +46,7 @@ pub fn read_folder_and_links(
     walk(files, folder, Links::LeftOut, allowance)
 }
 
-pub(super) fn read_tree(
+pub fn read_tree(
     files: &mut dyn FileSystem,
     folder: &str,
     links: Links,

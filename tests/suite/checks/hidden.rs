@@ -105,7 +105,6 @@ fn a_handout_says_only_that_points_depend_on_a_hidden_check() {
     let error =
         read(&TOML.replace("name = 'SECRET driver'", "name = 'SECRET driver'\nneeds = ['also']"), STARTER, HIDDEN);
     assert_eq!(error.unwrap_err(), "a.toml:4: the check \"shown\": its needs go round in a circle");
-    assert_eq!(assignment().line_of_check(1), 8);
 }
 
 #[test]
