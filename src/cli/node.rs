@@ -7,8 +7,8 @@ use super::grade::Batch;
 use super::node_processes::NodeProcesses;
 use super::run::Progress;
 use super::{Action, arguments, internal_error};
-use crate::course::syllabus::CONTENTS;
 use crate::course::gradebook::Marker;
+use crate::course::syllabus::CONTENTS;
 use crate::host::{Host, NodeFs, NodeHost, path};
 use crate::vm::Jdk;
 

@@ -46,12 +46,7 @@ pub fn read_folder_and_links(
     walk(files, folder, Links::LeftOut, allowance)
 }
 
-pub fn read_tree(
-    files: &mut dyn FileSystem,
-    folder: &str,
-    links: Links,
-    allowance: &mut Allowance,
-) -> Result<Entries> {
+pub fn read_tree(files: &mut dyn FileSystem, folder: &str, links: Links, allowance: &mut Allowance) -> Result<Entries> {
     Ok(walk(files, folder, links, allowance)?.0)
 }
 
