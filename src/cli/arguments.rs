@@ -7,7 +7,7 @@ use clap::{Args, FromArgMatches, Parser, Subcommand};
 
 use crate::choice::Choice;
 use crate::compare::quoted;
-use crate::course::Format;
+use crate::course::gradescope::Visibility;
 use crate::host::FileSystem;
 use crate::options::{long_help, short_help, takes_a_value};
 use crate::vm::{Arch, Backend, Bug, Clock, DeoptRule, Policy, Project, Settings};
@@ -57,7 +57,7 @@ pub enum Command {
         student: Option<String>,
     },
     /// Make the autograder zip that Gradescope asks for
-    Gradescope(Export),
+    Gradescope(Autograder),
     /// Start a course: a folder with a lesson and an assignment to change
     New(New),
     /// Test a course: each lesson's claims, and that each starter fails and each solution passes
@@ -152,8 +152,11 @@ impl Command {
                 it.run.respell_paths(files);
                 it.hotspot_log.iter_mut().collect()
             }
-            Self::Grade(it) => it.submissions.iter_mut().chain([&mut it.assignment]).chain(&mut it.out).collect(),
-            Self::Handout { export: it, .. } | Self::Gradescope(it) => {
+            Self::Grade(it) => {
+                let named = it.submissions.iter_mut().chain([&mut it.assignment]);
+                named.chain(&mut it.out).chain(&mut it.class).chain(&mut it.roster).collect()
+            }
+            Self::Handout { export: it, .. } | Self::Gradescope(Autograder { export: it, .. }) => {
                 it.out.iter_mut().chain([&mut it.assignment]).collect()
             }
             Self::New(New { folder, .. }) | Self::Check(Check { folder, .. }) | Self::Snapshots { folder } => {
@@ -218,10 +221,23 @@ pub struct Grade {
     /// The assignment.toml, its folder, or a handout
     pub assignment: String,
     /// Folders, zips or single files, one for each student
-    #[arg(value_name = "SUBMISSION", required = true)]
+    #[arg(value_name = "SUBMISSION", required_unless_present = "class")]
     pub submissions: Vec<String>,
-    #[arg(long, default_value = "text")]
-    pub format: Format,
+    /// A folder of submissions, such as the unpacked download of Moodle, Canvas, Blackboard or Gradescope
+    #[arg(long, value_name = "FOLDER")]
+    pub class: Option<String>,
+    /// The students' names, ids and emails
+    #[arg(long, value_name = "FILE.csv")]
+    pub roster: Option<String>,
+    /// [default: gradebook, html or junit if --out ends in .csv, .html or .xml, and otherwise text]
+    #[arg(long)]
+    pub format: Option<Output>,
+    /// The workbench in which the links of an html report open
+    #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+    pub site: String,
+    /// When Gradescope shows students the hidden checks
+    #[arg(long, value_name = "WHEN", default_value = "hidden")]
+    pub visibility: Visibility,
     /// Write here, not to standard output. Gradescope results of several submissions go into a folder
     #[arg(long, value_name = "PATH")]
     pub out: Option<String>,
@@ -231,6 +247,31 @@ pub struct Grade {
     /// How many submissions are graded at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     pub jobs: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Output {
+    /// A summary to read
+    Text,
+    /// A CSV file for a spreadsheet: students, points, costs, first failures and identical submissions
+    Gradebook,
+    /// One page, in which each failure links to its moment in the workbench
+    Html,
+    /// Gradescope's results.json
+    Gradescope,
+    /// JUnit XML, for CI
+    Junit,
+    /// Only paths and points, for a script
+    Csv,
+}
+
+#[derive(Args)]
+pub struct Autograder {
+    #[command(flatten)]
+    pub export: Export,
+    /// When Gradescope shows students the hidden checks
+    #[arg(long, value_name = "WHEN", default_value = "hidden")]
+    pub visibility: Visibility,
 }
 
 #[derive(Args)]

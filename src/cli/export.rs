@@ -1,10 +1,10 @@
 //! The commands that write something to hand on: a handout, Gradescope's autograder, the static site, and snapshots.
 
-use super::arguments::Export;
+use super::arguments::{Autograder, Export};
 use super::course::{Edition, SITE};
 use super::grade::read_assignment;
 use super::{unwritable, usage};
-use crate::course::{self, syllabus::COURSE_FILES};
+use crate::course::{gradescope::autograder, syllabus::COURSE_FILES};
 use crate::host::{FileSystem, Host, path};
 use crate::vm::project::archive::{Allowance, Entries};
 use crate::vm::project::gather::{read_file, read_folder};
@@ -23,18 +23,19 @@ pub fn handout(options: Export, student: Option<String>, host: &mut dyn Host) ->
     host.files().write(out, &zip).map_err(unwritable(out))
 }
 
-pub fn gradescope(options: Export, host: &mut dyn Host, package: &str) -> Result<(), Failure> {
+pub fn gradescope(options: Autograder, host: &mut dyn Host, package: &str) -> Result<(), Failure> {
+    let Autograder { export: options, visibility } = options;
     let (assignment, files) = (read_assignment(&options.assignment, host)?, host.files());
     let mut siphon = Entries::new();
     for name in ["package.json", "LICENSE-APACHE", "LICENSE-MIT"] {
         siphon.insert(name.into(), read_file(files, &path::join(package, name), &mut Allowance::default())?);
     }
-    for folder in ["pkg/js", "pkg/wasm", "pkg/packs"] {
+    for folder in ["pkg/js", "pkg/wasm", "pkg/packs", "pkg/licences"] {
         let entries = built(files, package, folder)?.into_iter().filter(|(name, _)| !name.ends_with(".gz"));
         siphon.extend(entries.map(|(name, bytes)| (path::join(folder, &name), bytes)));
     }
     let out = options.out.as_deref().unwrap_or("autograder.zip");
-    files.write(out, &course::autograder(&assignment, siphon)).map_err(unwritable(out))
+    files.write(out, &autograder(&assignment, siphon, visibility)).map_err(unwritable(out))
 }
 
 pub fn site(folder: &str, course: Option<&str>, host: &mut dyn Host, jdk: &Jdk, package: &str) -> Result<(), Failure> {

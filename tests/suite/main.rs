@@ -15,6 +15,7 @@ mod course;
 mod flags;
 mod frames;
 mod generator;
+mod gradebook;
 mod heap;
 mod identities;
 mod java_command;

@@ -107,7 +107,6 @@ export function site(): Plugin {
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
-      this.emitFile({ type: "asset", fileName: "licences-wasm.md", source: readFileSync("pkg/wasm/licences.md") });
       const policy = readFileSync("lessons/MyPolicy.java", "utf8");
       const data = {
         policy,
