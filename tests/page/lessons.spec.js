@@ -1,56 +1,29 @@
-import { readLessons } from "../../www/build/lessons.ts";
-import { matches } from "../../www/store/lesson.ts";
+import { readFileSync } from "node:fs";
 import { expect, test } from "./workbench.js";
 
 // The lesson on RVM-613 reads annotations by reflection, and some of those classes come in javac's pack.
 test.use({ javac: true });
 
-async function traceOf(bench) {
-  await bench.button("Share").click();
-  const lines = String(await bench.download("The trace, as JSON Lines"))
-    .trim()
-    .split("\n");
-  await bench.button("Close").click();
-  return lines.slice(1).map((line) => JSON.parse(line));
-}
+const { lessons } = JSON.parse(readFileSync("pkg/site/course.json", "utf8"));
+/** Each shard has one page for all its lessons, as a reader would: the VM then boots only once for each convention. */
+const SHARDS = 6;
 
-/** The lines of the editor that take more than one row. */
-const wrappedLines = (page) =>
-  page.locator(".cm-line").evaluateAll((lines) => {
-    const row = Math.min(...lines.map((line) => line.offsetHeight));
-    return lines.filter((line) => line.offsetHeight > 1.5 * row).map((line) => line.textContent);
+for (let shard = 0; shard < SHARDS; shard++) {
+  test(`each lesson shows what it names and claims, without scrolling: shard ${shard + 1}`, async ({ bench, page }) => {
+    const ids = lessons.filter((_, index) => index % SHARDS === shard).map(({ id }) => id);
+    test.setTimeout(600_000);
+    await page.goto(`./check.html?${new URLSearchParams(ids.map((id) => ["lesson", id]))}`);
+    await expect(bench.status).toHaveAttribute("data-done", { timeout: 0 });
+    expect(await page.getByRole("listitem").allTextContents()).toEqual([]);
+    await expect(bench.status).toContainText(
+      new RegExp(`steps of ${ids.length} lessons?: 0 mistakes and 0 warnings.$`),
+    );
   });
-
-// One page for them all, as a reader would have it: the VM then boots only once for each convention.
-test("each lesson shows what it names and claims, without scrolling, at 1366x768", async ({ bench, page }) => {
-  await bench.open();
-  for (const lesson of readLessons()) {
-    await bench.pick(lesson.id);
-    for (const [number, step] of lesson.step.entries()) {
-      await test.step(`${lesson.title}, step ${number + 1}`, async () => {
-        await bench.press(step.try ? "Try it" : `Step ${number + 1}`);
-        await expect(page.getByText("this no longer happens")).toHaveCount(0);
-        expect(await page.locator(".guide-text").evaluate((text) => text.scrollHeight - text.clientHeight)).toBe(0);
-        expect(await wrappedLines(page)).toEqual([]);
-        if (step.line) await expect(bench.headline).toContainText(`at line ${step.line}.`);
-        // What a step to try names is mostly what the reader has yet to write.
-        const named = step.try ? [] : [...step.text.matchAll(/`([^`]+)`/g)].map(([, name]) => name);
-        for (const text of [...named, ...step.shows, step.output ?? []].flat()) await bench.sees(text);
-        if (step.never.length === 0) return;
-        const events = await traceOf(bench);
-        expect(events.filter((event) => step.never.some((pattern) => matches(event, pattern)))).toEqual([]);
-      });
-    }
-  }
-});
+}
 
 test("Run in a step to try stays with its question", async ({ bench }) => {
   await bench.open("./?lesson=inlining&step=4");
-  await bench.run(
-    readLessons()
-      .find(({ id }) => id === "inlining")
-      .files[0].text.replace("x % 200", "x % 1"),
-  );
+  await bench.run(readFileSync("lessons/inlining/Inlining.java", "utf8").replace("x % 200", "x % 1"));
   await expect(bench.headline).toContainText("Inlining.large was inlined into Inlining.work");
   await bench.sees("FreqInlineSize");
 });
@@ -68,7 +41,7 @@ test("a step's line follows an edit, and a line that has gone is said to have", 
 test.describe(() => {
   test.use({ javac: false });
 
-  test("the deoptimisation of lesson 13 is on the timeline, though its code is the JDK's", async ({ bench }) => {
+  test("the deoptimisation of JDK-7009361 is on the timeline, though its code is the JDK's", async ({ bench }) => {
     await bench.open("./?lesson=bug-deopt-locals");
     const moment = await bench.headline.textContent();
     await bench.press("Previous event");

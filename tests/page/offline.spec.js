@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { startHost } from "./host.js";
 import { test as base, expect, main, zip } from "./workbench.js";
 
@@ -94,6 +96,9 @@ test("an upgrade between two builds keeps the work, and the new build works offl
     "--outDir",
     host.folder,
   ]);
+  for (const part of ["course.json", "assets/course"]) {
+    cpSync(join("pkg/site", part), join(host.folder, part), { recursive: true });
+  }
   await bench.open(host.address);
   await isKept(page);
   await bench.run(main("System.out.println(1);"));

@@ -5,20 +5,26 @@ import { checks } from "./checking.ts";
 import { assignmentTitled, partAt } from "./course.ts";
 import { currentStep, lessonStep, workspace } from "./workspace.ts";
 
+/** What tells this step's question from the others, wherever an edit has moved it. Two steps may ask the same. */
+const asked = computed(() => {
+  const [steps = [], { text, predict } = {}] = [workspace.value.lesson?.step, currentStep.value];
+  const earlier = steps.slice(0, lessonStep.value).filter((step) => step.text === text);
+  return JSON.stringify([text, predict?.choices, earlier.length]);
+});
+
 /** The reader's guess at this step's question, or null if they only asked to be shown. */
 export const guess = computed(() => {
   const guesses = progressAt(workspace.value.id).guesses;
-  return guesses?.find(([question]) => question === currentStep.value?.text)?.[1];
+  return guesses?.find(([question]) => question === asked.value)?.[1];
 });
 
 export const isCovered = computed(() => !!currentStep.value?.predict && guess.value === undefined);
 
 /** With nothing, the question is asked again. */
 export function setGuess(given: string | null | undefined): void {
-  const asked = currentStep.value?.text ?? "";
   noteProgress(workspace.value.id, ({ guesses = [] }) => {
-    const others = guesses.filter(([question]) => question !== asked);
-    return { guesses: given === undefined ? others : [...others, [asked, given]] };
+    const others = guesses.filter(([question]) => question !== asked.value);
+    return { guesses: given === undefined ? others : [...others, [asked.value, given]] };
   });
 }
 

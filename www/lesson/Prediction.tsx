@@ -62,8 +62,7 @@ function Verdict({ choices, answer, given }: Asked & { given: string | null }) {
   }
   return (
     <>
-      {isChosen && <b class="text-refused">✕ Not quite. </b>}
-      {isChosen ? "You chose" : "You wrote"} “{isChosen ? <InlineMarkdown text={given} /> : given}”. {theAnswer}
+      {isChosen ? <b class="text-refused">✕ Not quite.</b> : `You wrote “${given}”.`} {theAnswer}
     </>
   );
 }

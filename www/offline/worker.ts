@@ -47,6 +47,7 @@ interface Contents {
 /** `siphon serve --course` has taken over the address, and no copy may stand in for what an author is editing. */
 async function retire(): Promise<void> {
   await self.registration.unregister();
+  await forgetOldSites();
   await caches.delete(cacheName);
 }
 

@@ -10,7 +10,6 @@ import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
 import { CodePane } from "../panes/CodePane.tsx";
-import { InliningPane } from "../panes/InliningPane.tsx";
 import type { Run } from "../run/run.ts";
 import { summarise } from "../run/summary.ts";
 import { badgeOf, describeStop, explain } from "../run/words.ts";
@@ -24,6 +23,7 @@ import { ThreadChip } from "./ThreadChip.tsx";
 
 const ProfilePane = onDemand(async () => (await import("../profile/ProfilePane.tsx")).ProfilePane);
 const HeapPane = onDemand(async () => (await import("../heap/HeapPane.tsx")).HeapPane);
+const InliningPane = onDemand(async () => (await import("../panes/InliningPane.tsx")).InliningPane);
 const LoadersPane = onDemand(async () => (await import("../panes/LoadersPane.tsx")).LoadersPane);
 const ThreadsPane = onDemand(async () => (await import("../panes/ThreadsPane.tsx")).ThreadsPane);
 const ChecksPane = onDemand(async () => (await import("../panes/ChecksPane.tsx")).ChecksPane);

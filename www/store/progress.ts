@@ -12,7 +12,7 @@ const Progress = v.object({
   /** The steps that have been seen, counted from 0, and how many the lesson had then. */
   seen: v.optional(v.array(v.number())),
   steps: v.optional(v.number()),
-  /** By the text of the question, so that a new question is asked anew. A null is from a reader who only looked. */
+  /** By the words of the question, so that a new question is asked anew. A null is from a reader who only looked. */
   guesses: v.optional(v.array(v.tuple([v.string(), v.nullable(v.string())]))),
   /** On an assignment's visible checks. */
   best: v.optional(v.object({ score: v.number(), most: v.number() })),

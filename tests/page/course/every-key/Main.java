@@ -1,0 +1,22 @@
+import java.nio.file.*;
+import java.util.Scanner;
+import shop.Till;
+
+public class Main {
+    public static void main(String[] args) throws Exception {
+        int[] basket = {3, 5, 8};
+        Thread clerk = new Thread(Till::rest, "clerk");
+        clerk.setDaemon(true);
+        clerk.start();
+        Thread.sleep(1);
+        long total = 0;
+        for (int i = 0; i < 50_000; i++) {
+            total += Till.price(basket[i % 3]);
+        }
+        System.gc();
+        String day = new Scanner(System.in).next();
+        String sign = Files.readString(Path.of("sign.txt"));
+        System.out.print(args[0] + " " + day + " " + total);
+        System.out.print(" " + sign.trim());
+    }
+}
