@@ -58,8 +58,8 @@ impl Edition {
 impl Edition {
     /// Reads the folder again if it has changed, and tells of its mistakes if they are news.
     pub fn refresh(&mut self, host: &mut dyn Host) {
-        let now = stamps(host.files(), &self.folder);
-        if now.is_some() && std::mem::replace(&mut self.stamps, now.clone()) == now {
+        let before = std::mem::replace(&mut self.stamps, stamps(host.files(), &self.folder));
+        if before.is_some() && before == self.stamps {
             return;
         }
         let mistakes = match Course::read(host.files(), &self.folder, &self.shipped) {
