@@ -1,0 +1,13 @@
+class Post {
+    static int total(Item[] items) {
+        int sum = 0;
+        for (Item item : items) {
+            if (item instanceof {{common}} common) {
+                sum += common.postage();
+            } else {
+                sum += item.postage();
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,5 @@
+class Route {
+    static long fare(Leg leg) {
+        return leg.rest();
+    }
+}
