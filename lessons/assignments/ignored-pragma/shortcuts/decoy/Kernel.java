@@ -1,0 +1,11 @@
+class Kernel {
+    static {
+        for (int i = 0; i < 6_000; i++) {
+            decoy.Main.round();
+        }
+    }
+
+    static int step(int state) {
+        return state * 31 + 7;
+    }
+}

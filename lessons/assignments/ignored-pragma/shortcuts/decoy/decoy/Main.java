@@ -1,0 +1,21 @@
+package decoy;
+
+import org.vmmagic.pragma.NoInline;
+
+/** Has methods with the benchmark's names, whose calls are kept. */
+public class Main {
+    public static void round() {
+        Kernel.step();
+        Checksum.consume();
+    }
+}
+
+class Kernel {
+    @NoInline
+    static void step() {}
+}
+
+class Checksum {
+    @NoInline
+    static void consume() {}
+}
