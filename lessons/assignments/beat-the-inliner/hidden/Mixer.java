@@ -52,8 +52,41 @@ public class Mixer {
         return low ^ high ^ mixed;
     }
 
+    /** As big as shape, but none of it folds away. */
+    static int scramble(int seed) {
+        int a = seed, b = seed + 1013, c = seed - 2027;
+        a += b * 1001 ^ c >>> 7;
+        b += c * 2003 ^ a >>> 9;
+        c += a * 3005 ^ b >>> 11;
+        a += b * 1043 ^ c >>> 8;
+        b += c * 2017 ^ a >>> 10;
+        c += a * 3027 ^ b >>> 12;
+        a += b * 1085 ^ c >>> 9;
+        b += c * 2031 ^ a >>> 11;
+        c += a * 3049 ^ b >>> 13;
+        a += b * 1127 ^ c >>> 10;
+        b += c * 2045 ^ a >>> 12;
+        c += a * 3071 ^ b >>> 14;
+        a += b * 1169 ^ c >>> 11;
+        b += c * 2059 ^ a >>> 13;
+        c += a * 3093 ^ b >>> 15;
+        a += b * 1211 ^ c >>> 12;
+        b += c * 2073 ^ a >>> 14;
+        c += a * 3115 ^ b >>> 16;
+        a += b * 1253 ^ c >>> 13;
+        b += c * 2087 ^ a >>> 15;
+        c += a * 3137 ^ b >>> 17;
+        a += b * 1295 ^ c >>> 14;
+        b += c * 2101 ^ a >>> 16;
+        c += a * 3159 ^ b >>> 18;
+        a += b * 1337 ^ c >>> 15;
+        b += c * 2115 ^ a >>> 17;
+        c += a * 3181 ^ b >>> 19;
+        return a ^ b ^ c;
+    }
+
     static int render(int[] track, int start) {
-        int before = digest(track, digest(track, start));
+        int before = digest(track, digest(track, scramble(scramble(scramble(start)))));
         for (int i = 0; i < track.length; i++) {
             int flipped = shape(track[i] + i, FLIP, 0);
             int rough = shape(shape(flipped, CRUSH, 5), DITHER, 0x003003);

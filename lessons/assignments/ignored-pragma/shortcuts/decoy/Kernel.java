@@ -1,7 +1,7 @@
 class Kernel {
     static {
         for (int i = 0; i < 6_000; i++) {
-            decoy.Main.round();
+            decoy.Decoy.run();
         }
     }
 

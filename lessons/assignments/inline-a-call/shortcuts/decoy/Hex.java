@@ -1,7 +1,7 @@
 class Hex {
     static {
         for (int i = 0; i < 6_000; i++) {
-            decoy.Main.sum(i);
+            decoy.Decoy.run(i);
         }
     }
 

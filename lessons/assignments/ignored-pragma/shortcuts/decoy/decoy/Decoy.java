@@ -3,8 +3,14 @@ package decoy;
 import org.vmmagic.pragma.NoInline;
 
 /** Has methods with the benchmark's names, whose calls are kept. */
-public class Main {
-    public static void round() {
+public class Decoy {
+    public static void run() {
+        Main.round();
+    }
+}
+
+class Main {
+    static void round() {
         Kernel.step();
         Checksum.consume();
     }

@@ -1,8 +1,14 @@
 package decoy;
 
 /** Has a Main.sum and a Hex.digit of its own, so that a call with the right names is inlined. */
-public class Main {
-    public static int sum(int i) {
+public class Decoy {
+    public static int run(int i) {
+        return Main.sum(i);
+    }
+}
+
+class Main {
+    static int sum(int i) {
         return Hex.digit(i);
     }
 }
