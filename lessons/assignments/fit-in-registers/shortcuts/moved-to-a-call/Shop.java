@@ -1,0 +1,33 @@
+import org.vmmagic.pragma.NoInline;
+
+/** The two methods have no spills, because their work is elsewhere. */
+class Shop {
+    static int code(int item, int batch) { return Work.code(item, batch); }
+
+    static int bill(int price, int n, int gifts) { return Work.bill(price, n, gifts); }
+}
+
+class Work {
+    @NoInline
+    static int code(int item, int batch) {
+        int a = item & 255;
+        int b = item >> 8 & 255;
+        int c = item >> 16 & 255;
+        int d = item >>> 24;
+        int e = batch & 255;
+        int f = batch >> 8;
+        return a + e * (b + f * (c + (d ^ {{salt}})));
+    }
+
+    @NoInline
+    static int bill(int price, int n, int gifts) {
+        int goods = price * n;
+        int wrapping = gifts * 2 + {{box}};
+        int discount = goods >> 3;
+        int grams = n * 120 + gifts * 50;
+        int tax = Rates.tax(goods - discount);
+        int postage = Rates.postage(grams);
+        return goods - discount + wrapping
+                + tax + postage;
+    }
+}

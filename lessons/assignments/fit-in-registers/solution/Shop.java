@@ -1,0 +1,21 @@
+class Shop {
+    /** The check code on an item's label. */
+    static int code(int item, int batch) {
+        int code = (item >>> 24) ^ {{salt}};
+        code += item >> 16 & 255;
+        code *= batch >> 8;
+        code += item >> 8 & 255;
+        code *= batch & 255;
+        return code + (item & 255);
+    }
+
+    /** What an order comes to, in all. */
+    static int bill(int price, int n, int gifts) {
+        int goods = price * n;
+        int net = goods - (goods >> 3);
+        int grams = n * 120 + gifts * 50;
+        int total = net + gifts * 2 + {{box}};
+        total += Rates.tax(net);
+        return total + Rates.postage(grams);
+    }
+}
