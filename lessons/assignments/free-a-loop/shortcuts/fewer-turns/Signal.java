@@ -1,0 +1,20 @@
+class Signal {
+    /** Mixes samples into one number. */
+    static long sign(
+            int mode, int[] samples, int turns) {
+        int band = 16;
+        int result = switch (mode) {
+            case 0 -> samples[255];
+            default -> {
+                int mix = mode;
+                for (int i = 0; i < turns / 4; i++) {
+                    mix += samples[i & 255];
+                    mix ^= mix / band + i % band;
+                    mix += mix % band;
+                }
+                yield mix;
+            }
+        };
+        return samples.length + result;
+    }
+}
