@@ -5,10 +5,10 @@ public class Main {
         for (int i = 0; i < 256; i++) {
             samples[i] = i * i % 1009;
         }
-        long quick = Signal.sign(0, samples, 0);
         long full =
             Signal.sign(1, samples, 200_000);
-        System.out.println(quick);
+        long quick = Signal.sign(0, samples, 0);
         System.out.println(full);
+        System.out.println(quick);
     }
 }
