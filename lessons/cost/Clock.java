@@ -7,7 +7,7 @@ public class Clock {
 
     public static void main(String[] args) {
         long total = 0;
-        for (int i = 0; i < 100_000; i++) {
+        for (int i = 0; i < 120_000; i++) {
             total += score(i);
         }
         System.out.println(total);

@@ -41,6 +41,6 @@ public class Shapes {
 
         // With `new Strip` in pick, the verifier
         // would load this class at the start.
-        static Shape of(int length) { return new Strip(length); }
+        static Shape of(int n) { return new Strip(n); }
     }
 }
