@@ -38,9 +38,10 @@ public class Shapes {
         final int length;
         Strip(int length) { this.length = length; }
         long area() { return length; }
-
         // With `new Strip` in pick, the verifier
         // would load this class at the start.
-        static Shape of(int n) { return new Strip(n); }
+        static Shape of(int length) {
+            return new Strip(length);
+        }
     }
 }
