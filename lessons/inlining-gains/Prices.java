@@ -33,7 +33,7 @@ public class Prices {
     public static void main(String[] args) {
         Tax[] taxes = {new Flat(), new Full()};
         int sum = 0;
-        for (int i = 0; i < 30_000; i++) {
+        for (int i = 0; i < 6000; i++) {
             sum += pence(i) + dozens(i) + fee();
             sum += gross(taxes[0], i);
         }
