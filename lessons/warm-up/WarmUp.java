@@ -17,6 +17,6 @@ public class WarmUp {
     public static void main(String[] args) {
         int calls = once(1);
         while (!compiled && calls < 100_000) often(calls++);
-        System.out.println("compiled after " + calls + " calls");
+        IO.println("compiled after " + calls + " calls");
     }
 }
