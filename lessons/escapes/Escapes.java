@@ -11,13 +11,6 @@ public class Escapes {
         return p.x + p.y;
     }
 
-    @NoInline
-    static int sum(Point p) { return p.x + p.y; }
-
-    static int passed(int i) {
-        return sum(new Point(i, 2));
-    }
-
     static Point make(int i) {
         return new Point(i, 3);
     }
@@ -25,6 +18,13 @@ public class Escapes {
     static int unpacked(int i) {
         Point p = make(i);
         return p.x + p.y;
+    }
+
+    @NoInline
+    static int sum(Point p) { return p.x + p.y; }
+
+    static int passed(int i) {
+        return sum(new Point(i, 2));
     }
 
     static int locked(int i) {

@@ -5,8 +5,8 @@ public class Live {
         int unused = a * b;
         int scale = 7;
         int both = sum * gap;
-        int result = both ^ scale;
-        return result + a;
+        int bits = both ^ scale;
+        return bits + a;
     }
 
     public static void main(String[] args) {
