@@ -19,10 +19,10 @@ public class DeoptUnderHandle {
     }
 
     public static void main(String[] args) throws Throwable {
-        MethodType type =
-            MethodType.methodType(int.class, int.class, int.class);
-        MethodHandle times = MethodHandles.lookup()
-            .findStatic(DeoptUnderHandle.class, "times", type);
+        MethodType type = MethodType.methodType(
+            int.class, int.class, int.class);
+        var times = MethodHandles.lookup().findStatic(
+            DeoptUnderHandle.class, "times", type);
         MethodHandle sixTimes =
             MethodHandles.insertArguments(times, 0, 6);
         for (int i = 0; i < 100_000; i++) sum(sixTimes, i);

@@ -9,7 +9,7 @@ public class OsrWithoutGc {
             count += i & 3;
             total += i;
             mean += scale;
-            if (i % 100_000 == 0) marks.append(' ').append(i);
+            if (i%100_000 == 0) marks.append(' ').append(i);
         }
         System.out.println(count + " " + total
                 + " " + mean + " " + marks);

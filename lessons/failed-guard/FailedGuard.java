@@ -1,7 +1,7 @@
 import org.vmmagic.pragma.NoOptCompile;
 
 public class FailedGuard {
-    /** A Dime or a Nickel, which are at the end of the file. */
+    /** A Dime or a Nickel: see the end of the file. */
     interface Coin {
         int cents();
     }
@@ -18,8 +18,8 @@ public class FailedGuard {
     public static void main(String[] args) {
         Coin dime = new Dime(), nickel = new Nickel();
         int sum = 0;
-        for (int i = 0; i < 30_000; i++) sum = add(sum, dime);
-        for (int i = 0; i < 30_000; i++) sum = add(sum, nickel);
+        for (int i=0; i<30_000; i++) sum = add(sum, dime);
+        for (int i=0; i<30_000; i++) sum = add(sum, nickel);
         System.out.println(sum + " cents");
     }
 

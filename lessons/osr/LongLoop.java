@@ -8,6 +8,6 @@ public class LongLoop {
             mean += 1.5;
             digits[i % 10]++;
         }
-        System.out.println(total + " " + mean + " " + digits[7]);
+        System.out.println(total+" "+mean+" "+digits[7]);
     }
 }

@@ -23,7 +23,7 @@ public class Race {
         a.join();
         b.join();
         System.out.println("plain " + plain);
-        System.out.println("volatile " + shared);
+        System.out.println("shared " + shared);
         System.out.println("locked " + locked);
     }
 }
