@@ -63,7 +63,6 @@ async function expectOutlineOn(page, locator) {
 }
 
 test.describe(() => {
-  // Reading a file by its path takes classes that come in javac's pack.
   test.use({ javac: true });
 
   test("a step may point at anything, and leaves nothing to the next", async ({ bench, page, serve }) => {
@@ -104,14 +103,14 @@ test.describe(() => {
     await expect(bench.pane).toContainText("length");
 
     await step(6);
-    await expect(page.getByLabel("Pass", { exact: true }).locator(":checked")).toContainText("lowering");
+    await expect(page.getByLabel("Pass", { exact: true }).locator(":checked")).toContainText("strength reduction");
     await expect(page.getByLabel("Dominators")).toBeChecked();
     await expect(bench.pane).toContainText("Line 14 has");
     await step(7);
     await expect(bench.pane.locator(".range.picked").first()).toContainText("total");
     await step(8);
     await expect(bench.pane).toContainText("The stack of clerk");
-    await step(9);
+    await bench.press("Step 9");
     await page.getByLabel("Your guess").fill("the INTERPRETED one");
     await bench.press("Check");
     await expect(guide).toContainText("✓ Right");
@@ -199,7 +198,7 @@ test("the page follows a course from its empty folder on", async ({ bench, page,
   await expect(bench.output).toHaveText("milk");
   await expect(page.locator(".unusual")).toHaveText("-Xint");
 
-  course.write({ "intro/Main.java": "class Main {\n  <b>\n" });
+  course.write({ "intro/Main.java": "class Main {\n  int x = missing;\n}\n" });
   await expect(mistakes).toContainText(/Main\.java:2: /);
   await expect(bench.output).toHaveText("milk");
   course.write(intro("water"));

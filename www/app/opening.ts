@@ -1,6 +1,5 @@
 /** The ways in: the menu, the address, and files that are brought. */
 import { batch } from "@preact/signals";
-import { showStep } from "../lesson/showing.ts";
 import { programAt, settingsAt } from "../store/lesson.ts";
 import { type Program, same } from "../store/program.ts";
 import { load, readTitles, type Saved } from "../store/saved.ts";
@@ -8,6 +7,7 @@ import { Superseded } from "../worker/machine.ts";
 import { course, fetchLesson, fetchPart, isLive, type Part, partAt, parts, Unreachable } from "./course.ts";
 import { opening, type Wait } from "./latest.ts";
 import { runProgram } from "./running.ts";
+import { showStep } from "./showing.ts";
 import { embedded, program, showsContents } from "./state.ts";
 import { fetched, report, tell } from "./telling.ts";
 import {

@@ -1,5 +1,5 @@
 /** The user's reasons to run: the Run button and the other convention. Each knows what to show then. */
-import { showStepOrMostTelling } from "../lesson/showing.ts";
+
 import { bookmark, find, type Selection } from "../run/bookmark.ts";
 import { ARCH_NAMES, onArch } from "../run/conventions.ts";
 import { mapLines } from "../run/lines.ts";
@@ -9,6 +9,7 @@ import { textOf } from "../store/program.ts";
 import type { Arch } from "../vm.ts";
 import { run, selection } from "./selection.ts";
 import { paneThatStays, pickedSelection, show, showMostTelling, startRun, wish } from "./session.ts";
+import { showStepOrMostTelling } from "./showing.ts";
 import { pane, program, side } from "./state.ts";
 import { tell } from "./telling.ts";
 import { edit } from "./workspace.ts";

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { course, type Part, parts } from "../app/course.ts";
 import { isCovered } from "../app/learning.ts";
 import { openPlace } from "../app/opening.ts";
+import { showStep } from "../app/showing.ts";
 import { currentStep, lessonStep, workspace } from "../app/workspace.ts";
 import { count } from "../run/words.ts";
 import { InlineMarkdown, Markdown } from "../shell/Markdown.tsx";
 import { Button, Dialog } from "../shell/parts.tsx";
 import { forgetProgress, isDone, progressAt } from "../store/progress.ts";
-import { showStep } from "./showing.ts";
 import "./contents.css";
 
 const isFinished = ({ place }: Part): boolean => isDone(progressAt(place));

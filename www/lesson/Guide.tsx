@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Part, parts } from "../app/course.ts";
 import { isCovered } from "../app/learning.ts";
 import { openPlace, restore } from "../app/opening.ts";
+import { showStep } from "../app/showing.ts";
 import { embedded } from "../app/state.ts";
 import { lacking } from "../app/views.ts";
 import { currentStep, isEdited, lessonStep, workspace } from "../app/workspace.ts";
@@ -10,7 +11,6 @@ import { Markdown } from "../shell/Markdown.tsx";
 import { Button } from "../shell/parts.tsx";
 import type { Lesson } from "../store/lesson.ts";
 import { Prediction } from "./Prediction.tsx";
-import { showStep } from "./showing.ts";
 
 function Restore() {
   if (!isEdited()) return null;
@@ -27,6 +27,14 @@ function neighbour(by: -1 | 1): Part | undefined {
   return embedded || index < 0 ? undefined : parts.value[index + by];
 }
 
+async function goTo({ place }: Part, step?: number): Promise<void> {
+  await openPlace(place, step);
+  // The button that was pressed may have gone with its guide, and the keyboard's focus with it.
+  requestAnimationFrame(() => {
+    if (document.activeElement === document.body) document.querySelector<HTMLElement>(".guide-text")?.focus();
+  });
+}
+
 /** Goes through a lesson's steps, and from its ends on through the course. */
 function Onwards({ step = 0, steps = 1 }: { step?: number; steps?: number }) {
   const [before, after] = [step === 0 && neighbour(-1), step === steps - 1 && neighbour(1)];
@@ -37,13 +45,10 @@ function Onwards({ step = 0, steps = 1 }: { step?: number; steps?: number }) {
         icon="back"
         label={`Previous ${before ? before.kind : "step"}`}
         disabled={step === 0 && !before}
-        onClick={() => (before ? openPlace(before.place) : showStep(step - 1))}
+        onClick={() => (before ? goTo(before) : showStep(step - 1))}
       />
       {(after || step < steps - 1) && (
-        <Button
-          title={after ? after.title : undefined}
-          onClick={() => (after ? openPlace(after.place, 0) : showStep(step + 1))}
-        >
+        <Button title={after ? after.title : undefined} onClick={() => (after ? goTo(after, 0) : showStep(step + 1))}>
           {after ? `Next ${after.kind}` : "Next"}
         </Button>
       )}

@@ -1,11 +1,11 @@
 /** A step that asks before it shows. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { guess, setGuess } from "../app/learning.ts";
+import { showStep } from "../app/showing.ts";
 import { lessonStep } from "../app/workspace.ts";
 import { InlineMarkdown, Markdown } from "../shell/Markdown.tsx";
 import { Button } from "../shell/parts.tsx";
 import type { Prediction as Asked } from "../store/lesson.ts";
-import { showStep } from "./showing.ts";
 
 function commit(given: string | null | undefined): void {
   // The button that was pressed is about to go, and would take the keyboard's focus with it.

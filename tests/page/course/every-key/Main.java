@@ -1,5 +1,5 @@
-import java.nio.file.*;
-import java.util.Scanner;
+import java.io.FileInputStream;
+import java.io.InputStream;
 import shop.Till;
 
 public class Main {
@@ -14,9 +14,13 @@ public class Main {
             total += Till.price(basket[i % 3]);
         }
         System.gc();
-        String day = new Scanner(System.in).next();
-        String sign = Files.readString(Path.of("sign.txt"));
-        System.out.print(args[0] + " " + day + " " + total);
-        System.out.print(" " + sign.trim());
+        String day = read(System.in);
+        String sign = read(new FileInputStream("sign.txt"));
+        System.out.print(args[0] + " " + day + " ");
+        System.out.print(total + " " + sign);
+    }
+
+    static String read(InputStream in) throws Exception {
+        return new String(in.readAllBytes()).trim();
     }
 }

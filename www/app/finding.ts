@@ -1,6 +1,5 @@
 /** Finding in a run what a step names. `src/course/syllabus/claims.rs` does the same for `siphon check`, and the two must agree. */
-import type { Thing, When } from "../app/inspecting.ts";
-import type { Member } from "../app/views.ts";
+
 import { goalOf, type Selection } from "../run/bookmark.ts";
 import { className, methodName } from "../run/identity.ts";
 import { mapLines } from "../run/lines.ts";
@@ -9,6 +8,8 @@ import type { LessonStep } from "../store/lesson.ts";
 import { type Lesson, matches, programAt } from "../store/lesson.ts";
 import { textOf } from "../store/program.ts";
 import type { ClassChoice, ClassListing, Goal, Pattern, StackPicture, VmEvent } from "../vm.ts";
+import type { Thing, When } from "./inspecting.ts";
+import type { Member } from "./views.ts";
 
 function eventLike({ log }: Run, pattern: Pattern, within?: Pattern | null, last?: boolean): number | undefined {
   const isIt = (event: VmEvent) =>

@@ -1,25 +1,16 @@
 /** Showing the moment and the picture that a step of a lesson is about. */
 import { batch } from "@preact/signals";
-import { inspect } from "../app/inspecting.ts";
-import type { Wait } from "../app/latest.ts";
-import { isCovered } from "../app/learning.ts";
-import {
-  isStale,
-  openFileAt,
-  pickedSource,
-  pickedThread,
-  run,
-  selectedSource,
-  selection,
-  stage,
-} from "../app/selection.ts";
-import { show, showMostTelling, startRun, wish } from "../app/session.ts";
-import { openFile, type Pane, pane, program } from "../app/state.ts";
-import { lacking, noteLack, resetViews, showings, shownStep, turnToView } from "../app/views.ts";
-import { currentStep, edit, lessonStep, workspace } from "../app/workspace.ts";
 import type { Run } from "../run/run.ts";
 import { asksForSettings, settingsAt } from "../store/lesson.ts";
 import { lineIn, memberNamed, momentOf, objectIn, threadNamed } from "./finding.ts";
+import { inspect } from "./inspecting.ts";
+import type { Wait } from "./latest.ts";
+import { isCovered } from "./learning.ts";
+import { isStale, openFileAt, pickedSource, pickedThread, run, selectedSource, selection, stage } from "./selection.ts";
+import { show, showMostTelling, startRun, wish } from "./session.ts";
+import { openFile, type Pane, pane, program } from "./state.ts";
+import { lacking, noteLack, resetViews, showings, shownStep, turnToView } from "./views.ts";
+import { currentStep, edit, lessonStep, workspace } from "./workspace.ts";
 
 /**
  * Runs what a step needs, unless that has been run, and shows what it speaks of. A reader who is coming back to a step
