@@ -179,6 +179,55 @@ test.describe(() => {
     await bench.open(`${address}?lesson=every-key&step=2`);
     await expect(bench.button("Show me")).toBeVisible();
   });
+
+  test("two courses on one host keep their work apart, and a lesson that cannot be fetched says so", async ({
+    bench,
+    page,
+    baseURL,
+  }) => {
+    const site = test.info().outputPath("site");
+    for (const word of ["tea", "milk"]) {
+      const course = folderWith({ ...intro(word), "course.toml": 'version = 1\nkeep = ["osr"]' }, word);
+      expect(siphon("site", join(site, word), "--course", course.path).status).toBe(0);
+    }
+    const host = Object.assign(await startHost(), { folder: site });
+    const [tea, milk] = ["tea", "milk"].map((word) => `${host.address}${word}/index.html`);
+    await bench.open(`${tea}?lesson=osr`);
+    await bench.typeAtTop("// shared\n");
+    await bench.pick("intro");
+    await bench.press("Next");
+    await bench.typeAtTop("// about tea\n");
+
+    await bench.open(milk);
+    await expect(bench.menu).toHaveValue("osr");
+    await expect(bench.editor).toContainText("// shared");
+    await bench.pick("intro");
+    await expect(bench.output).toHaveText("milk");
+    await expect(guideOf(page)).toContainText("One.");
+    await expect(bench.ownPrograms).toHaveText(["On tea"]);
+    await bench.menu.selectOption({ label: "On tea" });
+    await expect(bench.editor).toContainText("// about tea");
+
+    // The other course's lesson has only been looked at, and is not listed.
+    await bench.open(tea);
+    await expect(bench.menu).toHaveValue("intro");
+    await expect(bench.editor).toContainText("// about tea");
+    await expect(bench.ownPrograms).toHaveCount(0);
+    host.stop();
+
+    for (const [files, message] of [
+      ["**/assets/course/*", "Could not load the lesson"],
+      ["**/course.json", "Could not load the course"],
+    ]) {
+      await page.route(files, (request) => request.abort());
+      await page.goto(`${baseURL}?lesson=osr`);
+      await expect(bench.notice).toContainText(message);
+      await page.unroute(files);
+    }
+    await bench.reload();
+    await expect(bench.menu).toHaveValue("osr");
+    await expect(bench.ownPrograms).toHaveCount(0);
+  });
 });
 
 test("the page follows a course from its empty folder on", async ({ bench, page, serve }) => {
@@ -227,55 +276,6 @@ test("an assignment follows its folder, also when an edit is undone", async ({ p
   await expect(title).toHaveText("Another title");
   course.write({ [file]: text });
   await expect(title).toHaveText(first);
-});
-
-test("two courses on one host keep their work apart, and a lesson that cannot be fetched says so", async ({
-  bench,
-  page,
-  baseURL,
-}) => {
-  const site = test.info().outputPath("site");
-  for (const word of ["tea", "milk"]) {
-    const course = folderWith({ ...intro(word), "course.toml": 'version = 1\nkeep = ["osr"]' }, word);
-    expect(siphon("site", join(site, word), "--course", course.path).status).toBe(0);
-  }
-  const host = Object.assign(await startHost(), { folder: site });
-  const [tea, milk] = ["tea", "milk"].map((word) => `${host.address}${word}/index.html`);
-  await bench.open(`${tea}?lesson=osr`);
-  await bench.typeAtTop("// shared\n");
-  await bench.pick("intro");
-  await bench.press("Next");
-  await bench.typeAtTop("// about tea\n");
-
-  await bench.open(milk);
-  await expect(bench.menu).toHaveValue("osr");
-  await expect(bench.editor).toContainText("// shared");
-  await bench.pick("intro");
-  await expect(bench.output).toHaveText("milk");
-  await expect(guideOf(page)).toContainText("One.");
-  await expect(bench.ownPrograms).toHaveText(["On tea"]);
-  await bench.menu.selectOption({ label: "On tea" });
-  await expect(bench.editor).toContainText("// about tea");
-
-  // The other course's lesson has only been looked at, and is not listed.
-  await bench.open(tea);
-  await expect(bench.menu).toHaveValue("intro");
-  await expect(bench.editor).toContainText("// about tea");
-  await expect(bench.ownPrograms).toHaveCount(0);
-  host.stop();
-
-  for (const [files, message] of [
-    ["**/assets/course/*", "Could not load the lesson"],
-    ["**/course.json", "Could not load the course"],
-  ]) {
-    await page.route(files, (request) => request.abort());
-    await page.goto(`${baseURL}?lesson=osr`);
-    await expect(bench.notice).toContainText(message);
-    await page.unroute(files);
-  }
-  await bench.reload();
-  await expect(bench.menu).toHaveValue("osr");
-  await expect(bench.ownPrograms).toHaveCount(0);
 });
 
 test.describe(() => {

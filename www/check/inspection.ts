@@ -24,9 +24,9 @@ addEventListener("error", ({ error }) => error && thrown.push(String(error)));
 
 function guideFindings(key: string): Finding[] {
   return all(".guide-text").flatMap((text) => {
-    const lines = Math.ceil(
-      (text.scrollHeight - text.clientHeight) / Number.parseFloat(getComputedStyle(text).lineHeight),
-    );
+    // What the page says of a lack is not the author's text.
+    const over = text.scrollHeight - text.clientHeight - (text.querySelector(".lacking")?.clientHeight ?? 0);
+    const lines = Math.ceil(over / Number.parseFloat(getComputedStyle(text).lineHeight));
     if (text.scrollWidth > text.clientWidth) return warning(key, "the text has to be scrolled sideways");
     return lines > 0 ? warning(key, `the text has to be scrolled, by ${lines} ${lines > 1 ? "lines" : "line"}`) : [];
   });
@@ -102,10 +102,8 @@ const inspection = {
     const failures = [run.value?.error.value, notice.value?.text, ...thrown.splice(0)].filter((it) => it !== undefined);
     notice.value = undefined;
     if (failures.length > 0) return failures.map((failure) => mistake("text", `the page says: ${failure}`));
-    const missing = lacks();
-    // What the page says of a lack lengthens the text.
-    const told = missing.length > 0 ? [] : guideFindings(step.predict ? "predict.reveal" : "text");
-    return [...missing, ...claimFindings(step), ...asking, ...told, ...namesOutOfView(step), ...wrappedLines()];
+    const told = guideFindings(step.predict ? "predict.reveal" : "text");
+    return [...lacks(), ...claimFindings(step), ...asking, ...told, ...namesOutOfView(step), ...wrappedLines()];
   },
 };
 
