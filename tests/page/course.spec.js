@@ -63,7 +63,6 @@ async function expectOutlineOn(page, locator) {
 }
 
 test.describe(() => {
-  // Reading a file by its path takes classes that come in javac's pack.
   test.use({ javac: true });
 
   test("a step may point at anything, and leaves nothing to the next", async ({ bench, page, serve }) => {
@@ -104,14 +103,14 @@ test.describe(() => {
     await expect(bench.pane).toContainText("length");
 
     await step(6);
-    await expect(page.getByLabel("Pass", { exact: true }).locator(":checked")).toContainText("lowering");
+    await expect(page.getByLabel("Pass", { exact: true }).locator(":checked")).toContainText("strength reduction");
     await expect(page.getByLabel("Dominators")).toBeChecked();
     await expect(bench.pane).toContainText("Line 14 has");
     await step(7);
     await expect(bench.pane.locator(".range.picked").first()).toContainText("total");
     await step(8);
     await expect(bench.pane).toContainText("The stack of clerk");
-    await step(9);
+    await bench.press("Step 9");
     await page.getByLabel("Your guess").fill("the INTERPRETED one");
     await bench.press("Check");
     await expect(guide).toContainText("✓ Right");
@@ -180,6 +179,55 @@ test.describe(() => {
     await bench.open(`${address}?lesson=every-key&step=2`);
     await expect(bench.button("Show me")).toBeVisible();
   });
+
+  test("two courses on one host keep their work apart, and a lesson that cannot be fetched says so", async ({
+    bench,
+    page,
+    baseURL,
+  }) => {
+    const site = test.info().outputPath("site");
+    for (const word of ["tea", "milk"]) {
+      const course = folderWith({ ...intro(word), "course.toml": 'version = 1\nkeep = ["osr"]' }, word);
+      expect(siphon("site", join(site, word), "--course", course.path).status).toBe(0);
+    }
+    const host = Object.assign(await startHost(), { folder: site });
+    const [tea, milk] = ["tea", "milk"].map((word) => `${host.address}${word}/index.html`);
+    await bench.open(`${tea}?lesson=osr`);
+    await bench.typeAtTop("// shared\n");
+    await bench.pick("intro");
+    await bench.press("Next");
+    await bench.typeAtTop("// about tea\n");
+
+    await bench.open(milk);
+    await expect(bench.menu).toHaveValue("osr");
+    await expect(bench.editor).toContainText("// shared");
+    await bench.pick("intro");
+    await expect(bench.output).toHaveText("milk");
+    await expect(guideOf(page)).toContainText("One.");
+    await expect(bench.ownPrograms).toHaveText(["On tea"]);
+    await bench.menu.selectOption({ label: "On tea" });
+    await expect(bench.editor).toContainText("// about tea");
+
+    // The other course's lesson has only been looked at, and is not listed.
+    await bench.open(tea);
+    await expect(bench.menu).toHaveValue("intro");
+    await expect(bench.editor).toContainText("// about tea");
+    await expect(bench.ownPrograms).toHaveCount(0);
+    host.stop();
+
+    for (const [files, message] of [
+      ["**/assets/course/*", "Could not load the lesson"],
+      ["**/course.json", "Could not load the course"],
+    ]) {
+      await page.route(files, (request) => request.abort());
+      await page.goto(`${baseURL}?lesson=osr`);
+      await expect(bench.notice).toContainText(message);
+      await page.unroute(files);
+    }
+    await bench.reload();
+    await expect(bench.menu).toHaveValue("osr");
+    await expect(bench.ownPrograms).toHaveCount(0);
+  });
 });
 
 test("the page follows a course from its empty folder on", async ({ bench, page, serve }) => {
@@ -199,7 +247,7 @@ test("the page follows a course from its empty folder on", async ({ bench, page,
   await expect(bench.output).toHaveText("milk");
   await expect(page.locator(".unusual")).toHaveText("-Xint");
 
-  course.write({ "intro/Main.java": "class Main {\n  <b>\n" });
+  course.write({ "intro/Main.java": "class Main {\n  int x = missing;\n}\n" });
   await expect(mistakes).toContainText(/Main\.java:2: /);
   await expect(bench.output).toHaveText("milk");
   course.write(intro("water"));
@@ -228,55 +276,6 @@ test("an assignment follows its folder, also when an edit is undone", async ({ p
   await expect(title).toHaveText("Another title");
   course.write({ [file]: text });
   await expect(title).toHaveText(first);
-});
-
-test("two courses on one host keep their work apart, and a lesson that cannot be fetched says so", async ({
-  bench,
-  page,
-  baseURL,
-}) => {
-  const site = test.info().outputPath("site");
-  for (const word of ["tea", "milk"]) {
-    const course = folderWith({ ...intro(word), "course.toml": 'version = 1\nkeep = ["osr"]' }, word);
-    expect(siphon("site", join(site, word), "--course", course.path).status).toBe(0);
-  }
-  const host = Object.assign(await startHost(), { folder: site });
-  const [tea, milk] = ["tea", "milk"].map((word) => `${host.address}${word}/index.html`);
-  await bench.open(`${tea}?lesson=osr`);
-  await bench.typeAtTop("// shared\n");
-  await bench.pick("intro");
-  await bench.press("Next");
-  await bench.typeAtTop("// about tea\n");
-
-  await bench.open(milk);
-  await expect(bench.menu).toHaveValue("osr");
-  await expect(bench.editor).toContainText("// shared");
-  await bench.pick("intro");
-  await expect(bench.output).toHaveText("milk");
-  await expect(guideOf(page)).toContainText("One.");
-  await expect(bench.ownPrograms).toHaveText(["On tea"]);
-  await bench.menu.selectOption({ label: "On tea" });
-  await expect(bench.editor).toContainText("// about tea");
-
-  // The other course's lesson has only been looked at, and is not listed.
-  await bench.open(tea);
-  await expect(bench.menu).toHaveValue("intro");
-  await expect(bench.editor).toContainText("// about tea");
-  await expect(bench.ownPrograms).toHaveCount(0);
-  host.stop();
-
-  for (const [files, message] of [
-    ["**/assets/course/*", "Could not load the lesson"],
-    ["**/course.json", "Could not load the course"],
-  ]) {
-    await page.route(files, (request) => request.abort());
-    await page.goto(`${baseURL}?lesson=osr`);
-    await expect(bench.notice).toContainText(message);
-    await page.unroute(files);
-  }
-  await bench.reload();
-  await expect(bench.menu).toHaveValue("osr");
-  await expect(bench.ownPrograms).toHaveCount(0);
 });
 
 test.describe(() => {
