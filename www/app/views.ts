@@ -14,6 +14,7 @@ export type Member = [className: string, loader: number, name: string, descripto
 export const compact = signal(true);
 export const bothConventions = signal(false);
 export const showsStates = signal(false);
+export const showsWasm = signal(true);
 export const showsDominators = signal(false);
 export const keepsStill = signal(true);
 export const measured = signal<Measure>("steps");
@@ -53,6 +54,7 @@ export function resetViews(step?: LessonStep): void {
     "every-word": [compact, false],
     "frame-states": [showsStates, true],
     dominators: [showsDominators, true],
+    "no-webassembly": [showsWasm, false],
     library: [showJdk, true],
     "whole-width": [wide, true],
   };

@@ -1,7 +1,7 @@
 /** Source, bytecode, IR and wasm. Every line knows the bytecode that it came from, which is what links them. */
 import { useMemo } from "preact/hooks";
 import { selectedCompilation, selection } from "../app/selection.ts";
-import { showsStates } from "../app/views.ts";
+import { showsStates, showsWasm } from "../app/views.ts";
 import { methodKey } from "../run/identity.ts";
 import type { Run } from "../run/run.ts";
 import { compilationName } from "../run/words.ts";
@@ -37,13 +37,14 @@ export function ListingView({ run }: { run: Run }) {
     () => reading && irLines(reading.pass.rows, reading, showsStates.value, paused),
     [reading, showsStates.value, paused],
   );
-  const wasm = useMemo(() => listing && wasmLines(listing), [listing]);
+  const wasm = useMemo(() => (listing && showsWasm.value ? wasmLines(listing) : undefined), [listing, showsWasm.value]);
   if (compilation ? !listing : bytecode.length === 0) {
     return instead("Nothing was compiled. The Bytecode view shows any method.");
   }
 
   const columns: [string, Line[]][] = [["Bytecode", bytecode]];
-  if (reading && ir && wasm) columns.push([`IR after ${reading.pass.name}`, ir], ["WebAssembly", wasm]);
+  if (reading && ir) columns.push([`IR after ${reading.pass.name}`, ir]);
+  if (wasm) columns.push(["WebAssembly", wasm]);
   const title = compilation ? compilationName(compilation.event, run.log.names) : "An interpreted frame";
   return (
     <>
@@ -63,6 +64,7 @@ export function ListingView({ run }: { run: Run }) {
           <div class="settings-of-view">
             <CompilationPicker log={run.log} current={compilation} />
             <Toggle state={showsStates}>Frame states</Toggle>
+            <Toggle state={showsWasm}>Wasm</Toggle>
           </div>
         )}
         <Explanation otherwise={`${reading ? describePass(reading) : "This frame is interpreted."} ${HINT}`} />

@@ -60,12 +60,16 @@ export function along(from: Point, to: Point, t: number): Point {
   };
 }
 
-/** Cuts the middle out of a text that is too long, since what tells two labels apart is often at their end. */
+/**
+ * Cuts the middle out of a label that is too long, since what tells two labels apart is often at their end. A sentence
+ * loses its end instead: without the "not" in its middle, it would say the opposite.
+ */
 export function clip(text: string, letters: number): string {
   const room = Math.floor(letters + 0.01);
   if (text.length <= room) return text;
-  const start = Math.floor((room - 1) / 2);
-  return room < 3 ? "…" : `${text.slice(0, start)}…${text.slice(start + 1 - room)}`;
+  const isSentence = / .*\.$|\b(not|no|never)\b /.test(text);
+  const start = isSentence ? room - 1 : Math.floor((room - 1) / 2);
+  return room < 3 ? "…" : `${text.slice(0, start)}…${text.slice(text.length + start + 1 - room)}`;
 }
 
 /** SVG does not wrap text by itself. */

@@ -163,15 +163,21 @@ function AboutVariable({ variable, ...props }: FactsProps & { variable: ChartVar
 function Summary({ chart: { ranges, locations } }: { chart: Chart }) {
   const spilled = (cause: string) => ranges.filter(({ spill }) => spill?.cause === cause).length;
   const [calls, crowded] = [spilled("call"), spilled("no-register")];
-  const registers = locations.filter(({ kind }) => kind !== "spill").length;
-  const used = new Set(ranges.flatMap(({ location, spill }) => (spill ? [] : [location]))).size;
+  const used = new Set(ranges.flatMap(({ location, spill }) => (spill ? [] : [location])));
+  const use = (wanted: string, noun: string) => {
+    const ofKind = locations.flatMap(({ kind }, index) => (kind === wanted ? index : []));
+    return `${ofKind.filter((index) => used.has(index)).length} of ${count(ofKind.length, noun)}`;
+  };
+  const hasFloats = [...used].some((index) => locations[index]?.kind === "floating");
+  const registers =
+    use("general", "integer register") + (hasFloats ? ` and ${use("floating", "floating-point one")}` : "");
   const reasons = [
     calls > 0 && `${calls} for living across a call`,
     crowded > 0 && `${crowded} for want of a register`,
   ];
   const spills =
     calls + crowded > 0 ? `Spilled: ${listed(reasons.filter((each) => each !== false))}.` : "None is spilled.";
-  const text = `The code has ${count(ranges.length, "value")}, and uses ${used} of ${count(registers, "register")}. ${spills}`;
+  const text = `The code has ${count(ranges.length, "value")}, and uses ${registers}. ${spills}`;
   return (
     <p>
       <Prose text={`${text} Each bar is a live range. Pick one, or a variable.`} />

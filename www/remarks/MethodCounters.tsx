@@ -1,6 +1,6 @@
 /** Why a method is still interpreted: its counters against their thresholds, and what its profile has seen. */
 import { pickSource, selection } from "../app/selection.ts";
-import { clamp, clip, LETTER, viewOf } from "../drawing/geometry.ts";
+import { clamp, clip, LETTER, viewOf, wrap } from "../drawing/geometry.ts";
 import { Prose } from "../glossary/Prose.tsx";
 import { goalOf, type Selection } from "../run/bookmark.ts";
 import { type CodePoint, type MethodId, methodKey, sourcePositionOf } from "../run/identity.ts";
@@ -68,7 +68,7 @@ interface Row {
   point?: CodePoint;
 }
 
-function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: string): Row[] {
+function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: string, letters: number): Row[] {
   const against = (label: string, value: number, due: number | null): Row => {
     const figure = [value, ...(due === null ? [] : [due])].map((it) => it.toLocaleString("en")).join(" of ");
     return { label, bar: { share: due === null ? 0 : Math.min(value / (due || 1), 1), figure } };
@@ -89,16 +89,19 @@ function rowsOf(counters: TierCounters, method: MethodId, names: Names, when: st
     }
   }
   const unreached = counters.sites.length - reached.length;
-  if (!counters.is_profiled) rows.push({ label: "Its branches and receivers are not being counted." });
-  if (reached.length > MOST_SITES) rows.push({ label: `${reached.length - MOST_SITES} more are not shown.` });
-  if (unreached > 0) rows.push({ label: `Not reached: ${count(unreached, "branch or call", "branches and calls")}.` });
+  const notes = [
+    !counters.is_profiled && "Its branches and receivers are not being counted.",
+    reached.length > MOST_SITES && `${reached.length - MOST_SITES} more are not shown.`,
+    unreached > 0 && `Not reached: ${count(unreached, "branch or call", "branches and calls")}.`,
+  ];
+  rows.push(...notes.flatMap((note) => wrap(note || "", letters)).map((label) => ({ label })));
   return rows;
 }
 
 export function CountersPicture(props: { run: Run; method: MethodId; counters: TierCounters; when: string }) {
   const [holder, room] = useRoom<HTMLDivElement>();
-  const rows = rowsOf(props.counters, props.method, props.run.log.names, props.when);
   const width = clamp(room.width / room.type, NARROWEST, WIDEST);
+  const rows = rowsOf(props.counters, props.method, props.run.log.names, props.when, width / LETTER);
   return (
     <div ref={holder}>
       <svg

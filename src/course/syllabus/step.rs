@@ -51,6 +51,7 @@ choice! {
         EveryWord = "every-word",
         FrameStates = "frame-states",
         Dominators = "dominators",
+        NoWebAssembly = "no-webassembly",
         Library = "library",
         WholeWidth = "whole-width",
     }
