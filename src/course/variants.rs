@@ -193,15 +193,15 @@ impl Variants {
         })
     }
 
-    /// Three different variants, and more while they bring a row that none before had, up to six.
+    /// Three different variants, and more while they bring a row that none before had, up to fifty.
     pub fn sample_students(&self) -> Vec<String> {
         let (mut ids, mut seen) = (Vec::new(), Vec::<Values>::new());
         let has = |values: &Values, row: &Values| row.0.iter().all(|(name, value)| values.0.get(name) == Some(value));
         let rows = || self.draws.iter().flat_map(|(_, draw)| if let Draw::Rows(rows) = draw { &rows[..] } else { &[] });
-        for id in (1..=200).map(|number| format!("student{number}")) {
+        for id in (1..=1000).map(|number| format!("student{number}")) {
             let values = self.values_for(&id);
             let has_new_row = rows().any(|row| has(&values, row) && !seen.iter().any(|earlier| has(earlier, row)));
-            if ids.len() < 3 && !seen.contains(&values) || ids.len() < 6 && has_new_row {
+            if ids.len() < 3 && !seen.contains(&values) || ids.len() < 50 && has_new_row {
                 ids.push(id);
                 seen.push(values);
             }

@@ -98,14 +98,12 @@ test("the Gradescope zip sets itself up and grades a submission", () => {
   succeed(root, ["bash", "run_autograder"], { env: image });
 
   const results = JSON.parse(read(root, "results", "results.json"));
-  assert.deepEqual([results.score, results.output_format, results.test_output_format], [7, "text", "text"]);
+  assert.deepEqual([results.score, results.output_format, results.test_output_format], [4, "text", "text"]);
   assert.deepEqual(
     results.tests.map((it) => [it.score, it.max_score, it.status, it.visibility]),
     [
-      [1, 1, "passed", "visible"],
-      [4, 4, "passed", "visible"],
-      [2, 2, "passed", "visible"],
-      [0, 3, "failed", "after_published"],
+      ...Array(4).fill([1, 1, "passed", "visible"]),
+      ...Array(2).fill([0, 3, "failed", "after_published"]),
     ],
   );
   assert.match(results.output, /^Visible checks: passed.\nPeek.java is a link/);

@@ -59,12 +59,13 @@ test("pointing at a term explains it, in a headline, a lesson, a drawing, a list
   await pointAt(bench.headline, "Deoptimisation");
   await expect(tip).toContainText("Leaving compiled code in the middle of a method");
   expect(await page.locator(".inspector").innerText()).toBe(before);
-  await pointAt(page.locator(".guide"), "inlined");
-  await expect(tip).toContainText("a copy of the callee's body");
   await pointAt(bench.frames.locator(".label", { hasText: "operand 0" }).last(), "operand");
   await expect(tip).toContainText("Operand 0 is the one at the bottom");
   await page.mouse.move(0, 0);
   await expect(tip).toHaveCount(0);
+  await bench.press("Step 2");
+  await pointAt(page.locator(".guide"), "JVM");
+  await expect(tip).toContainText("The program that runs your program");
 
   await bench.tab("Code");
   await page.getByLabel("Pass", { exact: true }).hover();
@@ -138,8 +139,8 @@ test.describe(() => {
   test("a finger taps a term, holds a control, or asks from Help", async ({ bench, page, context }) => {
     await bench.open();
     await expect.poll(() => underlined(page)).toContain("Deoptimisation");
-    await page.touchscreen.tap(...(await middleOf(page.locator(".guide"), "inlined")));
-    await expect(cardOf(page)).toContainText("a copy of the callee's body");
+    await page.touchscreen.tap(...(await middleOf(bench.headline, "Deoptimisation")));
+    await expect(cardOf(page)).toContainText("Leaving compiled code in the middle of a method");
     await expect(cardOf(page)).toBeInViewport({ ratio: 1 });
     await bench.button("Close the definition").tap();
     await expect(cardOf(page)).toHaveCount(0);

@@ -22,7 +22,7 @@ for (let shard = 0; shard < SHARDS; shard++) {
 }
 
 test("Run in a step to try stays with its question", async ({ bench }) => {
-  await bench.open("./?lesson=inlining&step=4");
+  await bench.open("./?lesson=inlining&step=5");
   await bench.run(readFileSync("lessons/inlining/Inlining.java", "utf8").replace("x % 200", "x % 1"));
   await expect(bench.headline).toContainText("Inlining.large was inlined into Inlining.work");
   await bench.sees("FreqInlineSize");

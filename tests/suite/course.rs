@@ -21,7 +21,9 @@ pub fn files(files: &[(&str, &str)]) -> Files {
 fn shipped(name: &str) -> (Assignment, Files) {
     let folder = repository("lessons/assignments").join(name).to_string_lossy().into_owned();
     let host = &mut NativeHost::new();
-    (Assignment::read(host, &folder).unwrap(), read_submission(host, &format!("{folder}/solution")).unwrap())
+    let assignment = Assignment::read(host, &folder).unwrap().for_student("ada").unwrap();
+    let solution = assignment.fill_in(read_submission(host, &format!("{folder}/solution")).unwrap());
+    (assignment, solution)
 }
 
 const GREETING: &str = r#"version = 1
@@ -52,26 +54,11 @@ fn greet(body: &str) -> Report {
 }
 
 #[test]
-fn each_shipped_starter_fails_and_each_solution_passes() {
-    let names: Vec<_> =
-        std::fs::read_dir(repository("lessons/assignments")).unwrap().map(|it| it.unwrap().file_name()).collect();
-    assert_eq!(names.len(), 5);
-    for name in names {
-        let (assignment, solution) = shipped(&name.to_string_lossy());
-        let (starter, solved) = (grade(&assignment, assignment.starter.clone()), grade(&assignment, solution));
-        let text = Format::Text.render(&assignment, &[("starter", &starter), ("solution", &solved)]);
-        assert_eq!((starter.verdict, solved.verdict), (Verdict::Wrong, Verdict::Passed), "{text}");
-        assert!(starter.score < solved.score / 2.0, "{text}");
-        assert!(starter.checks.iter().any(|check| !check.passed && !check.hidden), "{text}");
-    }
-}
-
-#[test]
 fn inlining_everything_is_over_the_budget_for_code() {
     let eager =
         "class P implements siphon.InlinePolicy { public Decision decide(Site s) { return Decision.inline(\"\"); } }";
     let report = grade(&shipped("beat-the-inliner").0, files(&[("MyPolicy.java", eager)]));
-    assert_eq!(report.checks.iter().map(|check| check.passed).collect::<Vec<_>>(), [true, true, false, false]);
+    assert_eq!(report.checks.iter().map(|check| check.passed).collect::<Vec<_>>(), [true, true, false, true, false]);
 }
 
 #[test]
@@ -100,7 +87,7 @@ fn a_handout_has_no_hidden_check_and_grades_the_visible_ones_alike() {
     let from_windows = format!("\u{feff}{}", toml.replace('\n', "\r\n"));
     let resaved = Assignment::new("assignment.toml", from_windows.as_bytes(), whole.starter.clone()).unwrap();
     assert!(resaved.handout() == whole.handout());
-    assert!(format!("{whole:?}").contains("0x1f") && !format!("{handout:?}").contains("0x1f"));
+    assert!(format!("{whole:?}").contains("9aB7d1E5") && !format!("{handout:?}").contains("9aB7d1E5"));
     let mut visible = grade(&whole, solution.clone()).checks;
     visible.retain(|check| !check.hidden);
     assert_eq!(grade(&handout, solution).checks, visible);

@@ -40,21 +40,22 @@ fn points(report: &Report) -> String {
 }
 
 impl Trial<'_> {
-    /// With variants, a few students stand for all. The scores are those of the last one, or of the one that fails.
+    /// With variants, the solution is tried on every row, since each may hold answers. The rest is tried on two students.
     fn run(&mut self, assignment: &Assignment) -> Result<(), ProjectError> {
         if !assignment.has_variants() {
             return self.try_all(assignment);
         }
         let students = assignment.sample_students();
-        for student in &students {
-            self.try_all(&assignment.for_student(student)?)?;
+        for (index, student) in students.iter().enumerate() {
+            let own = assignment.for_student(student)?;
+            let outcome = if index < 2 { self.try_all(&own) } else { self.solution(&own).map(drop) };
             self.findings.warnings.dedup();
-            if !self.findings.mistakes.is_empty() {
-                self.findings.summary += &format!(", in the variant of {student}");
-                return Ok(());
+            if outcome.is_err() || !self.findings.mistakes.is_empty() {
+                self.findings.summary = format!("the variant of {student}");
+                return outcome;
             }
         }
-        self.findings.summary += &format!(", in the last of {} variants", students.len());
+        self.findings.summary += &format!(", {} variants", students.len());
         Ok(())
     }
 
@@ -88,6 +89,9 @@ impl Trial<'_> {
             self.findings.mistakes.push(self.not_run(&report, "starter", &Entries::new()));
         } else if report.verdict == Verdict::CompileError {
             self.findings.warnings.push(self.not_run(&report, "starter", &Entries::new()));
+        } else if report.checks.iter().any(|it| !it.hidden) && report.checks.iter().all(|it| it.passed || it.hidden) {
+            let cause = "the starter passes every visible check, so students will think that it is finished";
+            self.findings.warnings.push(self.document.mistake("check.0", cause));
         }
         format!("starter {}", points(&report))
     }
