@@ -177,7 +177,7 @@ for (const [colorScheme, width] of [
       await bench.tab(tab);
       await check();
     }
-    await bench.button("Settings").click();
+    await bench.press("Settings");
     await check();
   });
 }
