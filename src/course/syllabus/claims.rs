@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::document::did_you_mean;
 use super::lesson::{Compiled, Lesson, Mistakes};
 use super::pattern::Pattern;
 use super::step::{Fault, LessonStep, LessonView};
 use crate::course::Grader;
+use crate::course::document::did_you_mean;
 use crate::course::report::excerpt;
 use crate::host::{FileSystem, Host, MemoryHost, Pack, Stream};
 use crate::vm::{

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{Document, did_you_mean};
 use super::lesson::Mistakes;
+use crate::course::document::{Document, did_you_mean};
 
 pub const VERSION: u32 = 1;
 

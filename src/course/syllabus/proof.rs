@@ -1,8 +1,8 @@
 //! Showing that an assignment can be done and has to be: its starter fails, its solution passes, and no shortcut pays.
 
 use super::claims::{Checker, Findings};
-use super::document::Document;
 use super::reading::{ASSIGNMENT, Exercise};
+use crate::course::document::Document;
 use crate::course::{Assignment, Report, Verdict};
 use crate::host::{FileKind, Host, path};
 use crate::vm::ProjectError;
@@ -40,7 +40,25 @@ fn points(report: &Report) -> String {
 }
 
 impl Trial<'_> {
+    /// With variants, a few students stand for all. The scores are those of the last one, or of the one that fails.
     fn run(&mut self, assignment: &Assignment) -> Result<(), ProjectError> {
+        if !assignment.has_variants() {
+            return self.try_all(assignment);
+        }
+        let students = assignment.sample_students();
+        for student in &students {
+            self.try_all(&assignment.for_student(student)?)?;
+            self.findings.warnings.dedup();
+            if !self.findings.mistakes.is_empty() {
+                self.findings.summary += &format!(", in the variant of {student}");
+                return Ok(());
+            }
+        }
+        self.findings.summary += &format!(", in the last of {} variants", students.len());
+        Ok(())
+    }
+
+    fn try_all(&mut self, assignment: &Assignment) -> Result<(), ProjectError> {
         let mut scores = vec![self.starter(assignment), self.solution(assignment)?];
         let folder = path::join(self.folder, SHORTCUTS);
         let mut names = self.host.files().list(&folder).unwrap_or_default();
@@ -57,6 +75,7 @@ impl Trial<'_> {
 
     fn grade(&mut self, assignment: &Assignment, folder: &str) -> Result<(Entries, Report), ProjectError> {
         let files = read_folder(self.host.files(), &path::join(self.folder, folder), &mut Allowance::default())?;
+        let files = assignment.fill_in(files);
         let report = self.checker.grader.grade(assignment, files.clone(), self.host);
         Ok((files, report))
     }
