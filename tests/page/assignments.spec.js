@@ -236,7 +236,9 @@ test("the questions are a form for answers.toml, and a frame question leads to i
   await giveId(bench, "ada");
   const size = page.getByRole("textbox", { name: "How many bytes?" });
   await size.pressSequentially("4,096");
-  for (const choice of ["Young", "Old", "A word", "A register"]) await bench.pane.getByLabel(choice).check();
+  for (const choice of ["Young", "Old", "A word", "A register, if one is free"]) {
+    await bench.pane.getByLabel(choice, { exact: true }).check();
+  }
   await bench.tab("answers.toml");
   await expect(bench.editor).toContainText(
     /size = "4,096".*kind = "Old".*holders = \["A register, if one is free","A word"]/,
@@ -257,6 +259,6 @@ test("the questions are a form for answers.toml, and a frame question leads to i
 
   await page.locator(".failed").getByRole("button").click();
   await bench.settled();
-  await expect(bench.headline).toContainText("line 4");
-  await expect(bench.frames).toContainText(/i = 2/);
+  await expect(bench.headline).toContainText(/(line |Main\.java:)4\b/);
+  await expect(bench.frames).toContainText(/local 2\s*i\s*2/);
 });

@@ -22,7 +22,7 @@ function withAnswer(file: string, key: string, answer: string | string[]): strin
 
 function Field(props: { question: Question; answer: ShownAnswer; onChange: (answer: ShownAnswer) => void }) {
   const { question, answer, onChange } = props;
-  const [id, picked] = [`question-${question.key}`, answer.picked ?? []];
+  const [id, choices, picked] = [`question-${question.key}`, question.choices ?? [], answer.picked ?? []];
   const pick = (index: number, isPicked: boolean) => {
     const others = question.several ? picked.filter((each) => each !== index) : [];
     onChange({ text: "", picked: isPicked ? [...others, index].sort((a, b) => a - b) : others });
@@ -33,7 +33,7 @@ function Field(props: { question: Question; answer: ShownAnswer; onChange: (answ
       <div id={id}>
         <Markdown text={question.text} />
       </div>
-      {question.choices.length === 0 && (
+      {choices.length === 0 && (
         <input
           aria-labelledby={id}
           autocomplete="off"
@@ -43,7 +43,7 @@ function Field(props: { question: Question; answer: ShownAnswer; onChange: (answ
         />
       )}
       {question.several && <p class="muted">Choose all that are right.</p>}
-      {question.choices.map((choice, index) => (
+      {choices.map((choice, index) => (
         <label class="check" key={choice}>
           <input
             type={question.several ? "checkbox" : "radio"}
@@ -54,7 +54,7 @@ function Field(props: { question: Question; answer: ShownAnswer; onChange: (answ
           <Markdown text={choice} />
         </label>
       ))}
-      {question.choices.length > 0 && isUnusable && (
+      {choices.length > 0 && isUnusable && (
         <p class="text-refused">{`Your file has "${answer.text}", which is not one of the choices.`}</p>
       )}
     </fieldset>
@@ -68,7 +68,7 @@ export function AnswersForm({ assignment: { task, handout } }: { assignment: Ass
   const [written, setWritten] = useState<{ file: string; answers: ShownAnswer[] }>();
   const answers = written?.file === file ? written.answers : read.value;
   const change = ({ key, choices, several }: Question, index: number, answer: ShownAnswer) => {
-    const texts = answer.picked?.flatMap((each) => choices[each] ?? []);
+    const texts = answer.picked?.flatMap((each) => choices?.[each] ?? []);
     const text = withAnswer(file, key, (several ? texts : texts?.[0]) ?? answer.text);
     setWritten({ file: text, answers: answers?.with(index, answer) ?? [] });
     putFiles([{ name: task.answers_file, text }]);

@@ -44,11 +44,7 @@ export function ChecksPane() {
             <span>
               This is the variant for <b>{task.student}</b>.
             </span>
-            {task.has_variants && (
-              <Button quiet onClick={changeId}>
-                Change the id
-              </Button>
-            )}
+            {task.has_variants && <Button onClick={changeId}>Change the id</Button>}
           </p>
         )}
         {task.questions.length > 0 && <AnswersForm key={id} assignment={assignment} />}
