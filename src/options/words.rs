@@ -90,7 +90,6 @@ pub fn in_variable(origin: &str, text: &str) -> Result<Vec<String>, SettingsErro
 
 /// The words of the workbench's field, into which a shell's command line may have been pasted. Links from the first
 /// release knew no quotes, so a property keeps those that it can do without.
-#[cfg(any(test, target_arch = "wasm32"))]
 pub fn in_field(text: &str) -> Vec<String> {
     let Some(words) = quoted_words(text) else { return text.split_whitespace().map(Into::into).collect() };
     let keeps_quotes = |written: &str| written.starts_with("-D") && !written.contains(char::is_whitespace);
