@@ -58,7 +58,8 @@ test("an assignment is failed, looked into, passed and saved", async ({ bench, p
 });
 
 test("the moment of a SPARC check is shown with SPARC pressed", async ({ bench, page }) => {
-  await bench.open("./?assignment=predict-a-frame");
+  await page.goto("./?assignment=predict-a-frame");
+  await giveId(bench, "ada");
   await bench.press("Run the checks");
   await page.locator(".checks li", { hasText: "SPARC: fee" }).getByRole("button").click();
   await expect(page.locator("[data-arch=sparc]").first()).toBeVisible();
