@@ -43,7 +43,7 @@ async function variantIn(files: ProgramFile[] | undefined, general: Assignment):
 }
 
 function askForId(draft: string, action: string): Promise<string | undefined> {
-  const label = "Your student id, exactly as your lecturer knows it";
+  const label = "Your student id, exactly as your lecturer knows it (on your own, any name will do)";
   return askForName("Each student has their own variant of this assignment", draft, action, label);
 }
 

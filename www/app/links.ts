@@ -12,7 +12,7 @@ import { opening, type Wait } from "./latest.ts";
 import { runProgram } from "./running.ts";
 import { pickedThread, stage } from "./selection.ts";
 import { show, showMostTelling, startRun, wish } from "./session.ts";
-import { comparedWith, embedded, PANES, program } from "./state.ts";
+import { comparedWith, embedded, isOfAssignment, PANES, program } from "./state.ts";
 import { notice, tell } from "./telling.ts";
 import { enter, enterNew } from "./workspace.ts";
 
@@ -93,7 +93,7 @@ function runToMoment(shared: Shared): void {
     const started = await startRun(during, { program: toRun, typed: shared.typed, until: shared.cost });
     if (started.phase.value === "failed") return;
     const moment = await momentIn(during, started, shared);
-    const where = PANES.find((name) => name === shared.pane && (name !== "checks" || shared.assignment));
+    const where = PANES.find((name) => name === shared.pane && (!isOfAssignment(name) || shared.assignment));
     if (!moment) {
       if (shared.moment || shared.event !== undefined)
         tell("The moment that this link names does not happen in this run.");

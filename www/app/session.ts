@@ -158,7 +158,7 @@ export async function showMostTelling(current: Run, wait: Wait): Promise<void> {
 
 /** The pane that is showing, if it is about a whole run. A new run leaves such a pane open. */
 export function paneThatStays(): Pane | undefined {
-  return ["compare", "checks", "profile"].includes(pane.value) ? pane.value : undefined;
+  return ["compare", "checks", "task", "profile"].includes(pane.value) ? pane.value : undefined;
 }
 
 /** Turns the other panes to the first of these methods that was compiled, unless the user has picked a moment. */

@@ -12,8 +12,11 @@ export const PANES = [
   "threads",
   "compare",
   "checks",
+  "task",
 ] as const;
 export type Pane = (typeof PANES)[number];
+/** Whether a pane is about an assignment, and not about a run. */
+export const isOfAssignment = (name: Pane): boolean => name === "checks" || name === "task";
 /** What the Code pane can show. */
 export type CodeView = "listing" | "graph" | "remarks" | "registers" | "method";
 

@@ -3,6 +3,7 @@ import { explainWords } from "./start.ts";
 import "./glossary.css";
 
 const PAGES = [
+  ["manual/student-tutorial.html", "Tutorial", "Ten minutes with a program of your own."],
   ["manual/glossary.html", "Glossary", "Every term, by topic."],
   ["manual/workbench.html", "The workbench", "What each pane, mark and key is for."],
   ["manual/index.html", "Manual", "All its pages, from the optimiser to the command line."],

@@ -4,7 +4,7 @@ import { type Part, parts } from "../app/course.ts";
 import { isCovered } from "../app/learning.ts";
 import { openPlace, restore } from "../app/opening.ts";
 import { showStep } from "../app/showing.ts";
-import { embedded } from "../app/state.ts";
+import { embedded, pane, side } from "../app/state.ts";
 import { lacking } from "../app/views.ts";
 import { currentStep, isEdited, lessonStep, workspace } from "../app/workspace.ts";
 import { Markdown } from "../shell/Markdown.tsx";
@@ -60,16 +60,24 @@ export function Guide() {
   const { id, lesson, assignment } = workspace.value;
   if (lesson) return <LessonGuide lesson={lesson} />;
   if (!assignment) return null;
+  // A long task needs more room than there is above the editor.
+  const isInPane = pane.value === "task";
+  const move = () => {
+    [pane.value, side.value] = [isInPane ? "checks" : "task", "pictures"];
+  };
   return (
     <section class="guide" aria-label="Assignment">
       <div class="guide-steps guide-title">
         <h2>{assignment.task.title}</h2>
         <Restore />
+        <Button quiet icon="wide" label="Read the task in the large pane" pressed={isInPane} onClick={move} />
         {(neighbour(-1) || neighbour(1)) && <Onwards />}
       </div>
-      <div key={id} class="guide-text" tabindex={0}>
-        <Markdown text={assignment.task.text} />
-      </div>
+      {!isInPane && (
+        <div key={id} class="guide-text" tabindex={0}>
+          <Markdown text={assignment.task.text} />
+        </div>
+      )}
     </section>
   );
 }

@@ -3,12 +3,13 @@ import { heapView } from "../app/inspecting.ts";
 import { runProgram } from "../app/running.ts";
 import { checkedRun, isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
-import { codeView, type Pane, pane, program, wide } from "../app/state.ts";
+import { codeView, isOfAssignment, type Pane, pane, program, wide } from "../app/state.ts";
 import { showings } from "../app/views.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
 import { CodePane } from "../panes/CodePane.tsx";
+import { TaskPane } from "../panes/TaskPane.tsx";
 import type { Run } from "../run/run.ts";
 import { summarise } from "../run/summary.ts";
 import { badgeOf, describeStop, explain } from "../run/words.ts";
@@ -85,6 +86,7 @@ function Provenance({ current }: { current: Run }) {
 function Body() {
   const [current, selected] = [run.value, selection.value];
   if (pane.value === "checks") return <ChecksPane />;
+  if (pane.value === "task") return <TaskPane />;
   if (current?.phase.value === "failed" && !selected) return <Empty>{current.error.value}</Empty>;
   if (!current || (current.isBusy() && (!selected || paneThatStays()))) {
     return <Empty>{describeRun(current)}</Empty>;
@@ -113,6 +115,7 @@ export function Inspector() {
   const [current, shown] = [run.value, pane.value];
   const tabs: (readonly [Pane, string])[] = [...PICTURES];
   if (workspace.value.assignment) tabs.unshift(["checks", "Checks"]);
+  if (shown === "task") tabs.unshift(["task", "Task"]);
   if (shown === "compare") tabs.push(["compare", "Differences"]);
   const show = (id: Pane) => {
     pane.value = id;
@@ -126,17 +129,17 @@ export function Inspector() {
         <Tabs label="Pictures" tabs={tabs} current={shown} onPick={show} />
         <div class="tools">
           {shown === "frames" && <FramesTools />}
-          {!["loaders", "checks"].includes(shown) && (
+          {shown !== "loaders" && !isOfAssignment(shown) && (
             <ExportSvg name={{ code: codeView.value, heap: heapView.value }[shown as string] ?? shown} />
           )}
           <Button quiet icon="wide" label="Use the whole width" pressed={wide.value} onClick={widen} />
         </div>
       </div>
       <Boundary subject={[current, shown, selection.value]}>
-        {current && shown !== "checks" && <Provenance current={current} />}
+        {current && !isOfAssignment(shown) && <Provenance current={current} />}
         {current && !paneThatStays() && <Headline current={current} />}
         <div key={showings.value} class="pane" role="tabpanel" aria-label={tabs.find(([id]) => id === shown)?.[1]}>
-          <Body key={current && shown !== "checks" ? current : shown} />
+          <Body key={current && !isOfAssignment(shown) ? current : shown} />
         </div>
       </Boundary>
     </section>
