@@ -5,7 +5,7 @@ declare module "virtual:site" {
     /** The source that the policy tab starts with. */
     policy: string;
     choices: import("./vm.ts").Choices;
-    wasm: import("./worker/fetch.ts").Download;
+    wasm: Record<import("./worker/fetch.ts").Edition, import("./worker/fetch.ts").Download>;
   };
   export default site;
 }

@@ -171,6 +171,34 @@ test("an assignment that cannot be done, or need not be, is a mistake", () => {
   }
 });
 
+test("a solution is tried on every row of the variants, and a misspelt name is noticed", () => {
+  const rows = Array.from({ length: 9 }, (_, n) => `{ n = ${n}, twice = ${n === 7 ? 0 : 2 * n} }`);
+  const folder = folderWith({
+    "c/assignment.toml": `version = 2\ntitle = "T"\ntext = "Double {{n}}, not {{m}}."
+variant = { seed = "s", row = [${rows}] }\n\n[[check]]\nname = "It is doubled"\noutput = "{{twice}}"`,
+    "c/starter/Main.java": "void main() { IO.println(-1); }",
+    "c/solution/Main.java": "void main() { IO.println(2 * {{n}}); }",
+  });
+  const { status, stdout } = check(folder);
+  assert.equal(status, 1);
+  assert.match(stdout, /^c\/assignment.toml:6: the solution fails.*\n.*\n +expected: 0\n +found: 14/m);
+  assert.match(stdout, /^warning: c\/assignment.toml:4: \{\{m\}\} is left as it is/m);
+});
+
+test("students who grade their own work are taken at their word, and a lecturer's students are not", () => {
+  const folder = folderWith({
+    "n/assignment.toml": `version = 2\ntitle = "N"\nvariant = { seed = "s", n = { from = 1, to = 1000000 } }
+check = [{ name = "It prints its number", output = "{{n}}" }]`,
+    "n/starter/Main.java": "void main() { IO.println({{n}}); }",
+  });
+  succeed(folder, [bin, "handout", "n", "--student", "ada", "--out", "ada.zip"]);
+  succeed(folder, [bin, "handout", "n"]);
+  const work = join(folderWith(unzipSync(readFileSync(join(folder, "ada.zip")))), "starter");
+  writeFileSync(join(work, "Main.java"), `${read(work, "Main.java")} // mine`);
+  assert.match(succeed(folder, [bin, "grade", "handout.zip", work]), /1\/1, passed/);
+  assert.match(succeed(folder, [bin, "grade", "n", work]), /0\/1, wrong/);
+});
+
 test("a published course has nothing that students may not see, and nothing that has been withdrawn", () => {
   const folder = started();
   const { lessons, assignments } = published(folder);

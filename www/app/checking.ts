@@ -16,7 +16,7 @@ type Outcome = { state: "checking" } | { state: "done"; report: Report } | { sta
 /** The latest checks, and what they were of. */
 export const checks = signal<({ id: string; handout: ProgramFile; program: Program } & Outcome) | undefined>(undefined);
 
-const grader = new Machine();
+const grader = new Machine("grader");
 
 export async function runChecks(): Promise<void> {
   const { assignment, id } = workspace.value;

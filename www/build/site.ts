@@ -6,7 +6,7 @@ import { join, relative } from "node:path";
 import { build, type Plugin } from "vite";
 import { initSync, Workbench } from "../../pkg/wasm/siphon.js";
 import type { Choices } from "../vm.ts";
-import type { Download } from "../worker/fetch.ts";
+import type { Download, Edition } from "../worker/fetch.ts";
 import { pageWasm } from "./page-wasm.ts";
 
 const PACKS = "pkg/packs";
@@ -107,16 +107,16 @@ export function site(): Plugin {
         else if (pack !== name) packs[pack] = emit(`packs/${pack}`, "gzip", readFileSync(path));
         else this.emitFile({ type: "asset", fileName: `packs/${name}`, source: readFileSync(path) });
       }
+      const wasm = (edition: Edition): Download => {
+        const bytes = cached(edition, readFileSync(WASM), () => compressedHard(pageWasm(WASM, edition)));
+        return emit(`assets/${edition}.wasm`, "xz", bytes);
+      };
       const policy = readFileSync("lessons/MyPolicy.java", "utf8");
       const data = {
         policy,
         choices: askForChoices(),
         packs,
-        wasm: emit(
-          "assets/siphon.wasm",
-          "xz",
-          cached("wasm", readFileSync(WASM), () => compressedHard(pageWasm(WASM))),
-        ),
+        wasm: { siphon: wasm("siphon"), grader: wasm("grader") },
       };
       return `export default ${JSON.stringify(data)};`;
     },

@@ -1,5 +1,8 @@
 import { XzReadableStream } from "xz-decompress";
 
+/** Of the wasm. Only the grader's can read files and assignments, and grade. */
+export type Edition = "siphon" | "grader";
+
 /** Told how much of a download has come. */
 export type OnBytes = (loaded: number, total: number) => void;
 

@@ -2,7 +2,7 @@
 import site from "virtual:site";
 import { signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
-import { download } from "./fetch.ts";
+import { download, type Edition } from "./fetch.ts";
 import type { WorkerApi } from "./worker.ts";
 
 /** How long work that is no longer wanted may go on before its worker is replaced. */
@@ -18,16 +18,16 @@ function showBytes(loaded: number, total: number): void {
   downloaded.value = loaded < total ? loaded / total : undefined;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compiled: Partial<Record<Edition, Promise<WebAssembly.Module>>> = {};
 
-export function wasmModule(): Promise<WebAssembly.Module> {
-  compiled ??= download(site.wasm, showBytes)
+export function wasmModule(edition: Edition = "siphon"): Promise<WebAssembly.Module> {
+  compiled[edition] ??= download(site.wasm[edition], showBytes)
     .then((bytes) => WebAssembly.compile(bytes))
     .catch((error) => {
-      compiled = undefined;
+      compiled[edition] = undefined;
       throw error;
     });
-  return compiled;
+  return compiled[edition];
 }
 
 class Connection {
@@ -38,11 +38,11 @@ class Connection {
   broken: Error | undefined;
   private abandon: ((error: Error) => void) | undefined;
 
-  constructor() {
+  constructor(edition: Edition) {
     const packs = Object.entries(site.packs).map(([name, pack]) => {
       return [name, { ...pack, url: new URL(pack.url, document.baseURI).href }] as const;
     });
-    this.queue = wasmModule()
+    this.queue = wasmModule(edition)
       .then((module) => this.attempt((api) => api.load(module, Object.fromEntries(packs), proxy(showBytes))))
       .catch((error) => this.close(error));
     this.worker.addEventListener("error", () => this.close(new Error("Could not start the VM. Reload the page.")));
@@ -79,6 +79,11 @@ export type Lease = <T>(use: (api: Remote<WorkerApi>) => Promise<T>) => Promise<
 export class Machine {
   private connection: Connection | undefined;
   private leases = 0;
+  private readonly edition: Edition;
+
+  constructor(edition: Edition = "siphon") {
+    this.edition = edition;
+  }
 
   lease(): Lease {
     const mine = ++this.leases;
@@ -112,7 +117,7 @@ export class Machine {
   }
 
   private working(): Connection {
-    if (!this.connection || this.connection.broken) this.connection = new Connection();
+    if (!this.connection || this.connection.broken) this.connection = new Connection(this.edition);
     return this.connection;
   }
 

@@ -22,7 +22,7 @@ export interface Files {
   mainClass: string | undefined;
 }
 
-const reader = new Machine();
+const reader = new Machine("grader");
 
 /** `openSources` are the texts in the editor, to which the files may be a library. `student` picks a variant. */
 export async function readFiles(

@@ -64,12 +64,14 @@ pub struct Marker {
     /// Of the submissions' sources.
     encoding: Option<String>,
     makes_links: bool,
+    /// Whether a submission is taken at its word on whose it is, as when students try their own work.
+    pub trusts_claims: bool,
     grader: Grader,
 }
 
 impl Marker {
     pub fn new(assignment: Assignment, encoding: Option<String>, makes_links: bool) -> Self {
-        Self { assignment, encoding, makes_links, grader: Grader::default() }
+        Self { assignment, encoding, makes_links, trusts_claims: false, grader: Grader::default() }
     }
 
     pub fn mark(&mut self, submission: &Submission, host: &mut dyn Host) -> Outcome {
@@ -97,7 +99,8 @@ impl Marker {
         host: &mut dyn Host,
     ) -> Result<Outcome, ProjectError> {
         let claimed = Assignment::claimed_student(&files).filter(|_| self.assignment.has_variants());
-        let accepted = claimed.as_deref().filter(|id| submission.students.iter().any(|it| it.is_known_as(id)));
+        let is_own = |id: &&str| self.trusts_claims || submission.students.iter().any(|it| it.is_known_as(id));
+        let accepted = claimed.as_deref().filter(is_own);
         let id = accepted.unwrap_or(submission.students.first().map_or("", Student::surest_name));
         let own = self.assignment.for_student(id)?;
         // Grading says so itself where the claim is another's.

@@ -68,7 +68,6 @@ pub struct ContentsEntry {
 /// The form of `course.json`, which is part of a build and so has no version.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "CourseContents")]
 pub struct Contents {
     pub title: String,
     /// Markdown.

@@ -35,6 +35,15 @@ impl Checker {
     }
 }
 
+/// A name in double braces that is still in a student's task, checks or starter. It may be Java, and is likelier a misspelling.
+fn unfilled(own: &Assignment) -> Option<String> {
+    let texts: Vec<String> = own.entries().values().map(|bytes| String::from_utf8_lossy(bytes).into()).collect();
+    let mut names = texts.iter().flat_map(|text| text.split("{{").skip(1)).filter_map(|rest| rest.split_once("}}"));
+    let is_name =
+        |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    names.find(|(name, _)| is_name(name)).map(|(name, _)| name.into())
+}
+
 fn points(report: &Report) -> String {
     format!("{}/{}", report.score, report.max_score)
 }
@@ -48,6 +57,10 @@ impl Trial<'_> {
         let students = assignment.sample_students();
         for (index, student) in students.iter().enumerate() {
             let own = assignment.for_student(student)?;
+            if let Some(name) = unfilled(&own) {
+                let cause = format!("{{{{{name}}}}} is left as it is, since [variant] has no such name");
+                self.findings.warnings.extend((index == 0).then(|| self.document.mistake("variant", cause)));
+            }
             let outcome = if index < 2 { self.try_all(&own) } else { self.solution(&own).map(drop) };
             self.findings.warnings.dedup();
             if outcome.is_err() || !self.findings.mistakes.is_empty() {
