@@ -38,7 +38,7 @@ pub struct Assignment {
     pub(super) variants: Option<Variants>,
     /// What has been filled in for one student.
     values: Values,
-    written: Document,
+    pub(super) written: Document,
 }
 
 /// The files in a folder of an archive.
@@ -217,6 +217,11 @@ impl Assignment {
     #[doc(hidden)]
     pub fn has_variants(&self) -> bool {
         self.variants.is_some()
+    }
+
+    /// `id`, `email`, `username` or `name`, if only that one of a student's names may decide their variant.
+    pub(crate) fn variants_go_by(&self) -> Option<&str> {
+        self.variants.as_ref()?.by.as_deref()
     }
 
     /// One student's variant. Its starter has a file with the id, which so finds its way into the submission.

@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::host::FileSystem;
 use crate::vm::{ProjectError, Source};
 
 /// A file's text, and the name that messages call it.
@@ -38,12 +37,6 @@ impl Document {
         Ok(Self { name: name.into(), text: text.replace("\r\n", "\n") })
     }
 
-    /// A file that has been read before, for the sake of its line numbers. If it has gone, they are all 1.
-    pub fn read(files: &mut dyn FileSystem, name: &str) -> Self {
-        let read = files.read(name).ok().and_then(|bytes| Self::new(name, &bytes).ok());
-        read.unwrap_or_else(|| Self { name: name.into(), text: String::new() })
-    }
-
     pub fn error(&self, span: Range<usize>, cause: &str) -> ProjectError {
         ProjectError(format!("{}:{}: {cause}", self.name, line_at(&self.text, span.start)))
     }
@@ -54,6 +47,14 @@ impl Document {
         let curly = ['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'];
         if self.text.get(span.start..).is_some_and(|rest| rest.starts_with(curly)) {
             return self.error(span, "a text has to be in straight quotes, as in \"this\"");
+        }
+        // After an unknown key or value, serde lists the known ones, each in backticks too.
+        let mut quoted = error.message().split('`').skip(1).step_by(2);
+        if let Some((start, _)) = error.message().split_once(", expected").filter(|it| it.0.starts_with("unknown"))
+            && let guess = did_you_mean(quoted.next().unwrap_or_default(), quoted)
+            && !guess.is_empty()
+        {
+            return self.error(span, &(start.to_owned() + &guess));
         }
         toml_error(&self.name, &self.text, &error, "")
     }

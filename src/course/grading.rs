@@ -35,7 +35,13 @@ struct Programs {
 impl Programs {
     fn new(assignment: &Assignment, work: Work) -> Self {
         let scenario = &assignment.scenario;
-        let visible = Subject::new(work.project.clone(), scenario.main.clone(), work.policy.clone(), scenario);
+        let visible = Subject::new(
+            work.project.clone(),
+            scenario.main.clone(),
+            work.policy.clone(),
+            scenario,
+            assignment.trusted(false),
+        );
         Self { work, visible, hidden: None, displaced: Vec::new() }
     }
 
@@ -57,7 +63,13 @@ impl Programs {
             Some(class) => class,
             None => self.visible.launch(tools)?.program.main_class,
         };
-        Ok(hidden.insert(Subject::new(project, Some(main), self.work.policy.clone(), &assignment.scenario)))
+        Ok(hidden.insert(Subject::new(
+            project,
+            Some(main),
+            self.work.policy.clone(),
+            &assignment.scenario,
+            assignment.trusted(true),
+        )))
     }
 }
 
@@ -89,6 +101,13 @@ pub struct Graded {
     pub without_hidden: Vec<CheckResult>,
     /// Where the visible checks' runs start, unless they say.
     pub main_class: Option<String>,
+}
+
+impl Graded {
+    /// The checks that failed by their own conditions. Any other failure only follows from one of these.
+    pub fn own_failures(&self) -> impl Iterator<Item = usize> {
+        (0..self.holds.len()).filter(|&index| !self.holds[index])
+    }
 }
 
 impl Assignment {

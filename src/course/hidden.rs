@@ -6,7 +6,7 @@ use super::check::Check;
 use super::submission::Work;
 use crate::host::path;
 use crate::vm::project::archive::Entries;
-use crate::vm::{Project, ProjectError, Source};
+use crate::vm::{Files, Jdk, Project, ProjectError, Source};
 
 /// A source, as a run knows it.
 pub struct SourceFile {
@@ -33,7 +33,44 @@ impl SourceFile {
     }
 }
 
+/// The lecturer's sources in one program, whose meaning a submission must not be able to change.
+#[derive(Default)]
+pub struct Trusted {
+    sources: Vec<Source>,
+    /// The classes that the lecturer has declared, in any file. One of these may have a name of the library's.
+    declared: Vec<String>,
+}
+
+impl Trusted {
+    /// Why the compiled program cannot be graded, if one of its classes stands in for one that these sources use.
+    pub fn subversion(&self, jdk: &Jdk, classes: &Files) -> Option<String> {
+        self.sources.iter().find_map(|source| {
+            let class = jdk.stand_ins(&source.text, classes).into_iter().find(|it| !self.declared.contains(it))?;
+            Some(format!(
+                "The class {class} would take the place of Java's own in {}. Give it another name.",
+                source.name
+            ))
+        })
+    }
+}
+
 impl Assignment {
+    /// Version 1 had no such rule, and keeps its meaning.
+    pub(super) fn trusted(&self, has_hidden_files: bool) -> Trusted {
+        if *self.definition.version.get_ref() == 1 {
+            return Trusted::default();
+        }
+        let hidden = self.hidden.iter().filter(|_| has_hidden_files);
+        let own = self.starter.iter().filter(|(name, _)| self.locked.contains(name)).chain(hidden.clone());
+        let sources = own.filter(|(name, _)| Project::is_source_name(name));
+        let declared = self.starter.iter().chain(hidden).filter_map(|(name, bytes)| SourceFile::of(name, bytes));
+        let compiled = self.starter.keys().filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', ".")));
+        Trusted {
+            sources: sources.filter_map(|(name, bytes)| Source::decode(name, bytes, None).ok()).collect(),
+            declared: declared.flat_map(|source| source.classes).chain(compiled).collect(),
+        }
+    }
+
     pub(super) fn uses_hidden_files(&self, check: &Check) -> bool {
         check.hidden && !self.hidden.is_empty()
     }

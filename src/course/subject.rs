@@ -1,5 +1,6 @@
 //! One program that is being graded, on its way from sources to finished runs.
 
+use super::hidden::Trusted;
 use super::judge::Run;
 use super::{Scenario, Verdict};
 use crate::host::{Host, Stream};
@@ -43,13 +44,20 @@ pub struct Subject {
     javac_steps: u64,
     launch: Option<Launch>,
     running: Option<Measured>,
+    trusted: Trusted,
 }
 
 impl Subject {
     /// `scenario` is the assignment's.
-    pub fn new(project: Project, main: Option<String>, policy: Option<Source>, scenario: &Scenario) -> Self {
+    pub fn new(
+        project: Project,
+        main: Option<String>,
+        policy: Option<Source>,
+        scenario: &Scenario,
+        trusted: Trusted,
+    ) -> Self {
         let build = Build::new(project.clone(), main, policy).for_settings(&scenario.settings);
-        Self { project, build, javac_steps: 0, launch: None, running: None }
+        Self { project, build, javac_steps: 0, launch: None, running: None, trusted }
     }
 
     pub fn main_class(&self) -> Option<String> {
@@ -69,7 +77,10 @@ impl Subject {
         self.javac_steps = self.javac_steps.saturating_add(tools.budget);
         let built = self.build.run(tools.javac, tools.host, tools.budget)?;
         match built.outcome {
-            Ok(launch) => Ok(self.launch.insert(launch).clone()),
+            Ok(launch) => match self.trusted.subversion(tools.jdk, &launch.program.files) {
+                Some(cause) => Err(Unfinished::NotRun(Verdict::Unusable, cause)),
+                None => Ok(self.launch.insert(launch).clone()),
+            },
             Err(BuildError::Compile) => Err(Unfinished::NotRun(Verdict::CompileError, built.javac_text())),
             Err(BuildError::Failed(failure)) => Err(failure.into()),
         }

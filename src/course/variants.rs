@@ -142,9 +142,14 @@ fn mentions(text: &str, name: &str) -> bool {
     text.contains(&["{{", name, "}}"].concat())
 }
 
+/// What `by` may say. With several names to choose from, a student could pick the one that has a friend's variant.
+const NAMES_OF_A_STUDENT: [&str; 4] = ["id", "email", "username", "name"];
+
 #[derive(Clone, Debug)]
 pub struct Variants {
     seed: String,
+    /// Which of a student's names decides the variant, if the lecturer has said.
+    pub by: Option<String>,
     draws: Vec<(String, Draw)>,
 }
 
@@ -156,8 +161,13 @@ impl Variants {
         };
         let error = |key: &str, cause: &str| written.error(spanned.get_ref().get(key).unwrap_or(spanned).span(), cause);
         let seed = declared.get("seed").ok_or_else(|| error("", "[variant] needs a seed, as in seed = \"autumn\""))?;
+        let by = declared.get("by").map(text_of);
+        if by.as_deref().is_some_and(|by| !NAMES_OF_A_STUDENT.contains(&by)) {
+            return Err(error("by", &format!("by must be one of {NAMES_OF_A_STUDENT:?}")));
+        }
         let (mut draws, mut names) = (Vec::new(), Vec::new());
-        for (key, value) in declared.as_table().into_iter().flatten().filter(|(key, _)| *key != "seed") {
+        for (key, value) in declared.as_table().into_iter().flatten().filter(|(key, _)| *key != "seed" && *key != "by")
+        {
             let draw = Draw::read(key, value).ok_or_else(|| {
                 let forms =
                     "a list, a range such as { from = 1, to = 9 }, or a list of rows that all have the same keys";
@@ -171,7 +181,7 @@ impl Variants {
             }
             draws.push((key.clone(), draw));
         }
-        Ok(Some(Self { seed: text_of(seed), draws }))
+        Ok(Some(Self { seed: text_of(seed), by, draws }))
     }
 
     fn values(&self, number: &dyn Fn(&str, &Draw) -> u128) -> Values {
@@ -223,7 +233,10 @@ impl Variants {
                 }
                 Ok(["{{", &column, "}}"].concat())
             }
-            _ => Err("the answer of a visible check may use the values of only one list, or one set of rows".into()),
+            _ => Err(
+                "the answer of a visible check may use the values of only one list, or one set of rows, and no range"
+                    .into(),
+            ),
         }
     }
 
@@ -233,6 +246,7 @@ impl Variants {
         texts.extend(files.values().filter_map(|bytes| Some(Source::decode("", bytes, None).ok()?.text)));
         let mut declared = Table::new();
         declared.insert("seed".into(), self.seed.clone().into());
+        declared.extend(self.by.clone().map(|by| ("by".into(), by.into())));
         for (key, draw) in &self.draws {
             let used: Vec<String> = draw.names(key).filter(|name| texts.iter().any(|it| mentions(it, name))).collect();
             let table = |cells: Vec<(String, Value)>| Value::Table(cells.into_iter().collect());

@@ -19,7 +19,7 @@ fn boot_snapshot(arch: Arch) -> String {
 /// The class library, and the VMs already booted from it. Clones share both, so make one and keep it.
 #[derive(Clone, Default)]
 pub struct Jdk {
-    library: Library,
+    pub(super) library: Library,
     booted: Arc<Mutex<BTreeMap<Arch, Core>>>,
 }
 

@@ -50,6 +50,7 @@ mod run;
 mod sandboxed;
 mod snapshot;
 mod source_map;
+mod stand_ins;
 mod switches;
 mod threads;
 

@@ -55,6 +55,8 @@ struct Task {
     id_file: &'static str,
     /// Whether the handout has a variant for each student. Until `student` is known, its starter cannot be used.
     has_variants: bool,
+    /// Which of their names a student is to give: `id`, `email`, `username` or `name`.
+    variants_go_by: String,
     student: Option<String>,
     /// The name of the outgoing file that is the students' copy.
     handout: &'static str,
@@ -88,7 +90,7 @@ impl Workbench {
         let handout = whole.handout();
         // The copy is read back from its zip, as it will be after a reload, so that both give the same files.
         let general = self.assignment.insert(Assignment::open("handout.zip", &handout)?);
-        let has_variants = general.has_variants();
+        let (has_variants, variants_go_by) = (general.has_variants(), general.variants_go_by().unwrap_or("id").into());
         let assignment = student.map_or_else(|| Ok(general.clone()), |id| general.for_student(&id))?;
         let (checks, questions) = (assignment.shown_checks(), assignment.questions());
         let Assignment { title, text, starter, mut locked, policy, scenario, .. } = assignment;
@@ -111,6 +113,7 @@ impl Workbench {
             answers_file: ANSWERS,
             id_file: ID_FILE,
             has_variants,
+            variants_go_by,
             student,
             handout: HANDOUT,
         })

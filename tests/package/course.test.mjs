@@ -162,6 +162,12 @@ test("an assignment that cannot be done, or need not be, is a mistake", () => {
     ],
     [(folder) => change(folder, `${at}/shortcuts/hard-coded/Twice.java`, "99_999", "i + i"), "hard-coded earns 6/6"],
     [(folder) => rmSync(join(folder, at, "solution"), { recursive: true }), "there is no solution/"],
+    [(folder) => renameSync(join(folder, at, "shortcuts"), join(folder, at, "Shortcut")), 'did you mean "shortcuts"?'],
+    [(folder) => writeFileSync(join(folder, at, "starter/Twice.java.orig"), "x"), "a backup, and would be handed out"],
+    [
+      (folder) => writeFileSync(join(folder, at, "starter/Driver.java"), read(folder, at, "hidden/Driver.java")),
+      "the same as hidden/Driver.java",
+    ],
   ];
   for (const [spoil, message] of cases) {
     const folder = started();
@@ -169,6 +175,29 @@ test("an assignment that cannot be done, or need not be, is a mistake", () => {
     const { status, stdout } = check(folder, at);
     assert.ok(status === 1 && stdout.includes(message), `${message}\n${stdout}`);
   }
+});
+
+test("a link that leads nowhere is a mistake", () => {
+  const text = "[a](?lesson=one&step=1) [b](manual/heap.html#objects)\n[c](?lesson=onw)\n[d](manual/nope.html)";
+  const { status, stdout } = check(folderWith(lessonAt("c/one", lesson(`[[step]]\ntext = """${text}"""`))));
+  assert.deepEqual([status, stdout.match(/^c\S+/gm)], [1, ["c/one/lesson.toml:5:", "c/one/lesson.toml:6:"]]);
+});
+
+test("a variant that goes by the id cannot be chosen by giving another name, and the first failure is the cause", () => {
+  const folder = folderWith({
+    "n/assignment.toml": `version = 2\ntitle = "N"\nvariant = { seed = "s", by = "id", n = { from = 1, to = 1000000 } }
+check = [{ name = "Seen", exit = 0, needs = ["Unseen"] }, { name = "Unseen", hidden = true, output = "{{n}}" }]`,
+    "n/starter/Main.java": "void main() { IO.println({{n}}); }",
+    "roster.csv": "name,id\nada,1\nbob,2\n",
+  });
+  for (const [name, id] of Object.entries({ ada: "1", bob: "bob" })) {
+    succeed(folder, [bin, "handout", "n", "--student", id]);
+    const work = join(folderWith(unzipSync(readFileSync(join(folder, "handout.zip")))), "starter");
+    writeFileSync(join(work, "Main.java"), `${read(work, "Main.java")} // mine`);
+    renameSync(work, join(folder, name));
+  }
+  const sheet = succeed(folder, [bin, "grade", "n", "ada", "bob", "--roster", "roster.csv", "--format", "gradebook"]);
+  assert.match(sheet, /"ada",passed,2,2,.*\r\n.*"bob",wrong,0,2,.*"Unseen: The output differs/);
 });
 
 test("a solution is tried on every row of the variants, and a misspelt name is noticed", () => {
@@ -232,16 +261,16 @@ test("the outline orders a course, and keeps shipped lessons", () => {
   const keep = 'keep = ["inline-a-call", "osr"]\n';
   writeFileSync(
     join(folder, "c/course.toml"),
-    keep + unit("Last", "whole-story") + unit("Inlining and pragmas", "ten"),
+    keep + unit("First", "whole-story") + unit("Inlining and pragmas", "ten"),
   );
   const contents = published(folder);
   assert.deepEqual(units(contents), [
+    ["First", "whole-story"],
+    ["More", "nine"],
     ["Inlining and pragmas", "ten", "inline-a-call"],
     ["On-stack replacement", "osr"],
-    ["Last", "whole-story"],
-    ["More", "nine"],
   ]);
-  assert.deepEqual([contents.lessons[1].title, contents.shipped], ["Mine", ["whole-story", "inline-a-call"]]);
+  assert.deepEqual([contents.lessons[3].title, contents.shipped], ["Mine", ["whole-story", "inline-a-call"]]);
   assert.ok([...contents.lessons, ...contents.assignments].every(({ url }) => existsSync(join(folder, "public", url))));
 
   writeFileSync(join(folder, "c/course.toml"), 'keep = "all"');

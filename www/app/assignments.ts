@@ -42,17 +42,20 @@ async function variantIn(files: ProgramFile[] | undefined, general: Assignment):
   return general.task.has_variants && id?.trim() ? readHandout(general.handout, id) : general;
 }
 
-function askForId(draft: string, action: string): Promise<string | undefined> {
-  const label = "Your student id, exactly as your lecturer knows it (on your own, any name will do)";
-  return askForName("Each student has their own variant of this assignment", draft, action, label);
+const nameOfId = ({ variants_go_by: by }: Assignment["task"]): string => (by === "id" ? "student id" : by);
+
+function askForId({ task }: Assignment, action: string): Promise<string | undefined> {
+  const label = `Your ${nameOfId(task)}, exactly as your lecturer knows it (on your own, anything will do)`;
+  return askForName("Each student has their own variant of this assignment", task.student ?? "", action, label);
 }
 
 /** The same, but the student is asked for an id if the files have none. */
 async function ownVariant(wait: Wait, files: ProgramFile[] | undefined, general: Assignment): Promise<Assignment> {
   const known = await wait(variantIn(files, general));
   if (!known.task.has_variants || known.task.student) return known;
-  const id = await wait(askForId("", "Open my variant"));
-  if (!id) throw new Error(`"${general.task.title}" has not been opened, because it needs your student id.`);
+  const id = await wait(askForId(general, "Open my variant"));
+  if (!id)
+    throw new Error(`"${general.task.title}" has not been opened, because it needs your ${nameOfId(general.task)}.`);
   return wait(readHandout(general.handout, id));
 }
 
@@ -127,7 +130,7 @@ async function openRevised(wait: Wait, work: Work, given: Assignment): Promise<v
 export function changeId(): Promise<void> {
   return opening.start(async (wait) => {
     const { id, title, assignment, superseded } = workspace.value;
-    const student = assignment && (await wait(askForId(assignment.task.student ?? "", "Change to that variant")));
+    const student = assignment && (await wait(askForId(assignment, "Change to that variant")));
     if (!student || student === assignment.task.student) return;
     const work = (await wait(workAt(id))) ?? { id, saved: { ...program.value, title, superseded }, assignment };
     await openRevised(wait, work, await wait(readHandout(assignment.handout, student)));

@@ -7,7 +7,7 @@ import { allFiles, inScenario, type Program, type ProgramFile } from "../store/p
 import type { CheckResult, LineVisit, Report } from "../vm.ts";
 import { Machine, Superseded } from "../worker/machine.ts";
 import { checkedRun, run } from "./selection.ts";
-import { show, showMostTelling, startRun, wish } from "./session.ts";
+import { show, showFailedRun, startRun, wish } from "./session.ts";
 import { pane, program } from "./state.ts";
 import { edit, workspace } from "./workspace.ts";
 
@@ -49,6 +49,6 @@ export function showMoment(checked: Program, { name, moment }: CheckResult, visi
     if (moment.event !== null && started.log.events[moment.event]) show({ event: moment.event }, undefined, "picked");
     else if (visit) {
       show({ stop: await wait(started.travel({ to: "start" }, { to: "line", ...visit })) }, undefined, "picked");
-    } else await showMostTelling(started, wait);
+    } else await showFailedRun(started, wait);
   });
 }

@@ -11,7 +11,7 @@ import { openAssignment, openAssignmentAt, readHandout, starterOf } from "./assi
 import { opening, type Wait } from "./latest.ts";
 import { runProgram } from "./running.ts";
 import { pickedThread, stage } from "./selection.ts";
-import { show, showMostTelling, startRun, wish } from "./session.ts";
+import { show, showFailedRun, showMostTelling, startRun, wish } from "./session.ts";
 import { comparedWith, embedded, isOfAssignment, PANES, program } from "./state.ts";
 import { notice, tell } from "./telling.ts";
 import { enter, enterNew } from "./workspace.ts";
@@ -97,7 +97,7 @@ function runToMoment(shared: Shared): void {
     if (!moment) {
       if (shared.moment || shared.event !== undefined)
         tell("The moment that this link names does not happen in this run.");
-      return showMostTelling(started, during);
+      return shared.graded ? showFailedRun(started, during) : showMostTelling(started, during);
     }
     batch(() => {
       show(moment, where, "picked");

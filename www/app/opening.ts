@@ -64,6 +64,7 @@ async function open(wait: Wait, place: string | undefined, step?: number): Promi
   const part = partAt(place);
   if (part?.kind === "lesson") return openLesson(wait, part, step);
   const saved = await wait(savedAt(place));
+  const first = parts.value.find(({ kind }) => kind === "lesson") ?? parts.value[0];
   if (part) {
     const { fetchHandout, openAssignment } = await wait(forAssignments());
     const assignment = await wait(fetchPart(part, ({ url }) => fetchHandout(url)));
@@ -76,7 +77,7 @@ async function open(wait: Wait, place: string | undefined, step?: number): Promi
       saved,
     );
   } else if (place === NEW_PROGRAM) enterNew("Main", BLANK_PROGRAM, true);
-  else if (parts.value[0]) return open(wait, parts.value[0].place, 0);
+  else if (first) return open(wait, first.place, 0);
   else enterStandIn("Main", BLANK_PROGRAM);
   void runProgram();
 }

@@ -10,6 +10,7 @@ import { goalOf, type Selection } from "../run/bookmark.ts";
 import { holdsMethod } from "../run/event-log.ts";
 import type { MethodId } from "../run/identity.ts";
 import { Run, type RunOptions, type Typed } from "../run/run.ts";
+import { SCHEDULE_SEED } from "../run/tuning.ts";
 import type { Program } from "../store/program.ts";
 import type { Goal, Stop, Stride } from "../vm.ts";
 import { Machine } from "../worker/machine.ts";
@@ -154,6 +155,12 @@ export async function showMostTelling(current: Run, wait: Wait): Promise<void> {
   if (index === undefined) return;
   const isAboutTime = isLong(current) && current.log.events[index]?.kind !== "violation";
   show({ event: index }, stays ?? (isAboutTime ? "profile" : undefined));
+}
+
+/** For a check that failed at no one moment. Under a seeded schedule, what matters is how the threads took turns. */
+export async function showFailedRun(current: Run, wait: Wait): Promise<void> {
+  await showMostTelling(current, wait);
+  if (current.program.settings.tuning?.[SCHEDULE_SEED] && selection.value) pane.value = "threads";
 }
 
 /** The pane that is showing, if it is about a whole run. A new run leaves such a pane open. */

@@ -62,8 +62,8 @@ export function Following() {
       ) : (
         <>
           <p>
-            <b>{`The course's folder has ${count(mistakes.length, "mistake")}.`}</b> What has one is shown as it last
-            was without, if it ever was.
+            <b>{`The course's folder has ${count(mistakes.length, "mistake")}.`}</b> Until that is mended, a lesson or
+            assignment stays as it was when it last worked.
           </p>
           {mistakes.map((mistake, index) => (
             <pre key={index}>{mistake}</pre>

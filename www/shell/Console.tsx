@@ -1,7 +1,7 @@
 /** What the program prints, what the VM has to say beside that, and what the user types for it. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type PlacedBreakpoint, placedBreakpoints } from "../app/breakpoints.ts";
-import { run } from "../app/selection.ts";
+import { isStale, run } from "../app/selection.ts";
 import { reveal, type, watch } from "../app/session.ts";
 import { openFile, side } from "../app/state.ts";
 import { wantedLine } from "../editor/Editor.tsx";
@@ -111,7 +111,7 @@ export function Console() {
   return (
     <section class="console" aria-label="Output">
       <div class="console-title">
-        <h2>Output</h2>
+        <h2>{isStale.value && !current?.isBusy() ? "Output of the earlier run" : "Output"}</h2>
         <p role="status" aria-live={current?.isBusy() ? "off" : "polite"} data-phase={phase}>
           {describeRun(current)}
         </p>

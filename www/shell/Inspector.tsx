@@ -4,7 +4,7 @@ import { runProgram } from "../app/running.ts";
 import { checkedRun, isStale, run, selectedEvent, selectedThread, selection } from "../app/selection.ts";
 import { activity, paneThatStays } from "../app/session.ts";
 import { codeView, isOfAssignment, type Pane, pane, program, wide } from "../app/state.ts";
-import { showings } from "../app/views.ts";
+import { showings, shownStep } from "../app/views.ts";
 import { workspace } from "../app/workspace.ts";
 import { ExportSvg } from "../drawing/ExportSvg.tsx";
 import { FramesPane, FramesTools } from "../frames/FramesPane.tsx";
@@ -83,6 +83,14 @@ function Provenance({ current }: { current: Run }) {
   );
 }
 
+/** A step may show a method or the whole heap, and the moment that is then selected has nothing to do with its words. */
+function isAboutNoMoment(): boolean {
+  const step = shownStep.value?.step;
+  const isTimeless =
+    pane.value === "code" ? codeView.value === "method" : pane.value === "heap" && heapView.value === "generations";
+  return !!step && !step.event && !step.line && step.pane === pane.value && isTimeless;
+}
+
 function Body() {
   const [current, selected] = [run.value, selection.value];
   if (pane.value === "checks") return <ChecksPane />;
@@ -137,7 +145,7 @@ export function Inspector() {
       </div>
       <Boundary subject={[current, shown, selection.value]}>
         {current && !isOfAssignment(shown) && <Provenance current={current} />}
-        {current && !paneThatStays() && <Headline current={current} />}
+        {current && !paneThatStays() && !isAboutNoMoment() && <Headline current={current} />}
         <div key={showings.value} class="pane" role="tabpanel" aria-label={tabs.find(([id]) => id === shown)?.[1]}>
           <Body key={current && !isOfAssignment(shown) ? current : shown} />
         </div>

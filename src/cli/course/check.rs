@@ -1,9 +1,9 @@
 //! `siphon check`: trying each part of a course in turn, and telling what came of it.
 
-use super::{Edition, counted, spelt};
+use super::{Edition, SITE, counted, spelt};
 use crate::cli::arguments::Check;
 use crate::course::syllabus::{Checker, Course, Findings};
-use crate::host::{Host, Stream};
+use crate::host::{Host, Stream, path};
 use crate::vm::{Failure, Jdk};
 
 /// The exit status if a mistake has been found.
@@ -35,7 +35,8 @@ struct PageFinding {
 impl Checking {
     pub fn new(options: Check, host: &mut dyn Host, jdk: &Jdk, package: &str) -> Result<Self, Failure> {
         let edition = Edition::new(&options.folder, host, jdk, package)?;
-        let Course { lessons, exercises, mistakes, .. } = edition.course.clone();
+        let Course { lessons, exercises, mut mistakes, .. } = edition.course.clone();
+        mistakes.extend(edition.course.dead_links(host.files(), &path::join(package, SITE)));
         let unchecked = lessons.iter().map(|lesson| lesson.claims_about_the_page()).sum();
         let browser = options.browser.filter(|_| !lessons.is_empty()).map(|it| crate::options::words::in_field(&it));
         let mut checking = Self { edition, browser, mistakes: 0, unchecked };

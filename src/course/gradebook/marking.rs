@@ -21,6 +21,8 @@ const MAX_NOTES: usize = 8;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub report: Report,
+    /// The first check that failed by its own conditions.
+    pub first_failure: Option<usize>,
     /// For each check, what its run measured.
     pub measures: Vec<Option<Measures>>,
     /// See [`Graded::without_hidden`].
@@ -38,7 +40,16 @@ pub struct Outcome {
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
         let (measures, without_hidden, links) = Default::default();
-        Self { report, measures, without_hidden, fingerprint: None, refused_claim: None, links, notes_length: 0 }
+        Self {
+            report,
+            first_failure: None,
+            measures,
+            without_hidden,
+            fingerprint: None,
+            refused_claim: None,
+            links,
+            notes_length: 0,
+        }
     }
 }
 
@@ -99,9 +110,11 @@ impl Marker {
         host: &mut dyn Host,
     ) -> Result<Outcome, ProjectError> {
         let claimed = Assignment::claimed_student(&files).filter(|_| self.assignment.has_variants());
-        let is_own = |id: &&str| self.trusts_claims || submission.students.iter().any(|it| it.is_known_as(id));
+        let by = self.assignment.variants_go_by();
+        let students: Vec<Student> = submission.students.iter().map(|student| student.only_by(by)).collect();
+        let is_own = |id: &&str| self.trusts_claims || students.iter().any(|it| it.is_known_as(id));
         let accepted = claimed.as_deref().filter(is_own);
-        let id = accepted.unwrap_or(submission.students.first().map_or("", Student::surest_name));
+        let id = accepted.unwrap_or(students.first().map_or("", Student::surest_name));
         let own = self.assignment.for_student(id)?;
         // Grading says so itself where the claim is another's.
         if self.assignment.has_variants() && claimed.is_none() {
@@ -115,8 +128,9 @@ impl Marker {
         let title = format!("{}, {}", submission.each(|it| it.short_label().into()), own.title);
         let link = |index| Link::to_failure(&own, &files, &graded, index, &title);
         let links = (0..graded.report.checks.len()).filter(|_| self.makes_links).map(link).collect();
+        let first_failure = graded.own_failures().next();
         let Graded { report, measures, without_hidden, .. } = graded;
         let refused_claim = refused.map(|id| excerpt(id, 100));
-        Ok(Outcome { measures, without_hidden, fingerprint, refused_claim, links, ..report.into() })
+        Ok(Outcome { first_failure, measures, without_hidden, fingerprint, refused_claim, links, ..report.into() })
     }
 }

@@ -50,6 +50,19 @@ impl Student {
         self.handles().next().unwrap_or(&self.name)
     }
 
+    /// The same student, known by only the kind of name that an assignment's variants go `by`, if they have one.
+    pub fn only_by(&self, by: Option<&str>) -> Self {
+        let mailbox = self.email.split('@').next().unwrap_or_default();
+        let name = match by {
+            Some("id") => &self.id,
+            Some("email") => &self.email,
+            Some("username") => self.logins.first().map_or(mailbox, String::as_str),
+            Some(_) => &self.name,
+            None => "",
+        };
+        if name.is_empty() { self.clone() } else { Self::named(name) }
+    }
+
     /// Whether the variant of this id is theirs. Were any spelling allowed, they could search for a friend's variant.
     pub fn is_known_as(&self, id: &str) -> bool {
         let turned = self.name.split_once(',').map(|(last, first)| format!("{first} {last}"));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::lesson::{Compiled, Lesson, Mistakes};
-use super::pattern::Pattern;
+use super::pattern::{Pattern, is_librarys};
 use super::step::{Fault, LessonStep, LessonView};
 use crate::course::Grader;
 use crate::course::document::did_you_mean;
@@ -78,6 +78,10 @@ impl Checker {
                         warnings.push(lesson.mistake(first, "", &cause));
                     }
                     for (index, step, _) in sharing {
+                        if run.strays_into_library(step) {
+                            let cause = "the event that this selects is in the class library; name a method if you mean the program's";
+                            warnings.push(lesson.mistake(index, "event", cause));
+                        }
                         faults.extend(run.faults(step, &compiled).into_iter().map(|fault| (index, fault)));
                     }
                 }
@@ -158,6 +162,13 @@ impl Run<'_> {
     /// A rule that one of the historic bugs breaks is the lesson, and no accident.
     fn has_failed(&self) -> bool {
         self.status != 0 && !self.events.iter().any(|event| event["kind"] == "violation")
+    }
+
+    fn strays_into_library(&self, step: &LessonStep) -> bool {
+        let is_vague =
+            |it: &&Pattern| it.methods().is_empty() && it.kind() != Some("class-load") && step.within.is_none();
+        let found = step.event.as_ref().filter(is_vague).and_then(|pattern| self.find(pattern, None, step.last).ok());
+        found.is_some_and(|index| is_librarys(&self.events[index]))
     }
 
     fn faults(&mut self, step: &LessonStep, compiled: &Compiled) -> Vec<Fault> {

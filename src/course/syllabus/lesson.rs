@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::oversights::is_backup;
 use super::step::{LessonStep, SomeSettings};
 use crate::course::document::{Document, did_you_mean, without_encoding_option};
 use crate::host::{Host, MemoryFiles, path};
@@ -63,7 +64,7 @@ impl Lesson {
         let document = Document::new(&path::join(folder, LESSON), &toml).map_err(|it| vec![it])?;
         let text: LessonText = document.read_as(VERSION).map_err(|it| vec![it])?;
         // What editors leave behind. A lesson's files are published, and these would show as tabs.
-        entries.retain(|name, _| !name.ends_with(['~', '#']) && !name.ends_with(".bak") && !name.starts_with(LESSON));
+        entries.retain(|name, _| !is_backup(name) && !name.starts_with(LESSON));
         if let Some(name) = entries.keys().find(|name| path::file_name(name).eq_ignore_ascii_case("assignment.toml")) {
             let cause = "all of a lesson's folder is published, so move this assignment into assignments/";
             return Err(vec![ProjectError(format!("{}:1: {cause}", path::join(folder, name)))]);

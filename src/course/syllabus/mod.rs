@@ -7,6 +7,7 @@
 mod claims;
 mod lesson;
 mod outline;
+mod oversights;
 mod pattern;
 mod proof;
 mod publish;

@@ -104,20 +104,21 @@ impl Contents {
 }
 
 impl Outline {
-    /// What is kept stays in its shipped unit, and those come first. A unit of the same title is added to such a one.
-    /// Whatever of the course's own no unit names comes last, so that nothing is left out without being asked for.
+    /// What is kept stays in its shipped unit, to which a unit of the same title is added. The whole shipped course comes
+    /// before the author's units, and a selection from it after them. Nothing of the author's is left out unasked.
     pub fn units(&self, own: &Ids, shipped: &Contents) -> Vec<Unit> {
-        let is_placed = |id: &String| self.unit.iter().flat_map(Unit::ids).any(|placed| placed == id);
+        let is_placed = |units: &[Unit], id: &str| units.iter().flat_map(Unit::ids).any(|placed| placed == id);
         let is_kept = |id: &String| match &self.keep {
             Keep::All(_) => true,
             Keep::Named(ids) => ids.contains(id),
         };
-        let mut units = shipped.units.clone();
-        units.iter_mut().flat_map(Unit::lists).for_each(|ids| ids.retain(|id| is_kept(id) && !is_placed(id)));
-        units.retain(|unit| unit.ids().next().is_some());
-        let kept = units.len();
+        let (mut kept, mut units) = (shipped.units.clone(), Vec::new());
+        kept.iter_mut()
+            .flat_map(Unit::lists)
+            .for_each(|ids| ids.retain(|id| is_kept(id) && !is_placed(&self.unit, id)));
+        kept.retain(|unit| unit.ids().next().is_some());
         for unit in self.unit.iter().cloned() {
-            let Some(namesake) = units[..kept].iter_mut().find(|it| it.title == unit.title) else {
+            let Some(namesake) = kept.iter_mut().find(|it| it.title == unit.title) else {
                 units.push(unit);
                 continue;
             };
@@ -127,12 +128,15 @@ impl Outline {
                 namesake.text = unit.text;
             }
         }
-        let mut rest = Unit { title: if units.is_empty() { "" } else { "More" }.into(), ..Unit::default() };
+        let is_first = units.is_empty() && (kept.is_empty() || matches!(self.keep, Keep::Named(_)));
+        let mut rest = Unit { title: if is_first { "" } else { "More" }.into(), ..Unit::default() };
         for (list, ids) in rest.lists().into_iter().zip(own) {
-            let is_loose = |id: &&&str| !units.iter().flat_map(Unit::ids).any(|placed| placed == **id);
-            list.extend(ids.iter().filter(is_loose).map(|&id| id.to_owned()));
+            list.extend(
+                ids.iter().filter(|id| !is_placed(&units, id) && !is_placed(&kept, id)).map(|&id| id.to_owned()),
+            );
         }
         units.push(rest);
+        let mut units = if matches!(self.keep, Keep::All(_)) { [kept, units] } else { [units, kept] }.concat();
         units.iter_mut().flat_map(Unit::lists).for_each(|ids| ids.retain(|id| !self.leave_out.contains(id)));
         units.retain(|unit| unit.ids().next().is_some());
         units

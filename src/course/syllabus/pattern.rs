@@ -18,7 +18,7 @@ const FIELDS: [(&str, &str); 14] = [
         "compile",
         "id method osr_bci descriptor loader jdk source_file line bytes inlined_bytes operations invocations \
         synchronized has_handlers policy assumptions traps removed_objects removed_locks ir loader_id code_bytes branches \
-        removed_lock_sites remarks",
+        removed_lock_sites remarks spill_slots",
     ),
     (
         "inline",
@@ -64,7 +64,9 @@ impl Pattern {
     pub fn fault(&self) -> Option<String> {
         let kinds = || FIELDS.iter().filter(|(kind, _)| self.0.get("kind").is_none_or(|wanted| wanted == kind));
         if kinds().next().is_none() {
-            let guess = did_you_mean(self.kind().unwrap_or_default(), FIELDS.map(|(kind, _)| kind));
+            let all = FIELDS.map(|(kind, _)| kind);
+            let guess = did_you_mean(self.kind().unwrap_or_default(), all);
+            let guess = if guess.is_empty() { format!("; the kinds are {}", all.join(", ")) } else { guess };
             return Some(format!("no event has the kind {}{guess}", self.0["kind"]));
         }
         let fields = || kinds().flat_map(|(_, fields)| fields.split(' ')).chain(EVERY_EVENTS_FIELDS.split(' '));
@@ -84,11 +86,10 @@ impl Pattern {
     /// What happened in place of such an event, for an author who has to find out why it did not.
     pub fn nearest(&self, events: &[Value]) -> String {
         let of_kind = events.iter().filter(|event| self.kind().is_none_or(|kind| event["kind"] == kind));
-        let is_library = |event: &Value| event["jdk"] == true || event["caller_jdk"] == true;
         let distance = |event: &&Value| {
             // An event about another method is further off than one that differs in anything else.
             let weights = self.differences(event).map(|key| if METHODS.contains(&key.as_str()) { 3 } else { 2 });
-            weights.sum::<usize>() + usize::from(is_library(event))
+            weights.sum::<usize>() + usize::from(is_librarys(event))
         };
         let Some(nearest) = of_kind.min_by_key(distance) else { return "; the run has no event of that kind".into() };
         let spelt = |key: &String| format!("{key} = {}", brief(&nearest[key.as_str()], &self.0[key]));
@@ -110,6 +111,11 @@ impl Pattern {
         }
         found
     }
+}
+
+/// Whether an event happens in the class library's code.
+pub fn is_librarys(event: &Value) -> bool {
+    event["jdk"] == true || event["caller_jdk"] == true
 }
 
 /// Whether `value` has everything that `pattern` has. A list in a pattern matches the start of a list.

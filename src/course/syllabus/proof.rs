@@ -1,8 +1,10 @@
 //! Showing that an assignment can be done and has to be: its starter fails, its solution passes, and no shortcut pays.
 
 use super::claims::{Checker, Findings};
-use super::reading::{ASSIGNMENT, Exercise};
+use super::oversights::unfilled_name;
+use super::reading::Exercise;
 use crate::course::document::Document;
+use crate::course::grading::Graded;
 use crate::course::{Assignment, Report, Verdict};
 use crate::host::{FileKind, Host, path};
 use crate::vm::ProjectError;
@@ -23,25 +25,22 @@ struct Trial<'a> {
 }
 
 impl Checker {
-    pub fn assignment(&mut self, Exercise { folder, assignment, .. }: &Exercise, host: &mut dyn Host) -> Findings {
-        let document = Document::read(host.files(), &path::join(folder, ASSIGNMENT));
+    pub fn assignment(&mut self, exercise: &Exercise, host: &mut dyn Host) -> Findings {
+        let (Exercise { folder, assignment, .. }, mistakes) = (exercise, exercise.oversights(host.files()));
+        let document = assignment.written.clone();
         let warnings = assignment.warnings().map(|warning| document.mistake("version", warning)).collect();
-        let mut trial =
-            Trial { checker: self, host, folder, document, findings: Findings { warnings, ..Findings::default() } };
+        let mut trial = Trial {
+            checker: self,
+            host,
+            folder,
+            document,
+            findings: Findings { mistakes, warnings, ..Findings::default() },
+        };
         if let Err(mistake) = trial.run(assignment) {
             trial.findings.mistakes.push(mistake);
         }
         trial.findings
     }
-}
-
-/// A name in double braces that is still in a student's task, checks or starter. It may be Java, and is likelier a misspelling.
-fn unfilled(own: &Assignment) -> Option<String> {
-    let texts: Vec<String> = own.entries().values().map(|bytes| String::from_utf8_lossy(bytes).into()).collect();
-    let mut names = texts.iter().flat_map(|text| text.split("{{").skip(1)).filter_map(|rest| rest.split_once("}}"));
-    let is_name =
-        |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    names.find(|(name, _)| is_name(name)).map(|(name, _)| name.into())
 }
 
 fn points(report: &Report) -> String {
@@ -57,7 +56,7 @@ impl Trial<'_> {
         let students = assignment.sample_students();
         for (index, student) in students.iter().enumerate() {
             let own = assignment.for_student(student)?;
-            if let Some(name) = unfilled(&own) {
+            if let Some(name) = unfilled_name(&own) {
                 let cause = format!("{{{{{name}}}}} is left as it is, since [variant] has no such name");
                 self.findings.warnings.extend((index == 0).then(|| self.document.mistake("variant", cause)));
             }
@@ -87,11 +86,11 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn grade(&mut self, assignment: &Assignment, folder: &str) -> Result<(Entries, Report), ProjectError> {
+    fn grade(&mut self, assignment: &Assignment, folder: &str) -> Result<(Entries, Graded), ProjectError> {
         let files = read_folder(self.host.files(), &path::join(self.folder, folder), &mut Allowance::default())?;
         let files = assignment.fill_in(files);
-        let report = self.checker.grader.grade(assignment, files.clone(), self.host);
-        Ok((files, report))
+        let graded = self.checker.grader.grade_and_measure(assignment, files.clone(), self.host);
+        Ok((files, graded))
     }
 
     fn starter(&mut self, assignment: &Assignment) -> String {
@@ -113,20 +112,22 @@ impl Trial<'_> {
         if self.host.files().metadata(&path::join(self.folder, SOLUTION), true).is_err() {
             return Err(self.document.mistake("", "there is no solution/ beside it to show that it can be done"));
         }
-        let (files, report) = self.grade(assignment, SOLUTION)?;
+        let (files, graded) = self.grade(assignment, SOLUTION)?;
+        let report = &graded.report;
         if report.verdict != Verdict::Passed && report.checks.iter().all(|check| check.moment.is_none()) {
-            return Err(self.not_run(&report, SOLUTION, &files));
+            return Err(self.not_run(report, SOLUTION, &files));
         }
-        for (index, check) in report.checks.iter().enumerate().filter(|(_, check)| !check.passed) {
+        for index in graded.own_failures() {
+            let check = &report.checks[index];
             let cause = format!("the solution fails {:?}\n{}\n{}", check.name, check.message, report.message);
             self.findings.mistakes.push(self.document.mistake(&format!("check.{index}"), cause));
         }
-        Ok(format!("solution {}", points(&report)))
+        Ok(format!("solution {}", points(report)))
     }
 
     fn shortcut(&mut self, assignment: &Assignment, name: &str) -> Result<String, ProjectError> {
         let folder = path::join(SHORTCUTS, name);
-        let (files, report) = self.grade(assignment, &folder)?;
+        let (files, Graded { report, .. }) = self.grade(assignment, &folder)?;
         if report.checks.iter().all(|check| check.moment.is_none()) {
             // One that does not even run would show nothing about the checks.
             self.findings.mistakes.push(self.not_run(&report, &folder, &files));

@@ -11,7 +11,7 @@ use crate::vm::{Project, ProjectError};
 
 pub const OUTLINE: &str = "course.toml";
 pub const ASSIGNMENTS: &str = "assignments";
-pub(super) const ASSIGNMENT: &str = "assignment.toml";
+const ASSIGNMENT: &str = "assignment.toml";
 
 /// The id with which the page's menu starts a new program.
 const RESERVED: &str = "new";
@@ -35,6 +35,9 @@ pub struct Course {
     /// The ids of its own, also of those that could not be read.
     pub(super) own: Vec<String>,
     pub mistakes: Mistakes,
+    pub(super) outline: Document,
+    /// False for the folder of one lesson or assignment.
+    pub(super) is_whole: bool,
     /// Without its outline there is no telling what the course leaves out.
     pub(super) has_broken_outline: bool,
 }
@@ -45,7 +48,7 @@ pub(super) fn id_of(folder_name: &str) -> &str {
 }
 
 fn numbered(name: &str) -> Option<(u64, &str)> {
-    let (number, id) = name.split_once('-').filter(|(_, id)| !id.is_empty())?;
+    let (number, id) = name.split_once(['-', '_', ' ']).filter(|(_, id)| !id.is_empty())?;
     Some((number.parse().ok()?, id))
 }
 
@@ -94,6 +97,7 @@ impl Course {
         let root = Folder::open(files, if folder == "." { "" } else { folder })?;
         let mut course = Self { title: root.id.clone(), ..Self::default() };
         let (document, outline) = course.read_outline(files, &root);
+        (course.outline, course.is_whole) = (document.clone(), !root.has(LESSON) && !root.has(ASSIGNMENT));
         let [lessons, exercises] = course.find_parts(files, root);
         if lessons.is_empty() && exercises.is_empty() && course.mistakes.is_empty() && document.name.is_empty() {
             let cause = format!("there is no course here: no {OUTLINE}, lesson or assignment; `siphon new` starts one");
@@ -133,7 +137,7 @@ impl Course {
 
     /// The folders of the lessons and of the assignments.
     fn find_parts(&mut self, files: &mut dyn FileSystem, root: Folder) -> [Vec<Folder>; 2] {
-        if root.has(LESSON) || root.has(ASSIGNMENT) {
+        if !self.is_whole {
             return if root.has(LESSON) { [vec![root], Vec::new()] } else { [Vec::new(), vec![root]] };
         }
         let mut parts = [Vec::new(), Vec::new()];
@@ -191,7 +195,7 @@ impl Course {
         let own = self.exercises.iter().map(|other| (&other.id, &other.assignment.title));
         if let Some((other, _)) = own.chain(kept).find(|(_, title)| **title == assignment.title) {
             let cause = format!("{other} has this title too, and students' work is saved under an assignment's title");
-            self.mistakes.push(Document::read(files, &definition).mistake("title", cause));
+            self.mistakes.push(assignment.written.mistake("title", cause));
         }
         self.exercises.push(Exercise { id: folder.id.clone(), folder: folder.path.clone(), assignment });
     }

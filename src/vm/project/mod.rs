@@ -9,7 +9,7 @@ pub(super) mod classes;
 mod editable;
 pub(crate) mod gather;
 pub(crate) mod libraries;
-mod outline;
+pub(super) mod outline;
 mod resources;
 mod source;
 mod well_formed;

@@ -134,3 +134,25 @@ fn nothing_hidden_is_handed_out_however_the_folder_is_brought() {
     }
     assert!(read(TOML, STARTER, &[("Driver.class", "")]).unwrap_err().contains("takes sources and data"));
 }
+
+#[test]
+fn no_class_of_a_students_stands_in_for_the_librarys_in_a_locked_or_hidden_file() {
+    let toml = "locked = ['Main.java']\n".to_owned()
+        + &super::checks(&["output = '1'", "hidden = true; exit = 0; settings = { main = 'Driver' }"]);
+    let main = "import java.util.*; class Main { void main() { IO.println(new Random().nextInt(1) + Math.abs(Work.one())); } }";
+    let (work, driver) = ("class Work { static int one() { return 1; } }", "void main() { new BitSet(); }");
+    let starter = [("Main.java", main), ("Work.java", work)];
+    let assignment = read(&toml, &starter, &[("Driver.java", driver)]).unwrap();
+    let with = |class: &str, marks| graded(&assignment, &[("Work.java", &format!("{work} {class}"))], marks);
+    with("class Stack {}", "++");
+    for class in
+        ["class Math { static int abs(int n) { return 1; } }", "class Random { int nextInt(int n) { return 0; } }"]
+    {
+        assert!(
+            with(class, "--")
+                .message
+                .ends_with("would take the place of Java's own in Main.java. Give it another name.")
+        );
+    }
+    assert_eq!(with("class BitSet {}", "+-").message, "");
+}
