@@ -27,7 +27,7 @@ export function Ring({ picture, windows: { windows, current, can_save, can_resto
     `current window (CWP): ${current}`,
     `${can_restore + 1} in use: ${numbered(0, inRing)}${can_restore === frames ? ", VM" : ""}`,
     `${can_save} free, 1 reserved`,
-    can_restore === frames ? "none spilled" : `${frames - inRing} spilled, besides the VM's`,
+    can_restore === frames ? "none spilled" : `${frames - inRing} spilled, and VM`,
   ];
   return (
     <g class="ring" transform={`translate(${x + radius + 4} ${y + radius})`}>

@@ -50,7 +50,7 @@ export function ChecksPane() {
         {task.questions.length > 0 && <AnswersForm key={id} assignment={assignment} />}
         <section class="results" ref={results} aria-label="Results" aria-live="polite" aria-busy={busy}>
           {latest?.state === "failed" && <p class="text-refused">{`The checks could not be run: ${latest.error}`}</p>}
-          {result ? (
+          {result && (
             <>
               <h2>
                 {`${result.report.score} of ${result.report.max_score} points`}{" "}
@@ -60,9 +60,11 @@ export function ChecksPane() {
               </h2>
               {result.report.message && <pre class="text-refused">{result.report.message}</pre>}
             </>
-          ) : (
-            <p class="muted">These are the checks that you can see. The grader may have more.</p>
           )}
+          <p class="muted">
+            These are the checks that you can see. The grader may have more.
+            {task.questions.length > 0 && " An answer that has no check here is marked only when you hand in."}
+          </p>
           <ul class="plain">
             {result?.report.checks.map((each, index) => (
               <li key={each.name} class={each.passed ? "passed" : "failed"}>

@@ -102,9 +102,11 @@ export function Console() {
   const { newest, dropped } = current?.transcript.value ?? {};
   const phase = current?.phase.value;
   const takesInput = !!current?.takesInput.value && (phase === "waiting" || phase === "running");
-  // What to read is a program's last line, but the first of javac's errors or of a failure.
+  const last = phase === "ended" ? newest?.at(-1) : undefined;
+  const uncaught = last?.stream === "err" && last.text.startsWith("Exception in thread") ? newest?.indexOf(last) : -1;
+  // What to read is a program's last line, but the first of javac's errors, of a failure or of a stack trace.
   useLayoutEffect(() => {
-    const start = text.current?.querySelector<HTMLElement>(".diagnostic.error, .failure");
+    const start = text.current?.querySelector<HTMLElement>(".diagnostic.error, .failure, .uncaught");
     text.current?.scrollTo(0, start ? start.offsetTop : text.current.scrollHeight);
   }, [newest, phase]);
 
@@ -125,7 +127,7 @@ export function Console() {
         ))}
         {dropped ? <span class="own muted">{`(${count(dropped, "earlier character")} not kept)`}</span> : null}
         {newest?.map(({ stream, text }, index) => (
-          <span key={index} class={stream}>
+          <span key={index} class={index === uncaught ? `${stream} uncaught` : stream}>
             {text}
           </span>
         ))}
