@@ -95,7 +95,9 @@ function LessonGuide({ lesson }: { lesson: Lesson }) {
         {step?.try && <h2>Try it</h2>}
         <Markdown text={step?.text ?? ""} />
         {step?.predict && <Prediction key={step} {...step.predict} />}
-        {!isCovered.value && <p class="text-refused lacking">{Object.values(lacking.value).join(" ")}</p>}
+        {!isCovered.value && (
+          <p class={step?.try ? "lacking" : "text-refused lacking"}>{Object.values(lacking.value).join(" ")}</p>
+        )}
       </div>
       <div class="guide-steps">
         <div class="dots">

@@ -47,7 +47,7 @@ export function LineFacts({ run, totals, line }: { run: Run; totals: Totals; lin
   }));
   return (
     <>
-      <h3>{sentence(`${lineName(run, line)} takes ${percent(line.steps, totals.steps)} of the run`)}</h3>
+      <h3>{sentence(`${lineName(run, line)} takes ${percent(line.steps, totals.steps)} of the run's steps`)}</h3>
       {library && <p>{library}</p>}
       <p>
         <Prose text={`Its ${count(line.steps, "step")} are spent ${whereSpent(line.shares)}.`} />

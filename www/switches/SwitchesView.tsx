@@ -2,7 +2,7 @@
 import "./switches.css";
 import { useEffect, useState } from "preact/hooks";
 import { runTuned } from "../app/retuning.ts";
-import { pickSource } from "../app/selection.ts";
+import { pickSource, selectedSource, selection } from "../app/selection.ts";
 import { travel } from "../app/session.ts";
 import { showJdk } from "../app/state.ts";
 import { Prose } from "../glossary/Prose.tsx";
@@ -55,7 +55,12 @@ function Seeded({ switches, names, onTravel }: Props) {
   const sorted = switches.places.toSorted(byInterest);
   const wanted = sorted.filter((place) => showJdk.value || concernsProgram(place));
   const places = wanted.slice(0, MOST_PLACES);
-  const picked = places.find((place) => place === chosen) ?? places[0];
+  const pausedAt = selection.value?.stop && selectedSource.value;
+  const isAtPause = (place: SwitchPlace) => {
+    const { path, line } = sourcePositionOf(ownPoint(place));
+    return !!pausedAt && path === pausedAt.path && line === pausedAt.line;
+  };
+  const picked = places.find((place) => place === chosen) ?? places.find(isAtPause) ?? places[0];
   const example = picked?.example;
   useEffect(() => chosen && scrollTo(surface.current, ".place.picked"), [chosen]);
 
