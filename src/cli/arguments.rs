@@ -229,7 +229,7 @@ pub struct Grade {
     /// The students' names, ids and emails
     #[arg(long, value_name = "FILE.csv")]
     pub roster: Option<String>,
-    /// [default: gradebook, html or junit if --out ends in .csv, .html or .xml, and otherwise text]
+    /// [default: text]
     #[arg(long)]
     pub format: Option<Output>,
     /// The workbench in which the links of an html report open

@@ -21,20 +21,26 @@ pub fn read_assignment(name: &str, host: &mut dyn Host) -> Result<Assignment, Pr
 
 impl Grade {
     fn output(&self) -> Output {
-        let out = self.out.as_deref().unwrap_or_default().to_lowercase();
-        self.format.unwrap_or(match out.rsplit_once('.').unwrap_or_default().1 {
-            "csv" => Output::Gradebook,
-            "html" | "htm" => Output::Html,
-            "xml" => Output::Junit,
-            _ => Output::Text,
-        })
+        self.format.unwrap_or(Output::Text)
+    }
+
+    /// A warning, if the name of the file asks for another format than the text that it will get.
+    fn format_warning(&self) -> Option<String> {
+        let out = self.out.as_deref().filter(|_| self.format.is_none())?;
+        let meant = match out.to_lowercase().rsplit_once('.')?.1 {
+            "csv" => "gradebook",
+            "html" | "htm" => "html",
+            "xml" => "junit",
+            _ => return None,
+        };
+        Some(format!("{out} will hold the summary as plain text; did you mean to add --format {meant}?"))
     }
 
     /// What each thread grades with.
     pub fn marker(&self, files: &mut dyn FileSystem) -> Result<Marker, Failure> {
         let assignment = Assignment::read(files, &self.assignment)?;
+        let is_handout = self.assignment.to_lowercase().ends_with(".zip") && assignment.has_nothing_hidden();
         let mut marker = Marker::new(assignment, self.encoding.clone(), self.output() == Output::Html);
-        let is_handout = self.assignment.to_lowercase().ends_with(".zip");
         marker.trusts_claims =
             is_handout && self.submissions.len() == 1 && self.class.is_none() && self.roster.is_none();
         Ok(marker)
@@ -103,6 +109,9 @@ pub struct Batch {
 impl Batch {
     /// Whatever would stop the results from being written is found now, before the grading.
     pub fn new(options: Grade, host: &mut dyn Host) -> Result<Self, Failure> {
+        if let Some(warning) = options.format_warning() {
+            super::warn(host, &warning);
+        }
         let (assignment, files) = (read_assignment(&options.assignment, host)?, host.files());
         Project::new(options.encoding.as_deref())?;
         options.site()?;

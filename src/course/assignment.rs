@@ -243,9 +243,20 @@ impl Assignment {
         student::claimed(files)
     }
 
+    /// Whose variant this is. Version 1 has no variants, so there a file of that name is the lecturer's own.
+    pub(crate) fn student(&self) -> Option<String> {
+        let is_varied = *self.definition.version.get_ref() > 1 || self.values != Values::default();
+        student::claimed(&self.starter).filter(|_| is_varied)
+    }
+
+    /// Whether this is no more than students are given.
+    pub(crate) fn has_nothing_hidden(&self) -> bool {
+        self.hidden.is_empty() && !self.checks().any(|check| check.hidden)
+    }
+
     /// Takes the id out of a submission to a student's variant, which has its own. Returns a note if the two differ.
     pub(super) fn take_claim(&self, submitted: &mut Entries) -> Option<String> {
-        let (own, claimed) = (student::claimed(&self.starter)?, student::claimed(submitted));
+        let (own, claimed) = (self.student()?, student::claimed(submitted));
         submitted.retain(|name, _| !student::is_id_file(name));
         let other = claimed.filter(|claimed| student::normalised(claimed) != student::normalised(&own))?;
         Some(format!(

@@ -36,6 +36,7 @@ struct Truth {
     frame: String,
     /// Each word that has the variable, or the one that was named, with its value.
     words: Vec<(FrameLocation, String)>,
+    is_ambiguous: bool,
 }
 
 /// Looks in the youngest frame of the method or, if none is named, in the youngest of all.
@@ -60,7 +61,9 @@ fn look(picture: &StackPicture, question: &FrameQuestion) -> Option<Truth> {
         }
     }
     let tier = if frame.tier == FrameTier::Compiled { "compiled" } else { "interpreted" };
-    (!words.is_empty()).then(|| Truth { frame: format!("the {tier} frame of {method}"), words })
+    // Compiled code has one place for a value, and the picture does not say whose variable that is.
+    let is_ambiguous = named.is_none() && frame.activations.len() > 1 && words.len() > 1;
+    (!words.is_empty()).then(|| Truth { frame: format!("the {tier} frame of {method}"), words, is_ambiguous })
 }
 
 /// Judges an answer at the question's line, or by the first deoptimisation that rebuilds the method with that alive.
@@ -94,7 +97,14 @@ pub fn judge(question: &FrameQuestion, answers: &Given, run: &Run, tells: bool) 
         (Some(event), truth, "once it has been rebuilt".into())
     };
     let answer = excerpt(answers.get(key).map(|parts| parts.join(", ")).unwrap_or_default().trim(), 40);
-    let (Truth { frame, words }, location) = (truth, FrameLocation::parse(&answer));
+    let (Truth { frame, words, is_ambiguous }, location) = (truth, FrameLocation::parse(&answer));
+    if is_ambiguous {
+        let cause = format!("several of the methods inlined in {frame} have a variable {asked}");
+        return Finding::new(
+            false,
+            format!("The question has no one answer: {cause}. The lecturer has to rename one."),
+        );
+    }
     let is_right = |(place, value): &(FrameLocation, String)| match word {
         Some(_) => forms(&answer).contains(&plain(value)),
         None => location.as_ref() == Some(place),

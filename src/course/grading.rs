@@ -3,7 +3,7 @@
 use super::answers::{self, Answers};
 use super::check::Check;
 use super::judge::{Baseline, Finding, Measures, judge};
-use super::report::excerpt;
+use super::report::{MAX_NOTES, excerpt, listed_notes};
 use super::student::ID_FILE;
 use super::subject::{Subject, Tools, Unfinished};
 use super::submission::Work;
@@ -12,8 +12,6 @@ use crate::host::Host;
 use crate::vm::measured::{LineVisit, Observation};
 use crate::vm::project::archive::Entries;
 use crate::vm::{Failure, Javac, Jdk, Pause, Project, ProjectError, SLICE};
-
-const MAX_NOTES: usize = 8;
 
 /// One run that a check needs. Checks that need the same one share it.
 #[derive(Clone, PartialEq)]
@@ -156,7 +154,7 @@ impl Grading {
         let assignment = own.unwrap_or_else(|_| assignment.clone());
         let notes = claim.iter().chain(work.iter().flat_map(|work| &work.notes));
         Self {
-            notes: notes.take(MAX_NOTES).map(|it| excerpt(it, 300) + "\n").collect(),
+            notes: listed_notes(&notes.cloned().collect::<Vec<_>>()),
             answers: answers::parse(work.as_ref().ok().and_then(|work| work.answers.as_deref())),
             submission: work.map(|work| Programs::new(&assignment, work)),
             starter: None,
@@ -201,7 +199,11 @@ impl Grading {
                 self.record(index, verdict, finding);
             }
         }
-        self.submission()?.visible.launch(tools)?;
+        if self.assignment.checks().any(Check::needs_run) || self.results.is_empty() {
+            let Programs { work, visible, .. } = self.submission()?;
+            work.fault.clone().map_or(Ok(()), |fault| Err(Failure::from(fault)))?;
+            visible.launch(tools)?;
+        }
         while let Some(index) = self.results.iter().position(Option::is_none) {
             match self.try_next(index, tools) {
                 // The report's own message is read by the student, so it may tell of nothing that is hidden.
@@ -289,6 +291,7 @@ impl Grading {
             Some(starter) => starter,
             none => {
                 let work = Work::new(&self.assignment, Entries::new()).map_err(|error| broken(&error.0))?;
+                work.fault.as_ref().map_or(Ok(()), |fault| Err(broken(&fault.0)))?;
                 none.insert(Programs::new(&self.assignment, Work { policy: None, ..work }))
             }
         };

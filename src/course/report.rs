@@ -123,6 +123,17 @@ impl Report {
     }
 }
 
+pub(super) const MAX_NOTES: usize = 8;
+
+/// Notes about a submission's files, a line for each.
+pub(super) fn listed_notes(notes: &[String]) -> String {
+    let mut text: String = notes.iter().take(MAX_NOTES).map(|note| excerpt(note, 400) + "\n").collect();
+    if notes.len() > MAX_NOTES {
+        text += &format!("There are {} more notes like these.\n", notes.len() - MAX_NOTES);
+    }
+    text
+}
+
 /// At most `limit` characters of a text that a student controls.
 pub(super) fn excerpt(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))

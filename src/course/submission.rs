@@ -74,6 +74,8 @@ impl File {
 /// What is compiled and run for one submission.
 pub struct Work {
     pub project: Project,
+    /// Why the files make no project, which is then empty. The answers can be marked all the same.
+    pub fault: Option<ProjectError>,
     /// What `project` was made of.
     pub files: Entries,
     pub policy: Option<Source>,
@@ -103,13 +105,14 @@ impl Work {
                 files.entry(name.clone()).or_insert_with(|| file.bytes.clone());
             }
         }
-        let mut project = Project::from_tree(files.clone())?;
+        let project = Project::from_tree(files.clone());
+        let (fault, mut project) = (project.as_ref().err().cloned(), project.unwrap_or_default());
         // Students leave `main` methods of their own behind, from trying things out.
         project
             .prefer_main_in(starter.iter().filter(|it| assignment.locked.contains(&it.name)).map(|it| &it.tidy_name));
         project.prefer_main_in(versions.values().map(|it| &it.tidy_name));
         project.prefer_main_in(added.iter().map(|it| &it.tidy_name));
-        Ok(Self { project, files, policy, answers, notes })
+        Ok(Self { project, fault, files, policy, answers, notes })
     }
 }
 

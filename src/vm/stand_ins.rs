@@ -11,7 +11,8 @@ use crate::host::path;
 const PACKAGE_ROOTS: [&str; 4] = ["java", "javax", "org", "siphon"];
 
 impl Jdk {
-    /// Those of `classes`, spelt `pkg.Class`, without which this source would mean one of the library's.
+    /// Those of `classes`, spelt `pkg.Class`, without which this source would mean one of the library's. javac also
+    /// prefers a class that has the very name of one of Siphon's own, such as a pragma.
     pub(crate) fn stand_ins(&self, source: &str, classes: &Files) -> Vec<String> {
         let outline = Outline::of(source);
         let on_demand = outline.imports.iter().filter_map(|import| Some(import.strip_suffix(&["*".into()])?.join("/")));
@@ -28,6 +29,8 @@ impl Jdk {
         let own = |name: &String| path::join(&outline.package.replace('.', "/"), name);
         let taken =
             outline.free_names.iter().filter(|name| classes.contains_key(&(own(name) + ".class")) && is_librarys(name));
-        taken.map(|name| own(name).replace('/', ".")).collect()
+        let namesakes = classes.keys().filter(|file| self.library.module_of(file).is_some());
+        let namesakes = namesakes.filter_map(|file| file.strip_suffix(".class")).filter(|class| outline.may_use(class));
+        taken.map(own).chain(namesakes.map(Into::into)).map(|class| class.replace('/', ".")).collect()
     }
 }

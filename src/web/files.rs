@@ -93,8 +93,8 @@ impl Workbench {
         let (has_variants, variants_go_by) = (general.has_variants(), general.variants_go_by().unwrap_or("id").into());
         let assignment = student.map_or_else(|| Ok(general.clone()), |id| general.for_student(&id))?;
         let (checks, questions) = (assignment.shown_checks(), assignment.questions());
+        let student = assignment.student();
         let Assignment { title, text, starter, mut locked, policy, scenario, .. } = assignment;
-        let student = Assignment::claimed_student(&starter);
         locked.extend(student.as_ref().map(|_| ID_FILE.into()));
         // The starter's files keep their names, by which `locked` and `policy` know them.
         let names: Vec<String> = starter.keys().cloned().collect();

@@ -48,7 +48,7 @@ test("names are read in Latin-1, and decomposed, as they are natively", () => {
   writeFileSync(latin("Hex.java"), solution);
   writeFileSync(latin("\u00dcbung.txt"), "");
   for (const node of [process.execPath, oldestNode]) {
-    const command = '"$0" "$1" grade "$2" class/* --roster roster.csv --out grades.csv';
+    const command = '"$0" "$1" grade "$2" class/* --roster roster.csv --format gradebook --out grades.csv';
     succeed(folder, ["bash", "-c", command, node, bin, assignment]);
     const [headings, first, second] = read(folder, "grades.csv").split("\r\n");
     assert.ok(headings.startsWith("\ufeffstudent,id,email,submission,result,score,"), headings);

@@ -35,7 +35,19 @@ test("a failure in a grader's report opens at its moment", async ({ bench, page,
     writeFileSync(info.outputPath(name), text);
   }
   const [twice, folder, report] = ["twice", "class", "report.html"].map((name) => info.outputPath(name));
-  execFileSync("node", ["pkg/js/bin.js", "grade", twice, "--class", folder, "--site", baseURL, "--out", report]);
+  execFileSync("node", [
+    "pkg/js/bin.js",
+    "grade",
+    twice,
+    "--class",
+    folder,
+    "--site",
+    baseURL,
+    "--format",
+    "html",
+    "--out",
+    report,
+  ]);
   expect(readFileSync(report, "utf8")).not.toMatch(/<script|src=/);
 
   await page.goto(pathToFileURL(report).href);

@@ -79,7 +79,8 @@ fn a_class_has_its_students_costs_failures_and_copies() {
     let roster = "name,id,email\nAda,007,ada@example.org\n\"M\u{fc}ller, Jos\u{e9}\",2,\nBob,3,\nCy A,4,cy@a.org\nCy B,5,cy@b.org\nEve,6,\nFay,8,\n";
     folder.write("class/roster.csv", roster);
 
-    let ended = succeed(&folder, "grade two --class class --roster class/roster.csv --out grades.csv");
+    let ended =
+        succeed(&folder, "grade two --class class --roster class/roster.csv --format gradebook --out grades.csv");
     assert!(
         ended.err.contains("class/di: di matches nobody") && ended.err.contains("Fay (8): nothing handed in"),
         "{ended:?}"
@@ -271,7 +272,7 @@ fn the_leaderboard_has_only_right_programs_and_visible_budgets() {
 fn junit_has_what_ants_schema_asks_for() {
     let folder = with_assignment();
     fs::create_dir(folder.0.join("ada")).unwrap();
-    succeed(&folder, "grade two ada --out results.xml");
+    succeed(&folder, "grade two ada --format junit --out results.xml");
     let xml = String::from_utf8(folder.files().remove("results.xml").unwrap()).unwrap();
     // Each element, with the names of its attributes.
     let outline = xml.split('<').filter(|tag| tag.starts_with(char::is_alphabetic)).map(|tag| {

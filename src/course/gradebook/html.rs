@@ -65,7 +65,7 @@ impl Gradebook<'_> {
         out += "<th>First failure<th>Notes\n";
         for (number, &row) in (1..).zip(&self.rows) {
             let (report, who) = (row.report(), text(&row.submission.each(Student::label)));
-            let failure = report.checks.iter().find(|check| !check.passed);
+            let failure = row.outcome.first_failure();
             let verdict = result(failure.is_none(), report.verdict.words());
             out += &format!("<tr><td><a href=\"#s{number}\">{who}</a><td>{verdict}");
             out += &format!("<td class=\"number\">{}/{}", report.score, report.max_score);

@@ -8,21 +8,18 @@ use super::link::Link;
 use super::student::Student;
 use crate::course::grading::Graded;
 use crate::course::judge::Measures;
-use crate::course::report::excerpt;
+use crate::course::report::{excerpt, listed_notes};
 use crate::course::student::ID_FILE;
 use crate::course::{Assignment, CheckResult, Grader, Report};
 use crate::host::Host;
 use crate::vm::project::archive::Entries;
 use crate::vm::{Project, ProjectError, Source};
 
-const MAX_NOTES: usize = 8;
-
 /// All that is kept of one submission.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub report: Report,
-    /// The first check that failed by its own conditions.
-    pub first_failure: Option<usize>,
+    first_failure: Option<usize>,
     /// For each check, what its run measured.
     pub measures: Vec<Option<Measures>>,
     /// See [`Graded::without_hidden`].
@@ -54,16 +51,19 @@ impl From<Report> for Outcome {
 }
 
 impl Outcome {
+    /// The first check that failed by its own conditions, or else because none could be run.
+    pub fn first_failure(&self) -> Option<&CheckResult> {
+        let checks = &self.report.checks;
+        self.first_failure.map_or(checks.iter().find(|check| !check.passed), |index| checks.get(index))
+    }
+
     /// Why no check could be run.
     pub fn cause(&self) -> &str {
         self.report.message.get(self.notes_length..).unwrap_or_default()
     }
 
     fn open_with(&mut self, notes: &[String]) {
-        let mut text: String = notes.iter().take(MAX_NOTES).map(|note| excerpt(note, 400) + "\n").collect();
-        if notes.len() > MAX_NOTES {
-            text += &format!("There are {} more notes like these.\n", notes.len() - MAX_NOTES);
-        }
+        let text = listed_notes(notes);
         self.notes_length = text.len();
         self.report.message = (text + &self.report.message).trim_end().into();
     }
@@ -119,6 +119,9 @@ impl Marker {
         // Grading says so itself where the claim is another's.
         if self.assignment.has_variants() && claimed.is_none() {
             notes.push(format!("There is no {ID_FILE}, so this is graded as the variant of {id}."));
+        }
+        if let Some(id) = accepted.filter(|id| !students.iter().any(|it| it.is_known_as(id))) {
+            notes.push(format!("This is graded as the variant of {id}, on the word of {ID_FILE}."));
         }
         let refused = claimed.as_deref().filter(|_| accepted.is_none());
         let copied = refused.and_then(|id| self.assignment.for_student(id).ok());

@@ -115,9 +115,7 @@ impl<'a> Row<'a> {
 
     /// The first check that failed and why, or else why none could be run.
     fn first_failure(self) -> Option<String> {
-        let checks = &self.report().checks;
-        let first = self.outcome.first_failure.map_or(checks.iter().find(|check| !check.passed), |it| checks.get(it));
-        let CheckResult { name, message, moment, .. } = first?;
+        let CheckResult { name, message, moment, .. } = self.outcome.first_failure()?;
         let text = if moment.is_some() { format!("{name}: {message}") } else { self.outcome.cause().into() };
         Some(super::report::excerpt(&text.split_whitespace().collect::<Vec<_>>().join(" "), 300))
     }

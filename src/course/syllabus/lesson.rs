@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::oversights::is_backup;
 use super::step::{LessonStep, SomeSettings};
+use crate::course::assignment::DEFINITION;
 use crate::course::document::{Document, did_you_mean, without_encoding_option};
 use crate::host::{Host, MemoryFiles, path};
 use crate::options::words;
@@ -65,7 +66,7 @@ impl Lesson {
         let text: LessonText = document.read_as(VERSION).map_err(|it| vec![it])?;
         // What editors leave behind. A lesson's files are published, and these would show as tabs.
         entries.retain(|name, _| !is_backup(name) && !name.starts_with(LESSON));
-        if let Some(name) = entries.keys().find(|name| path::file_name(name).eq_ignore_ascii_case("assignment.toml")) {
+        if let Some(name) = entries.keys().find(|name| path::file_name(name).eq_ignore_ascii_case(DEFINITION)) {
             let cause = "all of a lesson's folder is published, so move this assignment into assignments/";
             return Err(vec![ProjectError(format!("{}:1: {cause}", path::join(folder, name)))]);
         }

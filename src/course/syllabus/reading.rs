@@ -3,6 +3,7 @@
 use super::lesson::{LESSON, Lesson, Mistakes};
 use super::outline::{self, Contents, Ids, Outline, Unit};
 use crate::course::Assignment;
+use crate::course::assignment::DEFINITION as ASSIGNMENT;
 use crate::course::document::Document;
 use crate::host::{FileKind, FileSystem, path};
 use crate::vm::project::archive::Allowance;
@@ -11,7 +12,6 @@ use crate::vm::{Project, ProjectError};
 
 pub const OUTLINE: &str = "course.toml";
 pub const ASSIGNMENTS: &str = "assignments";
-const ASSIGNMENT: &str = "assignment.toml";
 
 /// The id with which the page's menu starts a new program.
 const RESERVED: &str = "new";

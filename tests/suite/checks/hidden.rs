@@ -156,3 +156,13 @@ fn no_class_of_a_students_stands_in_for_the_librarys_in_a_locked_or_hidden_file(
     }
     assert_eq!(with("class BitSet {}", "+-").message, "");
 }
+
+#[test]
+fn a_student_cannot_redefine_a_pragma_of_a_locked_file() {
+    let toml = "locked = ['Main.java']\n".to_owned() + &super::checks(&["exit = 0"]);
+    let main = "import org.vmmagic.pragma.NoInline; class Main { @NoInline void main() {} }";
+    let assignment = read(&toml, &[("Main.java", main), ("Work.java", "class Work {}")], &[]).unwrap();
+    let report =
+        graded(&assignment, &[("NoInline.java", "package org.vmmagic.pragma; public @interface NoInline {}")], "-");
+    assert!(report.message.contains("org.vmmagic.pragma.NoInline would take the place"), "{}", report.message);
+}

@@ -79,3 +79,26 @@ fn a_frame_is_asked_about_at_any_visit_to_a_line() {
     let answers = format!("a = r17\nb = {}\nc = {}\nd = 12\ne = {}", told(1), told(2), told(4));
     graded(&assignment, &[("answers.toml", &answers)], "+++++-");
 }
+
+#[test]
+fn answers_are_marked_without_a_program_or_with_one_that_cannot_be_read() {
+    let toml = "[[question]]\nkey = 'q'\ntext = '?'\n".to_owned() + &checks(&["answer = { question = 'q', is = 7 }"]);
+    assert_eq!(graded(&read(&toml, &[], &[]).unwrap(), &[("answers.toml", "q = 7")], "+").verdict.words(), "passed");
+    let with_program = read(&(toml + &checks(&["exit = 0"])), &[("Main.java", "void main() {}")], &[]).unwrap();
+    graded(&with_program, &[("answers.toml", "q = 7"), ("Main.java", "\0")], "+-");
+}
+
+#[test]
+fn a_variable_that_two_inlined_methods_have_is_no_question() {
+    let source = "public class Main {
+        @org.vmmagic.pragma.NoInline static int show(int i) { return i; }
+        static int inner(int i) {
+            return show(i) + i;
+        }
+        @org.vmmagic.pragma.NoInline static int outer(int i) { return inner(i + 7) + i; }
+        public static void main(String[] args) { for (int n = 0; n < 9000; n++) outer(n); }
+    }";
+    let ask = "frame = { answer = 'a', file = 'Main.java', line = 4, visit = 8900, variable = 'i' }";
+    let assignment = read(&("locked = ['Main.java']\n".to_owned() + &checks(&[ask])), &[("Main.java", source)], &[]);
+    says(&graded(&assignment.unwrap(), &[("answers.toml", "a = R3")], "-").checks[0], "no one answer");
+}
