@@ -39,7 +39,7 @@ pub fn place(stop: &Stop) -> impl PartialEq + std::fmt::Debug + use<> {
 #[test]
 fn steps_back_retrace_steps_forward_through_every_change_of_tier() {
     for arch in ARCHES {
-        let mut replay = replay_of(&lesson("01-whole-story", "Shapes").arch(arch));
+        let mut replay = replay_of(&lesson("whole-story", "Shapes").arch(arch));
         advance(&mut replay, &Breakpoints::new());
         let changes = replay.events().iter().enumerate().filter(|(_, event)| match &event.body {
             EventBody::Osr(osr) => !osr.jdk,
@@ -67,7 +67,7 @@ fn steps_back_retrace_steps_forward_through_every_change_of_tier() {
 #[test]
 fn looking_never_changes_the_run() {
     for arch in ARCHES {
-        let java = lesson("06-failed-guard", "FailedGuard").arch(arch);
+        let java = lesson("failed-guard", "FailedGuard").arch(arch);
         let (plain, mut replay) = (java.run(), replay_of(&java));
         let mut stops = Vec::new();
         // The first line is interpreted, and the second is reached in both tiers.
@@ -89,7 +89,7 @@ fn looking_never_changes_the_run() {
 
 #[test]
 fn a_listing_has_every_form_of_a_compilation() {
-    let mut replay = replay_of(&lesson("06-failed-guard", "FailedGuard"));
+    let mut replay = replay_of(&lesson("failed-guard", "FailedGuard"));
     advance(&mut replay, &Breakpoints::new());
     let is_add = |body: &EventBody| matches!(body, EventBody::Compile(it) if it.method == "FailedGuard::add");
     let index = replay.events().iter().position(|event| is_add(&event.body)).unwrap();
@@ -107,7 +107,7 @@ fn a_listing_has_every_form_of_a_compilation() {
 #[test]
 fn a_breakpoint_stops_at_the_first_bytecode_of_a_method() {
     for arch in ARCHES {
-        let mut replay = replay_of(&lesson("09-call-ppc64", "Calls").arch(arch));
+        let mut replay = replay_of(&lesson("call-ppc64", "Calls").arch(arch));
         for (line, method) in [(8, "Calls::main"), (3, "Calls::mix")] {
             advance(&mut replay, &Breakpoints::from([("Calls.java".into(), vec![line])]));
             let at = go(&mut replay, Goal::Head).position.unwrap().activation;
@@ -137,7 +137,7 @@ fn every_deoptimisation_of_a_storm_can_be_drawn() {
 
 #[test]
 fn a_step_by_line_crosses_the_class_library_in_both_directions() {
-    let mut replay = replay_of(&lesson("05-osr", "LongLoop"));
+    let mut replay = replay_of(&lesson("osr", "LongLoop"));
     advance(&mut replay, &Breakpoints::new());
     let line = |stop: &Stop| stop.position.as_ref().unwrap().activation.line.unwrap();
     let printing = first_visit(&mut replay, "LongLoop.java", 11);
