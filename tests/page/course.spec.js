@@ -199,7 +199,9 @@ test.describe(() => {
     await bench.typeAtTop("// about tea\n");
 
     await bench.open(milk);
-    await expect(bench.menu).toHaveValue("osr");
+    await expect(bench.editor).toContainText("milk");
+    await expect(bench.editor).not.toContainText("// about tea");
+    await bench.pick("osr");
     await expect(bench.editor).toContainText("// shared");
     await bench.pick("intro");
     await expect(bench.output).toHaveText("milk");

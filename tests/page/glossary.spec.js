@@ -82,7 +82,7 @@ test("pointing at a term explains it, in a headline, a lesson, a drawing, a list
 
 test("only the rarer terms are underlined, once each, and a click leads to the glossary", async ({ bench, page }) => {
   await bench.open("./?lesson=receivers&step=3");
-  await expect.poll(() => underlined(page)).toEqual(expect.arrayContaining(["megamorphic", "guard", "virtual call"]));
+  await expect.poll(() => underlined(page)).toEqual(expect.arrayContaining(["megamorphic", "guard", "dispatch"]));
   const words = await underlined(page);
   expect(words).toEqual([...new Set(words)]);
   expect(words).not.toContain("inlined");
