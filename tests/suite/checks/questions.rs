@@ -36,7 +36,8 @@ fn answers_are_judged_alike_by_a_handout_that_does_not_hold_them() {
     assert_eq!(report.checks[0].message, "The answer \"12\" for size is wrong.");
     says(&report.checks[1], "is not among the choices");
     says(&report.checks[2], "The right answer is \"Spilling\"");
-    assert_eq!(graded(&whole, &[right, ("Main.java", "void main() { ; ")], "+++").verdict, Verdict::CompileError);
+    let runs = read(&format!("{toml}\n{}", checks(&["exit = 0"])), &[("Main.java", "void main() {}")], &[]).unwrap();
+    assert_eq!(graded(&runs, &[right, ("Main.java", "void main() { ; ")], "+++-").verdict, Verdict::CompileError);
 
     let error = read(&toml.replace("['b', 'c']", "'A regster'"), &[], &[]).unwrap_err();
     assert!(error.contains("\"A regster\" is not a choice's letter or text"), "{error}");
