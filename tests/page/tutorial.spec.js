@@ -19,7 +19,7 @@ test("the student's tutorial can be followed", async ({ bench, page }) => {
     return text;
   };
   const cost = async () => Number((await bench.status.textContent()).match(/([\d,]+) steps/)[1].replaceAll(",", ""));
-  const mark = (glyph) => page.locator(".cm-line").nth(9).getByText(glyph);
+  const mark = (glyph) => page.locator(".cm-line").nth(9).locator(`[data-glyph="${glyph}"]`);
 
   await bench.open();
   await bench.pick({ label: named("New program…") });
@@ -28,15 +28,18 @@ test("the student's tutorial can be followed", async ({ bench, page }) => {
   await expect(bench.output).toHaveText(quoted("1641750000"));
   const before = await cost();
 
-  await mark("✓").first().click();
+  await mark("✓").click();
   await expect(page.getByRole("tabpanel", { name: named("Inlining") })).toBeVisible();
   await expect(bench.headline).toContainText(quoted("Main.square was inlined into Main.main"));
 
   await bench.tab(named("Profile"));
   await bench.sees(quoted("Long.valueOf"));
-  await mark("✕").last().click();
-  await expect(bench.headline).toContainText(quoted("An allocation of Long was kept"));
+  await mark("✕ allocation").click();
+  await expect(bench.headline).toContainText(
+    quoted("The allocation of Long in Long.valueOf, inlined at line 10, was kept"),
+  );
 
+  await bench.tab("Profile");
   await bench.run(source.replace(quoted("Long total"), quoted("long total")));
   expect(await cost()).toBeLessThan(before / 2);
   await bench.press(named("Compare"));

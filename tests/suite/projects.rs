@@ -287,7 +287,7 @@ fn an_assignment_is_known_wherever_it_lies_and_whatever_it_is_called() {
     for beside in [["A.java", "A.java"], ["A.java", "solution.zip"]] {
         let given = beside.map(|name| (name.to_owned(), zip(&[("A.java", b"")]))).into_iter();
         let given: Vec<_> = given.chain([("hw.toml".to_owned(), toml.to_vec())]).collect();
-        assert!(Assignment::among(&given).unwrap_err().0.contains("or its solution"));
+        assert!(Assignment::among(&given).unwrap_err().0.contains("its solution or a hidden file"));
     }
     let two = zip(&[("a/assignment.toml", toml), ("b/assignment.toml", toml)]);
     assert!(among("all.zip", &two).unwrap_err().contains("two assignments"));
