@@ -128,8 +128,10 @@ test("the package has its version and its licences, and no solutions", () => {
   assert.match(read(installed, "pkg/wasm/licences.md"), /encoding_rs/);
   assert.match(read(installed, "pkg/site/licences/javascript.html"), /preact/);
   assert.ok(existsSync(join(installed, "LICENSE-MIT")) && existsSync(join(installed, "LICENSE-APACHE")));
+  // The one that `siphon new` writes is nobody's homework.
+  const names = readdirSync(installed, { recursive: true }).filter((name) => !name.startsWith("templates"));
   assert.deepEqual(
-    readdirSync(installed, { recursive: true }).filter((name) => name.includes("solution")),
+    names.filter((name) => /solution|shortcuts/.test(name)),
     [],
   );
 });
